@@ -18,10 +18,10 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 dist_man_MANS =
-dist_doc_DATA = README.md LICENSE docs/accuracy.md docs/architecture.md docs/troubleshooting.md
+dist_doc_DATA = README.md LICENSE
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = quickstart tests/support
+EXTRA_DIST = docs quickstart tests/support
 TESTS =
 
 # Tests link the shared library, as a user's program does.
@@ -33,8 +33,8 @@ AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' 
 # A part that needs more than lists names its own targets here.
 ALL_LOCAL =
 CLEAN_LOCAL =
-INSTALL_LOCAL =
-UNINSTALL_LOCAL =
+INSTALL_LOCAL = install-pages
+UNINSTALL_LOCAL = uninstall-pages
 
 include tests/guest/local.am
 include src/lib/local.am
@@ -62,6 +62,14 @@ sourcesdir.stamp: always
 always:
 .PHONY: always
 CLEANFILES += sourcesdir.stamp
+
+# Whatever is in docs/ is installed, in a folder of that name so that the README's links hold.
+install-pages:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs'
+	$(INSTALL_DATA) $(srcdir)/docs/* '$(DESTDIR)$(docdir)/docs'
+uninstall-pages:
+	rm -rf '$(DESTDIR)$(docdir)/docs'
+.PHONY: install-pages uninstall-pages
 
 all-local: $(ALL_LOCAL)
 clean-local: $(CLEAN_LOCAL)

@@ -1,7 +1,7 @@
 #!/bin/bash
 # list and explain: searching, categories, other CPUs and encodings.
-# shellcheck source=common.sh
-. "${srcdir:?}/tests/cli/common.sh"
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
 
 expect 0 ezpm list --names ' WALL-clock '
 [[ $(cat out) == wall-clock ]] || fail "the search by name"

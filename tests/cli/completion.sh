@@ -1,7 +1,7 @@
 #!/bin/bash
 # The bash completion, called as bash calls it.
-# shellcheck source=common.sh
-. "${srcdir:?}/tests/cli/common.sh"
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
 
 # shellcheck source=../../src/cli/ezpm.bash
 . "$srcdir/src/cli/ezpm.bash"
@@ -15,7 +15,6 @@ completes() {
 	_ezpm ezpm "${1##*[ :=]}" || true
 	[[ ${COMPREPLY[*]} == "$2" ]] || fail "'$1' gave '${COMPREPLY[*]}'"
 }
-touch out err
 completes 'ezpm do' doctor
 completes 'ezpm list --tr' --tracepoints
 completes 'ezpm test-source --ti' --timeout

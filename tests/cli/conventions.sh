@@ -1,7 +1,7 @@
 #!/bin/bash
 # The conventions that all subcommands keep.
-# shellcheck source=common.sh
-. "${srcdir:?}/tests/cli/common.sh"
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
 
 expect 0 ezpm --version
 says out "ezpm $(sed -n 's/^#define EZPM_VERSION "\(.*\)"/\1/p' "$srcdir/include/ezpm.h")"
@@ -50,20 +50,26 @@ expect 2 ezpm check
 expect 2 ezpm explain
 
 # Users' text stays text.
-for command in check explain 'list --with' 'list --cpu'; do
-	# shellcheck disable=SC2086
-	! ezpm $command $'a\e[31m"\xff%s' >out 2>&1 || fail "$command took a bad name"
-	! LC_ALL=C grep -q $'[\e\xff]' out || fail "$command passed on a control character"
+for each in '1 check' '1 explain' '1 list --with' '2 list --cpu'; do
+	read -ra words <<<"$each"
+	expect "${words[0]}" ezpm "${words[@]:1}" $'a\e[31m"\xff%s'
+	cat err >>out
+	shows out '\[31m".*%s'
+	! LC_ALL=C grep -q $'[\e\xff]' out || fail "${words[*]:1} passed on a control character"
 done
 expect 1 ezpm check --json $'a\e"\\' $'b\xff' 'é'
 json '[.events[].name] == ["a\u001b\"\\", "b\\xff", "é"]'
 for locale in C C.UTF-8 POSIX no_SUCH.locale; do
-	LC_ALL=$locale ezpm explain --json 'é' cs >"$locale.json" || true
+	expect 1 env LC_ALL=$locale ezpm explain --json 'é' cs
+	json '[.events[].name] == ["é", "cs"]'
+	mv out "$locale.json"
 	cmp C.json "$locale.json" || fail "the JSON depends on the locale"
 done
 if [ -e /usr/share/i18n/locales/tr_TR ]; then
 	localedef -i tr_TR -f ISO-8859-9 "$PWD/tr_TR"
-	LC_ALL=C ezpm list --json --cpu skx INST >C.json
+	expect 0 env LC_ALL=C ezpm list --json --cpu skx INST
+	json '.events | length > 0'
+	mv out C.json
 	LOCPATH=$PWD LC_ALL=tr_TR ezpm list --json --cpu skx INST >out
 	cmp C.json out || fail "in Turkish, the search or the categories differ"
 fi
@@ -72,19 +78,29 @@ fi
 on_terminal() {
 	TERM=xterm script -qec "stty cols 80; $1" /dev/null </dev/null >out || true
 }
-for command in doctor 'list --all' 'check cs' 'explain cs'; do
+while IFS=: read -r command text; do
 	on_terminal "ezpm $command"
+	says out "$text"
 	says out $'\e['
 	on_terminal "NO_COLOR=1 LC_ALL=C ezpm $command 2>err"
+	says out "$text"
 	lacks out $'\e['
 	! tr -d '\r' <out | grep '.\{81\}' || fail "$command is wider than the terminal"
 	# shellcheck disable=SC2086
-	TERM=xterm ezpm $command >out || true
+	TERM=xterm ezpm $command >out </dev/null || true
+	says out "$text"
 	lacks out $'\e['
-done
+done <<'END'
+doctor:perf access
+list --all:task-clock
+check cs:Yes
+explain cs:context-switches
+END
 
 for command in doctor list check explain; do
-	! ezpm $command --help | grep '.\{81\}' || fail "the help of $command is too wide"
+	expect 0 ezpm $command --help
+	says out "Usage: ezpm $command"
+	! grep '.\{81\}' out || fail "the help of $command is too wide"
 done
 
 ! ezpm list >/dev/full 2>err || fail "a full disk went unnoticed"

@@ -1,7 +1,7 @@
 #!/bin/bash
 # doctor on this machine, whatever it has.
-# shellcheck source=common.sh
-. "${srcdir:?}/tests/cli/common.sh"
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
 
 if ezpm doctor --json >out; then
 	json 'all(.findings[]; .status != "problem") and all(.core_types[]; .counters > 0)'

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Tracepoints are listed on request, and one trial stands for all.
-# shellcheck source=common.sh
-. "${srcdir:?}/tests/cli/common.sh"
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
 
 [ -d /sys/kernel/tracing/events ] || mount -t tracefs nodev /sys/kernel/tracing
 expect 1 ezpm list sched:sched_wak

@@ -1,17 +1,12 @@
 #!/bin/bash
 # The shared library exports the API alone, needs only libc and libpfm4, and stays a quiet guest.
-set -euo pipefail
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
 library=${builddir:?}/.libs/libezpm.so
-[[ -e $library ]] || {
-	echo "SKIPPED: this build has no shared library"
-	exit 77
-}
+[[ -e $library ]] || skip "this build has no shared library"
 
 unexpected() {
-	[[ -z $2 ]] || {
-		echo "unexpected $1: $2" >&2
-		exit 1
-	}
+	[[ -z $2 ]] || fail "unexpected $1: $2"
 }
 
 exported=$(nm -D --defined-only "$library" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort)

@@ -3,15 +3,15 @@
 
 example first
 output=$(./first)
-expect '^pass 1 over 1000 pages: 1000 faults, +[1-9][0-9]{3,11} ns$' "$output"
-expect '^pass 2 over 1000 pages:    0 faults, +[1-9][0-9]{1,11} ns$' "$output"
+has_line '^pass 1 over 1000 pages: 1000 faults, +[1-9][0-9]{3,11} ns$' "$output"
+has_line '^pass 2 over 1000 pages:    0 faults, +[1-9][0-9]{1,11} ns$' "$output"
 
 example demo
 output=$(./demo | tr -s ' ')
 faults_for 32 'page-faults' "$output"
 faults_for 0 'page-faults [0-9]+' "$output"
-expect '^task-clock [1-9][0-9]+ [1-9][0-9]+ ns$' "$output"
-expect '^(No hardware events: .{20}|(CPU_CYCLES|INSTRUCTIONS_RETIRED) [1-9][0-9]{6})' "$output"
+has_line '^task-clock [1-9][0-9]+ [1-9][0-9]+ ns$' "$output"
+has_line '^(No hardware events: .{20}|(CPU_CYCLES|INSTRUCTIONS_RETIRED) [1-9][0-9]{6})' "$output"
 
 example loop
 output=$(./loop)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-. "${srcdir:?}/tests/support/user.bash"
+. "${srcdir:?}/tests/support/lib.sh"
 ${CC:?} -c "$srcdir/tests/examples/small_pages.c"
 
 # example NAME FLAG...
@@ -21,5 +21,5 @@ cost='(CPU_CYCLES|task-clock)'
 
 # counted TEXT
 counted() {
-	expect "$cost.* [1-9][0-9]{3,11}\$" "$1"
+	has_line "$cost.* [1-9][0-9]{3,11}\$" "$1"
 }

@@ -1,6 +1,7 @@
 #!/bin/sh
 # The demo where there is a PMU. It adds 2048 x 2048 numbers in place, at most two at a time.
-set -eu
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
 "${builddir:?}/examples/demo" >output
 cat output
 awk '$1 == "INSTRUCTIONS_RETIRED" || $1 == "CPU_CYCLES" { right += $2 > $3 && $3 > 2048 * 1024 }

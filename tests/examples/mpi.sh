@@ -1,11 +1,7 @@
 #!/bin/bash
 . "${srcdir:?}/tests/examples/examples.bash"
 
-# For Open MPI: shared memory only, as any user, on however few cores.
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_plm_rsh_agent=false
-
+use_local_mpi
 compiler=${MPICC:?} example mpi
 output=$(${MPIRUN:?} -n 3 ./mpi </dev/null)
 faults_for 4 'page-faults over 3 ranks: min' "$output"

@@ -7,4 +7,4 @@ for thread in 0 1 2 3; do
 	faults_for 8 "thread $thread: page-faults" "$output"
 done
 counted "$output"
-expect "^total: page-faults $(awk '/^thread/ { sum += $4 } END { print sum }' <<<"$output")," "$output"
+has_line "^total: page-faults $(awk '/^thread/ { sum += $4 } END { print sum }' <<<"$output")," "$output"

@@ -2,7 +2,7 @@
 . "${srcdir:?}/tests/examples/examples.bash"
 
 example passes -no-pie
-expect '^pass [0-9]+: task-clock [1-9]' "$(./passes)"
+has_line '^pass [0-9]+: task-clock [1-9]' "$(./passes)"
 
 # Breakpoints are scarce on any machine: no CPU has 24.
 histogram=0x$(nm passes | awk '$3 == "histogram" { print $1 }')
@@ -13,7 +13,7 @@ for size in 8 4 2; do
 	done
 done
 output=$(./passes "${names[@]}") || skip "no breakpoints: ${output%%$'\n'*}"
-expect '^pass 2: ' "$output"
+has_line '^pass 2: ' "$output"
 for i in "${!names[@]}"; do
-	expect "^pass [0-9]+: ${names[i]} $((1000 * (i % 8 + 1)))\$" "$output"
+	has_line "^pass [0-9]+: ${names[i]} $((1000 * (i % 8 + 1)))\$" "$output"
 done

@@ -1,12 +1,13 @@
 # shellcheck shell=bash
 # The cases for one Fortran compiler, $fc.
-. "${srcdir:?}/tests/support/user.bash"
+. "${srcdir:?}/tests/support/lib.sh"
 here=$srcdir/tests/fortran
 
 # build ARGUMENT... makes a.out.
 build() {
 	echo "${fc:?} $*"
-	$fc "-I$srcdir/fortran" "-I$here" "$@" work.o "${libs[@]}"
+	# shellcheck disable=SC2086 # a compiler may come with flags
+	with_ezpm $fc "-I$srcdir/fortran" "-I$here" "$@" work.o
 }
 
 # Not every compiler has every flag.
@@ -18,7 +19,7 @@ takes() {
 refused() {
 	local output
 	output=$(build "${@:2}" 2>&1) && fail "this builds: ${*:2}"
-	expect "$1" "$output"
+	has_line "$1" "$output"
 }
 
 counts_right() {
@@ -31,8 +32,8 @@ counts_right() {
 # counts_nothing HINT ARGUMENT...: no count comes back, and one line says why.
 counts_nothing() {
 	build "${@:2}" "$here/externals.F"
-	expect '^result -[0-9]+ -[0-9]+ -[12] -[12]$' "$(./a.out 2>stderr)"
-	expect "^ezpm: .*$1" "$(<stderr)"
+	has_line '^result -[0-9]+ -[0-9]+ -[12] -[12]$' "$(./a.out 2>stderr)"
+	has_line "^ezpm: .*$1" "$(<stderr)"
 	[[ $(wc -l <stderr) == 1 ]] || fail "$(<stderr)"
 }
 
@@ -70,7 +71,7 @@ counts_nothing 'INTEGER\*4' -fdefault-integer-8 -DIDS=INTEGER
 # A name that starts with E is REAL unless it is declared.
 counts_nothing 'INTEGER\*4' -DIDS=REAL
 build -DRESULTS=REAL "$here/externals.F"
-expect '^result .* -1 -1$' "$(./a.out)"
+has_line '^result .* -1 -1$' "$(./a.out)"
 
 for flag in -O2 -fdefault-integer-8; do
 	build "$flag" "$here/module.f90"
@@ -90,5 +91,5 @@ if takes -fsecond-underscore; then
 fi
 if takes -fopenmp; then
 	build -fopenmp "$here/openmp.f90"
-	expect '^result 100 200 300$' "$(OMP_WAIT_POLICY=passive ./a.out)"
+	has_line '^result 100 200 300$' "$(OMP_WAIT_POLICY=passive ./a.out)"
 fi

@@ -1,7 +1,7 @@
 #!/bin/bash
 # The library and 'perf stat -vv' see the same made-up machines, and must agree on each encoding.
-# shellcheck source=../support/user.bash
-. "${srcdir:?}/tests/support/user.bash"
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
 need perf linux-perf
 
 # use MACHINE: writes out its files.

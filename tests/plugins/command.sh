@@ -5,12 +5,12 @@
 ezpm=$builddir/ezpm
 
 for sound in "$builddir"/src/plugins/{io,net}.so "$built"/{sched,flawed}.so; do
-	expect 0 'ok*ok*ok*ok*ok*ok*' "$ezpm" test-source "$sound"
+	prints 0 'ok*ok*ok*ok*ok*ok*' "$ezpm" test-source "$sound"
 done
 mkdir -p powercap/intel-rapl:0
 echo package-0 >powercap/intel-rapl:0/name
 echo 262143328850 | tee powercap/intel-rapl:0/{energy_uj,max_energy_range_uj} >/dev/null
-expect 0 '*1 event*' "$ezpm" test-source "$built/energy.so"
+prints 0 '*1 event*' "$ezpm" test-source "$built/energy.so"
 
 # The checks that failed, and what they said.
 verdict() {
@@ -20,7 +20,7 @@ verdict() {
 		| map(values | tostring) | join(" ")' verdict.json
 }
 while read -r flaw pattern; do
-	expect 0 "$pattern" verdict "$flaw"
+	prints 0 "$pattern" verdict "$flaw"
 done <<'END'
 chatty true - 2 events
 wraps true - 2 events
@@ -42,20 +42,20 @@ leaks 1 false descriptors - *left 5 descriptors open
 describe-leaks 1 false descriptors - *each describe leaves*
 no-cloexec 1 false descriptors - *O_CLOEXEC
 END
-expect 0 '1 false *it hung for 1 s in*' verdict read-hangs --timeout 1
+prints 0 '1 false *it hung for 1 s in*' verdict read-hangs --timeout 1
 
 cp "$built/flawed.so" mine.so
 cp mine.so perf.so
 cp mine.so mine.so.1
-expect 0 'ok*' "$ezpm" test-source mine.so
-expect 1 'FAILED*rename*skipped*' "$ezpm" test-source perf.so
-expect 1 'FAILED*NAME.so*' "$ezpm" test-source mine.so.1
-expect 1 'FAILED*absent.so*' "$ezpm" test-source absent.so
-expect 2 '*name one*' "$ezpm" test-source
-expect 2 '*--timeout*' "$ezpm" test-source --timeout 0 mine.so
-expect 0 'Usage*' "$ezpm" test-source --help
+prints 0 'ok*' "$ezpm" test-source mine.so
+prints 1 'FAILED*rename*skipped*' "$ezpm" test-source perf.so
+prints 1 'FAILED*NAME.so*' "$ezpm" test-source mine.so.1
+prints 1 'FAILED*absent.so*' "$ezpm" test-source absent.so
+prints 2 '*name one*' "$ezpm" test-source
+prints 2 '*--timeout*' "$ezpm" test-source --timeout 0 mine.so
+prints 0 'Usage*' "$ezpm" test-source --help
 
 export EZPM_SOURCE_PATH=$built
-expect 0 '*sched::wait-time*' "$ezpm" list
-expect 0 'Yes*' "$ezpm" check sched::wait-time task-clock
-expect 0 '*Time spent ready*' "$ezpm" explain sched::wait-time
+prints 0 '*sched::wait-time*' "$ezpm" list
+prints 0 'Yes*' "$ezpm" check sched::wait-time task-clock
+prints 0 '*Time spent ready*' "$ezpm" explain sched::wait-time

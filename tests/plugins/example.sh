@@ -12,8 +12,8 @@ read -ra flags <<<"${BUILD_FLAGS-}"
 
 $CC -Wall -Wextra -Werror -I"$include" -shared -fPIC sched.c -o sched.so
 $CC "${flags[@]}" -I"$include" naps.c -o naps -L"$lib" -Wl,-rpath,"$lib" -lezpm -lpfm -ldl -pthread
-expect 1 'ezpm: *no plug-in sched.so*' ./naps
-expect 0 '* time slices, * ns of waiting for a CPU' env EZPM_SOURCE_PATH="$PWD" ./naps
+prints 1 'ezpm: *no plug-in sched.so*' ./naps
+prints 0 '* time slices, * ns of waiting for a CPU' env EZPM_SOURCE_PATH="$PWD" ./naps
 # A nap can be over before the thread has left its CPU.
 ((${output%% *} >= 50))
 lookup ok io::bytes-read EZPM_SOURCE_PATH="$lib/ezpm/sources"

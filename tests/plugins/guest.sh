@@ -7,7 +7,7 @@ cp "$probe" probe
 probe=./probe
 lookup ok io::bytes-written
 lookup ok puppet::plain EZPM_SOURCE_PATH="$built"
-expect 0 '*io::bytes-written*net::lo.bytes-sent*' ezpm list
+prints 0 '*io::bytes-written*net::lo.bytes-sent*' ezpm list
 
 chown 65534 probe
 chmod u+s probe

@@ -6,7 +6,7 @@
 # STATUS MESSAGE ARGUMENT...
 refuses() {
 	expect "$1" "$ezpm" record "${@:3}"
-	contains err "$2"
+	says err "$2"
 	[[ ! -e started ]] || fail "the program was started"
 }
 

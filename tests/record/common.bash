@@ -1,6 +1,8 @@
-# What the tests of ezpm record share. Each runs in an empty folder of its own.
+# How the tests of ezpm record make and read recordings.
 # shellcheck disable=SC2034,SC2154 # for the tests; from make
-set -euo pipefail
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
+need jq
 
 ezpm=$builddir/ezpm
 counting=$builddir/tests/record/counting
@@ -8,37 +10,7 @@ process=$builddir/tests/record/process
 export EZPM_SOURCE_PATH=$builddir/tests/record
 
 # The tests may themselves be run by a launcher.
-unset EZPM_RECORD_EVENTS EZPM_QUIET "${!OMPI_COMM@}" "${!PMI@}" "${!SLURM@}"
-
-skip() {
-	echo "SKIPPED: $*"
-	exit 77
-}
-
-fail() {
-	echo "FAILED at line ${BASH_LINENO[-2]}: $*"
-	exit 1
-}
-
-command -v jq >/dev/null || skip "jq is not installed"
-scratch=$(mktemp -d)
-trap 'kill -KILL $(jobs -p) 2>/dev/null || :; rm -rf "$scratch"' EXIT
-cd "$scratch" || exit
-
-equal() {
-	[[ $1 == "$2" ]] || fail "got '$1', not '$2'"
-}
-
-contains() {
-	grep -qF -- "$2" "$1" || fail "'$2' is not in: $(cat "$1")"
-}
-
-# STATUS COMMAND...: leaves its output in the files out and err.
-expect() {
-	local status=0
-	"${@:2}" 2>&1 >out | cat >err || status=$?
-	[[ $status == "$1" ]] || fail "status $status, not $1: $(cat out err)"
-}
+unset "${!OMPI_COMM@}" "${!PMI@}" "${!SLURM@}"
 
 # STATUS ARGUMENT...: records into a fresh folder, run.
 record() {
@@ -56,14 +28,4 @@ query() {
 		   cause: (if $kind == "failed" then $file.causes[.[1]] else null end)};
 	def total($event): [rows | select(.event == $event and .kind == "exact").total] | add;
 	'"$1" "${folder:-run}"/*.ezpm
-}
-
-# EXPECTED COMMAND...: waits until the command prints that.
-eventually() {
-	local deadline=$((SECONDS + 30))
-	while ((SECONDS < deadline)); do
-		[[ $("${@:2}" 2>&1) == "$1" ]] && return
-		sleep 0.1
-	done
-	fail "'${*:2}' still gives '$("${@:2}" 2>&1)', not '$1'"
 }

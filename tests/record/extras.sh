@@ -29,12 +29,12 @@ record 0 -e mem:0x1000/8:w,minor-faults "$counting" breakpoints
 diff alone out
 equal "$(query '[rows | select(.event == "mem:0x1000/8:w") | [.region[:5], .intervals]]')" '[["first",2]]'
 equal "$(query '[total("minor-faults"), .[].dropped[].name]')" '[4,"mem:0x1000/8:w"]'
-contains run/*.ezpm "no counter is left"
+says run/*.ezpm "no counter is left"
 
 echo "So it is with descriptors. The totals are written even if none is left."
 record 0 -e perf::page-faults "$counting" few-descriptors
 equal "$(query '[total("page-faults"), .[].finished, .[].dropped[].name]')" '[3,true,"perf::page-faults"]'
-contains run/*.ezpm "ulimit -n"
+says run/*.ezpm "ulimit -n"
 
 echo "An event that this machine cannot count is dropped."
 foreign=software/config=999/

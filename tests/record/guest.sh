@@ -1,24 +1,13 @@
 #!/bin/sh
 # Hardware events under ezpm record, with a PMU of six counters that counts instructions exactly.
-set -eu
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
 hardware=${builddir:?}/tests/record/hardware
-
-fail() {
-	echo "FAILED: $*"
-	cat run/*
-	exit 1
-}
-
-# WHAT NUMBER LEAST MOST
-between() {
-	echo "$1: $2"
-	if [ "$2" -lt "$3" ] || [ "$2" -gt "$4" ]; then fail "that is not $3 to $4"; fi
-}
 
 # PATTERN: it must be in each process's file.
 in_each() {
 	for file in run/*.ezpm; do
-		grep -Eq "$1" "$file" || fail "no $1"
+		grep -Eq "$1" "$file" || fail "no $1 in $(cat "$file")"
 	done
 }
 

@@ -3,13 +3,11 @@
 # shellcheck source=common.bash
 . "${srcdir:?}/tests/record/common.bash"
 
-command -v mpifort >/dev/null || skip "mpifort is not installed"
+need mpifort libopenmpi-dev
 source=$srcdir/tests/record/imbalance.f90
 mpifort -O2 -g -fopenmp "$srcdir/fortran/ezpm.f90" "$source" -o imbalance \
 	"-L$builddir/.libs" -lezpm "-Wl,-z,now,-rpath,$builddir/.libs"
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_WAIT_POLICY=passive
-export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_plm_rsh_agent=false # this host only
+use_local_mpi
 
 # MARK FILTER OPTION...: applies the filter to the page faults of the line with that mark.
 faults() {

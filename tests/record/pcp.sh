@@ -39,7 +39,7 @@ values() {
 
 export PCP_TMP_DIR=$PWD/pcp
 record 1 --pcp touch started
-contains err "$PWD/pcp/mmv"
+says err "$PWD/pcp/mmv"
 [[ ! -e started ]] || fail "the program was started"
 mkdir -p pcp/mmv
 
@@ -74,7 +74,7 @@ client pmval --local-PMDA -r -s 1 "$own.events.page_faults" >out
 equal "$(tail -n 1 out | xargs)" 150
 info -dtT "$own.events.steps_a_b" >out
 for text in "Semantics: counter" "Units: byte" "steps::a.b, in bytes" "The total of steps::a.b"; do
-	contains out "$text"
+	says out "$text"
 done
 id=$(info -m "$own.events.page_faults")
 
@@ -91,7 +91,7 @@ equal "$(values "$own.events.steps_node")" "first 5"
 equal "$(values "$own.status.intervals")" "first 4 second 2"
 equal "$(values "$own.status.failed")" "first 0 second 1"
 equal "$(values "$own.status.estimated")" "first 0 second 0"
-contains <(info -d "$own.events.task_clock") "Units: nanosec"
+says <(info -d "$own.events.task_clock") "Units: nanosec"
 
 echo "A full disk is survived."
 exec 5>&-

@@ -53,7 +53,7 @@ echo "A thread with a small stack goes without the extras, and does not overflow
 record 0 -e perf::page-faults "$process" small-stack
 equal "$(query '[rows | select(.event == "page-faults").intervals]')" '[1]'
 # A sanitizer enlarges stacks too.
-[[ -s out ]] || grep -q asan <(ldd "$process") || contains run/*.ezpm "too little stack"
+[[ -s out ]] || grep -q asan <(ldd "$process") || says run/*.ezpm "too little stack"
 
 echo "Its signals and descriptors are its own."
 expect 0 "$process" signals
@@ -63,7 +63,7 @@ diff alone out
 
 echo "A full disk costs only the totals."
 record 0 "$process" full-disk
-contains err "the latest totals are lost"
+says err "the latest totals are lost"
 equal "$(ls -A run)" ""
 head -c 1000 /dev/zero >log
 "$ezpm" record -o run "$process" full-disk 2>>log || fail "its warning killed the program"

@@ -14,7 +14,7 @@ equal "$(query '[rows | select(.event == "page-faults") | [.region[:5], .interva
 equal "$(query '.[] | [.finished, .unrecorded, .threads[0].thread, .threads[0].tid == .pid]')" \
 	'[true,0,0,true]'
 equal "$(query '.[].host')" "\"$(uname -n)\""
-contains <(readelf -n "$counting") "Build ID: $(query '.[].modules[0].build_id' | tr -d '"')"
+says <(readelf -n "$counting") "Build ID: $(query '.[].modules[0].build_id' | tr -d '"')"
 
 echo "The program is named rightly when the dynamic linker starts it."
 record 42 "$(readelf -l "$counting" | sed -n 's/.*interpreter: \(.*\)]/\1/p')" "$counting" faults
@@ -42,7 +42,7 @@ equal "$(query '[rows | [.event, .kind, .intervals]]')" \
 equal "$(query '[.[].threads[].tallies[] | select(.cause).intervals]')" '[1,2,2,1]'
 query '.[].causes' >causes
 for cause in ezpm_initialize page-fults 'told to fail' ezpm_set_events; do
-	contains causes "$cause"
+	says causes "$cause"
 done
 
 echo "Totals do not overflow, memory does not grow, and odd names stay text."

@@ -1,37 +1,13 @@
-# Shared by the report's tests, which run in a folder of their own.
-set -euo pipefail
-: "${srcdir:?}" "${builddir:?}"
+# How the tests of ezpm report make recordings and read reports.
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
+need jq
 export LC_ALL=C.UTF-8 TZ=UTC
-
-needs() {
-	local tool
-	for tool; do
-		command -v "$tool" >/dev/null || { echo "skipped: $tool is missing" && exit 77; }
-	done
-}
-
-needs jq gzip
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-scratch=$(pwd -P)
-
-fail() {
-	echo "line ${BASH_LINENO[-2]}: $*"
-	head -n 60 out err
-	exit 1
-}
 
 # report STATUS ARGUMENT...: leaves the output in the files out and err.
 report() {
-	local status=0
-	"$builddir/ezpm" report "${@:2}" >out 2>err || status=$?
-	((status == $1)) || fail "exit status $status, not $1"
+	expect "$1" ezpm report "${@:2}"
 }
-
-# shows FILE PATTERN, lacks FILE PATTERN: line breaks and runs of blanks count as one blank.
-shows() { grep -qE -e "$2" <(tr -s ' \n' ' ' <"$1") || fail "$1 lacks: $2"; }
-lacks() { ! grep -qE -e "$2" <(tr -s ' \n' ' ' <"$1") || fail "$1 has: $2"; }
 
 # gives FILTER JSON: checks the JSON in out, where row(EVENT) picks rows.
 gives() {

@@ -2,7 +2,7 @@
 # Real recordings lead back to the right lines, or say why they cannot.
 # shellcheck source=common.bash
 . "${srcdir:?}/tests/report/common.bash"
-needs objcopy readelf
+need objcopy binutils
 
 source=$srcdir/tests/report/places.c
 read -ra compiler <<<"${CC:?}"

@@ -2,7 +2,7 @@
 # Names stay text in every form, whatever they hold.
 # shellcheck source=common.bash
 . "${srcdir:?}/tests/report/common.bash"
-needs xmllint iconv
+need xmllint libxml2-utils
 
 # The last bytes are a C1 control, a character that XML forbids, and one that is no UTF-8.
 # shellcheck disable=SC2016

@@ -1,6 +1,6 @@
 #!/bin/bash
-. "${srcdir:?}/tests/support/user.bash"
+. "${srcdir:?}/tests/support/lib.sh"
 need gcc gcc
 build_c gcc openmp -fopenmp "$srcdir/tests/threads/openmp.c"
-expect 'libgomp' "$(ldd openmp)"
+has_line 'libgomp' "$(ldd openmp)"
 OMP_WAIT_POLICY=passive ./openmp

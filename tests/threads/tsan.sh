@@ -1,13 +1,13 @@
 #!/bin/bash
 # The racing and the exiting threads again, with ThreadSanitizer watching the library's own code.
-. "${srcdir:?}/tests/support/user.bash"
+. "${srcdir:?}/tests/support/lib.sh"
 export TSAN_OPTIONS=halt_on_error=1
 
 # Older runtimes fail under the wider address randomization of newer kernels.
 fixed_addresses=(setarch "$(uname -m)" -R)
 "${fixed_addresses[@]}" true || fixed_addresses=()
 
-expect '__tsan_write' "$(nm "${builddir:?}/.libs/libezpm-tsan.a")"
+has_line '__tsan_write' "$(nm "${builddir:?}/.libs/libezpm-tsan.a")"
 cd "$builddir" || exit
 for program in race exits; do
 	"${fixed_addresses[@]}" "tests/threads/$program-tsan"
