@@ -44,6 +44,7 @@ include src/cli/local.am
 include src/report/local.am
 include src/record/local.am
 include fortran/local.am
+include src/regions/local.am
 include packaging/local.am
 include examples/local.am
 include man/local.am

@@ -1,0 +1,71 @@
+#!/bin/bash
+# The marks from C, C++ and Fortran, and LIKWID's: silent alone, and counted when recorded.
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
+here=$srcdir/tests/regions
+need jq
+
+# counted PROGRAM: records it, and leaves what it printed in $printed and the report in out.
+counted() {
+	rm -rf run
+	printed=$(ezpm record -o run -e page-faults,wall-clock -- "$@")
+	expect 0 ezpm report --json run
+}
+
+# faults REGION FIELD THOUSANDS: the first touch of code, and a sanitizer, add a few.
+faults() {
+	between "$1 $2" "$(jq --arg region "$1" \
+		".rows[] | select(.region == \$region and .event == \"page-faults\").$2" out)" \
+		"${3}000" "${3}300"
+}
+
+check_marks() {
+	prints 0 '0 0 0' ./a.out
+	counted ./a.out
+	equal "$printed" '0 -1 -9'
+	faults solve total 3
+	faults solve self 1
+	faults solve/sweep total 2
+}
+
+check_markers() {
+	prints 0 '0 0 0 0' ./a.out
+	counted ./a.out
+	equal "$printed" '2 2 3 1'
+	faults first total 3
+	faults second total 9
+}
+
+build_c "$CC" a.out "$here/marks.c" -lezpm-regions
+check_marks
+if [[ -e $builddir/.libs/libezpm-regions.a ]]; then
+	build_c "$CC" a.out "$here/marks.c" "$builddir/.libs/libezpm-regions.a"
+	check_marks
+fi
+
+likwid=("-I$srcdir/src/regions/likwid" -DLIKWID_PERFMON)
+build_c "$CC" a.out "${likwid[@]}" "$here/markers.c" -lezpm-likwid
+check_markers
+build_c "$CC" a.out "${likwid[0]}" "$here/markers.c"
+prints 0 '4 -1 0 0' ./a.out
+
+if [[ -e $builddir/fortran/ezpm_regions.mod ]]; then
+	$CC -O2 -D_GNU_SOURCE -c "$here/touch.c"
+	for flag in "-I$builddir/fortran" '-DRESULTS=integer(4)' '-DRESULTS=integer(8)'; do
+		# shellcheck disable=SC2086 # a compiler may come with flags
+		with_ezpm $FC -O2 "$flag" "$here/marks.F90" touch.o -lezpm-regions
+		check_marks
+	done
+	# shellcheck disable=SC2086
+	with_ezpm $FC -O2 "-I$builddir/src/regions/likwid" "$here/markers.f90" touch.o -lezpm-likwid
+	check_markers
+fi
+
+need c++ g++
+build_c 'c++ -std=c++11 -Wall -Wextra -Werror' a.out "$here/guard.cpp" -lezpm-regions
+prints 0 '' ./a.out
+counted ./a.out
+faults solve total 6
+faults 'solve/a sweep with a long name, 0' total 2
+faults solve/handler total 3
+json '[.rows[].region] | unique | length == 3'

@@ -1,0 +1,32 @@
+/* LIKWID's markers, with tags that overlap. Prints what LIKWID_MARKER_GET gives for one. */
+#include <likwid-marker.h>
+#include <stdio.h>
+
+#include "touch.h"
+
+int main(void)
+{
+	int event_count = 4, calls = -1;
+	double events[4] = {0}, seconds = -1;
+
+	LIKWID_MARKER_INIT;
+	LIKWID_MARKER_THREADINIT;
+	LIKWID_MARKER_REGISTER("first");
+	for (int round = 0; round < 3; round++) {
+		LIKWID_MARKER_START("first");
+		touch(500);
+		LIKWID_MARKER_START("second");
+		touch(1000);
+		LIKWID_MARKER_STOP("first");
+		touch(2000);
+		LIKWID_MARKER_STOP("second");
+		if (round == 0) {
+			LIKWID_MARKER_RESET("first");
+		}
+		LIKWID_MARKER_SWITCH;
+	}
+	LIKWID_MARKER_GET("first", &event_count, events, &seconds, &calls);
+	printf("%d %d %.0f %d\n", event_count, calls, events[0] / 1000, seconds > 0);
+	LIKWID_MARKER_CLOSE;
+	return 0;
+}
