@@ -14,14 +14,9 @@
 #define LONGEST_STRIDE 16
 #define SUCCESSES_TO_GROW 8
 
-static int unblame(int code, const char *name, struct ez_failure *failure)
+static int without_subject(int code, struct ez_failure *failure)
 {
-	const size_t length = strlen(name);
-	char *message = failure->message;
-	if (code < 0 && strncmp(message, name, length) == 0 &&
-	    strncmp(message + length, ": ", 2) == 0)
-		memmove(message, message + length + 2, strlen(message + length + 2) + 1);
-	return code < 0 ? code : 0;
+	return code < 0 ? ez_subject(failure, "") : 0;
 }
 
 int ez_choose_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
@@ -32,7 +27,7 @@ int ez_choose_resolve(const char *name, const struct ez_machine *machine, struct
 	ez_unlock();
 	if (code < 0)
 		*event = NULL;
-	return unblame(code, name, failure);
+	return without_subject(code, failure);
 }
 
 int ez_choose_alone(const struct ez_event *event, struct ez_failure *failure)
@@ -40,7 +35,7 @@ int ez_choose_alone(const struct ez_event *event, struct ez_failure *failure)
 	ez_lock();
 	const int code = ez_trial_event(event, ez_options_from_environment(), failure);
 	ez_unlock();
-	return unblame(code, event->name, failure);
+	return without_subject(code, failure);
 }
 
 static int try_set(const struct ez_event *const *events, size_t count, bool *estimated,
@@ -100,7 +95,7 @@ int ez_choose_beside(const struct ez_selection *selection, const struct ez_event
 	size_t count = find_rivals(selection, event, trial);
 	trial[count++] = event;
 	bool estimated;
-	return unblame(try_set(trial, count, &estimated, failure), event->name, failure);
+	return without_subject(try_set(trial, count, &estimated, failure), failure);
 }
 
 size_t ez_choose_several(const struct ez_selection *selection, const struct ez_event *const *events,
@@ -187,7 +182,7 @@ static void promote_last_pass(struct packing *packing, unsigned *seed)
 
 static void keep(const struct packing *packing, size_t *pass_of)
 {
-	size_t *numbers = ez_cli_need(calloc(packing->count, sizeof(*numbers)));
+	size_t *numbers = ez_need(calloc(packing->count, sizeof(*numbers)));
 	size_t used = 0;
 	for (size_t i = 0; i < packing->count; i++) {
 		size_t *number = &numbers[packing->pass_of[i]];
@@ -203,10 +198,9 @@ int ez_choose_passes(const struct ez_event *const *events, size_t count, size_t 
 {
 	struct packing packing = {.events = events,
 				  .count = count,
-				  .order = ez_cli_need(calloc(count, sizeof(size_t))),
-				  .pass_of = ez_cli_need(calloc(count, sizeof(size_t))),
-				  .passes =
-					  ez_cli_need(calloc(count, sizeof(struct ez_selection)))};
+				  .order = ez_need(calloc(count, sizeof(size_t))),
+				  .pass_of = ez_need(calloc(count, sizeof(size_t))),
+				  .passes = ez_need(calloc(count, sizeof(struct ez_selection)))};
 	for (size_t i = 0; i < count; i++)
 		packing.order[i] = i;
 
@@ -242,5 +236,5 @@ json_t *ez_failure_json(const struct ez_failure *failure)
 	if (failure->code == 0)
 		return json_null();
 	return json_pack("{s:s?, s:o}", "code", names[-failure->code], "message",
-			 ez_cli_json_text(failure->message));
+			 ez_json_text(ez_sentence(failure).text));
 }

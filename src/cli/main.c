@@ -58,9 +58,9 @@ static int dispatch(int argc, char **argv)
 		return EZ_EXIT_YES;
 	}
 	if (option != -1)
-		return ez_cli_bad_option(option, argv);
+		return ez_bad_option(option, argv);
 	if (optind >= argc)
-		return ez_cli_usage("name a command, such as doctor or list");
+		return ez_usage_error("name a command, such as doctor or list");
 
 	argc -= optind;
 	argv += optind;
@@ -73,16 +73,16 @@ static int dispatch(int argc, char **argv)
 	}
 	for (const struct subcommand *each = subcommands; each->name; each++) {
 		if (strcmp(argv[0], each->name) == 0) {
-			ez_cli_subcommand = each->name;
+			ez_subcommand = each->name;
 			return each->run(argc, argv);
 		}
 	}
-	return ez_cli_usage("unknown command '%s'", argv[0]);
+	return ez_usage_error("unknown command '%s'", argv[0]);
 }
 
 static void *allocate(size_t size)
 {
-	return ez_cli_need(malloc(size));
+	return ez_need(malloc(size));
 }
 
 /* Only the terminal's encoding is wanted, and not Turkish rules of case, where I is not i. */
@@ -102,6 +102,6 @@ int main(int argc, char **argv)
 
 	int status = dispatch(argc, argv);
 	if (fflush(stdout) != 0)
-		return ez_cli_error("cannot write the output: %s", strerror(errno));
-	return ferror(stdout) ? ez_cli_error("cannot write the output") : status;
+		return ez_error("cannot write the output: %s", strerror(errno));
+	return ferror(stdout) ? ez_error("cannot write the output") : status;
 }

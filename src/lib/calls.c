@@ -1,6 +1,7 @@
 /* The four calls around an interval. */
 #include "lib/calls.h"
 
+#include "lib/warning.h"
 #include <string.h>
 
 #include "lib/ids.h"
@@ -40,7 +41,7 @@ static int check_ids(const int *ids, unsigned count, struct ez_failure *failure)
 	ez_lock();
 	for (unsigned i = 0; result == 0 && i < count; i++)
 		if (ids[i] < 0 && (result = ez_id_check(ids[i], failure)) < 0)
-			ez_warn(failure->message);
+			ez_warn(ez_sentence(failure).text);
 	for (unsigned i = 0; result == 0 && i < count; i++)
 		result = ez_id_check(ids[i], failure);
 	ez_unlock();

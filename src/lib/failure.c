@@ -2,32 +2,39 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdatomic.h>
+#include <locale.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "ezpm.h"
 #include "lib/sys.h"
-#include "lib/text.h"
 
-/* Long names are cut, so that the remedy always has room. */
-#define SUBJECT_LENGTH 120
-#define MAX_WARNINGS 256
+static void copy_printable(char *field, size_t size, const char *text)
+{
+	size_t length = strnlen(text, size - 1);
 
-/* Hashes of what has been said. There is no lock, since ezpm_end comes here. */
-static _Atomic uint64_t warnings[MAX_WARNINGS];
+	for (size_t i = 0; i < length; i++)
+		field[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
+	field[length] = '\0';
+	if (text[length])
+		memset(field + length - 3, '.', 3);
+}
+
+__attribute__((format(printf, 3, 0))) static void fill(char *field, size_t size, const char *format,
+						       va_list arguments)
+{
+	char text[EZ_MESSAGE_SIZE]; /* an argument may be the field itself */
+
+	vsnprintf(text, sizeof(text), format, arguments);
+	copy_printable(field, size, text);
+}
 
 int ez_vfail(struct ez_failure *failure, int code, const char *format, va_list arguments)
 {
-	char text[EZ_MESSAGE_SIZE] = ""; /* an argument may be the old message */
-
-	vsnprintf(text, sizeof(text), format, arguments);
-	for (char *next = text; *next; next++)
-		if ((unsigned char)*next < ' ' || (unsigned char)*next > '~')
-			*next = '?';
-	memcpy(failure->message, text, sizeof(text));
+	fill(failure->cause, sizeof(failure->cause), format, arguments);
+	failure->subject[0] = failure->remedy[0] = '\0';
 	failure->error = 0;
+	failure->is_typo = false;
 	return failure->code = code;
 }
 
@@ -41,6 +48,32 @@ int ez_fail(struct ez_failure *failure, int code, const char *format, ...)
 	return code;
 }
 
+int ez_subject(struct ez_failure *failure, const char *subject)
+{
+	copy_printable(failure->subject, sizeof(failure->subject), subject);
+	return failure->code;
+}
+
+int ez_cause(struct ez_failure *failure, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	fill(failure->cause, sizeof(failure->cause), format, arguments);
+	va_end(arguments);
+	return failure->code;
+}
+
+int ez_remedy(struct ez_failure *failure, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	fill(failure->remedy, sizeof(failure->remedy), format, arguments);
+	va_end(arguments);
+	return failure->code;
+}
+
 int ez_fail_memory(struct ez_failure *failure)
 {
 	return ez_fail_errno(failure, -ENOMEM, "allocate");
@@ -51,109 +84,58 @@ int ez_fail_descriptors(struct ez_failure *failure, unsigned more)
 	uint64_t limit = ez_sys_descriptor_limit();
 
 	ez_fail(failure, EZPM_ERR_RESOURCES,
-		"out of file descriptors: the limit is %" PRIu64 ", and this call needs %" PRIu64
-		". Raise it with 'ulimit -n', and allow %u for each further counting thread",
-		limit, limit + more, more);
+		"out of file descriptors: the limit is %" PRIu64 ", and this call needs %" PRIu64,
+		limit, limit + more);
 	failure->error = -EMFILE;
-	return failure->code;
+	return ez_remedy(failure,
+			 "Raise it with 'ulimit -n', and allow %u for each further counting thread",
+			 more);
 }
 
 int ez_fail_errno(struct ez_failure *failure, int error, const char *what)
 {
 	if (error == -EMFILE)
 		return ez_fail_descriptors(failure, 2);
-	if (error == -ENFILE)
-		ez_fail(failure, EZPM_ERR_RESOURCES,
-			"the whole system is out of file descriptors: raise fs.file-max");
-	else if (error == -ENOMEM)
-		ez_fail(failure, EZPM_ERR_RESOURCES,
-			"out of memory: free some, or raise the job's limit ('ulimit -v')");
-	else
+	if (error == -ENFILE) {
+		ez_fail(failure, EZPM_ERR_RESOURCES, "the whole system is out of file descriptors");
+		ez_remedy(failure, "Raise fs.file-max");
+	} else if (error == -ENOMEM) {
+		ez_fail(failure, EZPM_ERR_RESOURCES, "out of memory");
+		ez_remedy(failure, "Free some, or raise the job's limit ('ulimit -v')");
+	} else {
+		/* A translation could make the C library load a converter of character sets. */
+		locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+
 		ez_fail(failure, EZPM_ERR_SYSTEM, "cannot %s: %s (errno %d)", what,
-			strerror(-error), -error);
+			plain ? strerror_l(-error, plain) : "an error", -error);
+		if (plain)
+			freelocale(plain);
+	}
 	failure->error = error;
 	return failure->code;
 }
 
-int ez_reword(struct ez_failure *failure, const char *format, ...)
+static struct ez_sentence join(const char *subject, const struct ez_failure *failure)
 {
-	int error = failure->error;
-	va_list arguments;
+	struct ez_sentence sentence;
 
-	va_start(arguments, format);
-	ez_vfail(failure, failure->code, format, arguments);
-	va_end(arguments);
-	failure->error = error;
-	return failure->code;
+	snprintf(sentence.text, sizeof(sentence.text), "%.123s%s%s%s%s", subject,
+		 *subject ? ": " : "", failure->cause, *failure->remedy ? ". " : "",
+		 failure->remedy);
+	return sentence;
 }
 
-int ez_blame(struct ez_failure *failure, const char *subject)
+struct ez_sentence ez_sentence(const struct ez_failure *failure)
 {
-	return ez_reword(failure, "%.*s%s: %s", SUBJECT_LENGTH, subject,
-			 strlen(subject) > SUBJECT_LENGTH ? "..." : "", failure->message);
+	return join(failure->subject, failure);
+}
+
+struct ez_sentence ez_explanation(const struct ez_failure *failure)
+{
+	return join("", failure);
 }
 
 bool ez_is_shortage(long error)
 {
 	return error == -EMFILE || error == -ENFILE || error == -ENOMEM;
-}
-
-static bool is_news(const char *message)
-{
-	uint64_t hash = ez_hash(message);
-
-	for (unsigned i = 0; i < MAX_WARNINGS; i++) {
-		uint64_t seen = atomic_load_explicit(&warnings[i], memory_order_relaxed);
-
-		if (seen == 0 && atomic_compare_exchange_strong(&warnings[i], &seen, hash))
-			return true;
-		if (seen == hash)
-			return false;
-	}
-	return false;
-}
-
-static void say(const char *message)
-{
-	char line[EZ_MESSAGE_SIZE + 16];
-	int saved_errno = errno;
-
-	if (!is_news(message))
-		return;
-	snprintf(line, sizeof(line), "ezpm: %.*s\n", EZ_MESSAGE_SIZE, message);
-	ez_sys_write_stderr(line, strlen(line));
-	errno = saved_errno;
-}
-
-void ez_forget_warnings(void)
-{
-	for (unsigned i = 0; i < MAX_WARNINGS; i++)
-		warnings[i] = 0;
-}
-
-static bool read_switch(const char *variable, bool if_unset, void (*complain)(const char *))
-{
-	const char *value = getenv(variable);
-	struct ez_failure complaint;
-
-	if (!value || !*value)
-		return if_unset;
-	int state = ez_switch_value(value);
-	if (state >= 0)
-		return state;
-	ez_fail(&complaint, EZPM_ERR_ARGUMENT, "%s=%.40s is ignored: set it to 1 or 0", variable,
-		value);
-	complain(complaint.message);
-	return if_unset;
-}
-
-void ez_warn(const char *message)
-{
-	if (!read_switch("EZPM_QUIET", false, say))
-		say(message);
-}
-
-bool ez_setting(const char *variable, bool if_unset)
-{
-	return read_switch(variable, if_unset, ez_warn);
 }

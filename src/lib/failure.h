@@ -1,19 +1,23 @@
-/* A failure in words, and the one place where the library speaks. */
+/* A failure, and its words. */
 #ifndef EZ_FAILURE_H
 #define EZ_FAILURE_H
 
 #include <stdarg.h>
 #include <stdbool.h>
 
-#define EZ_MESSAGE_SIZE 768
-
+/* The texts are printable ASCII on one line, and have no full stop at their ends. */
 struct ez_failure {
 	int code;
-	int error;		       /* the negated errno behind it, or 0 */
-	char message[EZ_MESSAGE_SIZE]; /* one line of printable ASCII */
+	int error;	   /* the negated errno behind it, or 0 */
+	bool is_typo;	   /* an unknown name is very near a real one */
+	char subject[124]; /* the event that it is about, or "" */
+	char cause[640];
+	char remedy[320]; /* starts with a capital; may be "" */
 };
 
-/* These return the code, so that a failure is one statement. */
+/* These return the code. Each format may take the failure's own old texts as arguments. */
+
+/* Starts a failure, with its cause. */
 int ez_fail(struct ez_failure *failure, int code, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 int ez_vfail(struct ez_failure *failure, int code, const char *format, va_list arguments)
@@ -26,21 +30,26 @@ int ez_fail_errno(struct ez_failure *failure, int error, const char *what);
 /* For a call that needs this many more descriptors than the limit has left. */
 int ez_fail_descriptors(struct ez_failure *failure, unsigned more);
 
-/* Replaces the message, which may be one of the arguments, and keeps the code and the errno. */
-int ez_reword(struct ez_failure *failure, const char *format, ...)
+/* Each of these sets one field, and keeps the others. */
+int ez_subject(struct ez_failure *failure, const char *subject);
+int ez_cause(struct ez_failure *failure, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+int ez_remedy(struct ez_failure *failure, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-/* Puts "subject: " before the message. */
-int ez_blame(struct ez_failure *failure, const char *subject);
+#define EZ_MESSAGE_SIZE 1100
+
+struct ez_sentence {
+	char text[EZ_MESSAGE_SIZE];
+};
+
+/* "subject: cause. Remedy". Unless the result is stored, its text lasts for one expression. */
+struct ez_sentence ez_sentence(const struct ez_failure *failure);
+
+/* The same without the subject. */
+struct ez_sentence ez_explanation(const struct ez_failure *failure);
 
 /* Whether a negated errno means that descriptors or memory ran out. */
 bool ez_is_shortage(long error);
-
-/* Writes the message to stderr, unless this process has done so before or is told to be quiet. */
-void ez_warn(const char *message);
-void ez_forget_warnings(void);
-
-/* A variable that is on or off. Any other value is reported, and counts as unset. */
-bool ez_setting(const char *variable, bool if_unset);
 
 #endif

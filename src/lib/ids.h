@@ -2,8 +2,8 @@
 #ifndef EZ_IDS_H
 #define EZ_IDS_H
 
+#include "lib/event.h"
 #include "lib/failure.h"
-#include "lib/names/event.h"
 
 /* Returns the name's id, or an error. */
 int ez_id_lookup(const char *name, struct ez_failure *failure);

@@ -1,10 +1,11 @@
 #include "lib/interval.h"
 
+#include "lib/warning.h"
 #include <errno.h>
 #include <string.h>
 
 #include "lib/calls.h"
-#include "lib/sources/direct.h"
+#include "lib/perf/direct.h"
 
 #define OUT_OF_LINE __attribute__((noinline))
 
@@ -56,7 +57,7 @@ OUT_OF_LINE static int begin_unready(struct ez_thread *thread)
 		/* The cause stays as it is, for the ezpm_end that follows. */
 		ez_fail(&failure, EZPM_ERR_NO_EVENTS,
 			"ezpm_begin has no events, since ezpm_set_events failed: %s",
-			thread->cause.message);
+			ez_sentence(&thread->cause).text);
 		return ez_thread_failed(&failure);
 	} else {
 		ez_fail(&failure, EZPM_ERR_NO_EVENTS,
@@ -122,14 +123,15 @@ OUT_OF_LINE static int end_unready(struct ez_thread *thread, unsigned long *coun
 		return withhold(count, ez_self.last_error, code);
 	}
 	struct ez_failure *failure = &thread->latest;
-	const char *cause = failure->message;
+	struct ez_sentence earlier = ez_sentence(&thread->cause);
+	const char *cause = thread->last_error.text;
 
 	if (!count) {
 		ez_fail(failure, EZPM_ERR_ARGUMENT,
 			"ezpm_end was given a null pointer: pass an array with a place for each "
 			"event");
 	} else if (thread->cause.code) {
-		cause = thread->cause.message;
+		cause = earlier.text;
 		ez_self.coverage = EZ_COVERAGE_NO_INTERVAL;
 		ez_fail(failure, EZPM_ERR_NOT_COUNTING,
 			"ezpm_end has no interval, after an earlier failure: %s", cause);
@@ -156,7 +158,7 @@ OUT_OF_LINE static int ended_with_remarks(struct ez_thread *thread, unsigned lon
 	if (thread->rehearsing)
 		return result;
 	if (ez_self.state == EZ_COUNTING_NESTED)
-		ez_warn(thread->cause.message);
+		ez_warn(ez_sentence(&thread->cause).text);
 	thread->cause.code = 0;
 	ended_in_full();
 	memcpy(thread->coverage, set->coverage, set->size * sizeof(double));
@@ -165,7 +167,7 @@ OUT_OF_LINE static int ended_with_remarks(struct ez_thread *thread, unsigned lon
 			ez_self.coverage = EZ_COVERAGE_PARTIAL;
 
 	if (result < 0)
-		return withhold(count, thread->latest.message, source_failed(thread));
+		return withhold(count, thread->last_error.text, source_failed(thread));
 	if (ez_self.coverage == EZ_COVERAGE_PARTIAL)
 		ez_warn("counts are scaled estimates: with EZPM_MULTIPLEX=1 the events take turns "
 			"on the counters. ezpm_coverage gives the share that each was counted for");

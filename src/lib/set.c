@@ -1,5 +1,6 @@
 #include "lib/set.h"
 
+#include "lib/warning.h"
 #include <errno.h>
 #include <stdlib.h>
 

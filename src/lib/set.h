@@ -2,7 +2,7 @@
 #ifndef EZ_SET_H
 #define EZ_SET_H
 
-#include "lib/sources/source.h"
+#include "lib/source.h"
 
 struct ez_set {
 	unsigned size;

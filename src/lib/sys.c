@@ -11,7 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "lib/arch/arch.h"
+#include "lib/perf/arch/arch.h"
 
 static _Thread_local uint64_t bytes_read __attribute__((tls_model("initial-exec")));
 

@@ -1,5 +1,6 @@
 #include "lib/thread.h"
 
+#include "lib/warning.h"
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -134,7 +135,8 @@ int ez_thread_failed(const struct ez_failure *failure)
 
 	if (failure != latest)
 		*latest = *failure;
-	ez_self.last_error = latest->message;
+	ez_self.thread->last_error = ez_sentence(latest);
+	ez_self.last_error = ez_self.thread->last_error.text;
 	return latest->code;
 }
 

@@ -29,6 +29,7 @@ struct ez_thread {
 	bool rehearsing;
 	double coverage[EZPM_MAX_EVENTS];
 	struct ez_failure latest;
+	struct ez_sentence last_error;
 	struct ez_failure cause; /* why there is no set or no interval; code 0 if nothing failed */
 };
 

@@ -55,7 +55,7 @@ int ez_trial_event(const struct ez_event *event, struct ez_options options,
 	int result = ez_set_open(&event, 1, options, &set, failure);
 	if (result == 0 && must_be_seen_counting(event) &&
 	    (result = see_counting(set, failure)) < 0)
-		ez_blame(failure, event->name);
+		ez_subject(failure, event->name);
 	ez_set_close(set, false);
 	if (result == 0)
 		return 0;
@@ -98,14 +98,13 @@ int ez_trial_explain_conflict(const struct ez_event *const *events, unsigned cou
 
 	const struct ez_event *misfit = events[fitting];
 	if (fitting == 0)
-		ez_reword(failure, "it does not fit even alone, since %s%s", failure->message,
-			  misfit->quantity < EZ_QUANTITIES && !options.multiplex
-				  ? ". Set EZPM_MULTIPLEX=1 for an estimate"
-				  : "");
+		ez_cause(failure, "it does not fit even alone, since %s%s", failure->cause,
+			 misfit->quantity < EZ_QUANTITIES && !options.multiplex
+				 ? ". Set EZPM_MULTIPLEX=1 for an estimate"
+				 : "");
 	else
-		ez_reword(failure,
-			  "it does not fit; only the first %u of the %u events do, since %s. %s",
-			  fitting, count, failure->message,
-			  remedy(misfit, options, failure->error));
-	return ez_blame(failure, misfit->name);
+		ez_cause(failure,
+			 "it does not fit; only the first %u of the %u events do, since %s. %s",
+			 fitting, count, failure->cause, remedy(misfit, options, failure->error));
+	return ez_subject(failure, misfit->name);
 }

@@ -43,7 +43,7 @@ static void resolve_wishes(void)
 		struct ez_failure failure;
 		if (ez_resolve(wish->name, NULL, &wish->event, &failure) != 0) {
 			wish->event = NULL;
-			wish->cause = rec_cause_of(failure.message);
+			wish->cause = rec_cause_of(ez_sentence(&failure).text);
 		}
 	}
 }
@@ -117,7 +117,7 @@ static void drop(const struct ez_event *event, const struct ez_failure *failure)
 	rec_note_drop(rec_name_of(event), failure->code == EZPM_ERR_CONFLICT
 						  ? "no counter is left beside the program's "
 						    "events and the extra events before it"
-						  : failure->message);
+						  : ez_sentence(failure).text);
 }
 
 /* A formula may open and yet read a false 0, which a lookup would have found out. */
@@ -162,7 +162,7 @@ static unsigned open_set(struct rec_extras *extras, const struct ez_event **even
 	if (count > 0 && ez_set_open(events, count, options, &extras->set, &extras->failure) == 0)
 		return count;
 	for (unsigned i = 0; i < count; i++)
-		rec_note_drop(rec_name_of(events[i]), extras->failure.message);
+		rec_note_drop(rec_name_of(events[i]), ez_sentence(&extras->failure).text);
 	extras->set = NULL;
 	return 0;
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "record/crc32.h"
+#include "common/crc32.h"
 #include "record/settings.h"
 #include "record/totals.h"
 

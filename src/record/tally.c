@@ -20,10 +20,10 @@ static struct rec_tally *new_tally(struct rec_recorder *self, const struct rec_s
 	const struct rec_cause *cause = NULL, *extras_cause = NULL;
 	unsigned slots = self->layout->slots;
 
-	if (outcome.failure && !(cause = rec_cause_of(outcome.failure->message)))
+	if (outcome.failure && !(cause = rec_cause_of(ez_sentence(outcome.failure).text)))
 		return NULL;
 	if (outcome.extras_failure &&
-	    !(extras_cause = rec_cause_of(outcome.extras_failure->message)))
+	    !(extras_cause = rec_cause_of(ez_sentence(outcome.extras_failure).text)))
 		return NULL;
 	struct rec_tally *tally = calloc(1, sizeof(*tally) + slots * sizeof(tally->sums[0]));
 	if (!tally)

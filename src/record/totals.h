@@ -9,7 +9,7 @@
 #include <time.h>
 
 #include "ezpm.h"
-#include "lib/names/event.h"
+#include "lib/event.h"
 #include "record/job.h"
 #include "record/list.h"
 

@@ -13,7 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "lib/failure.h"
+#include "lib/tool.h"
 #include "record/file.h"
 #include "record/publisher.h"
 #include "record/settings.h"

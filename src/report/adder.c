@@ -82,7 +82,7 @@ static struct ez_row *row_for(struct ez_adder *adder, struct ez_region_totals *t
 	while (totals->series_count <= measure)
 		*EZ_APPEND(totals->series, totals->series_count) = NULL;
 	if (!totals->series[measure])
-		totals->series[measure] = ez_cli_need(calloc(1, sizeof(struct ez_series)));
+		totals->series[measure] = ez_need(calloc(1, sizeof(struct ez_series)));
 	struct ez_series *series = totals->series[measure];
 	if (series->last_tally == adder->tally_number)
 		return NULL;
@@ -183,7 +183,7 @@ static void close_thread(struct ez_adder *adder, struct ez_series *series)
 		if (!series->by_host)
 			series->by_host = EZ_ZEROED(report->host_count, struct ez_row *);
 		if (!series->by_host[adder->host])
-			series->by_host[adder->host] = ez_cli_need(calloc(1, sizeof(*own)));
+			series->by_host[adder->host] = ez_need(calloc(1, sizeof(*own)));
 		ez_add_thread(series->by_host[adder->host], own, kind, thread);
 	} else {
 		ez_add_thread(&series->all, own, kind, thread);

@@ -57,7 +57,7 @@ void ez_print_legend(const struct ez_printer *printer)
 {
 	for (const struct mark *mark = marks; mark->sign; mark++)
 		if (printer->flags_shown & mark->flags)
-			ez_cli_paragraph((char[]){mark->sign, '\0'}, 2, "%s", mark->meaning);
+			ez_paragraph((char[]){mark->sign, '\0'}, 2, "%s", mark->meaning);
 }
 
 static struct ez_cells spread_cells(const struct ez_printer *printer, const struct ez_word cells[6])
@@ -124,12 +124,12 @@ void ez_print_fates(const struct ez_figures *rows, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		const struct fates fates = fates_of(&rows[i]);
 		char *title = ez_measure_title(rows[i].measure);
-		ez_cli_append(&names, "%s%s", names ? ", " : "", title);
+		ez_append(&names, "%s%s", names ? ", " : "", title);
 		free(title);
 		if (i + 1 < count && strcmp(fates.text, fates_of(&rows[i + 1]).text) == 0)
 			continue;
 		if (*fates.text)
-			ez_cli_paragraph("", 2, "Intervals of %s: %s", names, fates.text);
+			ez_paragraph("", 2, "Intervals of %s: %s", names, fates.text);
 		free(names);
 		names = NULL;
 	}
@@ -139,8 +139,8 @@ void ez_print_fates(const struct ez_figures *rows, size_t count)
 void ez_print_heading(const struct ez_region_totals *totals, const char *detail)
 {
 	char *title = ez_region_title(totals->region);
-	char *safe_title = ez_cli_safe(title), *safe_detail = ez_cli_safe(detail);
-	printf("\n%s%s%s: %s\n", ez_cli_colour(EZ_BOLD), safe_title, ez_cli_colour(EZ_PLAIN),
+	char *safe_title = ez_terminal_safe(title), *safe_detail = ez_terminal_safe(detail);
+	printf("\n%s%s%s: %s\n", ez_colour_code(EZ_BOLD), safe_title, ez_colour_code(EZ_PLAIN),
 	       safe_detail);
 	free(safe_detail);
 	free(safe_title);

@@ -150,7 +150,7 @@ void ez_print_rows(const struct ez_report *report, const struct ez_row_format *f
 	for (size_t i = 0; i < EZ_FIELDS; i++) {
 		writer.keys[i] = ez_copy(i > 0 ? "," : format->opening);
 		if (format->keyed)
-			ez_cli_append(&writer.keys[i], "\"%s\":", ez_field_names[i]);
+			ez_append(&writer.keys[i], "\"%s\":", ez_field_names[i]);
 	}
 	for (size_t i = 0; i < report->total_count; i++) {
 		const struct ez_region_totals *totals = &report->totals[i];

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "record/crc32.h"
+#include "common/crc32.h"
 #include "report/lists.h"
 
 #define OPENING "{\"format\":\"ezpm-record\",\"version\":"
@@ -22,17 +22,17 @@ static char *read_all(int descriptor, char **text, size_t *size)
 {
 	struct stat status;
 	if (descriptor < 0 || fstat(descriptor, &status) != 0)
-		return ez_cli_format("%s", strerror(errno));
+		return ez_format("%s", strerror(errno));
 	if (!S_ISREG(status.st_mode))
-		return ez_cli_format("it is not a regular file");
+		return ez_format("it is not a regular file");
 	if (status.st_size > LARGEST_FILE_MB * 1000000L)
-		return ez_cli_format("it is over the limit of %d MB", LARGEST_FILE_MB);
+		return ez_format("it is over the limit of %d MB", LARGEST_FILE_MB);
 
 	*text = EZ_ZEROED(status.st_size + 1, char);
 	for (ssize_t got = 1; got > 0 && *size < (size_t)status.st_size; *size += (size_t)got) {
 		got = read(descriptor, *text + *size, (size_t)status.st_size - *size);
 		if (got < 0)
-			return ez_cli_format("%s", strerror(errno));
+			return ez_format("%s", strerror(errno));
 	}
 	return NULL;
 }
@@ -57,25 +57,25 @@ static char *check_frame(const char *text, size_t size)
 {
 	const size_t opening = strlen(OPENING);
 	if (size == 0)
-		return ez_cli_format("it is empty");
+		return ez_format("it is empty");
 	if (memcmp(text, OPENING, size < opening ? size : opening) != 0)
 		return ez_copy("it is no recording, or it was reformatted or re-encoded; use the "
 			       "file as it was written");
 
 	long version = size > opening ? strtol(text + opening, NULL, 10) : VERSION;
 	if (version != VERSION)
-		return ez_cli_format("its format has version %ld, and this ezpm reads version %d; "
-				     "use the ezpm that recorded it",
-				     version, VERSION);
+		return ez_format("its format has version %ld, and this ezpm reads version %d; "
+				 "use the ezpm that recorded it",
+				 version, VERSION);
 
 	const char *stored = memmem(text, size, CHECKSUM_NAME, strlen(CHECKSUM_NAME));
 	if (!stored || (size_t)(text + size - stored) < CHECKSUM_SIZE)
-		return ez_cli_format("it is cut off");
+		return ez_format("it is cut off");
 	char expected[CHECKSUM_SIZE + 1];
 	snprintf(expected, sizeof(expected), CHECKSUM_NAME "%08x\"}\n",
 		 rec_crc32(0, text, size - CHECKSUM_SIZE));
 	if (memcmp(text + size - CHECKSUM_SIZE, expected, CHECKSUM_SIZE) != 0)
-		return ez_cli_format("its checksum is wrong, so it was damaged or edited");
+		return ez_format("its checksum is wrong, so it was damaged or edited");
 	return NULL;
 }
 
@@ -84,7 +84,7 @@ static _Thread_local struct ez_pool *parser_pool;
 
 static void *take(size_t size)
 {
-	return parser_pool ? ez_take(parser_pool, size) : ez_cli_need(malloc(size));
+	return parser_pool ? ez_take(parser_pool, size) : ez_need(malloc(size));
 }
 
 static void release(void *block)
@@ -109,7 +109,7 @@ static json_t *parse(char *text, size_t size, bool only_head, struct ez_pool *po
 	json_t *document = json_loadb(text, size, 0, &error);
 	parser_pool = NULL;
 	if (!document) {
-		*problem = ez_cli_format("line %d is not valid: %s", error.line, error.text);
+		*problem = ez_format("line %d is not valid: %s", error.line, error.text);
 		ez_pool_free(pool);
 	}
 	return document;

@@ -34,7 +34,7 @@ void ez_progress(const char *step, size_t done, size_t all)
 void ez_skip_file(struct ez_jobs *jobs, const char *path, char *problem)
 {
 	wipe_progress();
-	ez_cli_error("skipped %s: %s", path, problem);
+	ez_error("skipped %s: %s", path, problem);
 	ez_names_add(&jobs->skipped, path);
 	ez_names_add(&jobs->problems, problem);
 	free(problem);
@@ -54,12 +54,12 @@ static bool list_files(const char *path, struct ez_names *files)
 		return true;
 	}
 	if (count < 0) {
-		ez_cli_error("cannot read %s: %s", path, strerror(errno));
+		ez_error("cannot read %s: %s", path, strerror(errno));
 		return false;
 	}
 	const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
 	for (int i = 0; i < count; i++) {
-		char *file = ez_cli_format("%s%s%s", path, slash, entries[i]->d_name);
+		char *file = ez_format("%s%s%s", path, slash, entries[i]->d_name);
 		ez_names_add(files, file);
 		free(file);
 		free(entries[i]);
@@ -71,9 +71,9 @@ static bool list_files(const char *path, struct ez_names *files)
 /* Two files of one process are snapshots of the same totals, so only the later one counts. */
 static void add_process(struct ez_jobs *jobs, json_t *numbers, struct ez_process *process)
 {
-	char *key = ez_cli_format("%s %s %lld %.6f %s", process->launch, process->host,
-				  (long long)process->pid, process->started,
-				  process->id ? process->id : "");
+	char *key = ez_format("%s %s %lld %.6f %s", process->launch, process->host,
+			      (long long)process->pid, process->started,
+			      process->id ? process->id : "");
 	size_t number = ez_number_of(numbers, key);
 	free(key);
 	if (number == jobs->process_count) {

@@ -7,8 +7,8 @@
 
 static char *quote(const char *text)
 {
-	json_t *string = ez_cli_json_text(text);
-	char *quoted = ez_cli_need(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
+	json_t *string = ez_json_text(text);
+	char *quoted = ez_need(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
 	json_decref(string);
 	return quoted;
 }
@@ -24,8 +24,8 @@ static json_t *describe_job(const struct ez_report *report)
 	/* clang-format off */
 	return json_pack("{sI so so sf sI sI sI sI sI so}",
 			 "number", (json_int_t)(job - report->jobs->jobs) + 1,
-			 "id", ez_cli_json_text(job->processes->job),
-			 "program", ez_cli_json_text(job->processes->program),
+			 "id", ez_json_text(job->processes->job),
+			 "program", ez_json_text(job->processes->program),
 			 "started", job->started,
 			 "ranks", (json_int_t)report->rank_count,
 			 "processes", (json_int_t)report->process_count,
@@ -42,23 +42,22 @@ static json_t *list_troubles(const struct ez_trouble *troubles, size_t count, co
 	for (const struct ez_trouble *each = troubles; count > 0; each++, count--)
 		json_array_append_new(list,
 				      json_pack("{so* so sI}", "event",
-						each->event ? ez_cli_json_text(each->event) : NULL,
-						"cause", ez_cli_json_text(each->cause), counted,
+						each->event ? ez_json_text(each->event) : NULL,
+						"cause", ez_json_text(each->cause), counted,
 						(json_int_t)each->count));
 	return list;
 }
 
-void ez_print_json(const struct ez_report *report)
+void ez_print_report_json(const struct ez_report *report)
 {
 	const struct ez_jobs *jobs = report->jobs;
 	json_t *skipped = json_array();
 	for (size_t i = 0; i < jobs->skipped.count; i++)
-		json_array_append_new(skipped,
-				      json_pack("{so so}", "file",
-						ez_cli_json_text(jobs->skipped.names[i]), "cause",
-						ez_cli_json_text(jobs->problems.names[i])));
+		json_array_append_new(
+			skipped, json_pack("{so so}", "file", ez_json_text(jobs->skipped.names[i]),
+					   "cause", ez_json_text(jobs->problems.names[i])));
 
-	json_t *head = ez_cli_json();
+	json_t *head = ez_json_document();
 	json_object_set_new(head, "jobs", json_integer((json_int_t)jobs->count));
 	json_object_set_new(head, "job", describe_job(report));
 	json_object_set_new(head, "skipped", skipped);
@@ -67,7 +66,7 @@ void ez_print_json(const struct ez_report *report)
 	json_object_set_new(head, "dropped",
 			    list_troubles(report->drops, report->drop_count, "processes"));
 	json_object_set_new(head, "notes", ez_names_json(&report->notes));
-	char *text = ez_cli_need(json_dumps(head, JSON_INDENT(2) | JSON_ENSURE_ASCII));
+	char *text = ez_need(json_dumps(head, JSON_INDENT(2) | JSON_ENSURE_ASCII));
 	json_decref(head);
 
 	/* The rows go in before the head's closing brace. */

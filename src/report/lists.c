@@ -6,9 +6,9 @@
 #define SMALLEST_BLOCK 256
 #define MOST_DOUBLINGS 8
 
-void *ez_grow(void *array, size_t count, size_t size)
+void *ez_list_grow(void *array, size_t count, size_t size)
 {
-	array = ez_cli_grow(array, count, size);
+	array = ez_grow(array, count, size);
 	memset((char *)array + count * size, 0, size);
 	return array;
 }
@@ -48,5 +48,5 @@ size_t ez_number_of(json_t *numbers, const char *key)
 
 char *ez_copy(const char *text)
 {
-	return text ? ez_cli_need(strdup(text)) : NULL;
+	return text ? ez_need(strdup(text)) : NULL;
 }

@@ -4,16 +4,18 @@
 
 #include <stddef.h>
 
-#include "cli/cli.h"
+#include "common/json.h"
+#include "common/messages.h"
+#include "common/output.h"
 
 /* Makes room for element number count, and zeroes it. The array grows by nothing else. */
-void *ez_grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+void *ez_list_grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Adds a zeroed element, and gives its address. Earlier elements may move. */
 #define EZ_APPEND(array, count)                                                                    \
-	((array) = ez_grow(array, count, sizeof(__typeof__(*(array)))), &(array)[(count)++])
+	((array) = ez_list_grow(array, count, sizeof(__typeof__(*(array)))), &(array)[(count)++])
 
-#define EZ_ZEROED(count, type) ((type *)ez_cli_need(calloc((size_t)(count) + 1, sizeof(type))))
+#define EZ_ZEROED(count, type) ((type *)ez_need(calloc((size_t)(count) + 1, sizeof(type))))
 #define EZ_COMPARE(first, second) (((first) > (second)) - ((first) < (second)))
 
 /* Zeroed memory that is released all at once. Starts as {0}. */

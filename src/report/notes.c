@@ -13,7 +13,7 @@ EZ_PRINTF(2) static void note(struct ez_report *report, const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	char *text = ez_cli_vformat(format, arguments);
+	char *text = ez_vformat(format, arguments);
 	va_end(arguments);
 	ez_names_add(&report->notes, text);
 	free(text);
@@ -23,8 +23,7 @@ EZ_PRINTF(2) static void note(struct ez_report *report, const char *format, ...)
 static void list_item(char **list, size_t index, const char *item)
 {
 	if (index <= MOST_LISTED)
-		ez_cli_append(list, "%s%s", index ? ", " : "",
-			      index < MOST_LISTED ? item : "and more");
+		ez_append(list, "%s%s", index ? ", " : "", index < MOST_LISTED ? item : "and more");
 }
 
 static void note_jobs(struct ez_report *report, bool job_was_chosen)
@@ -52,9 +51,9 @@ static void note_missing(struct ez_report *report)
 	uint64_t count = 0;
 	for (size_t i = 0; i < report->missing_count; i++) {
 		const struct ez_range *range = &report->missing[i];
-		char *item = range->first == range->last ? ez_cli_format("%" PRId64, range->first)
-							 : ez_cli_format("%" PRId64 "-%" PRId64,
-									 range->first, range->last);
+		char *item = range->first == range->last
+				     ? ez_format("%" PRId64, range->first)
+				     : ez_format("%" PRId64 "-%" PRId64, range->first, range->last);
 		list_item(&list, i, item);
 		free(item);
 		count += (uint64_t)(range->last - range->first + 1);

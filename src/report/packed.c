@@ -33,7 +33,7 @@ void ez_pack_row(struct ez_packed *packed, const struct ez_row *row)
 {
 	if (packed->room - packed->size < LONGEST_ROW) {
 		packed->room += packed->room / 4 + LONGEST_ROW;
-		packed->bytes = ez_cli_need(realloc(packed->bytes, packed->room));
+		packed->bytes = ez_need(realloc(packed->bytes, packed->room));
 	}
 	packed->count++;
 	put(packed, row->total);

@@ -233,7 +233,7 @@ static char *verdict(struct reader *reader, struct ez_pool *document)
 	if (!reader->bad)
 		return NULL;
 	ez_pool_free(reader->memory);
-	return ez_cli_format("\"%s\" is missing or not valid", reader->bad);
+	return ez_format("\"%s\" is missing or not valid", reader->bad);
 }
 
 char *ez_read_recording(const char *path, struct ez_recording *recording)

@@ -23,8 +23,8 @@ static size_t binary_of(struct ez_regions *regions, const struct ez_module *modu
 	if (!module)
 		return NO_BINARY;
 	char *key = module->build_id ? ez_copy(module->build_id)
-				     : ez_cli_format("%" PRId64 " %" PRId64 " %s", module->size,
-						     module->modified, module->path);
+				     : ez_format("%" PRId64 " %" PRId64 " %s", module->size,
+						 module->modified, module->path);
 	size_t number = ez_number_of(regions->binary_numbers, key);
 	free(key);
 	if (number == regions->binary_count) {
@@ -39,8 +39,8 @@ static size_t binary_of(struct ez_regions *regions, const struct ez_module *modu
 static size_t region_at(struct ez_regions *regions, size_t binary, uint64_t address,
 			const struct ez_position *position)
 {
-	char *key = position->file ? ez_cli_format("%s:%" PRIu64, position->file, position->line)
-				   : ez_cli_format("%zu+%" PRIu64, binary, address);
+	char *key = position->file ? ez_format("%s:%" PRIu64, position->file, position->line)
+				   : ez_format("%zu+%" PRIu64, binary, address);
 	size_t number = ez_number_of(regions->region_numbers, key);
 	free(key);
 	if (number < regions->count)
@@ -52,7 +52,7 @@ static size_t region_at(struct ez_regions *regions, size_t binary, uint64_t addr
 	region->function = ez_copy(position->function);
 	region->address = address;
 	if (!position->file && position->function)
-		region->name = ez_cli_format("%s+0x%" PRIx64, position->function, position->offset);
+		region->name = ez_format("%s+0x%" PRIx64, position->function, position->offset);
 	if (binary != NO_BINARY) {
 		region->binary = regions->binaries[binary].path;
 		regions->binaries[binary].lacks_lines |= !position->file;
@@ -75,11 +75,10 @@ static size_t locate(struct ez_regions *regions, const struct ez_site *site, uin
 
 size_t ez_region_of(struct ez_regions *regions, const struct ez_site *site, uint64_t caller_depth)
 {
-	char *key = ez_cli_format("%" PRIu64, caller_depth);
+	char *key = ez_format("%" PRIu64, caller_depth);
 	for (size_t i = 0; i < site->frame_count && i <= caller_depth; i++) {
 		const struct ez_frame *frame = &site->frames[i];
-		ez_cli_append(&key, " %zu+%" PRIu64, binary_of(regions, frame->module),
-			      frame->address);
+		ez_append(&key, " %zu+%" PRIu64, binary_of(regions, frame->module), frame->address);
 	}
 	size_t number = ez_number_of(regions->site_numbers, key);
 	free(key);
@@ -94,10 +93,10 @@ static char *name_of(const struct ez_region *region, bool in_full)
 	const char *path = region->file ? region->file : region->binary ? region->binary : "";
 	const char *shown = in_full ? path : basename(path);
 	if (region->file)
-		return ez_cli_format("%s:%" PRIu64, shown, region->line);
+		return ez_format("%s:%" PRIu64, shown, region->line);
 	if (region->name && !in_full)
 		return ez_copy(region->name);
-	return ez_cli_format("%s%s0x%" PRIx64, shown, *shown ? "+" : "", region->address);
+	return ez_format("%s%s0x%" PRIx64, shown, *shown ? "+" : "", region->address);
 }
 
 void ez_name_regions(struct ez_regions *regions)

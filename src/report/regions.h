@@ -2,7 +2,9 @@
 #ifndef EZ_REPORT_REGIONS_H
 #define EZ_REPORT_REGIONS_H
 
-#include "cli/cli.h"
+#include "common/json.h"
+#include "common/messages.h"
+#include "common/output.h"
 #include "report/recording.h"
 
 struct ez_region {

@@ -102,7 +102,7 @@ void ez_report_free(struct ez_report *report);
 
 void ez_print_jobs(const struct ez_jobs *jobs);
 void ez_print_tables(const struct ez_report *report);
-void ez_print_json(const struct ez_report *report);
+void ez_print_report_json(const struct ez_report *report);
 void ez_print_csv(const struct ez_report *report);
 void ez_print_svg(const struct ez_report *report);
 

@@ -83,7 +83,7 @@ static void paragraph(struct map *map, const char *text, bool draw)
 			const char *blank = memrchr(rest + 1, ' ', most);
 			length = blank ? (size_t)(blank - rest) : 1 + strcspn(rest + 1, " ");
 		}
-		char *line = ez_cli_format("%.*s", (int)length, rest);
+		char *line = ez_format("%.*s", (int)length, rest);
 		if (draw)
 			label(MARGIN, map->y, "start", line, (int)most);
 		free(line);
@@ -227,7 +227,7 @@ static void draw_measure(struct map *map, size_t number, bool draw)
 				continue;
 			if (!started) {
 				char *name = ez_measure_title(measure);
-				char *title = ez_cli_format(
+				char *title = ez_format(
 					"%s%s", name,
 					measure->kind == EZ_NODE_WIDE ? ", node-wide" : "");
 				if (draw)
@@ -279,7 +279,7 @@ static void lay_out(struct map *map, bool draw)
 		draw_legend(map);
 	map->y += LINE + LINE / 4;
 	if (map->slots_per_column > 1) {
-		char *text = ez_cli_format(
+		char *text = ez_format(
 			"A column holds %" PRIu64 " %s, and shows the one farthest from the mean.",
 			map->slots_per_column, report->view == EZ_BY_THREAD ? "threads" : "ranks");
 		paragraph(map, text, draw);
@@ -318,7 +318,7 @@ static void place_groups(struct map *map)
 	size_t longest = 0;
 	for (size_t i = 0; i < report->total_count; i++) {
 		char *title = ez_region_title(report->totals[i].region);
-		char *safe = ez_cli_safe(title);
+		char *safe = ez_terminal_safe(title);
 		longest = strlen(safe) > longest ? strlen(safe) : longest;
 		free(safe);
 		free(title);

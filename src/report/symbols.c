@@ -62,7 +62,7 @@ struct ez_binary *ez_open_binary(const struct ez_module *module, const char **pr
 	/* libdw asks these servers for whatever it does not find on disk. */
 	unsetenv("DEBUGINFOD_URLS");
 	struct ez_binary *binary = EZ_ZEROED(1, struct ez_binary);
-	binary->dwfl = ez_cli_need(dwfl_begin(&callbacks));
+	binary->dwfl = ez_need(dwfl_begin(&callbacks));
 	binary->module = dwfl_report_elf(binary->dwfl, "", module->path, -1, 0, true);
 	dwfl_report_end(binary->dwfl, NULL, NULL);
 	if (!binary->module)
@@ -129,7 +129,7 @@ static const char *full_path(struct ez_binary *binary, Dwarf_Die *unit, const ch
 {
 	Dwarf_Attribute attribute;
 	const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-	char *path = *file != '/' && folder && *folder == '/' ? ez_cli_format("%s/%s", folder, file)
+	char *path = *file != '/' && folder && *folder == '/' ? ez_format("%s/%s", folder, file)
 							      : ez_copy(file);
 	char *real = realpath(path, NULL);
 	ez_names_add(&binary->paths, real ? real : path);

@@ -10,22 +10,22 @@
 static char *marked_measure(struct ez_printer *printer, const struct ez_figures *figures)
 {
 	char *name = ez_measure_title(figures->measure);
-	ez_cli_append(&name, "%s", ez_marks(printer, figures).text);
+	ez_append(&name, "%s", ez_marks(printer, figures).text);
 	return name;
 }
 
 static struct libscols_table *region_table(const struct ez_printer *printer)
 {
-	struct libscols_table *table = ez_cli_table();
+	struct libscols_table *table = ez_new_table();
 	scols_table_set_column_separator(table, " ");
 	/* On a narrow terminal, whole columns would vanish. */
 	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
 	/* A padded title sets the least width; libsmartcols ignores its hint for narrow cells. */
-	char *names = ez_cli_format("%-*s", printer->name_width, "EVENT");
+	char *names = ez_format("%-*s", printer->name_width, "EVENT");
 	char *figures =
-		ez_cli_format("%*s %s", EZ_AMOUNT_WIDTH, "TOTAL", ez_spread_titles(printer).text);
-	ez_cli_column(table, names, 0);
-	ez_cli_column(table, figures, 0);
+		ez_format("%*s %s", EZ_AMOUNT_WIDTH, "TOTAL", ez_spread_titles(printer).text);
+	ez_add_column(table, names, 0);
+	ez_add_column(table, figures, 0);
 	free(names);
 	free(figures);
 	return table;
@@ -33,9 +33,8 @@ static struct libscols_table *region_table(const struct ez_printer *printer)
 
 static void print_region(struct ez_printer *printer, const struct ez_region_totals *totals)
 {
-	char *detail =
-		ez_cli_format("%s in %s", ez_counted(totals->calls.all.counted, "interval").text,
-			      ez_counted(totals->calls.all.parts, "thread").text);
+	char *detail = ez_format("%s in %s", ez_counted(totals->calls.all.counted, "interval").text,
+				 ez_counted(totals->calls.all.parts, "thread").text);
 	ez_print_heading(totals, detail);
 	free(detail);
 
@@ -49,14 +48,14 @@ static void print_region(struct ez_printer *printer, const struct ez_region_tota
 		struct ez_figures *figures = &shown[count++];
 		*figures = ez_figures_of(printer->report, totals, series);
 		char *name = marked_measure(printer, figures);
-		struct libscols_line *row = ez_cli_row(table, NULL);
-		ez_cli_cell(row, 0, "%s", name);
-		ez_cli_cell(row, 1, "%*s %s", EZ_AMOUNT_WIDTH,
+		struct libscols_line *row = ez_add_row(table, NULL);
+		ez_set_cell(row, 0, "%s", name);
+		ez_set_cell(row, 1, "%*s %s", EZ_AMOUNT_WIDTH,
 			    ez_amount(figures->total, figures->measure).text,
 			    ez_spread(printer, figures).text);
 		free(name);
 	}
-	ez_cli_print_table(table);
+	ez_print_table(table);
 	ez_print_fates(shown, count);
 	free(shown);
 }
@@ -90,7 +89,7 @@ void ez_print_tables(const struct ez_report *report)
 	struct ez_printer printer = {.report = report, .thread_width = (int)strlen("AT")};
 	measure_columns(&printer);
 	char *title = ez_report_title(report);
-	ez_cli_paragraph("", 0, "%s", title);
+	ez_paragraph("", 0, "%s", title);
 	free(title);
 
 	for (size_t i = 0; i < report->total_count; i++) {
@@ -107,25 +106,25 @@ void ez_print_tables(const struct ez_report *report)
 		putchar('\n');
 	ez_print_legend(&printer);
 	for (size_t i = 0; i < report->notes.count; i++)
-		ez_cli_paragraph("Note:", 6, "%s", report->notes.names[i]);
+		ez_paragraph("Note:", 6, "%s", report->notes.names[i]);
 }
 
 void ez_print_jobs(const struct ez_jobs *jobs)
 {
-	struct libscols_table *table = ez_cli_table();
-	ez_cli_column(table, "JOB", SCOLS_FL_RIGHT);
-	ez_cli_column(table, "STARTED", 0);
-	ez_cli_column(table, "PROCESSES", SCOLS_FL_RIGHT);
-	ez_cli_column(table, "PROGRAM", 0);
-	ez_cli_column(table, "ID", 0);
+	struct libscols_table *table = ez_new_table();
+	ez_add_column(table, "JOB", SCOLS_FL_RIGHT);
+	ez_add_column(table, "STARTED", 0);
+	ez_add_column(table, "PROCESSES", SCOLS_FL_RIGHT);
+	ez_add_column(table, "PROGRAM", 0);
+	ez_add_column(table, "ID", 0);
 	for (size_t i = 0; i < jobs->count; i++) {
 		const struct ez_job *job = &jobs->jobs[i];
-		struct libscols_line *row = ez_cli_row(table, NULL);
-		ez_cli_cell(row, 0, "%zu", i + 1);
-		ez_cli_cell(row, 1, "%s", ez_date(job->started).text);
-		ez_cli_cell(row, 2, "%zu", job->process_count);
-		ez_cli_cell(row, 3, "%s", basename(job->processes->program));
-		ez_cli_cell(row, 4, "%s", job->processes->job);
+		struct libscols_line *row = ez_add_row(table, NULL);
+		ez_set_cell(row, 0, "%zu", i + 1);
+		ez_set_cell(row, 1, "%s", ez_date(job->started).text);
+		ez_set_cell(row, 2, "%zu", job->process_count);
+		ez_set_cell(row, 3, "%s", basename(job->processes->program));
+		ez_set_cell(row, 4, "%s", job->processes->job);
 	}
-	ez_cli_print_table(table);
+	ez_print_table(table);
 }

@@ -65,7 +65,7 @@ static void print_group(struct ez_printer *printer, const struct columns *column
 			const struct ez_figures *figures)
 {
 	const struct ez_word name = ez_thread_name(printer->report, figures->group);
-	char *host = ez_cli_safe(figures->group->process->host);
+	char *host = ez_terminal_safe(figures->group->process->host);
 	host[strcspn(host, ".")] = '\0';
 	printf("%s%-*s %-*s %*s %s ", name.text, columns->name - (int)strlen(name.text),
 	       ez_marks(printer, figures).text, columns->host, host, EZ_AMOUNT_WIDTH,

@@ -114,14 +114,14 @@ char *ez_region_title(const struct ez_region *region)
 {
 	if (region->function &&
 	    (region->file || strstr(region->name, region->function) != region->name))
-		return ez_cli_format("%s %s", region->name, region->function);
+		return ez_format("%s %s", region->name, region->function);
 	return ez_copy(region->name);
 }
 
 char *ez_measure_title(const struct ez_measure *measure)
 {
 	if (measure->unit && !unit_of(measure)->name)
-		return ez_cli_format("%s (%s)", measure->name, measure->unit);
+		return ez_format("%s (%s)", measure->name, measure->unit);
 	return ez_copy(measure->name ? measure->name : "(no events)");
 }
 
@@ -132,10 +132,10 @@ char *ez_report_title(const struct ez_report *report)
 		members = word_of("%zu of %" PRId64 " ranks", report->rank_count, report->size);
 	else if (report->rank_count)
 		members = ez_counted(report->rank_count, "rank");
-	return ez_cli_format(
-		"%s: %s, %s, %s, started %s", basename(report->job->processes->program),
-		members.text, ez_counted(report->thread_count, "thread").text,
-		ez_counted(report->host_count, "host").text, ez_date(report->job->started).text);
+	return ez_format("%s: %s, %s, %s, started %s", basename(report->job->processes->program),
+			 members.text, ez_counted(report->thread_count, "thread").text,
+			 ez_counted(report->host_count, "host").text,
+			 ez_date(report->job->started).text);
 }
 
 void ez_print_flags(unsigned flags, const char *quote, const char *separator)
@@ -149,8 +149,8 @@ void ez_print_flags(unsigned flags, const char *quote, const char *separator)
 
 json_t *ez_plain_text(const char *text)
 {
-	char *safe = text ? ez_cli_safe(text) : NULL;
-	json_t *string = ez_cli_json_text(safe);
+	char *safe = text ? ez_terminal_safe(text) : NULL;
+	json_t *string = ez_json_text(safe);
 	free(safe);
 	return string;
 }

@@ -1,5 +1,5 @@
 /* What doctor makes of machines that a test cannot have: each flaw gets its status and its cure. */
-#include "cli/doctor.h"
+#include "cli/doctor/doctor.h"
 #include "support/check.h"
 
 static const char healthy[] =

@@ -160,24 +160,25 @@ static void check_message(const char *message)
 		return;
 	snprintf(nearest, sizeof(nearest), "%.*s", (int)(strstr(offer, ". ") - offer), offer);
 	if (ez_resolve(nearest, NULL, &event, &failure) == EZPM_ERR_UNKNOWN_EVENT)
-		FAIL("\"%s\", but \"%s\"", message, failure.message);
+		FAIL("\"%s\", but \"%s\"", message, ez_sentence(&failure).text);
 	free(event);
 }
 
 int fixture_resolve(const char *name, const char **text)
 {
-	static struct ez_failure failure;
+	static struct ez_sentence result;
+	struct ez_failure failure = {0};
 	struct ez_event *event = NULL;
 
-	failure = (struct ez_failure){0};
 	int code = ez_resolve(name, NULL, &event, &failure);
-	*text = failure.message;
+	result = ez_sentence(&failure);
+	*text = result.text;
 	if (code != 0) {
 		CHECK_EQUAL(failure.code, code);
-		check_message(failure.message);
+		check_message(result.text);
 		return code;
 	}
-	FILE *out = fmemopen(failure.message, sizeof(failure.message), "w");
+	FILE *out = fmemopen(result.text, sizeof(result.text), "w");
 	CHECK(out);
 	CHECK((event->family == EZ_FAMILY_ACCOUNT) == (event->term_count == 0));
 	if (event->family == EZ_FAMILY_ACCOUNT)

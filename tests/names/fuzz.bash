@@ -17,7 +17,7 @@ read -ra options <<<"${FUZZ:-}"
 printf 'fun:%s\n' ez_distance lowered_character >fuzz/untraced
 clang -std=c11 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all -fsanitize-coverage-ignorelist=fuzz/untraced -o fuzz/fuzz \
-	"$tests"/{fuzz,fixture}.c "$srcdir"/src/lib/{.,names,sources}/*.c "$@" >fuzz/log 2>&1
+	"$tests"/{fuzz,fixture}.c "$srcdir"/src/lib/{.,cpus,names,perf,plugins}/*.c "$@" >fuzz/log 2>&1
 
 # The seeds are the names in the tests, spread over the machines.
 grep -oh '"[^" ]*"' "$tests"/{spellings,libpfm}.c | tr -d '"' | LC_ALL=C sort -u |

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "record/crc32.h"
+#include "common/crc32.h"
 
 #define REGIONS 20
 

@@ -1,5 +1,5 @@
 /* The portable names on every CPU of the tables, against the work that the model has done. */
-#include "lib/names/cpu.h"
+#include "lib/cpus/cpu.h"
 #include "sim/measure.h"
 
 /* In the order of a chip's letters below. */

@@ -1,5 +1,5 @@
 /* CPUs with several core types, each with a PMU of its own. */
-#include "lib/arch/arch.h"
+#include "lib/perf/arch/arch.h"
 #include "sim/measure.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef ROWS_H
 #define ROWS_H
 
-#include "lib/names/cpu.h"
+#include "lib/cpus/cpu.h"
 
 static const char *const quantity_names[EZ_QUANTITIES] = {
 	[EZ_FLOPS] = "FP_OPS_RETIRED",	     [EZ_FLOPS_SINGLE] = "FP_OPS_SINGLE",

@@ -246,8 +246,8 @@ static int resolve_other_prefix(struct ez_query *query, const char *prefix, cons
 	ez_suggest_plugins(query);
 	if (!query->nearest[0])
 		return result;
-	return ez_reword(query->failure, "%s. Did you mean %s?", query->failure->message,
-			 query->nearest);
+	return ez_cause(query->failure, "%s. Did you mean %s?", query->failure->cause,
+			query->nearest);
 }
 
 int ez_resolve_libpfm(struct ez_query *query)

@@ -95,8 +95,8 @@ int ez_resolve_portable(struct ez_query *query)
 		return 0;
 	if (ez_machine_has_pmu(query->machine))
 		return query->failure->code;
-	return ez_reword(query->failure,
-			 "%s. That too needs hardware counters, and there are none here, as in a "
-			 "VM without a PMU",
-			 query->failure->message);
+	return ez_cause(query->failure,
+			"%s. That too needs hardware counters, and there are none here, as in a "
+			"VM without a PMU",
+			query->failure->cause);
 }

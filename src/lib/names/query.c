@@ -96,35 +96,6 @@ int ez_query_add_kernel(struct ez_query *query, struct ez_native native, int wei
 	return 0;
 }
 
-struct search {
-	const char *name;
-	unsigned matches;
-	char found[NAME_MAX + 1];
-};
-
-static int note_match(const char *entry, void *context)
-{
-	struct search *search = context;
-
-	if (ez_same_name(entry, search->name) && search->matches++ == 0)
-		snprintf(search->found, sizeof(search->found), "%s", entry);
-	return 0;
-}
-
-int ez_path_descend(char *path, size_t size, const char *name)
-{
-	struct search search = {.name = name};
-	size_t length = strlen(path);
-	int error = ez_sys_list(path, note_match, &search);
-
-	if (error < 0)
-		return error;
-	if (search.matches != 1)
-		return search.matches ? -ENOTUNIQ : -ENOENT;
-	snprintf(path + length, size - length, "/%s", search.found);
-	return 0;
-}
-
 bool ez_query_found(struct ez_query *query, long result)
 {
 	if (ez_is_shortage(result) || result == -ENOTUNIQ)

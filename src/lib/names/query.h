@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "lib/names/resolve.h"
+#include "lib/path.h"
 
 /* A resolver returns 0, an error, or this to pass the name on. */
 #define EZ_NOT_MINE 1
@@ -85,12 +86,6 @@ int ez_query_add_everywhere(struct ez_query *query, struct ez_native native);
 int ez_query_add_generic(struct ez_query *query, const char *name);
 
 bool ez_is_raw_code(const char *text, uint64_t *code);
-
-/*
- * Appends to path the entry of that folder which has this name in any case. Only listed entries
- * match, so no name leads outside the folder. Returns 0 or a negated errno.
- */
-int ez_path_descend(char *path, size_t size, const char *name);
 
 /* Adds an alias from a core PMU's sysfs folder. EZ_NOT_MINE if it has none of that name. */
 int ez_query_add_alias(struct ez_query *query, unsigned core, const char *alias);

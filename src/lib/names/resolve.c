@@ -213,5 +213,5 @@ int ez_resolve(const char *name, const struct ez_machine *machine, struct ez_eve
 	if (result == 0)
 		result = keep(query, name, event);
 	free(query);
-	return result < 0 ? ez_blame(failure, name) : 0;
+	return result < 0 ? ez_subject(failure, name) : 0;
 }

@@ -3,7 +3,7 @@
 #include <sys/syscall.h>
 #include <ucontext.h>
 
-#include "lib/arch/arch.h"
+#include "lib/perf/arch/arch.h"
 #include "sim/kernel/model.h"
 
 #define PAGES_SIZE (SIM_MAX_EVENTS * sizeof(struct perf_event_mmap_page))

@@ -1,0 +1,179 @@
+/* ezpm check: whether events count together, and how to split them if not. */
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/chooser.h"
+
+/* The trials for a split grow with the square of this. */
+#define MOST_EVENTS 256
+
+static const char help[] =
+	"Usage: ezpm check [OPTION]... EVENT...\n"
+	"Tell whether the events count together, by trying them. If they do not, say why\n"
+	"and split them into passes. Events may also be joined by commas.\n\n"
+	"      --json  print JSON\n"
+	"  -h, --help  show this help\n\n"
+	"Exit status: 0 if they count together, 1 if not, 2 for bad usage.\n"
+	"Example: ezpm check CPU_CYCLES,FP_OPS_RETIRED,LOADS_RETIRED";
+
+struct verdict {
+	const struct ez_names *names;
+	struct ez_failure alone[MOST_EVENTS]; /* for each name */
+
+	/* The rest is about those that count alone. */
+	size_t count;
+	struct ez_event *events[MOST_EVENTS];
+	struct ez_failure together;
+	bool estimated;
+	size_t pass_count, pass_of[MOST_EVENTS];
+};
+
+static void judge(struct verdict *verdict)
+{
+	struct ez_failure failure;
+	for (size_t i = 0; i < verdict->names->count; i++) {
+		struct ez_event *event;
+		if (ez_choose_resolve(verdict->names->names[i], NULL, &event, &failure) == 0 &&
+		    ez_choose_alone(event, &failure) == 0) {
+			verdict->events[verdict->count++] = event;
+		} else {
+			verdict->alone[i] = failure;
+			free(event);
+		}
+	}
+	if (verdict->count == 0)
+		return;
+
+	const struct ez_event *const *events = (const struct ez_event *const *)verdict->events;
+	const int code = ez_choose_together(events, verdict->count, &verdict->estimated, &failure);
+	if (code == 0) {
+		verdict->pass_count = 1;
+		return;
+	}
+	verdict->together = failure;
+	/* The library's advice is to run this very command. */
+	if (code == EZPM_ERR_CONFLICT)
+		verdict->together.remedy[0] = '\0';
+	if (code == EZPM_ERR_CONFLICT && ez_choose_passes(events, verdict->count, verdict->pass_of,
+							  &verdict->pass_count, &failure) < 0) {
+		verdict->together = failure;
+		verdict->pass_count = 0;
+	}
+}
+
+static bool is_yes(const struct verdict *verdict)
+{
+	return verdict->count == verdict->names->count && verdict->together.code == 0;
+}
+
+static void print_json(const struct verdict *verdict)
+{
+	json_t *events = json_array();
+	for (size_t i = 0; i < verdict->names->count; i++)
+		json_array_append_new(events,
+				      json_pack("{s:o, s:o}", "name",
+						ez_json_text(verdict->names->names[i]), "error",
+						ez_failure_json(&verdict->alone[i])));
+	json_t *passes = json_array();
+	for (size_t pass = 0; pass < verdict->pass_count; pass++)
+		json_array_append_new(passes, json_array());
+	for (size_t i = 0; i < verdict->count && verdict->pass_count > 0; i++)
+		json_array_append_new(json_array_get(passes, verdict->pass_of[i]),
+				      ez_json_text(verdict->events[i]->name));
+
+	json_t *document = ez_json_document();
+	json_object_update_new(document,
+			       json_pack("{s:b, s:b, s:o, s:o, s:o}", "together", is_yes(verdict),
+					 "estimated", verdict->estimated, "events", events, "error",
+					 ez_failure_json(&verdict->together), "passes", passes));
+	ez_print_json(document);
+}
+
+/* Each pass is one word, to hand to a command that takes a list of events. */
+static void print_passes(const struct verdict *verdict)
+{
+	for (size_t pass = 0; pass < verdict->pass_count; pass++) {
+		printf("  pass %zu:", pass + 1);
+		char separator = ' ';
+		for (size_t i = 0; i < verdict->count; i++) {
+			if (verdict->pass_of[i] != pass)
+				continue;
+			char *name = ez_terminal_safe(verdict->events[i]->name);
+			printf("%c%s", separator, name);
+			free(name);
+			separator = ',';
+		}
+		putchar('\n');
+	}
+}
+
+static void print_text(const struct verdict *verdict)
+{
+	const size_t total = verdict->names->count;
+	if (is_yes(verdict)) {
+		printf("%sYes%s: ", ez_colour_code(verdict->estimated ? EZ_YELLOW : EZ_GREEN),
+		       ez_colour_code(EZ_PLAIN));
+		if (total == 1)
+			printf("this event counts");
+		else
+			printf("these %zu events count together", total);
+		puts(verdict->estimated ? ", but only as estimates (EZPM_MULTIPLEX)." : ".");
+		return;
+	}
+
+	printf("%sNo%s: ", ez_colour_code(EZ_RED), ez_colour_code(EZ_PLAIN));
+	if (total == 1)
+		puts("this event cannot be counted.");
+	else if (verdict->count < total)
+		printf("%zu of these %zu events cannot be counted even alone.\n",
+		       total - verdict->count, total);
+	else
+		printf("these %zu events do not count together.\n", total);
+	for (size_t i = 0; i < total; i++) {
+		if (verdict->alone[i].code < 0)
+			ez_paragraph("  -", 4, "%s: %s", verdict->names->names[i],
+				     ez_sentence(&verdict->alone[i]).text);
+	}
+	if (verdict->together.code < 0)
+		ez_paragraph("  -", 4, "%s", ez_sentence(&verdict->together).text);
+	if (verdict->pass_count > 0) {
+		printf("\n%s in %zu pass%s:\n",
+		       verdict->count < total ? "Count the rest" : "Count them",
+		       verdict->pass_count, verdict->pass_count == 1 ? "" : "es");
+		print_passes(verdict);
+	}
+}
+
+static int check(const struct ez_names *names, bool json)
+{
+	if (names->count > MOST_EVENTS)
+		return ez_usage_error("%zu events are too many; give at most %d", names->count,
+				      MOST_EVENTS);
+	struct verdict *verdict = ez_need(calloc(1, sizeof(*verdict)));
+	verdict->names = names;
+	judge(verdict);
+	(json ? print_json : print_text)(verdict);
+
+	const int status = is_yes(verdict) ? EZ_EXIT_YES : EZ_EXIT_NO;
+	for (size_t i = 0; i < verdict->count; i++)
+		free(verdict->events[i]);
+	free(verdict);
+	return status;
+}
+
+int ez_check_main(int argc, char **argv)
+{
+	bool json = false;
+	int status = ez_plain_options(argc, argv, help, &json, NULL);
+	if (status != EZ_GO_ON)
+		return status;
+
+	struct ez_names names = {0};
+	status = ez_event_arguments(argv + optind, &names);
+	if (status == 0)
+		status = check(&names, json);
+	ez_names_free(&names);
+	return status;
+}

@@ -1,0 +1,143 @@
+/* ezpm explain: its options, and the facts as text. */
+#include "cli/explain/explain.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/list/model.h"
+
+#define INDENT 13
+
+static const char help[] =
+	"Usage: ezpm explain [OPTION]... EVENT...\n"
+	"Show each event's meaning, formula, caveats and encodings, how it was verified,\n"
+	"and whether this machine counts it. Events may also be joined by commas.\n\n"
+	"      --cpu MODEL  for another CPU; 'ezpm list --cpus' shows the models\n"
+	"      --json       print JSON\n"
+	"  -h, --help       show this help\n\n"
+	"Exit status: 0 if every name leads to an event, 1 if not, 2 for bad usage.\n"
+	"Example: ezpm explain --cpu skx FP_OPS_RETIRED";
+
+static void print_field(const char *label, const char *text)
+{
+	if (text && *text)
+		ez_paragraph(label, INDENT, "%s", text);
+}
+
+static void print_formula(const json_t *formula)
+{
+	const char *sum = ez_json_text_at(formula, "formula");
+	ez_paragraph("  Formula", INDENT, "on %s: %s", ez_json_text_at(formula, "cpu"),
+		     sum ? sum : "none");
+	print_field("  Caveat", ez_json_text_at(formula, "caveat"));
+	print_field("  Checked", ez_json_text_at(formula, "checked"));
+}
+
+static void print_encoding(const char *label, const json_t *encoding, bool name_pmu)
+{
+	const char *name = ez_json_text_at(encoding, "name");
+	const char *pmu = name_pmu ? ez_json_text_at(encoding, "pmu") : NULL;
+	const bool third = strcmp(ez_json_text_at(encoding, "config2"), "0x0") != 0;
+	ez_paragraph(label, INDENT, "%s%stype=%s config=%s config1=%s%s%s %s", pmu ? pmu : "",
+		     pmu ? ": " : "", ez_json_text_at(encoding, "type"),
+		     ez_json_text_at(encoding, "config"), ez_json_text_at(encoding, "config1"),
+		     third ? " config2=" : "", third ? ez_json_text_at(encoding, "config2") : "",
+		     name ? name : "");
+}
+
+static const char *modes(const json_t *facts)
+{
+	const json_t *encoding = json_array_get(json_object_get(facts, "encodings"), 0);
+	const bool user = json_is_true(json_object_get(encoding, "user"));
+	const bool kernel = json_is_true(json_object_get(encoding, "kernel"));
+	if (!encoding && strcmp(ez_json_text_at(facts, "kind"), "account") != 0)
+		return "";
+	if (user == kernel)
+		return ", in user and kernel mode";
+	return user ? ", in user mode" : ", in kernel mode";
+}
+
+static void print_facts(const json_t *facts, bool tried)
+{
+	char *name = ez_terminal_safe(ez_json_text_at(facts, "name"));
+	printf("%s%s%s\n", ez_colour_code(EZ_BOLD), name, ez_colour_code(EZ_PLAIN));
+	print_field("  Meaning", ez_json_text_at(facts, "description"));
+	if (ez_json_text_at(facts, "listed_as") &&
+	    strcasecmp(ez_json_text_at(facts, "listed_as"), name) != 0)
+		print_field("  Listed as", ez_json_text_at(facts, "listed_as"));
+	free(name);
+	if (ez_json_text_at(facts, "kind"))
+		ez_paragraph("  Kind", INDENT, "%s (%s)", ez_json_text_at(facts, "kind"),
+			     ez_json_text_at(facts, "category"));
+	if (ez_json_text_at(facts, "scope"))
+		ez_paragraph("  Counts", INDENT, "%s for the %s%s",
+			     ez_json_text_at(facts, "unit") ? ez_json_text_at(facts, "unit")
+							    : "events",
+			     ez_json_text_at(facts, "scope"), modes(facts));
+
+	size_t i;
+	const json_t *each;
+	for (i = 0; (each = json_array_get(json_object_get(facts, "formulas"), i)); i++)
+		print_formula(each);
+	for (i = 0; (each = json_array_get(json_object_get(facts, "caveats"), i)); i++)
+		print_field("  Caveat", json_string_value(each));
+	print_field("  Verified", ez_json_text_at(facts, "verified"));
+
+	const json_t *encodings = json_object_get(facts, "encodings");
+	const bool hybrid = !json_equal(
+		json_object_get(json_array_get(encodings, 0), "pmu"),
+		json_object_get(json_array_get(encodings, json_array_size(encodings) - 1), "pmu"));
+	for (i = 0; (each = json_array_get(encodings, i)); i++)
+		print_encoding(i == 0 ? "  Encoding" : "", each, hybrid);
+
+	const char *problem = ez_json_text_at(json_object_get(facts, "error"), "message");
+	if (problem)
+		ez_paragraph("  Countable", INDENT, "no: %s", problem);
+	else if (tried)
+		print_field("  Countable", "yes");
+}
+
+static int explain(const struct ez_names *names, const char *cpu, bool json)
+{
+	const struct ez_machine *made_up = NULL;
+	int status = cpu ? ez_model_pretend(cpu, &made_up) : EZ_EXIT_YES;
+	if (status != EZ_EXIT_YES)
+		return status;
+
+	struct ez_catalog catalog = ez_catalog_gather(EZ_GATHER_KERNEL);
+	json_t *document = ez_json_document();
+	json_t *events = json_array();
+	json_object_set_new(document, "events", events);
+	for (size_t i = 0; i < names->count; i++) {
+		bool resolved;
+		json_array_append_new(events,
+				      ez_explain(names->names[i], &catalog, made_up, &resolved));
+		if (!resolved)
+			status = EZ_EXIT_NO;
+		if (!json && i > 0)
+			putchar('\n');
+		if (!json)
+			print_facts(json_array_get(events, i), !cpu);
+	}
+	(json ? ez_print_json : json_decref)(document);
+	ez_catalog_free(&catalog);
+	return status;
+}
+
+int ez_explain_main(int argc, char **argv)
+{
+	bool json = false;
+	const char *cpu = NULL;
+	int status = ez_plain_options(argc, argv, help, &json, &cpu);
+	if (status != EZ_GO_ON)
+		return status;
+
+	struct ez_names names = {0};
+	status = ez_event_arguments(argv + optind, &names);
+	if (status == 0)
+		status = explain(&names, cpu, json);
+	ez_names_free(&names);
+	return status;
+}

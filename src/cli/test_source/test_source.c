@@ -1,0 +1,171 @@
+/* ezpm test-source: puts a plug-in through its checks, and survives whatever it does. */
+#include <errno.h>
+#include <getopt.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "cli/test_source/checks.h"
+#include "lib/text.h"
+
+#define DEFAULT_TIMEOUT 10
+#define MAX_TIMEOUT 86400
+
+enum result {
+	PASSED,
+	FAILED,
+	SKIPPED
+};
+
+static int help(void)
+{
+	puts("Usage: ezpm test-source [OPTION]... FILE.so\n"
+	     "Test a plug-in. Checks run in child processes, so a crash is only a failure.\n\n"
+	     "Checks:");
+	for (const struct ez_source_check *check = ez_source_checks; check->name; check++)
+		printf("  %-13s%s\n", check->name, check->claim);
+	printf("\nOptions:\n"
+	       "      --json             print JSON\n"
+	       "      --timeout SECONDS  how long one call of the plug-in may take (%d)\n"
+	       "  -h, --help             show this help\n\n"
+	       "Exit status: 0 if all checks pass, 1 if not, 2 for bad usage.\n"
+	       "What the plug-in prints goes to stderr.\n",
+	       DEFAULT_TIMEOUT);
+	return EZ_EXIT_YES;
+}
+
+static void restore_signals(void)
+{
+	sigset_t none;
+
+	signal(SIGALRM, SIG_DFL);
+	signal(SIGCHLD, SIG_DFL);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static char *explain_ending(const struct ez_source_verdict *verdict, int status, unsigned timeout)
+{
+	int shown = (int)sizeof(verdict->doing);
+
+	if (WIFEXITED(status))
+		return ez_format("it ended the process with status %d, in %.*s",
+				 WEXITSTATUS(status), shown, verdict->doing);
+	if (WTERMSIG(status) == SIGALRM)
+		return ez_format("it hung for %u s in %.*s; --timeout allows more", timeout, shown,
+				 verdict->doing);
+	return ez_format("it crashed (%s) in %.*s", strsignal(WTERMSIG(status)), shown,
+			 verdict->doing);
+}
+
+static enum result run_check(const struct ez_source_check *check, const char *file,
+			     unsigned timeout, char **detail)
+{
+	struct ez_source_verdict *verdict = mmap(NULL, sizeof(*verdict), PROT_READ | PROT_WRITE,
+						 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	enum result result = FAILED;
+	int status = 0;
+
+	ez_need(verdict == MAP_FAILED ? NULL : verdict);
+	fflush(stdout);
+	pid_t child = fork();
+	if (child == 0) {
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+		ez_source_check_run(check, file, timeout, verdict);
+	}
+	if (child < 0 || waitpid(child, &status, 0) < 0) {
+		*detail = ez_format("cannot run a child process: %s", strerror(errno));
+	} else if (verdict->reached) {
+		*detail = ez_format("%.*s", (int)sizeof(verdict->detail), verdict->detail);
+		result = verdict->passed ? PASSED : FAILED;
+	} else {
+		*detail = explain_ending(verdict, status, timeout);
+	}
+	munmap(verdict, sizeof(*verdict));
+	return result;
+}
+
+static void print_result(const struct ez_source_check *check, enum result result,
+			 const char *detail)
+{
+	static const char *const words[] = {"ok", "FAILED", "skipped"};
+	static const enum ez_colour colours[] = {EZ_GREEN, EZ_RED, EZ_YELLOW};
+
+	printf("%s%-9s%s%-13s%s\n", ez_colour_code(colours[result]), words[result],
+	       ez_colour_code(EZ_PLAIN), check->name, check->claim);
+	if (detail)
+		ez_paragraph("", 22, "%s", detail);
+}
+
+static int test(const char *file, unsigned timeout, bool json)
+{
+	static const char *const results[] = {"passed", "failed", "skipped"};
+	char *path = ez_format("%s%s", strchr(file, '/') ? "" : "./", file);
+	json_t *checks = json_array();
+	bool passed = true, hopeless = false;
+
+	restore_signals();
+	for (const struct ez_source_check *check = ez_source_checks; check->name; check++) {
+		char *text = NULL;
+		enum result result = hopeless ? SKIPPED : run_check(check, path, timeout, &text);
+		const char *detail = text && *text ? text : NULL;
+
+		passed &= result == PASSED;
+		hopeless |= result == FAILED && check->basic;
+		if (json)
+			json_array_append_new(checks, json_pack("{ss ss so}", "name", check->name,
+								"result", results[result], "detail",
+								ez_json_text(detail)));
+		else
+			print_result(check, result, detail);
+		free(text);
+	}
+	if (json) {
+		json_t *document = ez_json_document();
+		json_object_set_new(document, "file", ez_json_text(file));
+		json_object_set_new(document, "passed", json_boolean(passed));
+		json_object_set(document, "checks", checks);
+		ez_print_json(document);
+	}
+	json_decref(checks);
+	free(path);
+	return passed ? EZ_EXIT_YES : EZ_EXIT_NO;
+}
+
+int ez_test_source_main(int argc, char **argv)
+{
+	static const struct option options[] = {{"json", no_argument, NULL, 'j'},
+						{"timeout", required_argument, NULL, 't'},
+						{"help", no_argument, NULL, 'h'},
+						{0}};
+	uint64_t timeout = DEFAULT_TIMEOUT;
+	bool json = false;
+
+	for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+		const char *rest = optarg;
+
+		switch (option) {
+		case 'j':
+			json = true;
+			break;
+		case 't':
+			if (!ez_take_number(&rest, 10, &timeout) || *rest || timeout < 1 ||
+			    timeout > MAX_TIMEOUT)
+				return ez_usage_error("--timeout takes 1 to %d seconds, not '%s'",
+						      MAX_TIMEOUT, optarg);
+			break;
+		case 'h':
+			return help();
+		default:
+			return ez_bad_option(option, argv);
+		}
+	}
+	if (argc - optind != 1 || !*argv[optind])
+		return ez_usage_error("name one plug-in's file, such as ./mine.so");
+	return test(argv[optind], (unsigned)timeout, json);
+}

@@ -1,0 +1,86 @@
+#include "common/strings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+void *ez_need(void *allocated)
+{
+	if (!allocated) {
+		fputs("ezpm: out of memory\n", stderr);
+		exit(EXIT_FAILURE);
+	}
+	return allocated;
+}
+
+char *ez_vformat(const char *format, va_list arguments)
+{
+	char *text;
+	return ez_need(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *ez_format(const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	char *text = ez_vformat(format, arguments);
+	va_end(arguments);
+	return text;
+}
+
+void ez_append(char **text, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	char *tail = ez_vformat(format, arguments);
+	va_end(arguments);
+	char *head = *text;
+	*text = ez_format("%s%s", head ? head : "", tail);
+	free(head);
+	free(tail);
+}
+
+char *ez_terminal_safe(const char *text)
+{
+	size_t left = strlen(text);
+	char *safe = ez_need(malloc(4 * left + 1));
+	char *end = safe;
+	while (left > 0) {
+		wchar_t character;
+		size_t size = mbrtowc(&character, text, left, &(mbstate_t){0});
+		if (size <= left && iswprint((wint_t)character)) {
+			end = mempcpy(end, text, size);
+		} else {
+			end += sprintf(end, "\\x%02x", (unsigned char)*text);
+			size = 1;
+		}
+		text += size;
+		left -= size;
+	}
+	*end = '\0';
+	return safe;
+}
+
+void *ez_grow(void *array, size_t count, size_t size)
+{
+	/* The array is full at each power of two. */
+	if (count & (count - 1))
+		return array;
+	return ez_need(reallocarray(array, count ? 2 * count : 1, size));
+}
+
+void ez_names_add(struct ez_names *list, const char *name)
+{
+	list->names = ez_grow(list->names, list->count, sizeof(*list->names));
+	list->names[list->count++] = ez_need(strdup(name));
+}
+
+void ez_names_free(struct ez_names *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		free(list->names[i]);
+	free(list->names);
+	*list = (struct ez_names){0};
+}

@@ -1,0 +1,34 @@
+/* Memory, and text that is released with free. Running out of memory ends the command. */
+#ifndef EZ_STRINGS_H
+#define EZ_STRINGS_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define EZ_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+void *ez_need(void *allocated) __attribute__((returns_nonnull));
+char *ez_format(const char *format, ...) EZ_PRINTF(1) __attribute__((returns_nonnull));
+char *ez_vformat(const char *format, va_list arguments)
+	__attribute__((format(printf, 1, 0), returns_nonnull));
+
+/* Adds to the end of *text, which may be null. */
+void ez_append(char **text, const char *format, ...) EZ_PRINTF(2);
+
+/* A copy with each byte that a terminal would not simply show as \xNN. */
+char *ez_terminal_safe(const char *text) __attribute__((returns_nonnull));
+
+/* Makes room for one more in an array that has only ever been grown by this. */
+void *ez_grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* A list of strings that it owns. Starts as {0}. */
+struct ez_names {
+	size_t count;
+	char **names;
+};
+
+void ez_names_add(struct ez_names *list, const char *name);
+void ez_names_free(struct ez_names *list);
+
+#endif

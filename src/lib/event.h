@@ -1,0 +1,70 @@
+/* The description of an event: all that a source needs to count it. */
+#ifndef EZ_EVENT_H
+#define EZ_EVENT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/cpus/cpu.h"
+
+#define EZ_MAX_NAME 1024
+
+/* In the order in which ezpm_begin reads them: the dearest first. */
+enum ez_family {
+	EZ_FAMILY_PLUGIN,
+	EZ_FAMILY_KERNEL, /* perf events that need no core PMU */
+	EZ_FAMILY_ACCOUNT,
+	EZ_FAMILY_CORE,
+	EZ_FAMILIES
+};
+
+enum ez_account {
+	EZ_WALL_CLOCK,
+	EZ_TASK_CLOCK,
+	EZ_PAGE_FAULTS,
+	EZ_MINOR_FAULTS,
+	EZ_MAJOR_FAULTS,
+	EZ_CONTEXT_SWITCHES,
+	EZ_ACCOUNTS
+};
+
+/* What sets one perf counter apart from another; the fields are perf_event_attr's. */
+struct ez_native {
+	uint32_t type, bp_type;
+	uint64_t config, config1, config2;
+	bool exclude_user, exclude_kernel;
+};
+
+static inline bool ez_same_native(const struct ez_native *a, const struct ez_native *b)
+{
+	return a->type == b->type && a->config == b->config && a->config1 == b->config1 &&
+	       a->config2 == b->config2 && a->bp_type == b->bp_type &&
+	       a->exclude_user == b->exclude_user && a->exclude_kernel == b->exclude_kernel;
+}
+
+struct ez_term {
+	struct ez_native native;
+	int weight;
+	unsigned core; /* an index into the machine's PMUs; 0 outside the core family */
+};
+
+struct ez_plugin_event;
+
+struct ez_event {
+	const char *name; /* as first typed, without surrounding blanks */
+	enum ez_family family;
+	uint32_t domain;  /* events of one family and domain are read together */
+	const char *unit; /* null for a plain count */
+	bool node_wide;	  /* counts the whole node's doings, not the thread's */
+
+	enum ez_account account;	      /* EZ_FAMILY_ACCOUNT */
+	const struct ez_plugin_event *plugin; /* EZ_FAMILY_PLUGIN */
+
+	/* The perf families: a weighted sum. A core type without terms lacks the event. */
+	unsigned term_count;
+	const struct ez_term *terms;
+	enum ez_quantity quantity; /* of a name from the CPU tables; EZ_QUANTITIES otherwise */
+	bool must_count;	   /* the test loop of a lookup is sure to provoke it */
+};
+
+#endif

@@ -1,0 +1,38 @@
+#include "lib/path.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/sys.h"
+#include "lib/text.h"
+
+struct search {
+	const char *name;
+	unsigned matches;
+	char found[NAME_MAX + 1];
+};
+
+static int note_match(const char *entry, void *context)
+{
+	struct search *search = context;
+
+	if (ez_same_name(entry, search->name) && search->matches++ == 0)
+		snprintf(search->found, sizeof(search->found), "%s", entry);
+	return 0;
+}
+
+int ez_path_descend(char *path, size_t size, const char *name)
+{
+	struct search search = {.name = name};
+	size_t length = strlen(path);
+	int error = ez_sys_list(path, note_match, &search);
+
+	if (error < 0)
+		return error;
+	if (search.matches != 1)
+		return search.matches ? -ENOTUNIQ : -ENOENT;
+	snprintf(path + length, size - length, "/%s", search.found);
+	return 0;
+}

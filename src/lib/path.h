@@ -1,0 +1,13 @@
+/* Paths whose parts users type in any case. */
+#ifndef EZ_PATH_H
+#define EZ_PATH_H
+
+#include <stddef.h>
+
+/*
+ * Appends to path the entry of that folder which has this name in any case. Only listed entries
+ * match, so no name leads outside the folder. Returns 0 or a negated errno.
+ */
+int ez_path_descend(char *path, size_t size, const char *name);
+
+#endif

@@ -1,0 +1,250 @@
+/* Which counter goes into which group. */
+#include <stdlib.h>
+
+#include "lib/perf/perf.h"
+
+#define MAX_GROUP_SIZE (EZPM_MAX_EVENTS * EZ_FORMULA_TERMS)
+
+struct plan {
+	struct ez_perf *perf;
+	const struct ez_request *request;
+	struct ez_failure *failure;
+	unsigned group_count, slot_count;
+	struct slot {
+		const struct ez_term *term;
+		unsigned group;
+	} * slots; /* a counter each */
+};
+
+static bool takes_turns(const struct plan *plan)
+{
+	return plan->perf->reader.multiplexed;
+}
+
+/* Returns the term's place in the group, which gains a counter unless it has the same one. */
+static unsigned join(struct plan *plan, unsigned group, const struct ez_term *term)
+{
+	unsigned member = 0;
+
+	for (unsigned i = 0; i < plan->slot_count; i++) {
+		if (plan->slots[i].group != group)
+			continue;
+		if (ez_same_native(&plan->slots[i].term->native, &term->native))
+			return member;
+		member++;
+	}
+	plan->slots[plan->slot_count++] = (struct slot){term, group};
+	return member;
+}
+
+static unsigned core_of(const struct plan *plan, unsigned group)
+{
+	const struct slot *slot = plan->slots;
+
+	while (slot->group != group)
+		slot++;
+	return slot->term->core;
+}
+
+/* A conflict is no one event's fault; ez_trial_explain_conflict finds the first misfit. */
+static int blame_owner(const struct plan *plan, const struct ez_native *native)
+{
+	for (unsigned i = 0; plan->failure->code != EZPM_ERR_CONFLICT && i < plan->request->count;
+	     i++) {
+		const struct ez_event *event = plan->request->events[i];
+
+		for (unsigned t = 0; t < event->term_count; t++)
+			if (&event->terms[t].native == native)
+				return ez_subject(plan->failure, event->name);
+	}
+	return plan->failure->code;
+}
+
+/* Without a place to keep it, the group is only tried: pinned, and closed again. */
+static int open_group(const struct plan *plan, unsigned group, struct ez_group **kept)
+{
+	const struct ez_machine *machine = plan->perf->machine;
+	const struct ez_native *natives[MAX_GROUP_SIZE];
+	struct ez_group_request request = {
+		.core = core_of(plan, group),
+		.natives = natives,
+		.takes_turns = kept && takes_turns(plan),
+		.user_read = kept && ez_perf_reads_directly(plan->perf, plan->request),
+	};
+	struct ez_group *opened;
+
+	request.pmu = machine ? &machine->pmus[request.core] : NULL;
+	for (unsigned i = 0; i < plan->slot_count; i++)
+		if (plan->slots[i].group == group)
+			natives[request.size++] = &plan->slots[i].term->native;
+	if (ez_group_open(&request, &opened, plan->failure) < 0)
+		return blame_owner(plan, request.refused);
+	if (kept)
+		*kept = opened;
+	else
+		ez_group_close(opened, false);
+	return 0;
+}
+
+/* Whether the group would run with these terms. only_if_there: and without another counter. */
+static int try_in(struct plan *plan, unsigned group, const struct ez_term *terms, unsigned count,
+		  bool only_if_there)
+{
+	unsigned slot_count = plan->slot_count;
+	int result = 0;
+
+	for (unsigned i = 0; i < count; i++)
+		join(plan, group, &terms[i]);
+	if (plan->slot_count > slot_count)
+		result = only_if_there ? EZPM_ERR_CONFLICT : open_group(plan, group, NULL);
+	plan->slot_count = slot_count;
+	return result;
+}
+
+/* Returns the first group that the terms fit in, which may be a new one; or an error. */
+static int find_group(struct plan *plan, const struct ez_term *terms, unsigned count)
+{
+	for (int pass = 0; pass < 2; pass++)
+		for (unsigned group = 0; group < plan->group_count; group++) {
+			if (core_of(plan, group) != terms->core)
+				continue;
+			int result = takes_turns(plan)
+					     ? try_in(plan, group, terms, count, pass == 0)
+					     : 0;
+			if (result != EZPM_ERR_CONFLICT)
+				return result < 0 ? result : (int)group;
+		}
+	int result = takes_turns(plan) ? try_in(plan, plan->group_count, terms, count, false) : 0;
+	return result < 0 ? result : (int)plan->group_count++;
+}
+
+/* A formula that subtracts makes sense only over one and the same time. */
+static unsigned bundle_size(const struct ez_term *terms, const struct ez_term *end)
+{
+	unsigned size = 0;
+	bool subtracts = false;
+
+	for (; terms + size < end && terms[size].core == terms->core; size++)
+		subtracts |= terms[size].weight < 0;
+	return subtracts ? size : 1;
+}
+
+static int core_lacks(const struct plan *plan, const struct ez_term *term, const char *why)
+{
+	ez_fail(plan->failure, EZPM_ERR_UNSUPPORTED, "%s", why);
+	return blame_owner(plan, &term->native);
+}
+
+/* Before Linux 5.13 a cache event goes to the first PMU, even if it names one with no caches. */
+static int check_pmu_is_heeded(struct plan *plan, const struct ez_term *term)
+{
+	struct ez_term decoy = *term;
+
+	decoy.native.config = (uint32_t)term->native.config | (uint64_t)PERF_TYPE_BREAKPOINT << 32;
+	int result = try_in(plan, plan->group_count, &decoy, 1, false);
+	if (result == 0 || result == EZPM_ERR_CONFLICT)
+		return core_lacks(plan, term,
+				  "this kernel cannot tell core types apart for a generic cache "
+				  "event. Use the PMU's own name for it from 'ezpm list'");
+	return result == EZPM_ERR_UNSUPPORTED ? 0 : result;
+}
+
+/* Returns 0, EZPM_ERR_UNSUPPORTED if the term's core type cannot count it, or another error. */
+static int check_core_type(struct plan *plan, const struct ez_term *term)
+{
+	uint32_t type = term->native.type;
+
+	if (!ez_perf_is_hybrid(plan->perf))
+		return 0;
+	/* Intel's driver would answer ENOMEM. */
+	if (!ez_pmu_lists_cpus(&plan->perf->machine->pmus[term->core]))
+		return core_lacks(plan, term,
+				  "every CPU that has this event is offline. Bring one back "
+				  "('chcpu -e'), and start the program again");
+	if (type != PERF_TYPE_HARDWARE && type != PERF_TYPE_HW_CACHE)
+		return 0;
+
+	/* Only the kernel knows which core types have a generic event. */
+	int result = try_in(plan, plan->group_count, term, 1, false);
+	if (result < 0 && result != EZPM_ERR_CONFLICT)
+		return result;
+	return type == PERF_TYPE_HW_CACHE ? check_pmu_is_heeded(plan, term) : 0;
+}
+
+static int place_event(struct plan *plan, unsigned index)
+{
+	struct ez_perf *perf = plan->perf;
+	const struct ez_event *event = plan->request->events[index];
+	const struct ez_term *end = event->terms + event->term_count;
+	uint32_t cores = 0;
+	unsigned size;
+
+	for (const struct ez_term *terms = event->terms; terms < end; terms += size) {
+		size = bundle_size(terms, end);
+		int result = check_core_type(plan, terms);
+		if (result == EZPM_ERR_UNSUPPORTED)
+			continue;
+		int group = result < 0 ? result : find_group(plan, terms, size);
+		if (group < 0)
+			return group;
+		for (unsigned i = 0; i < size; i++)
+			perf->links[perf->link_count++] = (struct ez_link){
+				.weight = terms[i].weight,
+				.group = (uint16_t)group,
+				.member = (uint16_t)join(plan, (unsigned)group, &terms[i]),
+				.event = (uint8_t)index,
+				.ends_bundle = i == size - 1,
+			};
+		cores |= 1U << terms->core;
+	}
+	if (!cores)
+		return plan->failure->code;
+	perf->covered_cores |= cores;
+	perf->complete_cores &= cores;
+	if (!perf->complete_cores)
+		return ez_fail(plan->failure, EZPM_ERR_CONFLICT,
+			       "no one core type has all of these events");
+	return 0;
+}
+
+static int follow_plan(struct plan *plan)
+{
+	struct ez_perf *perf = plan->perf;
+	int result = 0;
+
+	plan->group_count = plan->slot_count = perf->link_count = 0;
+	perf->complete_cores = UINT32_MAX;
+	for (unsigned i = 0; result == 0 && i < plan->request->count; i++)
+		result = place_event(plan, i);
+	while (result == 0 && perf->group_count < plan->group_count) {
+		result = open_group(plan, perf->group_count, &perf->groups[perf->group_count]);
+		perf->group_count += result == 0;
+	}
+	if (result < 0)
+		ez_perf_close_groups(perf, false);
+	return result;
+}
+
+int ez_perf_lay_out(struct ez_perf *perf, const struct ez_request *request,
+		    struct ez_failure *failure)
+{
+	struct plan plan = {.perf = perf, .request = request, .failure = failure};
+
+	plan.slots = ez_sys_allocate(perf->link_count * sizeof(*plan.slots));
+	if (!plan.slots)
+		return ez_fail_memory(failure);
+
+	int result = follow_plan(&plan);
+	if (result == EZPM_ERR_CONFLICT && request->options.multiplex && perf->machine) {
+		perf->reader.multiplexed = true;
+		result = follow_plan(&plan);
+	}
+	free(plan.slots);
+	return result;
+}
+
+void ez_perf_close_groups(struct ez_perf *perf, bool inherited)
+{
+	while (perf->group_count > 0)
+		ez_group_close(perf->groups[--perf->group_count], inherited);
+}

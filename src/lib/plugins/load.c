@@ -1,0 +1,184 @@
+/* Finding and loading plug-ins. */
+#include "lib/plugins/plugin.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "lib/path.h"
+#include "lib/sys.h"
+#include "lib/text.h"
+
+#define PREFIX_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_-"
+
+static struct ez_plugin *loaded;
+
+static int check_source(const struct ezpm_source *source, const char *file,
+			struct ez_failure *failure)
+{
+	if (!source)
+		return ez_fail(failure, EZPM_ERR_SYSTEM,
+			       "%s: it exports no ezpm_source, so it is not a plug-in", file);
+	if (source->version < 1 || source->version > EZPM_SOURCE_VERSION)
+		return ez_fail(failure, EZPM_ERR_SYSTEM,
+			       "%s: its interface version is %u, and this library's is %d; build "
+			       "it with this library's EZPM_SOURCE_VERSION",
+			       file, source->version, EZPM_SOURCE_VERSION);
+
+	const char *missing = !source->describe ? "describe"
+			      : !source->open	? "open"
+			      : !source->read	? "read"
+			      : !source->close	? "close"
+						: NULL;
+	if (missing)
+		return ez_fail(failure, EZPM_ERR_SYSTEM, "%s: its ezpm_source has no %s function",
+			       file, missing);
+	return 0;
+}
+
+static int open_library(const char *file, void **library, struct ez_failure *failure)
+{
+	/* To name dlopen would make the linker warn about every static program. */
+	void *(*open_function)(const char *, int);
+	*(void **)&open_function = dlsym(RTLD_DEFAULT, "dlopen");
+	if (!open_function)
+		return ez_fail(failure, EZPM_ERR_UNSUPPORTED,
+			       "a static program cannot load %s; link it without -static", file);
+
+	/* dlopen has no errno to tell a shortage from a flaw, and would wait on a pipe. */
+	struct stat status;
+	int fd = open(file, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (fd < 0 && errno == EACCES)
+		return ez_fail(failure, EZPM_ERR_PERMISSION, "%s: this user may not read it", file);
+	if (fd < 0) {
+		ez_fail_errno(failure, -errno, "open the plug-in");
+		return ez_subject(failure, file);
+	}
+	bool regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+	ez_sys_close(fd);
+
+	*library = regular ? open_function(file, RTLD_NOW | RTLD_LOCAL) : NULL;
+	if (!*library)
+		return ez_fail(failure, EZPM_ERR_SYSTEM, "%s: cannot load it: %s", file,
+			       regular ? dlerror() : "not a regular file");
+	return 0;
+}
+
+static bool take_prefix(char prefix[NAME_MAX + 1], const char *text, size_t length)
+{
+	if (length == 0 || length > NAME_MAX - strlen(".so"))
+		return false;
+	ez_lower(prefix, text, length);
+	return strspn(prefix, PREFIX_CHARACTERS) == length;
+}
+
+int ez_plugin_load_file(const char *file, struct ez_plugin **result, struct ez_failure *failure)
+{
+	const char *base = strrchr(file, '/') + 1;
+	size_t length = strcspn(base, ".");
+	void *library = NULL;
+	struct ez_plugin *plugin = ez_sys_allocate(sizeof(*plugin));
+	if (!plugin)
+		return ez_fail_memory(failure);
+
+	int code;
+	if (take_prefix(plugin->prefix, base, length) && ez_same_name(base + length, ".so"))
+		code = open_library(file, &library, failure);
+	else
+		code = ez_fail(failure, EZPM_ERR_ARGUMENT,
+			       "%s: a plug-in is called NAME.so, of letters, digits, - and _",
+			       file);
+	if (!code) {
+		snprintf(plugin->file, sizeof(plugin->file), "%s", file);
+		plugin->events_end = &plugin->events;
+		plugin->source = dlsym(library, "ezpm_source");
+		code = check_source(plugin->source, file, failure);
+	}
+	if (!code)
+		code = ez_plugin_describe(plugin, failure);
+	if (!code) {
+		plugin->domain = loaded ? loaded->domain + 1 : 0;
+		plugin->next = loaded;
+		*result = loaded = plugin;
+		return 0;
+	}
+
+	/* Nothing stays, so the next lookup sees a mended file or a driver that has come. */
+	for (struct ez_plugin_event *event = plugin->events, *next; event; event = next) {
+		next = event->next;
+		free(event);
+	}
+	if (library)
+		dlclose(library);
+	free(plugin);
+	return code;
+}
+
+int ez_plugin_folders(int (*visit)(const char *folder, void *context), void *context)
+{
+	for (const char *list = secure_getenv("EZPM_SOURCE_PATH"); list && *list;) {
+		size_t length = strcspn(list, ":");
+		const char *entry = list;
+		char folder[PATH_MAX];
+
+		list += length + (list[length] == ':');
+		entry = ez_trim(entry, &length);
+		/* Unlike in PATH, an empty entry does not mean the current directory. */
+		if (length == 0 || length >= sizeof(folder))
+			continue;
+		snprintf(folder, sizeof(folder), "%.*s", (int)length, entry);
+		int result = visit(folder, context);
+		if (result)
+			return result;
+	}
+	return visit(EZ_SOURCE_DIR, context);
+}
+
+struct search {
+	char name[NAME_MAX + sizeof(".so")], file[PATH_MAX], folders[EZ_MESSAGE_SIZE];
+};
+
+static int search_folder(const char *folder, void *context)
+{
+	struct search *search = context;
+	size_t used = strlen(search->folders);
+
+	snprintf(search->file, sizeof(search->file), "%s", folder);
+	int error = ez_path_descend(search->file, sizeof(search->file), search->name);
+	if (!error || ez_is_shortage(error))
+		return error ? error : 1;
+	snprintf(search->folders + used, sizeof(search->folders) - used, "%s%.700s%s",
+		 used ? ", " : "", folder, error == -EACCES ? " (not readable)" : "");
+	return 0;
+}
+
+int ez_plugin_load(const char *prefix, struct ez_plugin **plugin, struct ez_failure *failure)
+{
+	char lowered[NAME_MAX + 1];
+	struct search search = {0};
+
+	if (!take_prefix(lowered, prefix, strlen(prefix)))
+		return ez_fail(failure, EZPM_ERR_UNKNOWN_EVENT,
+			       "before :: comes the name of a PMU or a plug-in, of letters, "
+			       "digits, - and _; a plug-in's folder goes in EZPM_SOURCE_PATH");
+	for (*plugin = loaded; *plugin; *plugin = (*plugin)->next)
+		if (strcmp((*plugin)->prefix, lowered) == 0)
+			return 0;
+
+	snprintf(search.name, sizeof(search.name), "%s.so", lowered);
+	int found = ez_plugin_folders(search_folder, &search);
+	if (found < 0)
+		return ez_fail_errno(failure, found, "search for the plug-in");
+	if (found)
+		return ez_plugin_load_file(search.file, plugin, failure);
+	return ez_fail(failure, EZPM_ERR_UNKNOWN_EVENT,
+		       "libpfm4 has no PMU \"%s\", and there is no plug-in %s in %s; %s", prefix,
+		       search.name, search.folders,
+		       getenv("EZPM_SOURCE_PATH") && !secure_getenv("EZPM_SOURCE_PATH")
+			       ? "a privileged program ignores EZPM_SOURCE_PATH"
+			       : "EZPM_SOURCE_PATH adds folders");
+}

@@ -1,0 +1,152 @@
+/* Calls into plug-ins, and counts from their running totals. */
+#include "lib/plugins/plugin.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "lib/source.h"
+#include "lib/sys.h"
+
+struct plugin_reader {
+	struct ez_reader reader;
+	const struct ez_plugin *plugin;
+	void *state;
+	bool timed; /* some event has a longest safe interval */
+	uint64_t began_ns, ended_ns;
+
+	unsigned count; /* as requested; the plug-in sees a repeated event once */
+	unsigned char slots[EZPM_MAX_EVENTS];
+	const struct ezpm_source_event *events[EZPM_MAX_EVENTS];
+	uint64_t first[EZPM_MAX_EVENTS], last[EZPM_MAX_EVENTS];
+};
+
+static int read_totals(struct plugin_reader *self, uint64_t *values, struct ez_failure *failure)
+{
+	struct ez_plugin_call call = ez_plugin_call(self->plugin, failure);
+	int cancel_state;
+
+	/* A plug-in may use cancellation points, which begin and end are not. */
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	int returned = self->plugin->source->read(&call.host, self->state, values);
+	pthread_setcancelstate(cancel_state, NULL);
+	return ez_plugin_outcome(&call, "read", returned);
+}
+
+/* A counter may go on while the machine is suspended, and so does this clock. */
+static int read_clock(const struct plugin_reader *self, uint64_t *now, struct ez_failure *failure)
+{
+	int error = self->timed ? ez_sys_clock(CLOCK_BOOTTIME, now) : 0;
+
+	return error ? ez_fail_errno(failure, error, "read the clock") : 0;
+}
+
+static int plugin_begin(struct ez_reader *reader, struct ez_failure *failure)
+{
+	struct plugin_reader *self = (struct plugin_reader *)reader;
+	int code = read_clock(self, &self->began_ns, failure);
+
+	return code ? code : read_totals(self, self->first, failure);
+}
+
+static int plugin_end(struct ez_reader *reader, struct ez_failure *failure)
+{
+	struct plugin_reader *self = (struct plugin_reader *)reader;
+	int code = read_totals(self, self->last, failure);
+
+	return code ? code : read_clock(self, &self->ended_ns, failure);
+}
+
+static int difference(const struct plugin_reader *self, unsigned slot, unsigned long *count,
+		      struct ez_failure *failure)
+{
+	const struct ezpm_source_event *event = self->events[slot];
+	const char *prefix = self->plugin->prefix;
+	uint64_t first = self->first[slot], last = self->last[slot];
+
+	if (event->safe_ns && self->ended_ns - self->began_ns > event->safe_ns)
+		return ez_fail(failure, EZPM_ERR_INCOMPLETE,
+			       "%s::%s may wrap around unseen in an interval of over %" PRIu64
+			       " ms; measure shorter intervals and add them up",
+			       prefix, event->name, event->safe_ns / 1000000);
+	if (event->wraps_after && (first > event->wraps_after || last > event->wraps_after))
+		return ez_fail(failure, EZPM_ERR_SYSTEM,
+			       "%s: %s read more than its wraps_after of %" PRIu64,
+			       self->plugin->file, event->name, event->wraps_after);
+	if (last < first && !event->wraps_after)
+		return ez_fail(failure, EZPM_ERR_INCOMPLETE,
+			       "%s::%s went back during the interval: its counter was reset, or "
+			       "wraps without the plug-in saying so; measure again",
+			       prefix, event->name);
+	*count = last - first + (last < first ? event->wraps_after + 1 : 0);
+	return 0;
+}
+
+static int plugin_collect(struct ez_reader *reader, unsigned long *counts, double *coverage,
+			  struct ez_failure *failure)
+{
+	const struct plugin_reader *self = (struct plugin_reader *)reader;
+	int result = 0;
+
+	/* Backwards, so that the message is about the first event that failed. */
+	for (unsigned index = self->count; index--;) {
+		int code = difference(self, self->slots[index], &counts[index], failure);
+		if (code) {
+			coverage[index] = 0;
+			result = code;
+		}
+	}
+	return result;
+}
+
+static void plugin_close(struct ez_reader *reader, bool inherited)
+{
+	struct plugin_reader *self = (struct plugin_reader *)reader;
+
+	(void)inherited;
+	self->plugin->source->close(self->state);
+	free(self);
+}
+
+static int plugin_open(const struct ez_request *request, struct ez_reader **reader,
+		       struct ez_failure *failure)
+{
+	struct plugin_reader *self = ez_sys_allocate(sizeof(*self));
+	unsigned distinct = 0;
+
+	if (!self)
+		return ez_fail_memory(failure);
+	self->plugin = request->events[0]->plugin->owner;
+	self->count = request->count;
+	for (unsigned index = 0; index < request->count; index++) {
+		const struct ezpm_source_event *event = &request->events[index]->plugin->info;
+		unsigned char slot = 0;
+
+		while (slot < distinct && self->events[slot] != event)
+			slot++;
+		distinct += slot == distinct;
+		self->events[slot] = event;
+		self->slots[index] = slot;
+		self->timed |= event->safe_ns != 0;
+	}
+
+	struct ez_plugin_call call = ez_plugin_call(self->plugin, failure);
+	int returned = self->plugin->source->open(&call.host, self->events, distinct, &self->state);
+	int code = ez_plugin_outcome(&call, "open", returned);
+	if (returned) {
+		free(self);
+		return code;
+	}
+
+	/* Proves that it reads, and takes the first read's page faults outside any interval. */
+	if (!code)
+		code = plugin_begin(&self->reader, failure);
+	if (code)
+		plugin_close(&self->reader, false);
+	else
+		*reader = &self->reader;
+	return code;
+}
+
+const struct ez_source ez_plugin_source = {plugin_open, plugin_begin, plugin_end, plugin_collect,
+					   plugin_close};

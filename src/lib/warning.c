@@ -1,0 +1,77 @@
+#include "lib/warning.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ezpm.h"
+#include "lib/failure.h"
+#include "lib/sys.h"
+#include "lib/text.h"
+
+#define MAX_WARNINGS 256
+
+/* Hashes of what has been said. There is no lock, since ezpm_end comes here. */
+static _Atomic uint64_t warnings[MAX_WARNINGS];
+
+static bool is_news(const char *message)
+{
+	uint64_t hash = ez_hash(message);
+
+	for (unsigned i = 0; i < MAX_WARNINGS; i++) {
+		uint64_t seen = atomic_load_explicit(&warnings[i], memory_order_relaxed);
+
+		if (seen == 0 && atomic_compare_exchange_strong(&warnings[i], &seen, hash))
+			return true;
+		if (seen == hash)
+			return false;
+	}
+	return false;
+}
+
+static void say(const char *message)
+{
+	char line[EZ_MESSAGE_SIZE + 16];
+	int saved_errno = errno;
+
+	if (!is_news(message))
+		return;
+	snprintf(line, sizeof(line), "ezpm: %.*s\n", EZ_MESSAGE_SIZE, message);
+	ez_sys_write_stderr(line, strlen(line));
+	errno = saved_errno;
+}
+
+void ez_forget_warnings(void)
+{
+	for (unsigned i = 0; i < MAX_WARNINGS; i++)
+		warnings[i] = 0;
+}
+
+static bool read_switch(const char *variable, bool if_unset, void (*complain)(const char *))
+{
+	const char *value = getenv(variable);
+	struct ez_failure complaint;
+
+	if (!value || !*value)
+		return if_unset;
+	int state = ez_switch_value(value);
+	if (state >= 0)
+		return state;
+	ez_fail(&complaint, EZPM_ERR_ARGUMENT, "%s=%.40s is ignored: set it to 1 or 0", variable,
+		value);
+	complain(complaint.cause);
+	return if_unset;
+}
+
+void ez_warn(const char *message)
+{
+	if (!read_switch("EZPM_QUIET", false, say))
+		say(message);
+}
+
+bool ez_setting(const char *variable, bool if_unset)
+{
+	return read_switch(variable, if_unset, ez_warn);
+}
