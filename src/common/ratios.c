@@ -1,0 +1,157 @@
+#include "common/ratios.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/messages.h"
+#include "lib/tool.h"
+
+#define CYCLES "CPU_CYCLES"
+#define INSTRUCTIONS "INSTRUCTIONS_RETIRED"
+#define FLOPS "FP_OPS_RETIRED"
+
+static const struct ez_ratio built_in[] = {
+	{"IPC", INSTRUCTIONS, CYCLES, NULL, EZ_RATIO_PLAIN, true},
+	{"FLOP/s", FLOPS, "wall-clock", NULL, EZ_RATIO_PER_SECOND, true},
+	{"FLOP/CPU-s", FLOPS, "task-clock", NULL, EZ_RATIO_PER_SECOND, false},
+	{"SP-FLOP/s", "FP_OPS_SINGLE", "wall-clock", NULL, EZ_RATIO_PER_SECOND, true},
+	{"SP-FLOP/CPU-s", "FP_OPS_SINGLE", "task-clock", NULL, EZ_RATIO_PER_SECOND, false},
+	{"DP-FLOP/s", "FP_OPS_DOUBLE", "wall-clock", NULL, EZ_RATIO_PER_SECOND, true},
+	{"DP-FLOP/CPU-s", "FP_OPS_DOUBLE", "task-clock", NULL, EZ_RATIO_PER_SECOND, false},
+	{"job-FLOP/s", FLOPS, "wall-clock", NULL, EZ_RATIO_JOB_PER_SECOND, true},
+	{"FLOP/cycle", FLOPS, CYCLES, NULL, EZ_RATIO_PLAIN, false},
+	{"FLOP/access", FLOPS, "LOADS_RETIRED", "STORES_RETIRED", EZ_RATIO_PLAIN, false},
+	{"L1D-MPKI", "L1D_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true},
+	{"LLC-MPKI", "LLC_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true},
+	{"branch-MPKI", "branch-misses", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true},
+	{"misses/branch", "branch-misses", "branches", NULL, EZ_RATIO_PLAIN, false},
+	{"CPU-use", "task-clock", "wall-clock", NULL, EZ_RATIO_PLAIN, true},
+	{"faults/s", "page-faults", "wall-clock", NULL, EZ_RATIO_PER_SECOND, false},
+	{"switches/s", "context-switches", "wall-clock", NULL, EZ_RATIO_PER_SECOND, false},
+};
+
+#define BUILT_IN (sizeof(built_in) / sizeof(*built_in))
+
+/* Each row is a meaning, as recordings have it, and then the other names of that event. */
+static const char *const synonyms[][8] = {
+	{"cycles", CYCLES, "CPU_OP_CYCLES.ALL", "PAPI_TOT_CYC", "cpu-cycles", "cycles:u"},
+	{"instructions", INSTRUCTIONS, "PAPI_TOT_INS", "instructions:u"},
+	{"flops", FLOPS, "PAPI_FP_OPS"},
+	{"flops-single", "FP_OPS_SINGLE", "PAPI_SP_OPS"},
+	{"flops-double", "FP_OPS_DOUBLE", "PAPI_DP_OPS"},
+	{"loads", "LOADS_RETIRED", "PAPI_LD_INS"},
+	{"stores", "STORES_RETIRED", "PAPI_SR_INS"},
+	{"l1d-misses", "L1D_MISSES", "PAPI_L1_DCM"},
+	{"llc-misses", "LLC_MISSES", "PAPI_L3_TCM"},
+	{"branches", "PAPI_BR_INS", "branch-instructions", "branches:u"},
+	{"branch-misses", "PAPI_BR_MSP", "branch-misses:u"},
+	{"page-faults", "faults"},
+	{"context-switches", "cs"},
+};
+
+static struct ez_ratio **users;
+static size_t user_count;
+
+size_t ez_ratio_count(void)
+{
+	return BUILT_IN + user_count;
+}
+
+const struct ez_ratio *ez_ratio_at(size_t index)
+{
+	return index < BUILT_IN ? &built_in[index] : users[index - BUILT_IN];
+}
+
+bool ez_ratio_is_users(const struct ez_ratio *ratio)
+{
+	for (size_t i = 0; i < user_count; i++)
+		if (ratio == users[i])
+			return true;
+	return false;
+}
+
+const char *ez_common_name(const char *name)
+{
+	for (size_t i = 0; i < sizeof(synonyms) / sizeof(*synonyms); i++)
+		for (const char *const *each = synonyms[i]; *each; each++)
+			if (ez_same_name(name, *each))
+				return synonyms[i][0];
+	return name;
+}
+
+bool ez_is_event(const char *wanted, const char *name, const char *meaning)
+{
+	wanted = ez_common_name(wanted);
+	return ez_same_name(wanted, ez_common_name(name)) ||
+	       (meaning && ez_same_name(wanted, meaning));
+}
+
+static char *trimmed(const char *start, const char *end)
+{
+	size_t length = (size_t)(end - start);
+	start = ez_trim(start, &length);
+	return ez_need(strndup(start, length));
+}
+
+/* Events such as cpu/event=0xc0/ have slashes of their own, and then blanks set off the ratio's. */
+static const char *find_division(const char *text)
+{
+	const char *set_off = strstr(text, " / ");
+	if (set_off)
+		return set_off + 1;
+	return strchr(text, '/') == strrchr(text, '/') ? strchr(text, '/') : NULL;
+}
+
+/* The first = that is not within an event, as those of cpu/event=0xc0/ and EVENT:c=1 are. */
+static const char *find_name_end(const char *text)
+{
+	const char *equals = strchr(text, '=');
+	if (!equals || text + strcspn(text, ":") < equals)
+		return NULL;
+	const char *slash = strchr(equals, '/');
+	const bool closes_terms = slash && (!slash[1] || strncmp(slash + 1, " / ", 3) == 0);
+	return closes_terms && strchr(text, '/') < equals ? NULL : equals;
+}
+
+static const struct ez_ratio *find_ratio(const char *name)
+{
+	for (size_t i = 0; i < ez_ratio_count(); i++)
+		if (ez_same_name(ez_ratio_at(i)->name, name))
+			return ez_ratio_at(i);
+	return NULL;
+}
+
+int ez_define_ratio(const char *text, const struct ez_ratio **defined)
+{
+	const char *name_end = find_name_end(text), *events = name_end ? name_end + 1 : text;
+	const char *division = find_division(events);
+	if (!division)
+		return ez_usage_error("write a ratio as [NAME=]EVENT/EVENT, with blanks around the "
+				      "/ if an event has one of its own; not '%s'",
+				      text);
+
+	char *dividend = trimmed(events, division);
+	char *divisor = trimmed(division + 1, strchr(division, '\0'));
+	char *name = name_end ? trimmed(text, name_end) : ez_format("%s/%s", dividend, divisor);
+	const struct ez_ratio *known = find_ratio(name);
+	int status = 0;
+	if (!*name || !*dividend || !*divisor) {
+		status = ez_usage_error("a name is empty in the ratio '%s'", text);
+	} else if (!known) {
+		struct ez_ratio *ratio = ez_need(malloc(sizeof(*ratio)));
+		*ratio = (struct ez_ratio){name, dividend, divisor, NULL, EZ_RATIO_PLAIN, true};
+		users = ez_grow(users, user_count, sizeof(struct ez_ratio *));
+		users[user_count++] = ratio;
+		known = ratio;
+		name = dividend = divisor = NULL;
+	} else if (!ez_is_event(known->dividend, dividend, NULL) ||
+		   !ez_is_event(known->divisor, divisor, NULL)) {
+		status = ez_usage_error("there is another ratio named '%s' already", known->name);
+	}
+	free(name);
+	free(dividend);
+	free(divisor);
+	if (defined)
+		*defined = known;
+	return status;
+}

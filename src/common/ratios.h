@@ -1,0 +1,46 @@
+/* The ratios that reports show: the built-in ones, and those that users define. */
+#ifndef EZ_RATIOS_H
+#define EZ_RATIOS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum ez_ratio_scale {
+	EZ_RATIO_PLAIN,
+	EZ_RATIO_PER_THOUSAND,
+	EZ_RATIO_PER_SECOND,	/* the divisor is in nanoseconds */
+	EZ_RATIO_JOB_PER_SECOND /* all threads' dividends, over the largest divisor of any thread */
+};
+
+/* The events are named as for -e. */
+struct ez_ratio {
+	const char *name;
+	const char *dividend, *divisor;
+	const char *second_divisor; /* added to the divisor; usually null */
+	enum ez_ratio_scale scale;
+	bool main; /* has a column in the overview */
+};
+
+/* The built-in ratios, and then the user's. */
+size_t ez_ratio_count(void);
+const struct ez_ratio *ez_ratio_at(size_t index);
+
+/* Whether the user defined it, and so should be told if it cannot be worked out. */
+bool ez_ratio_is_users(const struct ez_ratio *ratio);
+
+/*
+ * Adds a ratio written as [NAME=]EVENT/EVENT, unless it is there already, and stores it in *defined
+ * if that is not null. Returns 0, or reports what is wrong and returns EZ_EXIT_USAGE.
+ */
+int ez_define_ratio(const char *text, const struct ez_ratio **defined);
+
+/* One name for all the usual names of an event, or else the name itself. Compare in any case. */
+const char *ez_common_name(const char *name);
+
+/*
+ * Whether an event is the wanted one, under any of its usual names: "cycles" is CPU_CYCLES.
+ * meaning is what a recording says of the event, or null.
+ */
+bool ez_is_event(const char *wanted, const char *name, const char *meaning);
+
+#endif

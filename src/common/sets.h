@@ -1,0 +1,33 @@
+/* The ready-made sets of events, such as @flops. */
+#ifndef EZ_SETS_H
+#define EZ_SETS_H
+
+#include "common/ratios.h"
+#include "common/strings.h"
+
+struct ez_ready_set {
+	const char *name; /* with its @ */
+	const char *summary;
+	const char *events[8]; /* ended by null */
+};
+
+/* Ended by one without a name. */
+extern const struct ez_ready_set ez_ready_sets[];
+
+/* In any case. Null if there is none. */
+const struct ez_ready_set *ez_find_ready_set(const char *name);
+
+/* Whether the set has all the ratio's events. */
+bool ez_ready_set_gives(const struct ez_ready_set *set, const struct ez_ratio *ratio);
+
+/* Where the list has the event, under any of its usual names; the list's count if nowhere. */
+size_t ez_find_event(const struct ez_names *events, const char *name);
+
+/*
+ * Replaces each set in the list with those of its events that this machine counts and that the list
+ * lacks. Says on stderr what is left out and why, unless quiet. Returns 0, or reports an unknown
+ * set and returns EZ_EXIT_USAGE.
+ */
+int ez_expand_sets(struct ez_names *events, bool quiet);
+
+#endif
