@@ -1,0 +1,73 @@
+# QEMU's x86 has no PMU. This builds Debian 12's QEMU with the one in x86/, once, into the cache.
+# shellcheck disable=SC2154 # guest and packages.bash set the folders, and use_archive sets $apt
+
+# Runs in QEMU's sources, and makes them call the files of x86/.
+connect_pmu() {
+	echo CONFIG_I440FX=y >configs/devices/x86_64-softmmu/lab.mak &&
+		cd target/i386 &&
+		sed -i -e '/^typedef struct CPUArchState/i #include "tcg/tally.h"' \
+			-e '/end_reset_fields;/i uint64_t lab_tally[2 * TALLIES];' cpu.h &&
+		sed -i '/rdpmc/c DEF_HELPER_1(rdpmc, void, env)' helper.h &&
+		sed -i -e '/^#endif \/\* I386_HELPER_TCG_H/i bool lab_wrmsr(CPUX86State *, uint32_t, uint64_t);' \
+			-e '/^#endif \/\* I386_HELPER_TCG_H/i bool lab_rdmsr(CPUX86State *, uint32_t);' \
+			tcg/helper-tcg.h &&
+		sed -i -e '/helper_rdpmc/,/^}/d' -e '/^#include "helper-tcg.h"/a #include "pmu.c.inc"' \
+			-e '/&eax, &ebx, &ecx, &edx);/a lab_cpuid(env, &eax, &ebx, &ecx, &edx);' \
+			tcg/misc_helper.c &&
+		sed -i -e '/<< 32);$/a if (lab_wrmsr(env, env->regs[R_ECX], val)) return;' \
+			-e '/SVM_EXIT_MSR, 0/a if (lab_rdmsr(env, env->regs[R_ECX])) return;' \
+			tcg/sysemu/misc_helper.c &&
+		sed -i -e '/gen_helper_rdpmc/{n;d}' \
+			-e 's/if (disas_insn(dc, cpu))/if (lab_translate_and_tally(dc, cpu))/' \
+			-e '/^static void i386_tr_tb_start/i #include "tally.c.inc"' tcg/translate.c
+}
+
+configure_emulator() {
+	../qemu/configure --target-list=x86_64-softmmu --with-devices-x86_64=lab \
+		--without-default-features --without-default-devices --enable-tcg --enable-fdt=system \
+		--disable-werror --disable-debug-info --disable-install-blobs --with-git-submodules=ignore
+}
+
+# The build folder is kept, so that a change to the PMU takes seconds to build.
+emulator_tree=$cache/qemu-build-$(declare -f connect_pmu configure_emulator | tr -d ' \n' | checksum)
+emulator=$cache/qemu-x86-$(cat "$here"/x86/* - <<<"${emulator_tree##*/}" | checksum)
+
+# Runs in the build folder, and leaves QEMU's sources in ./qemu.
+download_emulator() {
+	local apt
+
+	rm -rf qemu-*/
+	use_archive amd64 bookworm deb-src
+	apt-get "${apt[@]}" source qemu && (cd qemu-*/ && connect_pmu) && mv qemu-*/ qemu
+}
+
+compile_emulator() {
+	local file
+
+	for file in "$here"/x86/*; do
+		cmp -s "$file" "qemu/target/i386/tcg/${file##*/}" ||
+			install -m 644 "$file" qemu/target/i386/tcg
+	done
+	mkdir -p build
+	cd build || return
+	[[ -e build.ninja ]] || configure_emulator || return
+	ninja -j"$(nproc)" qemu-system-x86_64 && cp qemu-system-x86_64 "$emulator.new" &&
+		mv "$emulator.new" "$emulator"
+}
+
+build_emulator() (
+	[[ -x $emulator ]] && exit
+	exec 9>"$cache/qemu.lock"
+	flock 9
+	[[ -x $emulator ]] && exit
+	require dpkg-source:dpkg-dev meson:meson ninja:ninja-build flex:flex bison:bison \
+		pkg-config:pkgconf /usr/include/glib-2.0:libglib2.0-dev /usr/include/zlib.h:zlib1g-dev \
+		/usr/include/pixman-1:libpixman-1-dev /usr/include/libfdt.h:libfdt-dev
+	echo "Building QEMU with an x86 PMU into $cache. The first time, this takes minutes."
+	forget_build_flags
+	mkdir -p "$emulator_tree"
+	cd "$emulator_tree" || exit
+	[[ -d qemu ]] || download_emulator >"$cache/qemu.log" 2>&1 ||
+		skip "QEMU's sources could not be fetched; see $cache/qemu.log"
+	logged "$cache/qemu.log" compile_emulator
+)
