@@ -3,7 +3,7 @@
 #define EZ_CHOOSER_H
 
 #include "cli/cli.h"
-#include "lib/set.h"
+#include "lib/tool.h"
 
 /* These return 0, or an EZPM_ERR_ code with the failure filled in. A message does not start with
  * the name of the one event that was asked about. */
@@ -29,6 +29,13 @@ struct ez_selection {
 int ez_choose_beside(const struct ez_selection *selection, const struct ez_event *event,
 		     struct ez_failure *failure);
 
+/* How many of more's events are not in the selection. Events are compared by address. */
+unsigned ez_selection_lacks(const struct ez_selection *selection, const struct ez_selection *more);
+
+/* Adds those events if they all count exactly beside the selection's, and otherwise none. */
+int ez_selection_extend(struct ez_selection *selection, const struct ez_selection *more,
+			struct ez_failure *failure);
+
 /*
  * How many of the first events the selection could take all at once, and so each of them singly:
  * 0, or at least 2. One trial answers for all of them. The stride starts as {0}, and learns from
@@ -40,7 +47,14 @@ struct ez_stride {
 size_t ez_choose_several(const struct ez_selection *selection, const struct ez_event *const *events,
 			 struct ez_stride *stride);
 
-/* Sorts events that each count alone into passes, numbered from 0 in order of first appearance. */
+/*
+ * Sorts groups of events, each of which counts by itself, into the fewest passes that a short
+ * search finds. They are numbered from 0 in order of first appearance. Groups may share events.
+ */
+int ez_choose_group_passes(const struct ez_selection *groups, size_t count, size_t *pass_of,
+			   size_t *pass_count, struct ez_failure *failure);
+
+/* The same for single events. */
 int ez_choose_passes(const struct ez_event *const *events, size_t count, size_t *pass_of,
 		     size_t *pass_count, struct ez_failure *failure);
 
