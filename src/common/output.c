@@ -79,6 +79,8 @@ struct libscols_table *ez_new_table(void)
 {
 	struct libscols_table *table = ez_need(scols_new_table());
 	scols_table_enable_colors(table, wants_colour());
+	/* ez_set_cell escapes more than libsmartcols would. */
+	scols_table_enable_noencoding(table, 1);
 	scols_table_set_column_separator(table, "  ");
 	return table;
 }
@@ -97,8 +99,10 @@ void ez_set_cell(struct libscols_line *row, size_t column, const char *format, .
 {
 	va_list arguments;
 	va_start(arguments, format);
-	scols_line_refer_data(row, column, ez_vformat(format, arguments));
+	char *text = ez_vformat(format, arguments);
 	va_end(arguments);
+	scols_line_refer_data(row, column, ez_terminal_safe(text));
+	free(text);
 }
 
 void ez_colour_cell(struct libscols_line *row, size_t column, enum ez_colour colour)

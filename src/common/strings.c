@@ -1,5 +1,6 @@
 #include "common/strings.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,11 @@ void *ez_need(void *allocated)
 		exit(EXIT_FAILURE);
 	}
 	return allocated;
+}
+
+char *ez_copy(const char *text)
+{
+	return text ? ez_need(strdup(text)) : NULL;
 }
 
 char *ez_vformat(const char *format, va_list arguments)
@@ -42,6 +48,18 @@ void ez_append(char **text, const char *format, ...)
 	free(tail);
 }
 
+/* The C library calls these printable, but they reorder a line, break it, or hide in it. */
+static bool is_invisible(wchar_t character)
+{
+	static const wchar_t ranges[][2] = {{0x61c, 0x61c},   {0x200b, 0x200b},	 {0x200e, 0x200f},
+					    {0x2028, 0x202e}, {0x2060, 0x206f},	 {0xfeff, 0xfeff},
+					    {0xfff9, 0xfffb}, {0xe0000, 0xe007f}};
+	for (size_t i = 0; i < sizeof(ranges) / sizeof(*ranges) && character >= ranges[i][0]; i++)
+		if (character <= ranges[i][1])
+			return true;
+	return false;
+}
+
 char *ez_terminal_safe(const char *text)
 {
 	size_t left = strlen(text);
@@ -50,7 +68,7 @@ char *ez_terminal_safe(const char *text)
 	while (left > 0) {
 		wchar_t character;
 		size_t size = mbrtowc(&character, text, left, &(mbstate_t){0});
-		if (size <= left && iswprint((wint_t)character)) {
+		if (size <= left && iswprint((wint_t)character) && !is_invisible(character)) {
 			end = mempcpy(end, text, size);
 		} else {
 			end += sprintf(end, "\\x%02x", (unsigned char)*text);

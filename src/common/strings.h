@@ -9,6 +9,7 @@
 #define EZ_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 void *ez_need(void *allocated) __attribute__((returns_nonnull));
+char *ez_copy(const char *text); /* null for null */
 char *ez_format(const char *format, ...) EZ_PRINTF(1) __attribute__((returns_nonnull));
 char *ez_vformat(const char *format, va_list arguments)
 	__attribute__((format(printf, 1, 0), returns_nonnull));
@@ -16,7 +17,7 @@ char *ez_vformat(const char *format, va_list arguments)
 /* Adds to the end of *text, which may be null. */
 void ez_append(char **text, const char *format, ...) EZ_PRINTF(2);
 
-/* A copy with each byte that a terminal would not simply show as \xNN. */
+/* A copy with each byte that a terminal would not simply show, in its place, as \xNN. */
 char *ez_terminal_safe(const char *text) __attribute__((returns_nonnull));
 
 /* Makes room for one more in an array that has only ever been grown by this. */

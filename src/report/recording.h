@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/places.h"
 #include "report/lists.h"
 
 __extension__ typedef unsigned __int128 ez_wide;
@@ -20,11 +21,6 @@ struct ez_process {
 	uint64_t caller_depth, unrecorded;
 	size_t run; /* how many launches of its rank came before, in its job */
 	struct ez_pool memory;
-};
-
-struct ez_module {
-	const char *path, *build_id;
-	int64_t size, modified;
 };
 
 struct ez_frame {

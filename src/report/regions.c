@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "report/lists.h"
-#include "report/symbols.h"
 
 #define NO_BINARY SIZE_MAX
 
@@ -63,7 +62,7 @@ static size_t region_at(struct ez_regions *regions, size_t binary, uint64_t addr
 static size_t locate(struct ez_regions *regions, const struct ez_site *site, uint64_t depth)
 {
 	for (const struct ez_frame *frame = site->frames;; frame++, depth--) {
-		struct ez_position position = {NULL, frame->function, 0, frame->offset};
+		struct ez_position position = {NULL, frame->function, 0, frame->offset, false};
 		size_t binary = binary_of(regions, frame->module);
 		if (binary != NO_BINARY && regions->binaries[binary].opened)
 			ez_locate_call(regions->binaries[binary].opened, frame->address, &depth,

@@ -1,20 +1,28 @@
 /* From an address in a binary to places in the source. */
-#ifndef EZ_REPORT_SYMBOLS_H
-#define EZ_REPORT_SYMBOLS_H
+#ifndef EZ_PLACES_H
+#define EZ_PLACES_H
 
-#include "report/recording.h"
+#include <stdbool.h>
+#include <stdint.h>
 
-struct ez_binary;
+/* An executable or shared library as it was in a run. Size and time count if build_id is null. */
+struct ez_module {
+	const char *path, *build_id;
+	int64_t size, modified;
+};
 
 /* Without a file, the position is function + offset; without a function, just the address. */
 struct ez_position {
 	const char *file, *function;
 	uint64_t line, offset;
+	bool shared; /* the compiler made this code out of several calls or functions */
 };
 
+struct ez_binary;
+
 /*
- * Opens the very binary that was recorded, using only local files. Otherwise returns null, and
- * *problem completes a sentence about it.
+ * Opens the very binary that ran, using only local files: DEBUGINFOD_URLS is unset. Otherwise
+ * returns null, and *problem completes a sentence about it.
  */
 struct ez_binary *ez_open_binary(const struct ez_module *module, const char **problem);
 

@@ -1,5 +1,7 @@
-/* Takes the place of symbols.c where libdw is missing. */
-#include "report/symbols.h"
+/* Takes the place of places.c where libdw is missing. */
+#include "common/places.h"
+
+#include <stddef.h>
 
 struct ez_binary *ez_open_binary(const struct ez_module *module, const char **problem)
 {

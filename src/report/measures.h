@@ -1,0 +1,39 @@
+/* Numbers the events and ratios, so that all files agree. */
+#ifndef EZ_REPORT_MEASURES_H
+#define EZ_REPORT_MEASURES_H
+
+#include "common/ratios.h"
+#include "report/recording.h"
+
+enum ez_kind {
+	EZ_PER_THREAD,
+	EZ_NODE_WIDE,
+	EZ_RATIO
+};
+
+/* An event or a ratio. The name is null for intervals in which nothing was counted. */
+struct ez_measure {
+	size_t number;
+	char *name, *unit, *meaning;
+	enum ez_kind kind;
+	const struct ez_ratio *ratio;
+};
+
+/* Starts as {0}. */
+struct ez_measures {
+	size_t count;
+	struct ez_measure **all;
+	json_t *numbers;
+};
+
+/* These add the measure if it is new. */
+struct ez_measure *ez_event_measure(struct ez_measures *measures,
+				    const struct ez_event_info *event);
+struct ez_measure *ez_ratio_measure(struct ez_measures *measures, const struct ez_ratio *ratio);
+
+/* In any case, and an event under any of its usual names. Null if there is none. */
+const struct ez_measure *ez_find_measure(const struct ez_measures *measures, const char *name);
+
+void ez_measures_free(struct ez_measures *measures);
+
+#endif
