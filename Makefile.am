@@ -8,6 +8,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/test
 	-DEZ_SOURCE_DIR='"$(sourcesdir)"'
 AM_CFLAGS = -std=c11 -Wall -Wextra -pthread
 AM_LDFLAGS = -Wl,-z,now
+ARFLAGS = cr
 
 include_HEADERS = include/ezpm.h include/ezpm_diag.h
 lib_LTLIBRARIES =

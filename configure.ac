@@ -20,6 +20,11 @@ AC_CHECK_SIZEOF([unsigned long])
 AS_IF([test "$ac_cv_sizeof_unsigned_long" -lt 8],
 	[AC_MSG_ERROR([libezpm needs a 64-bit target: a count is an unsigned long])])
 
+dnl For the libraries that a library needs, a cross linker ignores -L and looks for -rpath in its sysroot.
+for ez_flag in $LDFLAGS; do
+	AS_CASE([$ez_flag], [-L/*], [LDFLAGS="$LDFLAGS -Wl,-rpath-link,${ez_flag@%:@-L}"])
+done
+
 m4_define([ez_no_libpfm], [AC_MSG_ERROR([libpfm4 is missing. Install libpfm4-dev (Debian, Ubuntu)
 or libpfm-devel (Fedora, RHEL, SUSE), or name its folders in CPPFLAGS and LDFLAGS.])])
 AC_CHECK_HEADER([perfmon/pfmlib.h], [], [ez_no_libpfm])

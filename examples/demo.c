@@ -1,5 +1,6 @@
 /* Two ways to sum the columns of a matrix, and what each costs on this machine. */
 #include <ezpm_diag.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,15 +14,18 @@ enum {
 };
 
 struct event {
-	const char *name, *unit;
+	const char *name, *label;
+	bool is_time;
 };
 
-static const struct event hardware[] = {{"CPU_CYCLES", ""},
-					{"INSTRUCTIONS_RETIRED", ""},
-					{"L1D_MISSES", ""},
-					{"LLC_MISSES", ""},
-					{NULL, NULL}};
-static const struct event accounts[] = {{"task-clock", "ns"}, {"page-faults", ""}, {NULL, NULL}};
+static const struct event hardware[] = {{"CPU_CYCLES", "cycles", false},
+					{"INSTRUCTIONS_RETIRED", "instructions", false},
+					{"L1D_MISSES", "L1 cache misses", false},
+					{"LLC_MISSES", "last cache misses", false},
+					{NULL, NULL, false}};
+static const struct event accounts[] = {{"task-clock", "CPU time", true},
+					{"page-faults", "page faults", false},
+					{NULL, NULL, false}};
 
 static const struct event *chosen[EZPM_MAX_EVENTS];
 static int ids[EZPM_MAX_EVENTS], chosen_count;
@@ -66,6 +70,39 @@ static int choose(const struct event *event)
 	return status;
 }
 
+/* printf groups digits only in some locales. */
+static void print_count(const struct event *event, unsigned long count)
+{
+	char text[32], *start = text + sizeof(text) - 1;
+
+	if (event->is_time) {
+		printf(" %14.1f ms", (double)count / 1e6);
+		return;
+	}
+	*start = '\0';
+	for (int digits = 0; digits == 0 || count > 0; digits++, count /= 10) {
+		if (digits > 0 && digits % 3 == 0)
+			*--start = ',';
+		*--start = (char)('0' + count % 10);
+	}
+	printf(" %17s", start);
+}
+
+/* Breaks the text at blanks, into lines that fit a terminal. */
+static void print_wrapped(char *text)
+{
+	size_t column = 0;
+
+	for (const char *word = strtok(text, " "); word; word = strtok(NULL, " ")) {
+		if (column > 0 && column + strlen(word) > 76) {
+			putchar('\n');
+			column = 0;
+		}
+		column += (size_t)printf(column > 0 ? " %s" : "  %s", word);
+	}
+	putchar('\n');
+}
+
 int main(void)
 {
 	static void (*const ways[WAYS])(double *) = {sum_by_transpose, sum_in_place};
@@ -97,12 +134,17 @@ int main(void)
 			return 1;
 		}
 
-	printf("Summing the columns of a %d x %d matrix:\n\n", SIDE, SIDE);
-	printf("%-22s %16s %16s\n", "", "by its transpose", "in place");
-	for (int i = 0; i < chosen_count; i++)
-		printf("%-22s %16lu %16lu%s%s\n", chosen[i]->name, counts[BY_TRANSPOSE][i],
-		       counts[IN_PLACE][i], chosen[i]->unit[0] ? " " : "", chosen[i]->unit);
-	if (hardware_count == 0)
-		printf("\nNo hardware events: %s\n", why_not);
+	printf("Two ways to sum the columns of a %zu MiB matrix:\n\n", sizeof(matrix) >> 20);
+	printf("%-18s %17s %17s\n", "", "by its transpose", "in place");
+	for (int i = 0; i < chosen_count; i++) {
+		printf("%-18s", chosen[i]->label);
+		for (int way = 0; way < WAYS; way++)
+			print_count(chosen[i], counts[way][i]);
+		putchar('\n');
+	}
+	if (hardware_count == 0) {
+		puts("\nCycles, instructions and cache misses cannot be counted here:");
+		print_wrapped(why_not);
+	}
 	return ezpm_finalize();
 }

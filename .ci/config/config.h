@@ -2,3 +2,4 @@
 #define HAVE_LIBDW 1
 #define HAVE_PAPI 1
 #define HAVE_PCP 1
+#define HAVE_RECORD 1

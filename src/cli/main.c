@@ -13,6 +13,20 @@
 #include "cli/cli.h"
 #include "ezpm.h"
 
+#ifdef HAVE_RECORD
+#define WITH_RECORDER(run) run
+#else
+#define WITH_RECORDER(run) explain_missing_recorder
+
+static int explain_missing_recorder(int argc, char **argv)
+{
+	(void)argc;
+	return ez_error("this ezpm was built without '%s'. To get it, " RECORD_REMEDY
+			", then configure and build again",
+			argv[0]);
+}
+#endif
+
 static const struct subcommand {
 	const char *name;
 	int (*run)(int argc, char **argv);
@@ -23,9 +37,8 @@ static const struct subcommand {
 	{"check", ez_check_main, "tell whether events count together"},
 	{"explain", ez_explain_main, "show what an event means and how it is encoded"},
 	{"test-source", ez_test_source_main, "test a plug-in"},
-#ifdef HAVE_RECORD
-	{"record", ez_record_main, "run a program, and keep totals for each of its regions"},
-#endif
+	{"record", WITH_RECORDER(ez_record_main),
+	 "run a program, and keep totals for each of its regions"},
 	{"report", ez_report_main, "add up a recorded job, region by region"},
 	{NULL, NULL, NULL},
 };

@@ -7,11 +7,13 @@ has_line '^pass 1 over 1000 pages: 1000 faults, +[1-9][0-9]{3,11} ns$' "$output"
 has_line '^pass 2 over 1000 pages:    0 faults, +[1-9][0-9]{1,11} ns$' "$output"
 
 example demo
-output=$(./demo | tr -s ' ')
-faults_for 32 'page-faults' "$output"
-faults_for 0 'page-faults [0-9]+' "$output"
-has_line '^task-clock [1-9][0-9]+ [1-9][0-9]+ ns$' "$output"
-has_line '^(No hardware events: .{20}|(CPU_CYCLES|INSTRUCTIONS_RETIRED) [1-9][0-9]{6})' "$output"
+output=$(./demo)
+has_line '^page faults +[0-9]{1,3}(,[0-9]{3})* +[0-9]+$' "$output"
+output=$(tr -d , <<<"$output" | tr -s ' ')
+faults_for 32 'page faults' "$output"
+faults_for 0 'page faults [0-9]+' "$output"
+has_line '^CPU time [1-9][0-9]*\.[0-9] ms [0-9]+\.[0-9] ms$' "$output"
+has_line '^( CPU_CYCLES: .{20}|(cycles|instructions) [1-9][0-9]{6})' "$output"
 
 example loop
 output=$(./loop)

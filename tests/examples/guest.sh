@@ -4,6 +4,6 @@
 . "${srcdir:?}/tests/support/lib.sh"
 "${builddir:?}/examples/demo" >output
 cat output
-awk '$1 == "INSTRUCTIONS_RETIRED" || $1 == "CPU_CYCLES" { right += $2 > $3 && $3 > 2048 * 1024 }
-	/No hardware events/ { right = 0 }
-	END { exit right != 2 }' output
+tr -d , <output | awk '$1 == "instructions" || $1 == "cycles" { right += $2 > $3 && $3 > 2048 * 1024 }
+	/cannot be counted/ { right = 0 }
+	END { exit right != 2 }'

@@ -13,5 +13,8 @@ add_library(work OBJECT ../fortran/work.c)
 add_executable(in_c program.c)
 target_link_libraries(in_c PRIVATE work ezpm::ezpm)
 
+add_executable(marks ../regions/marks.c ../regions/touch.c)
+target_link_libraries(marks PRIVATE ezpm::regions)
+
 add_executable(in_fortran ../fortran/module.f90 ${ezpm_FORTRAN_MODULE_SOURCE})
 target_link_libraries(in_fortran PRIVATE work ezpm::ezpm)

@@ -5,12 +5,22 @@
 program=$srcdir/tests/install/program.c
 fortran=$srcdir/tests/fortran
 work=$scratch/work.o
+regions=$srcdir/tests/regions
 strict='-O2 -Wall -Wextra -pedantic-errors -Werror'
 
-missing_libpfm4() {
+unpack() {
 	tar -xf "$tarball" --strip-components=1
-	mkdir -p hidden/perfmon
-	echo '#error not installed' >hidden/perfmon/pfmlib.h
+}
+
+# With -Ihidden, configure takes the header for missing.
+hide() {
+	mkdir -p "$(dirname "hidden/$1")"
+	echo '#error not installed' >"hidden/$1"
+}
+
+missing_libpfm4() {
+	unpack
+	hide perfmon/pfmlib.h
 	./configure --disable-fortran CPPFLAGS=-Ihidden >output 2>&1 && return 1
 	grep 'libpfm4-dev' output
 	grep 'libpfm-devel' output
@@ -27,16 +37,19 @@ install_with_only_a_c_compiler() {
 	done
 	mkdir bin
 	ln -s "${tools[@]}" bin
-	tar -xf "$tarball" --strip-components=1
+	unpack
+	hide gelf.h
+	hide elfutils/libdwfl.h
 	if ((EUID == 0)); then
 		chown -hR 65534 .
 		as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 	fi
 
 	"${as_user[@]}" env PATH="$PWD/bin" sh -ec \
-		"./configure --prefix=$prefix CFLAGS=-O0 >summary; make install"
+		"./configure --prefix=$prefix CPPFLAGS=-Ihidden CFLAGS='-O0 -flto' >summary; make install"
 	grep 'Fortran ezpm.mod  *no' summary
 	grep 'MPI example  *no' summary
+	grep 'ezpm record, measure  *no, install libelf-dev' summary
 	[[ ! -e $prefix/include/ezpm.mod ]]
 	rm -rf ./*
 }
@@ -92,6 +105,60 @@ static_c() {
 	counts_100
 }
 
+static_pie() {
+	cc -static-pie "$program" "$work" $(pkg-config --static --cflags --libs ezpm)
+	counts_100
+	cc -static-pie "$regions"/{marks,touch}.c $(pkg-config --static --cflags --libs ezpm-regions)
+	[[ $(./a.out) == '0 0 0' ]]
+	# The same flags also serve a program that is not static.
+	cc "$program" "$work" $(pkg-config --static --cflags --libs ezpm ezpm-regions)
+	counts_100
+}
+
+fortran_with_lto() {
+	local flags=(-O1 -flto -Werror=lto-type-mismatch -static "-I$fortran")
+	readelf -S "$prefix/lib/libezpm.a" | grep -c gnu.lto_
+	gfortran "${flags[@]}" "$fortran/externals.F" "$work" $(pkg-config --static --cflags --libs ezpm)
+	./a.out | grep -x 'result 0 0 0 300'
+	gfortran "${flags[@]}" "$prefix/include/ezpm.f90" "$fortran/module.f90" "$work" \
+		$(pkg-config --static --libs ezpm)
+	./a.out
+	cc -c "$regions/touch.c"
+	gfortran "${flags[@]}" "$prefix/include/ezpm_regions.f90" "$regions/marks.F90" touch.o \
+		$(pkg-config --static --libs ezpm-regions)
+	./a.out
+}
+
+missing_subcommands() {
+	local command
+	for command in record measure; do
+		"$prefix/bin/ezpm" $command true 2>err && return 1
+		grep "without '$command'.*install libelf-dev (elfutils-libelf-devel)" err
+	done
+}
+
+# measures PROGRAM REGION FAULTS: with the ezpm on the PATH.
+measures() {
+	rm -rf run
+	ezpm measure -e page-faults -o run -- "$1"
+	ezpm report --json run | jq -e --arg region "$2" --argjson faults "$3" \
+		'[.rows[] | select(.region == $region and .event == "page-faults").total - $faults] |
+		length == 1 and .[0] >= 0 and .[0] <= 4'
+}
+
+regions() {
+	PATH=$prefix/bin:$PATH
+	cc "$regions"/{marks,touch}.c $(pkg-config --cflags --libs ezpm-regions)
+	measures ./a.out solve/sweep 2000
+	cc -c "$regions/touch.c"
+	gfortran "$regions/marks.F90" touch.o $(pkg-config --cflags --libs ezpm-regions)
+	./a.out
+	cc "$regions/markers.c" touch.o $(pkg-config --cflags --libs ezpm-likwid)
+	./a.out
+	gfortran "$regions/markers.f90" touch.o $(pkg-config --cflags --libs ezpm-likwid)
+	./a.out
+}
+
 fortran_externals() {
 	gfortran "-I$fortran" "$fortran/externals.F" "$work" $(pkg-config --cflags --libs ezpm)
 	./a.out | grep -x 'result 0 0 0 300'
@@ -122,13 +189,38 @@ cmake_project() {
 	counts_100 ./in_c
 	binds_at_load in_c
 	./in_fortran
+	[[ $(./marks) == '0 0 0' ]]
+}
+
+# The manual's snippet, as it stands there.
+external_project() {
+	mkdir vendor
+	cp "$tarball" vendor
+	{
+		echo 'cmake_minimum_required(VERSION 3.13)'
+		echo 'project(vendoring C)'
+		echo "add_executable(program $program $work)"
+		sed -n '/^include(ExternalProject)/,/^```/{/^```/!p}' "$srcdir/docs/installing.md"
+		echo "add_executable(marks $regions/marks.c $regions/touch.c)"
+		echo 'target_link_libraries(marks PRIVATE ezpm::regions)'
+	} >CMakeLists.txt
+	cmake -S . -B build -DCMAKE_C_FLAGS=-O0
+	cmake --build build
+	counts_100 build/program
+	binds_at_load build/program
+	[[ $(build/marks) == '0 0 0' ]]
 }
 
 environment_modules() {
+	loads_modules "${MODULESHOME:-/usr/share/modules}/init/bash"
+}
+
+# loads_modules INIT_SCRIPT
+loads_modules() {
 	unset PKG_CONFIG_PATH MANPATH
 	set +ux
-	# shellcheck disable=SC1091
-	. "${MODULESHOME:-/usr/share/modules}/init/bash"
+	# shellcheck disable=SC1090
+	. "$1"
 	module use "$prefix/share/modulefiles"
 
 	module load histx
@@ -140,7 +232,7 @@ environment_modules() {
 	[[ -z $HISTX_LIB ]]
 
 	module load ezpm
-	gfortran $EZPM_INC "$fortran/module.f90" "$work" $EZPM_LIB
+	${fc:-gfortran} $EZPM_INC "$fortran/module.f90" "$work" $EZPM_LIB
 	./a.out
 	binds_at_load
 	[[ $(pkg-config --variable=prefix ezpm) == "$prefix" ]]
