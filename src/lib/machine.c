@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
+#include "lib/cpus/cpu.h"
 #include "lib/text.h"
 
 #ifndef PR_SVE_GET_VL
@@ -11,6 +12,7 @@
 #endif
 #define SVE_LENGTH_MASK 0xffff
 #define ARM_USER_READ_FLAG 2
+#define INTEL_SECOND_UMASK (UINT64_C(0xff) << 40)
 
 struct survey {
 	struct ez_machine *machine;
@@ -112,7 +114,8 @@ static bool identify_arm(struct survey *survey, struct ez_core_pmu *pmu)
 	if (!found)
 		return false;
 	uint64_t midr = number_after(survey->text, "");
-	pmu->cpu = (struct ez_cpu_id){EZ_VENDOR_ARM, midr >> 24 & 0xff, midr >> 4 & 0xfff, false};
+	pmu->cpu = (struct ez_cpu_id){
+		.vendor = EZ_VENDOR_ARM, .family = midr >> 24 & 0xff, .model = midr >> 4 & 0xfff};
 
 	if (load(survey, EZ_PMU_ROOT "/%s/format/rdpmc", pmu->name))
 		pmu->user_read_config1 = ARM_USER_READ_FLAG;
@@ -124,6 +127,20 @@ static bool identify_arm(struct survey *survey, struct ez_core_pmu *pmu)
 		visit_all(survey, path, claim_arm_event);
 	}
 	return true;
+}
+
+static void examine_intel(struct survey *survey, struct ez_core_pmu *pmu)
+{
+	pmu->general_counters = ez_sys_cpuid(0xa).eax >> 8 & 0xff;
+	if (load(survey, EZ_PMU_ROOT "/%s/format/umask", pmu->name) && !strstr(survey->text, "40-"))
+		pmu->dropped_bits = INTEL_SECOND_UMASK;
+	if (!load(survey, EZ_PMU_ROOT "/%s/caps/pmu_name", pmu->name) ||
+	    !strstr(survey->text, "generic_arch"))
+		return;
+	pmu->unknown_to_kernel = true;
+	/* The CPU's own flag serves for models newer than the tables; a hypervisor may clear it. */
+	pmu->hidden_hybrid =
+		(ez_sys_cpuid(7).edx >> 15 & 1) || ez_cpu_find_efficiency_core(&pmu->cpu);
 }
 
 static void identify(struct survey *survey, struct ez_core_pmu *pmu)
@@ -146,6 +163,9 @@ static void identify(struct survey *survey, struct ez_core_pmu *pmu)
 	cpu->model = (unsigned)number_after(text, "\nmodel\t\t: ");
 	cpu->efficiency_core =
 		strncmp(pmu->name, "cpu_", 4) == 0 && strcmp(pmu->name, "cpu_core") != 0;
+	cpu->stepping = (unsigned)number_after(text, "\nstepping\t: ");
+	if (cpu->vendor == EZ_VENDOR_INTEL)
+		examine_intel(survey, pmu);
 }
 
 int ez_machine_get(const struct ez_machine **machine, struct ez_failure *failure)

@@ -31,6 +31,7 @@ struct ez_cpu_id {
 	unsigned family; /* x86: the family; Arm: the implementer; POWER: 0 */
 	unsigned model;	 /* x86: the model; Arm: the part number; POWER: the generation */
 	bool efficiency_core;
+	unsigned stepping; /* x86 only */
 };
 
 struct ez_core_pmu {
@@ -40,6 +41,12 @@ struct ez_core_pmu {
 	struct ez_cpu_mask cpus;    /* empty where the PMU serves every CPU */
 	uint64_t user_read_config1; /* asks the kernel for access from user space */
 	uint64_t absent_events;	    /* Arm: the common events below 64 that the PMU disowns */
+
+	/* Intel only. */
+	unsigned general_counters; /* as the CPU reports them */
+	uint64_t dropped_bits;	   /* of config, which the kernel would silently leave out */
+	bool unknown_to_kernel;	   /* it knows no constraints, and ignores config1 */
+	bool hidden_hybrid;	   /* it is unknown, and its two core types show as this one */
 };
 
 /* A machine without a PMU has one nameless entry, and the kernel has the last word on it. */
@@ -67,7 +74,7 @@ static inline bool ez_pmu_lists_cpus(const struct ez_core_pmu *pmu)
 
 static inline bool ez_pmu_disowns(const struct ez_core_pmu *pmu, uint64_t config)
 {
-	return config < 64 && (pmu->absent_events >> config & 1);
+	return config < 64 ? pmu->absent_events >> config & 1 : (config & pmu->dropped_bits) != 0;
 }
 
 #endif

@@ -11,6 +11,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include "lib/perf/arch/arch.h"
 
 static _Thread_local uint64_t bytes_read __attribute__((tls_model("initial-exec")));
@@ -151,6 +155,18 @@ int ez_sys_affinity(struct ez_cpu_mask *mask)
 int ez_sys_prctl(int option)
 {
 	return (int)checked(prctl(option, 0UL, 0UL, 0UL, 0UL));
+}
+
+struct ez_cpuid ez_sys_cpuid(unsigned leaf)
+{
+	struct ez_cpuid answer = {0};
+
+#ifdef __x86_64__
+	__get_cpuid_count(leaf, 0, &answer.eax, &answer.ebx, &answer.ecx, &answer.edx);
+#else
+	(void)leaf;
+#endif
+	return answer;
 }
 
 uint64_t ez_sys_descriptor_limit(void)

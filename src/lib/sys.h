@@ -49,6 +49,12 @@ int ez_sys_affinity(struct ez_cpu_mask *mask);
 int ez_sys_prctl(int option);
 uint64_t ez_sys_descriptor_limit(void);
 
+/* x86's CPUID instruction, for subleaf 0. All zero where there is no such leaf or instruction. */
+struct ez_cpuid {
+	uint32_t eax, ebx, ecx, edx;
+};
+struct ez_cpuid ez_sys_cpuid(unsigned leaf);
+
 /* If nobody reads it any more, the program gets no SIGPIPE. */
 void ez_sys_write_stderr(const char *text, size_t size);
 

@@ -53,11 +53,13 @@ static const struct chip {
 	HYBRID("Raptor Lake E-core", 183, INTEL_ATOM, "---yy-y", "cpu_atom"),
 	HYBRID("Meteor Lake P-core", 170, INTEL_AVX2, "yyyyyyy", "cpu_core"),
 	HYBRID("Meteor Lake E-core", 170, INTEL_ATOM, "---yy-y", "cpu_atom"),
+	HYBRID("Arrow Lake P-core", 197, INTEL_AVX2, "yyyyyyy", "cpu_core"),
+	HYBRID("Arrow Lake E-core", 197, INTEL_ATOM, "---yy-y", "cpu_lowpower"),
 	HYBRID("Panther Lake P-core", 204, INTEL_AVX2, "yyyyyyy", "cpu_core"),
-	HYBRID("Panther Lake E-core", 204, INTEL_ATOM, "---yy-y", "cpu_lowpower"),
+	HYBRID("Panther Lake E-core", 204, INTEL_ATOM, "---yy-y", "cpu_atom"),
 	CHIP("Alder Lake-N", 6, 190, INTEL_ATOM, 6, "---yy-y"),
-	CHIP("Sierra Forest", 6, 175, INTEL_ATOM, 8, "---yy-y"),
-	CHIP("Clearwater Forest", 6, 221, INTEL_ATOM, 8, "---yy-y"),
+	CHIP("Sierra Forest", 6, 175, INTEL_ATOM, 8, "yyyyy-y"),
+	CHIP("Clearwater Forest", 6, 221, INTEL_ATOM, 8, "yyyyy-y"),
 	CHIP("Knights Landing", 6, 87, INTEL_PHI, 2, "---yy-y"),
 	CHIP("Knights Mill", 6, 133, INTEL_PHI, 2, "---yy-y"),
 	CHIP("Zen+", 23, 1, ZEN1, 6, "yyyyyy-"),
@@ -199,7 +201,7 @@ static bool has_a_chip(const struct ez_cpu *row)
 {
 	for (const struct chip *each = chips; each < chips + LENGTH(chips); each++) {
 		struct ez_cpu_id id = {vendor_of(each->design), each->family, each->model,
-				       each->pmu && each->design == SIM_INTEL_ATOM};
+				       each->pmu && each->design == SIM_INTEL_ATOM, 0};
 
 		if (ez_cpu_find(&id) == row && strstr(row->title, each->title))
 			return true;

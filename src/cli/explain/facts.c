@@ -135,9 +135,13 @@ static json_t *hexadecimal(uint64_t number)
 static const struct ez_formula *formula_of(const struct ez_event *event,
 					   const struct ez_core_pmu *pmu)
 {
+	static struct ez_formula formula;
 	const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
 	const bool from_tables = event->family == EZ_FAMILY_CORE && event->quantity < EZ_QUANTITIES;
-	return cpu && from_tables ? cpu->formulas[event->quantity] : NULL;
+	if (!cpu || !from_tables)
+		return NULL;
+	formula = ez_cpu_formula(cpu, event->quantity);
+	return &formula;
 }
 
 static const char *term_name(const struct ez_formula *formula, const struct ez_term *term)

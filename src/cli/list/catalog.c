@@ -66,7 +66,7 @@ static void gather_portable(struct ez_catalog *catalog)
 {
 	for (const struct ez_portable_name *each = ez_portable_names; each->name; each++) {
 		char *description = each->alias_of ? describe_alias(each->alias_of)
-						   : copy(ez_describe(each->name));
+						   : copy(each->description);
 		add(catalog, copy(each->name), description, "portable",
 		    ez_categorize(each->alias_of ? each->alias_of : each->name));
 	}

@@ -32,6 +32,9 @@ static const struct phrase meanings[] = {
 	{"STORES_RETIRED", "Stores to memory, of any width"},
 	{"L1D_MISSES", "Misses in the level 1 data cache"},
 	{"LLC_MISSES", "Misses in the last-level cache"},
+	{"L2_MISSES", "Misses in the level 2 cache"},
+	{"BRANCHES_RETIRED", "Branches completed"},
+	{"BRANCH_MISSES", "Branches that were mispredicted"},
 
 	{"wall-clock", "Elapsed time, in ns"},
 	{"task-clock", "CPU time of the thread, in ns"},

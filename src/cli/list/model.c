@@ -51,7 +51,7 @@ static const struct ez_cpu *find_row(const char *name, struct ez_cpu_id *id)
 		for (const struct ez_cpu *row = ez_cpu_tables[vendor]; row && row->name; row++) {
 			if (ez_same_name(name, row->name)) {
 				*id = (struct ez_cpu_id){vendor, row->family, row->models[0].first,
-							 row->efficiency_core};
+							 row->efficiency_core, 0};
 				return row;
 			}
 		}

@@ -1,3 +1,4 @@
+#include "lib/cpus/intel_presets.h"
 #include "lib/cpus/rows.h"
 
 #define LISTS "encodings, with Intel's lists in Linux 7.3"
@@ -7,132 +8,175 @@
  * From bit 0 up, one count is worth 1, 1, 2, 4, 4, 8, 8 and 16 operations.
  */
 #define ARITH(weight, mask) EZ_TERM(weight, (mask) << 8 | 0xc7, "FP_ARITH_INST_RETIRED:" #mask)
-#define ARITH_NOTES "includes minimum and maximum; leaves out x87, AMX and half precision", LISTS
+#define NOTES "includes minimum and maximum; leaves out x87, AMX and half precision"
+#define NOTES_512 NOTES "; includes the lanes that an AVX-512 mask turns off"
 
-static const struct ez_formula avx2_all = {
-	{ARITH(1, 0x03), ARITH(2, 0x04), ARITH(4, 0x18), ARITH(8, 0x20)}, ARITH_NOTES};
-static const struct ez_formula avx2_single = {{ARITH(1, 0x02), ARITH(4, 0x08), ARITH(8, 0x20)},
-					      ARITH_NOTES};
-static const struct ez_formula avx2_double = {{ARITH(1, 0x01), ARITH(2, 0x04), ARITH(4, 0x10)},
-					      ARITH_NOTES};
+static const struct ez_formula avx2_all =
+	EZ_SUM(NOTES, ARITH(1, 0x03), ARITH(2, 0x04), ARITH(4, 0x18), ARITH(8, 0x20));
+static const struct ez_formula avx2_single =
+	EZ_SUM(NOTES, ARITH(1, 0x02), ARITH(4, 0x08), ARITH(8, 0x20));
+static const struct ez_formula avx2_double =
+	EZ_SUM(NOTES, ARITH(1, 0x01), ARITH(2, 0x04), ARITH(4, 0x10));
 
 /* Five weights from the four counters of an SMT thread: 2-1, 2, 5-1, 9-1 and 2+5+9. */
-static const struct ez_formula avx512_all = {
-	{ARITH(2, 0x87), ARITH(5, 0x98), ARITH(9, 0xe0), ARITH(-1, 0x7b)}, ARITH_NOTES};
-static const struct ez_formula avx512_single = {
-	{ARITH(1, 0x02), ARITH(4, 0x08), ARITH(8, 0x20), ARITH(16, 0x80)}, ARITH_NOTES};
-static const struct ez_formula avx512_double = {
-	{ARITH(1, 0x01), ARITH(2, 0x04), ARITH(4, 0x10), ARITH(8, 0x40)}, ARITH_NOTES};
+static const struct ez_formula avx512_all =
+	EZ_SUM(NOTES_512, ARITH(2, 0x87), ARITH(5, 0x98), ARITH(9, 0xe0), ARITH(-1, 0x7b));
+static const struct ez_formula avx512_single =
+	EZ_SUM(NOTES_512, ARITH(1, 0x02), ARITH(4, 0x08), ARITH(8, 0x20), ARITH(16, 0x80));
+static const struct ez_formula avx512_double =
+	EZ_SUM(NOTES_512, ARITH(1, 0x01), ARITH(2, 0x04), ARITH(4, 0x10), ARITH(8, 0x40));
+
+#define FMA_OPEN                                                                                   \
+	"Intel's own GFLOPS metric uses this event, but its list does not say how an FMA counts; " \
+	"'ezpm doctor' shows that"
+
+static const struct ez_formula srf_all = EZ_ONE_EVENT(0x03c8, "FP_FLOPS_RETIRED:ALL", FMA_OPEN);
+static const struct ez_formula srf_single = EZ_ONE_EVENT(0x02c8, "FP_FLOPS_RETIRED:FP32", FMA_OPEN);
+static const struct ez_formula srf_double = EZ_ONE_EVENT(0x01c8, "FP_FLOPS_RETIRED:FP64", FMA_OPEN);
 
 static const struct ez_formula snb_no_flops = EZ_NO_FORMULA(
-	"its events count an operation each time it is issued, which may be many times; "
-	"for an overestimate, count FP_COMP_OPS_EXE and SIMD_FP_256",
-	LISTS);
+	"its events count an operation each time it is issued, which may be many times",
+	"For an overestimate, count FP_COMP_OPS_EXE and SIMD_FP_256");
 static const struct ez_formula hsw_no_flops =
-	EZ_NO_FORMULA("it has no event for floating-point arithmetic; "
-		      "for AVX instructions, moves included, count r07c6",
-		      LISTS);
+	EZ_NO_FORMULA("it has no event for floating-point arithmetic",
+		      "For AVX instructions, moves included, count r07c6");
 static const struct ez_formula knl_no_flops =
-	EZ_NO_FORMULA("its events tell neither the width nor the type of a vector; "
-		      "for micro-ops, count UOPS_RETIRED:SCALAR_SIMD and UOPS_RETIRED:PACKED_SIMD",
-		      LISTS);
+	EZ_NO_FORMULA("its events tell neither the width nor the type of a vector",
+		      "For micro-ops, count UOPS_RETIRED:SCALAR_SIMD and UOPS_RETIRED:PACKED_SIMD");
 static const struct ez_formula grt_no_flops =
-	EZ_NO_FORMULA("it has no event for floating-point arithmetic; "
-		      "count FLOPs on a P-core, or count INSTRUCTIONS_RETIRED",
-		      LISTS);
+	EZ_NO_FORMULA("it has no event for floating-point arithmetic",
+		      "Count FLOPs on a P-core, or count INSTRUCTIONS_RETIRED");
+
+/* In a total with the P-cores' exact counts, a different weight would go unseen. */
 static const struct ez_formula cmt_no_flops = EZ_NO_FORMULA(
-	"Intel's list leaves open how FP_FLOPS_RETIRED weighs vectors and FMAs; "
-	"to take it as it is, count event 0xc8 with umask 1 (double), 2 (single) or 3",
-	LISTS);
+	"Intel's list does not say whether FP_FLOPS_RETIRED counts an FMA twice, as P-cores do",
+	"Count FLOPs on a P-core, or define the name in an event file (r3c8; r2c8 for single "
+	"and r1c8 for double precision) and test it with 'ezpm doctor'");
 
 #define MICRO_OPS "counts micro-ops"
 
-static const struct ez_formula load_uops =
-	EZ_ONE_EVENT(0x81d0, "MEM_UOPS_RETIRED:ALL_LOADS",
-		     MICRO_OPS ", and may include software prefetches", LISTS);
+static const struct ez_formula load_uops = EZ_ONE_EVENT(
+	0x81d0, "MEM_UOPS_RETIRED:ALL_LOADS", MICRO_OPS ", and may include software prefetches");
 static const struct ez_formula store_uops =
-	EZ_ONE_EVENT(0x82d0, "MEM_UOPS_RETIRED:ALL_STORES", MICRO_OPS, LISTS);
-static const struct ez_formula loads = EZ_ONE_EVENT(0x81d0, "MEM_INST_RETIRED:ALL_LOADS",
-						    "may include software prefetches", LISTS);
-static const struct ez_formula stores =
-	EZ_ONE_EVENT(0x82d0, "MEM_INST_RETIRED:ALL_STORES", NULL, LISTS);
+	EZ_ONE_EVENT(0x82d0, "MEM_UOPS_RETIRED:ALL_STORES", MICRO_OPS);
+static const struct ez_formula loads =
+	EZ_ONE_EVENT(0x81d0, "MEM_INST_RETIRED:ALL_LOADS", "may include software prefetches");
+static const struct ez_formula stores = EZ_ONE_EVENT(0x82d0, "MEM_INST_RETIRED:ALL_STORES", NULL);
 static const struct ez_formula knl_loads =
-	EZ_ONE_EVENT(0x4004, "MEM_UOPS_RETIRED:ALL_LOADS", MICRO_OPS, LISTS);
+	EZ_ONE_EVENT(0x4004, "MEM_UOPS_RETIRED:ALL_LOADS", MICRO_OPS);
 static const struct ez_formula knl_stores =
-	EZ_ONE_EVENT(0x8004, "MEM_UOPS_RETIRED:ALL_STORES", MICRO_OPS, LISTS);
+	EZ_ONE_EVENT(0x8004, "MEM_UOPS_RETIRED:ALL_STORES", MICRO_OPS);
 
-static const struct ez_formula l1d =
-	EZ_ONE_EVENT(0x0151, "L1D:REPLACEMENT", "includes prefetched lines", LISTS);
-static const struct ez_formula l0d =
-	EZ_ONE_EVENT(0x0151, "L1D:L0_REPLACEMENT",
-		     "includes prefetched lines; Intel calls this core's first level L0", LISTS);
-static const struct ez_formula knl_no_l1d =
-	EZ_NO_FORMULA("it does not count the lines that enter the cache; "
-		      "for loads that miss, count MEM_UOPS_RETIRED:L1_MISS_LOADS",
-		      LISTS);
-static const struct ez_formula grt_no_l1d =
-	EZ_NO_FORMULA("it does not count the lines that enter the cache; "
-		      "for loads that miss, count event 0xd1 with umask 0x08",
-		      LISTS);
-static const struct ez_formula cmt_no_l1d =
-	EZ_NO_FORMULA("it does not count the lines that enter the cache; "
-		      "for loads that miss, count event 0xd1 with umask 0x40",
-		      LISTS);
+static const struct ez_formula l1d = EZ_ONE_EVENT(0x0151, "L1D:REPLACEMENT", PREFETCHED);
+static const struct ez_formula l0d = EZ_ONE_EVENT(
+	0x0151, "L1D:L0_REPLACEMENT", PREFETCHED "; Intel calls this core's first level L0");
+static const struct ez_formula no_l1d =
+	EZ_NO_FORMULA("it does not count the lines that enter the cache",
+		      "For loads that miss, count PAPI_L1_LDM");
 
 static const struct ez_formula llc = EZ_ONE_EVENT(
-	0x412e, "LONGEST_LAT_CACHE:MISS",
-	"leaves out some hardware prefetches, so it understates memory traffic", LISTS);
-static const struct ez_formula knl_llc = EZ_ONE_EVENT(
-	0x412e, "L2_REQUESTS:MISS", "the last level is L2; MCDRAM counts as memory", LISTS);
+	0x412e, "LONGEST_LAT_CACHE:MISS", SOME_PREFETCHES ", so it understates memory traffic");
+static const struct ez_formula knl_llc =
+	EZ_ONE_EVENT(0x412e, "L2_REQUESTS:MISS", "the last level is L2; MCDRAM counts as memory");
+
+#define ANY UINT32_MAX
+
+/* clang-format off */
+static const struct ez_counter_rule icl_rules[] = {
+	{0x03, 0x0a, 0, 0xf}, {0x2e, 0x2e, 0, ANY}, {0x3c, 0x3c, 0, ANY}, {0x1f, 0x56, 0, 0xf},
+	{0x60, 0x8b, 0, 0xf}, {0xa3, 0xa3, 0x04, ANY}, {0xa3, 0xa3, 0x10, ANY},
+	{0xa3, 0xa3, 0x14, ANY}, {0xa3, 0xa3, 0, 0xf}, {0xa8, 0xb0, 0, 0xf}, {0xb7, 0xbd, 0, 0xf},
+	{0xd0, 0xe6, 0, 0xf}, {0xef, 0xf7, 0, 0xf}, {0},
+};
+static const struct ez_counter_rule glc_rules[] = {
+	{0x2e, 0x2e, 0, ANY}, {0x3c, 0x3c, 0, ANY}, {0x01, 0x8f, 0, 0xf}, {0xa3, 0xa3, 0x04, ANY},
+	{0xa3, 0xa3, 0x10, ANY}, {0xa3, 0xa3, 0, 0xf}, {0xa4, 0xa4, 0x04, 0x1},
+	{0xa4, 0xa4, 0x08, 0x1}, {0xd0, 0xdf, 0, 0xf}, {0},
+};
+static const struct ez_counter_rule lnc_rules[] = {
+	{0x20, 0x20, 0, 0xf}, {0x48, 0x48, 0, 0x4}, {0x75, 0x75, 0, 0x4}, {0xa4, 0xa4, 0x04, 0x1},
+	{0xa4, 0xa4, 0x08, 0x1}, {0xa4, 0xa4, 0x10, 0x8}, {0xb1, 0xb1, 0x01, 0x8},
+	{0xd0, 0xd0, 0x87, ANY}, {0xd0, 0xdf, 0, 0xf}, {0},
+};
+static const struct ez_counter_rule no_rules[] = {{0}};
 
 #define AVX2 &avx2_all, &avx2_single, &avx2_double
 #define AVX512 &avx512_all, &avx512_single, &avx512_double
+#define OLD_MEMORY &load_uops, &store_uops, &l1d, &llc
+#define P_MEMORY &loads, &stores, &l1d, &llc
+#define E_MEMORY &load_uops, &store_uops, &no_l1d, &llc
 
-#define SANDY_BRIDGE EZ_ANY_PRECISION(snb_no_flops), &load_uops, &store_uops, &l1d, &llc
-#define HASWELL EZ_ANY_PRECISION(hsw_no_flops), &load_uops, &store_uops, &l1d, &llc
-#define BROADWELL AVX2, &load_uops, &store_uops, &l1d, &llc
-#define AVX2_CORE AVX2, &loads, &stores, &l1d, &llc
-#define AVX512_CORE AVX512, &loads, &stores, &l1d, &llc
-#define LION_COVE AVX2, &loads, &stores, &l0d, &llc
-#define GRACEMONT EZ_ANY_PRECISION(grt_no_flops), &load_uops, &store_uops, &grt_no_l1d, &llc
-#define CRESTMONT EZ_ANY_PRECISION(cmt_no_flops), &load_uops, &store_uops, &cmt_no_l1d, &llc
-#define XEON_PHI EZ_ANY_PRECISION(knl_no_flops), &knl_loads, &knl_stores, &knl_no_l1d, &knl_llc
+#define HSW hsw_l2_demand, hsw_l2_totals, snb_l3, hsw_tlb, snb_branches
+#define SKL HSW, skl_l3_demand, skl_stalls, skl_only, bdw_arithmetic
+#define ICL hsw_l2_demand, icl_l2_totals, skl_l3_demand, hsw_tlb, icl_branches, skl_stalls, \
+	icl_prefetches, bdw_arithmetic
+#define GLC hsw_l2_demand, hsw_l2_totals, snb_l3, glc_l3_demand, glc_tlb, icl_branches, \
+	glc_stalls, icl_prefetches, bdw_arithmetic
+#define LNC lnc_l2, snb_l3, glc_l3_demand, glc_tlb, glc_stalls, lnc_arithmetic
+#define CMT grt_common, grt_l2_and_branches, cmt_load_misses
+#define DKT grt_common, dkt_l2_and_arithmetic, cmt_load_misses, ptl_branches
+
+static const struct ez_core_design
+	sandy_bridge = {{EZ_ANY_PRECISION(snb_no_flops), OLD_MEMORY},
+			{snb_l2, snb_l3, snb_tlb, snb_branches, snb_stalls}, NULL, 0},
+	ivy_bridge = {{EZ_ANY_PRECISION(snb_no_flops), OLD_MEMORY},
+		      {snb_l2, snb_l3, ivb_tlb, snb_branches, snb_stalls}, NULL, 0},
+	haswell = {{EZ_ANY_PRECISION(hsw_no_flops), OLD_MEMORY}, {HSW, snb_stalls}, NULL, 0},
+	broadwell = {{AVX2, OLD_MEMORY}, {HSW, snb_stalls, bdw_arithmetic}, NULL, 0xf0},
+	skylake = {{AVX2, P_MEMORY}, {SKL}, NULL, 0},
+	skylake_server = {{AVX512, P_MEMORY}, {SKL}, NULL, 0},
+	ice_lake = {{AVX512, P_MEMORY}, {ICL}, icl_rules, 0},
+	ice_lake_server = {{AVX512, P_MEMORY}, {ICL, snb_l3}, icl_rules, 0},
+	golden_cove = {{AVX2, P_MEMORY}, {GLC}, glc_rules, 0},
+	golden_cove_server = {{AVX512, P_MEMORY}, {GLC}, glc_rules, 0},
+	lion_cove = {{AVX2, &loads, &stores, &l0d, &llc}, {LNC, lnc_branches}, lnc_rules, 0},
+	cougar_cove = {{AVX2, &loads, &stores, &l0d, &llc}, {LNC, ptl_branches}, lnc_rules, 0},
+	gracemont = {{EZ_ANY_PRECISION(grt_no_flops), E_MEMORY},
+		     {grt_common, grt_l2_and_branches, grt_load_misses}, no_rules, 0},
+	crestmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, no_rules, 0},
+	crestmont_server = {{&srf_all, &srf_single, &srf_double, E_MEMORY}, {CMT}, no_rules, 0},
+	darkmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {DKT}, no_rules, 0},
+	darkmont_server = {{&srf_all, &srf_single, &srf_double, E_MEMORY}, {DKT}, no_rules, 0},
+	xeon_phi = {{EZ_ANY_PRECISION(knl_no_flops), &knl_loads, &knl_stores, &no_l1d, &knl_llc},
+		    {knl_presets}, NULL, 0};
 
 #define M EZ_MODEL
 #define ALDER_LAKE M(0x97), M(0x9a), M(0xb7), M(0xba), M(0xbf)
 #define METEOR_LAKE M(0xaa), M(0xac), M(0xb5)
-#define LUNAR_LAKE M(0xbd), M(0xc5), M(0xc6), M(0xcc), M(0xd5), M(0xe5)
+#define LUNAR_LAKE M(0xbd), M(0xc5), M(0xc6)
+#define PANTHER_LAKE M(0xcc), M(0xd5), M(0xe5)
 
-/* clang-format off */
 const struct ez_cpu ez_intel_cpus[] = {
-	{"snb", "Sandy Bridge", 6, {M(0x2a)}, false, {SANDY_BRIDGE}},
-	{"snb_ep", "Sandy Bridge-EP", 6, {M(0x2d)}, false, {SANDY_BRIDGE}},
-	{"ivb", "Ivy Bridge", 6, {M(0x3a)}, false, {SANDY_BRIDGE}},
-	{"ivb_ep", "Ivy Bridge-EP", 6, {M(0x3e)}, false, {SANDY_BRIDGE}},
-	{"hsw", "Haswell", 6, {M(0x3c), {0x45, 0x46}}, false, {HASWELL}},
-	{"hsw_ep", "Haswell-EP", 6, {M(0x3f)}, false, {HASWELL}},
-	{"bdw", "Broadwell", 6, {M(0x3d), M(0x47)}, false, {BROADWELL}},
-	{"bdw_ep", "Broadwell-EP", 6, {M(0x4f), M(0x56)}, false, {BROADWELL}},
+	{"snb", "Sandy Bridge", 6, {M(0x2a)}, false, &sandy_bridge},
+	{"snb_ep", "Sandy Bridge-EP", 6, {M(0x2d)}, false, &sandy_bridge},
+	{"ivb", "Ivy Bridge", 6, {M(0x3a)}, false, &ivy_bridge},
+	{"ivb_ep", "Ivy Bridge-EP", 6, {M(0x3e)}, false, &ivy_bridge},
+	{"hsw", "Haswell", 6, {M(0x3c), {0x45, 0x46}}, false, &haswell},
+	{"hsw_ep", "Haswell-EP", 6, {M(0x3f)}, false, &haswell},
+	{"bdw", "Broadwell", 6, {M(0x3d), M(0x47)}, false, &broadwell},
+	{"bdw_ep", "Broadwell-EP", 6, {M(0x4f), M(0x56)}, false, &broadwell},
 	{"skl", "Skylake to Comet Lake", 6, {M(0x4e), M(0x5e), M(0x8e), M(0x9e), {0xa5, 0xa6}},
-	 false, {AVX2_CORE}},
-	{"skx", "Skylake-SP, Cascade or Cooper Lake", 6, {M(0x55)}, false, {AVX512_CORE}},
+	 false, &skylake},
+	{"skx", "Skylake-SP, Cascade or Cooper Lake", 6, {M(0x55)}, false, &skylake_server},
 	{"icl", "Ice, Tiger or Rocket Lake", 6, {{0x7d, 0x7e}, {0x8c, 0x8d}, M(0xa7)},
-	 false, {AVX512_CORE}},
-	{"icx", "Ice Lake-SP", 6, {M(0x6a), M(0x6c)}, false, {AVX512_CORE}},
-	{"spr", "Sapphire Rapids", 6, {M(0x8f)}, false, {AVX512_CORE}},
-	{"emr", "Emerald Rapids", 6, {M(0xcf)}, false, {AVX512_CORE}},
-	{"gnr", "Granite Rapids", 6, {{0xad, 0xae}}, false, {AVX512_CORE}},
-	{"adl_glc", "Alder or Raptor Lake P-core", 6, {ALDER_LAKE}, false, {AVX2_CORE}},
-	{"adl_grt", "Alder or Raptor Lake E-core", 6, {ALDER_LAKE}, true, {GRACEMONT}},
-	{"mtl_rwc", "Meteor Lake P-core", 6, {METEOR_LAKE}, false, {AVX2_CORE}},
-	{"mtl_cmt", "Meteor Lake E-core", 6, {METEOR_LAKE}, true, {CRESTMONT}},
-	{"lnl_lnc", "Lunar, Arrow or Panther Lake P-core", 6, {LUNAR_LAKE}, false, {LION_COVE}},
-	{"lnl_skt", "Lunar, Arrow or Panther Lake E-core", 6, {LUNAR_LAKE}, true, {CRESTMONT}},
-	{"adl_n", "Alder Lake-N", 6, {M(0xbe)}, false, {GRACEMONT}},
-	{"srf", "Sierra Forest or Grand Ridge", 6, {M(0xaf), M(0xb6)}, false, {CRESTMONT}},
-	{"cwf", "Clearwater Forest", 6, {M(0xdd)}, false, {CRESTMONT}},
-	{"knl", "Knights Landing", 6, {M(0x57)}, false, {XEON_PHI}},
-	{"knm", "Knights Mill", 6, {M(0x85)}, false, {XEON_PHI}},
+	 false, &ice_lake},
+	{"icx", "Ice Lake-SP", 6, {M(0x6a), M(0x6c)}, false, &ice_lake_server},
+	{"spr", "Sapphire Rapids", 6, {M(0x8f)}, false, &golden_cove_server},
+	{"emr", "Emerald Rapids", 6, {M(0xcf)}, false, &golden_cove_server},
+	{"gnr", "Granite Rapids", 6, {{0xad, 0xae}}, false, &golden_cove_server},
+	{"adl_glc", "Alder or Raptor Lake P-core", 6, {ALDER_LAKE}, false, &golden_cove},
+	{"adl_grt", "Alder or Raptor Lake E-core", 6, {ALDER_LAKE}, true, &gracemont},
+	{"mtl_rwc", "Meteor Lake P-core", 6, {METEOR_LAKE}, false, &golden_cove},
+	{"mtl_cmt", "Meteor Lake E-core", 6, {METEOR_LAKE}, true, &crestmont},
+	{"lnl_lnc", "Lunar or Arrow Lake P-core", 6, {LUNAR_LAKE}, false, &lion_cove},
+	{"lnl_skt", "Lunar or Arrow Lake E-core", 6, {LUNAR_LAKE}, true, &crestmont},
+	{"ptl_cgc", "Panther Lake P-core", 6, {PANTHER_LAKE}, false, &cougar_cove},
+	{"ptl_dkt", "Panther Lake E-core", 6, {PANTHER_LAKE}, true, &darkmont},
+	{"adl_n", "Alder Lake-N", 6, {M(0xbe)}, false, &gracemont},
+	{"srf", "Sierra Forest or Grand Ridge", 6, {M(0xaf), M(0xb6)}, false, &crestmont_server},
+	{"cwf", "Clearwater Forest", 6, {M(0xdd)}, false, &darkmont_server},
+	{"knl", "Knights Landing", 6, {M(0x57)}, false, &xeon_phi},
+	{"knm", "Knights Mill", 6, {M(0x85)}, false, &xeon_phi},
 	{0},
 };
 /* clang-format on */

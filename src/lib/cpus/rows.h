@@ -1,4 +1,5 @@
-/* Shorthand for the CPU tables. */
+/* Shorthand for the CPU tables. Each table defines LISTS, which says what it was checked against.
+ */
 #ifndef EZ_CPU_ROWS_H
 #define EZ_CPU_ROWS_H
 
@@ -11,8 +12,9 @@
 #define EZ_MODEL(number) {number, number}
 #define EZ_TERM(weight, config, name) {weight, config, name, false}
 #define EZ_SVE_TERM(config, name) {1, config, name, true}
-#define EZ_ONE_EVENT(config, name, caveat, checked) {{EZ_TERM(1, config, name)}, caveat, checked}
-#define EZ_NO_FORMULA(reason, checked) {{{0}}, reason, checked}
+#define EZ_SUM(caveat, ...) {{__VA_ARGS__}, caveat, LISTS, NULL}
+#define EZ_ONE_EVENT(config, name, caveat) EZ_SUM(caveat, EZ_TERM(1, config, name))
+#define EZ_NO_FORMULA(reason, instead) {{{0}}, reason, LISTS, instead}
 /* clang-format on */
 
 /* The three FLOP names, refused for one reason. */

@@ -3,16 +3,9 @@
 #define EZ_CATALOG_NAMES_H
 
 #include "lib/event.h"
+#include "lib/names/portable.h"
 
 /* The fixed names, for tools that list them. A null name ends each table. */
-
-struct ez_portable_name {
-	const char *name;
-	const char *alias_of;	   /* null for the main spelling */
-	const char *generic;	   /* the generic event that it stands for, or else */
-	enum ez_quantity quantity; /* its column in the CPU tables */
-};
-extern const struct ez_portable_name ez_portable_names[];
 
 struct ez_account_name {
 	const char *name;

@@ -1,75 +1,127 @@
-/* The names that mean the same on every CPU. */
+/* From a portable name or a preset to the native events of each core type. */
+#include "lib/names/portable.h"
+
 #include <stddef.h>
 
 #include "lib/names/query.h"
 
-#define GENERIC(name, alias_of, generic)                                                           \
-	{                                                                                          \
-		name, alias_of, generic, EZ_QUANTITIES                                             \
+/* Whether the test loop of a lookup is sure to make a real CPU count it. */
+static bool is_provoked(const struct ez_portable_name *known, enum ez_vendor vendor)
+{
+	switch (known->quantity) {
+	case EZ_FLOPS:
+	case EZ_FLOPS_SINGLE:
+	case EZ_FLOPS_DOUBLE:
+	case EZ_FP_INSTRUCTIONS:
+	case EZ_LOADS:
+	case EZ_STORES:
+	case EZ_LOADS_AND_STORES:
+	case EZ_L1D_ACCESSES:
+	case EZ_L1D_READS:
+	case EZ_L1D_WRITES:
+	case EZ_L1_ACCESSES:
+	case EZ_CONDITIONAL:
+	case EZ_TAKEN:
+	case EZ_NOT_TAKEN:
+	case EZ_PREDICTED:
+	case EZ_ISSUED:
+	case EZ_ISSUE_STALLS:
+	case EZ_RETIRE_STALLS:
+	case EZ_INTEGER_INSTRUCTIONS:
+		return true;
+	case EZ_L1D_MISSES:
+	case EZ_L1_LOAD_MISSES:
+	case EZ_L1_MISSES:
+	case EZ_L2D_ACCESSES:
+	case EZ_L2D_MISSES:
+	case EZ_L2D_READS:
+	case EZ_L2_ACCESSES:
+	case EZ_L2_LOAD_MISSES:
+	case EZ_L2_MISSES:
+	case EZ_L2_READS:
+	case EZ_L3D_READS:
+	case EZ_L3_ACCESSES:
+	case EZ_L3_LOAD_MISSES:
+	case EZ_L3_READS:
+	case EZ_LLC_MISSES:
+		/* Only on these does the loop flush its lines. */
+		return vendor == EZ_VENDOR_INTEL || vendor == EZ_VENDOR_AMD ||
+		       vendor == EZ_VENDOR_ARM;
+	default:
+		return known->generic != NULL;
 	}
-#define FORMULA(name, alias_of, quantity)                                                          \
-	{                                                                                          \
-		name, alias_of, NULL, quantity                                                     \
-	}
+}
 
-const struct ez_portable_name ez_portable_names[] = {
-	GENERIC("CPU_CYCLES", NULL, "cycles"),
-	GENERIC("CPU_OP_CYCLES.ALL", "CPU_CYCLES", "cycles"),
-	GENERIC("INSTRUCTIONS_RETIRED", NULL, "instructions"),
-	FORMULA("FP_OPS_RETIRED", NULL, EZ_FLOPS),
-	FORMULA("FP_OPS_SINGLE", NULL, EZ_FLOPS_SINGLE),
-	FORMULA("FP_OPS_DOUBLE", NULL, EZ_FLOPS_DOUBLE),
-	FORMULA("LOADS_RETIRED", NULL, EZ_LOADS),
-	FORMULA("STORES_RETIRED", NULL, EZ_STORES),
-	FORMULA("L1D_MISSES", NULL, EZ_L1D_MISSES),
-	FORMULA("LLC_MISSES", NULL, EZ_LLC_MISSES),
-	GENERIC("PAPI_TOT_CYC", "CPU_CYCLES", "cycles"),
-	GENERIC("PAPI_TOT_INS", "INSTRUCTIONS_RETIRED", "instructions"),
-	GENERIC("PAPI_REF_CYC", "ref-cycles", "ref-cycles"),
-	GENERIC("PAPI_BR_INS", "branches", "branches"),
-	GENERIC("PAPI_BR_MSP", "branch-misses", "branch-misses"),
-	FORMULA("PAPI_FP_OPS", "FP_OPS_RETIRED", EZ_FLOPS),
-	FORMULA("PAPI_SP_OPS", "FP_OPS_SINGLE", EZ_FLOPS_SINGLE),
-	FORMULA("PAPI_DP_OPS", "FP_OPS_DOUBLE", EZ_FLOPS_DOUBLE),
-	FORMULA("PAPI_LD_INS", "LOADS_RETIRED", EZ_LOADS),
-	FORMULA("PAPI_SR_INS", "STORES_RETIRED", EZ_STORES),
-	FORMULA("PAPI_L1_DCM", "L1D_MISSES", EZ_L1D_MISSES),
-	FORMULA("PAPI_L3_TCM", "LLC_MISSES", EZ_LLC_MISSES),
-	{0},
-};
+static bool is_same_sum(const struct ez_formula *a, const struct ez_formula *b)
+{
+	for (unsigned i = 0; i < EZ_FORMULA_TERMS; i++)
+		if (a->terms[i].weight != b->terms[i].weight ||
+		    a->terms[i].config != b->terms[i].config)
+			return false;
+	return true;
+}
+
+/* Where the kernel hides the core types, it programs the same codes into both. */
+static bool suits_hidden_cores(const struct ez_core_pmu *pmu, enum ez_quantity quantity,
+			       const struct ez_formula *formula)
+{
+	const struct ez_cpu *small = ez_cpu_find_efficiency_core(&pmu->cpu);
+
+	if (!small)
+		return false;
+	const struct ez_formula other = ez_cpu_formula(small, quantity);
+	return is_same_sum(formula, &other);
+}
+
+/* Leaves the reason as the query's failure if the core type cannot count the formula truly. */
+static bool can_count(struct ez_query *query, const struct ez_core_pmu *pmu,
+		      const struct ez_cpu *cpu, const struct ez_formula *formula)
+{
+	if (formula->terms[0].weight == 0) {
+		ez_query_refuse(query, "no true count on %s: %s", cpu->title, formula->caveat);
+		ez_remedy(query->failure, "%s", formula->instead);
+		return false;
+	}
+	if (pmu->hidden_hybrid && !suits_hidden_cores(pmu, query->event.quantity, formula)) {
+		ez_query_refuse(query,
+				"this kernel is older than the CPU and cannot tell P-cores "
+				"from E-cores, on which the same code counts something else");
+		ez_remedy(query->failure, "Boot a newer kernel");
+		return false;
+	}
+	for (unsigned i = 0; i < EZ_FORMULA_TERMS && formula->terms[i].weight; i++) {
+		if (ez_pmu_disowns(pmu, formula->terms[i].config)) {
+			ez_query_refuse(query, "it needs %s, which this PMU does not have",
+					formula->terms[i].name);
+			ez_remedy(query->failure, "'ezpm list' shows the events that it has");
+			return false;
+		}
+	}
+	return true;
+}
 
 /* A core type that cannot give the quantity adds nothing, and leaves its reason as the failure. */
-static void add_formula(struct ez_query *query, unsigned core, enum ez_quantity quantity)
+static void add_formula(struct ez_query *query, unsigned core)
 {
 	const struct ez_core_pmu *pmu = &query->machine->pmus[core];
 	const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
 	int granules = (int)query->machine->sve_granules;
-	unsigned first = query->event.term_count;
 
 	if (!cpu) {
-		ez_query_refuse(
-			query,
-			"libezpm has no table for this CPU (family %#x, model %#x). Use a native "
-			"event from 'ezpm list', or a raw code from the CPU's manual",
-			pmu->cpu.family, pmu->cpu.model);
+		ez_query_refuse(query, "libezpm has no table for this CPU (family %#x, model %#x)",
+				pmu->cpu.family, pmu->cpu.model);
+		ez_remedy(query->failure, "Use a native event from 'ezpm list', or define the name "
+					  "in an event file");
 		return;
 	}
-	const struct ez_formula *formula = cpu->formulas[quantity];
-	if (formula->terms[0].weight == 0)
-		ez_query_refuse(query, "no true count on %s: %s", cpu->title, formula->caveat);
+	const struct ez_formula formula = ez_cpu_formula(cpu, query->event.quantity);
+	if (!can_count(query, pmu, cpu, &formula))
+		return;
 
-	for (unsigned i = 0; i < EZ_FORMULA_TERMS && formula->terms[i].weight; i++) {
-		const struct ez_formula_term *term = &formula->terms[i];
+	for (unsigned i = 0; i < EZ_FORMULA_TERMS && formula.terms[i].weight; i++) {
+		const struct ez_formula_term *term = &formula.terms[i];
 		struct ez_native native = {.type = PERF_TYPE_RAW, .config = term->config};
 
-		if (ez_pmu_disowns(pmu, term->config)) {
-			query->event.term_count = first;
-			ez_query_refuse(query,
-					"it needs %s, which this PMU does not have; 'ezpm list' "
-					"shows the events that it has",
-					term->name);
-			return;
-		}
 		/* Where the kernel offers no SVE, no such instruction can run. */
 		if (!term->per_sve_granule || granules > 0)
 			ez_query_add_core(query, core, native,
@@ -85,18 +137,19 @@ int ez_resolve_portable(struct ez_query *query)
 		known++;
 	if (!known->name)
 		return EZ_NOT_MINE;
+	query->event.must_count = is_provoked(known, query->machine->pmus[0].cpu.vendor);
 	if (known->generic)
 		return ez_query_add_generic(query, known->generic);
 
 	query->event.quantity = known->quantity;
 	for (unsigned core = 0; core < query->machine->pmu_count; core++)
-		add_formula(query, core, known->quantity);
+		add_formula(query, core);
 	if (query->event.term_count > 0)
 		return 0;
 	if (ez_machine_has_pmu(query->machine))
 		return query->failure->code;
-	return ez_cause(query->failure,
-			"%s. That too needs hardware counters, and there are none here, as in a "
-			"VM without a PMU",
-			query->failure->cause);
+	return ez_remedy(query->failure,
+			 "%s. That too needs hardware counters, and there are none here, as in a "
+			 "VM without a PMU",
+			 query->failure->remedy);
 }

@@ -129,6 +129,8 @@ static unsigned arithmetic_counts(enum sim_design design, uint64_t config, struc
 		return 0;
 	if ((design == SIM_INTEL_AVX2 || design == SIM_INTEL_AVX512) && code == 0xc7)
 		return (mask >> (2 * in.shape + in.precision) & 1) << (in.operation == SIM_FMA);
+	if (design == SIM_INTEL_ATOM && code == 0xc8)
+		return (mask >> in.precision & 1) * operations(in, 0);
 	if (design >= SIM_ZEN1 && design <= SIM_ZEN5 && code == 0x03)
 		return zen_operations(design, mask, in);
 	if (design == SIM_ARM_SVE || design == SIM_A64FX)

@@ -22,6 +22,7 @@ WRAP(ez_sys_clock);
 WRAP(ez_sys_thread_usage);
 WRAP(ez_sys_affinity);
 WRAP(ez_sys_prctl);
+WRAP(ez_sys_cpuid);
 
 struct sim_layer sim_layer;
 
@@ -166,4 +167,9 @@ int __wrap_ez_sys_affinity(struct ez_cpu_mask *mask)
 int __wrap_ez_sys_prctl(int option)
 {
 	return DISPATCH(prctl, option);
+}
+
+struct ez_cpuid __wrap_ez_sys_cpuid(unsigned leaf)
+{
+	return DISPATCH(cpuid, leaf);
 }

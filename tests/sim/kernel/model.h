@@ -94,6 +94,7 @@ int sim_clock(clockid_t clock, uint64_t *nanoseconds);
 int sim_thread_usage(struct rusage *usage);
 int sim_affinity(struct ez_cpu_mask *mask);
 int sim_prctl(int option);
+struct ez_cpuid sim_cpuid(unsigned leaf);
 
 /* traps.c. Two views of one array, with a page for each slot. */
 extern struct perf_event_mmap_page *sim_kernel_pages, *sim_user_pages;

@@ -284,3 +284,8 @@ int sim_prctl(int option)
 		return (int)sim.machine.sve_bits / 8 | SVE_INHERIT_FLAG;
 	return -EINVAL;
 }
+
+struct ez_cpuid sim_cpuid(unsigned leaf)
+{
+	return (struct ez_cpuid){.eax = leaf == 0xa ? sim.machine.cores[0].counters << 8 : 0};
+}
