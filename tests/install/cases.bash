@@ -224,9 +224,9 @@ loads_modules() {
 	module use "$prefix/share/modulefiles"
 
 	module load histx
-	cc $HISTX_INC "$program" "$work" $HISTX_LIB
+	${cc:-cc} $HISTX_INC "$program" "$work" $HISTX_LIB
 	counts_100
-	gfortran "-I$fortran" '-DRESULTS=INTEGER*4' "$fortran/externals.F" "$work" $HISTX_LIB
+	${fc:-gfortran} "-I$fortran" '-DRESULTS=INTEGER*4' "$fortran/externals.F" "$work" $HISTX_LIB
 	./a.out | grep -x 'result 0 0 0 300'
 	module unload histx
 	[[ -z $HISTX_LIB ]]

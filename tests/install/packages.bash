@@ -39,7 +39,7 @@ debian_packages() {
 	# That warning is for uploads to Debian's own archive.
 	lintian --fail-on error,warning --suppress-tags initial-upload-closes-no-bugs ./*.changes
 	dpkg-deb -f "libezpm1_$version"-*.deb Depends | grep -xE 'libc6 \([^)]*\), libpfm4 \([^)]*\)'
-	dpkg-deb -f libezpm-regions1_*.deb Depends | grep -xE 'libc6 \([^)]*\)'
+	[[ $(dpkg-deb -f libezpm-regions1_*.deb Depends) =~ ^(libc6[^,]*)?$ ]]
 	for package in *.deb; do
 		dpkg-deb -x "$package" root
 	done
@@ -54,6 +54,7 @@ rpm_packages() {
 	rpm -qp --dbpath "$PWD/db" --requires rpm/RPMS/*/"libezpm-$version"-*.rpm >needed
 	grep '^libpfm' needed
 	[[ -z $(sed -E '/^(libc\.|libpfm\.|ld-linux|rpmlib|rtld)/d' needed) ]]
+	mkdir root
 	for package in rpm/RPMS/*/*.rpm; do
 		rpm2cpio "$package" | cpio -id --quiet -D root
 	done
@@ -117,6 +118,6 @@ lmod() {
 	local folder
 	use_oldest_toolchain
 	folder=$(from_conda lmod)
-	loads_modules "$folder/lmod/lmod/init/bash"
+	cc="$cc $on_old_libc" fc="$fc $on_old_libc" loads_modules "$folder/lmod/lmod/init/bash"
 	[[ $LMOD_VERSION ]]
 }
