@@ -49,11 +49,7 @@ boot_of() {
 		*) fail "$1: '$word' is no kernel and no option; see $here/README.md" ;;
 		esac
 	done
-	case $cpu:$kernel:$clock:$count in
-	arm64*:5.10:*) fail "$1: arm64 has Linux 6.1 and 6.12 only" ;;
-	arm64*) ;;
-	*:6.1:steady:2) fail "$1: Linux 6.1 does not boot on two x86 CPUs with a steady clock" ;;
-	esac
+	[[ $cpu:$kernel != arm64*:5.10 ]] || fail "$1: arm64 has Linux 6.1 and 6.12 only"
 	echo "$cpu:$kernel:$clock:$count"
 }
 

@@ -1,6 +1,14 @@
 # QEMU's x86 has no PMU. This builds Debian 12's QEMU with the one in x86/, once, into the cache.
 # shellcheck disable=SC2154 # guest and packages.bash set the folders, and use_archive sets $apt
 
+# Two faults of QEMU 7.2. cmpxchg16b computes the flags from stale state, which now and then crashes
+# Linux. And with a steady clock, a busy CPU leaves the next one no time to run.
+correct_emulator() {
+	sed -i '/gen_helper_cmpxchg\(8\|16\)b/i gen_update_cc_op(s);' target/i386/tcg/translate.c &&
+		sed -i 's/= icount_get_limit();/= MIN(icount_get_limit(), CPU_NEXT(first_cpu) ? 20000 : INT32_MAX);/' \
+			accel/tcg/tcg-accel-ops-icount.c
+}
+
 # Runs in QEMU's sources, and makes them call the files of x86/.
 connect_pmu() {
 	echo CONFIG_I440FX=y >configs/devices/x86_64-softmmu/lab.mak &&
@@ -29,7 +37,8 @@ configure_emulator() {
 }
 
 # The build folder is kept, so that a change to the PMU takes seconds to build.
-emulator_tree=$cache/qemu-build-$(declare -f connect_pmu configure_emulator | tr -d ' \n' | checksum)
+emulator_tree=$cache/qemu-build-$(declare -f correct_emulator connect_pmu configure_emulator |
+	tr -d ' \n' | checksum)
 emulator=$cache/qemu-x86-$(cat "$here"/x86/* - <<<"${emulator_tree##*/}" | checksum)
 
 # Runs in the build folder, and leaves QEMU's sources in ./qemu.
@@ -38,7 +47,8 @@ download_emulator() {
 
 	rm -rf qemu-*/
 	use_archive amd64 bookworm deb-src
-	apt-get "${apt[@]}" source qemu && (cd qemu-*/ && connect_pmu) && mv qemu-*/ qemu
+	apt-get "${apt[@]}" source qemu && (cd qemu-*/ && correct_emulator && connect_pmu) &&
+		mv qemu-*/ qemu
 }
 
 compile_emulator() {

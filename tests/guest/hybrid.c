@@ -3,8 +3,23 @@
 
 #define TURNS 1000000UL
 
+#if defined(__x86_64__)
+static const char *const own_event[] = {"cpu_core/event=0xc0/", "cpu_atom/event=0xc0/"};
+static const char *const common_events[] = {"INSTRUCTIONS_RETIRED", "instructions", "rc0"};
+#else
 static const char *const own_event[] = {"armv8_cortex_a53/inst_retired/",
 					"armv8_cortex_a57/inst_retired/"};
+static const char *const common_events[] = {"INSTRUCTIONS_RETIRED", "instructions", "r08",
+					    "INST_RETIRED"};
+#endif
+
+/* The test's own system calls take up to 100 instructions each in user mode. */
+static void check_with_calls(unsigned long count, unsigned long turns, unsigned long calls)
+{
+	CHECK(count >= turns * EZ_SPIN_INSTRUCTIONS);
+	if (count > turns * EZ_SPIN_INSTRUCTIONS + 100 * calls)
+		CHECK_TURNS(count - 100 * calls, turns);
+}
 
 /* Scaling either core's count by its running time would be far out here. */
 static void unlike_work_adds_up(const char *name)
@@ -21,7 +36,7 @@ static void unlike_work_adds_up(const char *name)
 		getppid();
 	}
 	CHECK_OK(ezpm_end(&count));
-	CHECK_TURNS(count, 11 * TURNS);
+	check_with_calls(count, 11 * TURNS, 2000);
 }
 
 static void migrations_lose_nothing(void)
@@ -30,16 +45,16 @@ static void migrations_lose_nothing(void)
 	double coverage[2];
 
 	CHECK_OK(SET_EVENTS("instructions", "cycles"));
-	for (int moves = 1; moves <= 16; moves += 5) {
+	for (unsigned long moves = 1; moves <= 16; moves += 5) {
 		CHECK_OK(ezpm_begin());
-		for (int move = 0; move < moves; move++) {
+		for (unsigned long move = 0; move < moves; move++) {
 			ez_spin(TURNS / 2);
 			move_to_cpu(1 - sched_getcpu());
 			ez_spin(TURNS / 2);
 		}
 		CHECK_OK(ezpm_end(counts));
-		CHECK_TURNS(counts[0], (unsigned long)moves * TURNS);
-		CHECK_TURNS(counts[1], (unsigned long)moves * TURNS);
+		check_with_calls(counts[0], moves * TURNS, moves);
+		check_with_calls(counts[1] - moves * TURNS * BRANCH_CYCLES, moves * TURNS, moves);
 		CHECK_OK(ezpm_coverage(coverage, 2));
 		CHECK(coverage[0] == 1 && coverage[1] == 1);
 
@@ -48,26 +63,26 @@ static void migrations_lose_nothing(void)
 	}
 }
 
-static void event_of_one_core_type(int home, int cpu_at_set_up)
+static void event_of_one_core_type(int own_cpu, int cpu_at_set_up)
 {
 	unsigned long count;
 
 	move_to_cpu(cpu_at_set_up);
-	CHECK_OK(SET_EVENTS(own_event[home]));
-	move_to_cpu(home);
+	CHECK_OK(SET_EVENTS(own_event[own_cpu]));
+	move_to_cpu(own_cpu);
 	CHECK_LOOP(TURNS);
 
 	CHECK_OK(ezpm_begin());
 	ez_spin(TURNS);
-	move_to_cpu(1 - home);
-	move_to_cpu(home);
+	move_to_cpu(1 - own_cpu);
+	move_to_cpu(own_cpu);
 	CHECK_EQUAL(ezpm_end(&count), EZPM_ERR_INCOMPLETE);
 	CHECK_EQUAL(count, EZPM_NO_COUNT);
 
-	move_to_cpu(1 - home);
+	move_to_cpu(1 - own_cpu);
 	CHECK_EQUAL(count_loop(TURNS, &count), EZPM_ERR_INCOMPLETE);
 	CHECK_EQUAL(count, EZPM_NO_COUNT);
-	move_to_cpu(home);
+	move_to_cpu(own_cpu);
 	CHECK_LOOP(TURNS);
 }
 
@@ -78,7 +93,7 @@ static void common_event_beside_one_of_one_core_type(void)
 	move_to_cpu(1);
 	CHECK_OK(SET_EVENTS("cycles", own_event[1]));
 	CHECK_OK(count_loop(TURNS, counts));
-	CHECK_TURNS(counts[0], TURNS);
+	CHECK_CYCLES(counts[0], TURNS);
 	CHECK_TURNS(counts[1], TURNS);
 	move_to_cpu(0);
 	CHECK_EQUAL(count_loop(TURNS, counts), EZPM_ERR_INCOMPLETE);
@@ -92,8 +107,8 @@ static void counters_missing_on_the_other_core_type(void)
 	unsigned long count;
 
 	move_to_cpu(0);
-	steal_on_cpu(&thief, 1, GENERAL_COUNTERS);
-	CHECK_OK(SET_EVENTS("instructions"));
+	steal_on_cpu(&thief, 1, general_counters());
+	CHECK_OK(set_instruction_events(1));
 	CHECK_LOOP(TURNS);
 	CHECK_OK(ezpm_begin());
 	move_to_cpu(1);
@@ -118,15 +133,12 @@ static void pinned_thread_reads_in_user_space(void)
 
 static void check_counts(void)
 {
-	static const char *const names[] = {"INSTRUCTIONS_RETIRED", "instructions", "r08",
-					    "INST_RETIRED"};
-
-	for (size_t name = 0; name < LENGTH(names); name++)
-		unlike_work_adds_up(names[name]);
+	for (size_t name = 0; name < LENGTH(common_events); name++)
+		unlike_work_adds_up(common_events[name]);
 	migrations_lose_nothing();
-	for (int home = 0; home < 2; home++) {
-		event_of_one_core_type(home, home);
-		event_of_one_core_type(1 - home, home);
+	for (int own_cpu = 0; own_cpu < 2; own_cpu++) {
+		event_of_one_core_type(own_cpu, own_cpu);
+		event_of_one_core_type(1 - own_cpu, own_cpu);
 	}
 	counters_missing_on_the_other_core_type();
 	common_event_beside_one_of_one_core_type();

@@ -3,14 +3,30 @@
 
 # Counting
 for test in interruptions loops sets threads; do
-	guest_test tests/hardware/$test arm64:{6.1,6.12}{,:no-user-access,:nobody} arm64-hybrid:{6.1,6.12}
+	guest_test tests/hardware/$test arm64{,:no-user-access,:nobody,:6.1} arm64-hybrid{,:6.1} \
+		skylake{,:no-user-access,:5.10:nobody:watchdog} zen4{:nobody,:6.1:watchdog} zen3:5.10 alderlake
 done
-guest_test tests/hardware/kernel_entry arm64:{6.1,6.12}{,:no-user-access,:nobody}
-guest_test tests/hardware/long_loop arm64:{6.1,6.12}
-guest_test tests/guest/hybrid arm64-hybrid:{6.1,6.12}
-guest_test tests/guest/multiplex arm64:{6.1,6.12}{,:no-user-access} arm64-hybrid:{6.1,6.12}
-guest_test tests/guest/settings arm64:{6.1,6.12}
-guest_test tests/guest/thieves arm64:{6.1,6.12}{,:no-user-access} arm64-hybrid:{6.1,6.12}
+guest_test tests/hardware/kernel_entry arm64{,:no-user-access,:nobody,:6.1} \
+	skylake{,:no-user-access,:5.10:nobody} zen4{,:6.1:nobody} zen3:5.10
+guest_test tests/hardware/long_loop arm64
+guest_test tests/guest/settings arm64{,:6.1}
+guest_test tests/guest/thieves arm64{,:no-user-access,:6.1} arm64-hybrid{,:6.1} \
+	skylake:steady icelake:steady
+guest_test tests/guest/multiplex arm64{,:no-user-access,:6.1} arm64-hybrid{,:6.1} skylake:steady
+guest_test tests/guest/hybrid arm64-hybrid{,:6.1} alderlake:steady
+
+# True counts on x86
+guest_test tests/guest/right_or_refused knightslanding haswell skylake{,:5.10:nobody} \
+	icelake:steady sapphirerapids alderlake \
+	zen3:5.10 zen4{,:6.1:nobody} zen5
+guest_test 'tests/guest/right_or_refused estimates' skylake:steady
+old_programs=(+tests/guest/{two,four}_events)
+guest_test 'tests/guest/old_programs.sh both' icelake:steady{,:nobody:watchdog} sapphirerapids \
+	alderlake zen3:5.10:nobody zen4{:watchdog,:6.1} zen5 "${old_programs[@]}"
+guest_test 'tests/guest/old_programs.sh c' skylake{,:5.10:nobody} broadwell "${old_programs[@]}"
+guest_test 'tests/guest/dgemm PAPI_DP_OPS' skylake icelake:steady
+guest_test 'tests/guest/dgemm PAPI_FP_OPS' zen3:5.10
+guest_test tests/guest/dgemm broadwell sapphirerapids zen4:nobody zen5
 
 # Costs
 guest_test tests/bench/limits.sh arm64:{6.1,6.12} +tests/bench/bench

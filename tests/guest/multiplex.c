@@ -1,35 +1,26 @@
-/* Nine events on six counters are refused, or estimated if the user asks. */
+/* Half as many events again as there are counters are refused, or estimated if the user asks. */
 #include "guest/thief.h"
 
-#define EVENTS 9
+#define EVENTS (general_counters() * 3 / 2)
 #define TURNS 100000000UL
 #define INSTRUCTIONS (TURNS * EZ_SPIN_INSTRUCTIONS)
 
-static int set_instruction_events(int count)
-{
-	int ids[EVENTS];
-	char name[16];
-
-	for (int event = 0; event < count; event++) {
-		snprintf(name, sizeof(name), "r%d0008", event + 1);
-		ids[event] = ezpm_lookup(name);
-	}
-	return ezpm_set_events(ids, count);
-}
-
 static void refused_unless_asked_for(void)
 {
+	char counters[16];
+
+	snprintf(counters, sizeof(counters), " %d ", general_counters());
 	CHECK_EQUAL(set_instruction_events(EVENTS), EZPM_ERR_CONFLICT);
 	puts(ezpm_last_error());
-	CHECK_CONTAINS(ezpm_last_error(), "r70008");
-	CHECK_CONTAINS(ezpm_last_error(), " 6 ");
+	CHECK_CONTAINS(ezpm_last_error(), instruction_event(general_counters() + 1));
+	CHECK_CONTAINS(ezpm_last_error(), counters);
 	CHECK_CONTAINS(ezpm_last_error(), "EZPM_MULTIPLEX=1");
 }
 
 static void check_estimates(int events, int counters, bool migrate)
 {
-	unsigned long counts[EVENTS];
-	double coverage[EVENTS], counters_used = 0;
+	unsigned long counts[EZPM_MAX_EVENTS];
+	double coverage[EZPM_MAX_EVENTS], counters_used = 0;
 
 	CHECK_OK(ezpm_begin());
 	spin_far(TURNS / 2);
@@ -54,12 +45,12 @@ static void estimates_are_close(void)
 	/* Time in the kernel counts no instructions, and would skew a scale taken from totals. */
 	for (int call = 0; call < 50000; call++)
 		getppid();
-	check_estimates(EVENTS, GENERAL_COUNTERS, in_guest("hybrid"));
+	check_estimates(EVENTS, general_counters(), in_guest("hybrid"));
 }
 
 static void event_that_never_ran_has_no_estimate(void)
 {
-	unsigned long counts[EVENTS];
+	unsigned long counts[EZPM_MAX_EVENTS];
 
 	CHECK_OK(set_instruction_events(EVENTS));
 	CHECK_EQUAL(count_loop(100, counts), EZPM_ERR_INCOMPLETE);
@@ -69,7 +60,7 @@ static void event_that_never_ran_has_no_estimate(void)
 
 static void groups_shrink_to_the_counters_left(void)
 {
-	struct thief thief = steal_counters(GENERAL_COUNTERS - 2);
+	struct thief thief = steal_counters(general_counters() - 2);
 
 	CHECK_OK(set_instruction_events(4));
 	check_estimates(4, 3, false);
@@ -78,13 +69,13 @@ static void groups_shrink_to_the_counters_left(void)
 
 static void set_that_fits_stays_exact(void)
 {
-	unsigned long counts[GENERAL_COUNTERS];
-	double coverage[GENERAL_COUNTERS];
+	unsigned long counts[EZPM_MAX_EVENTS];
+	double coverage[EZPM_MAX_EVENTS];
 
-	CHECK_OK(set_instruction_events(GENERAL_COUNTERS));
+	CHECK_OK(set_instruction_events(general_counters()));
 	CHECK_OK(count_loop(TURNS / 10, counts));
-	CHECK_OK(ezpm_coverage(coverage, GENERAL_COUNTERS));
-	for (int event = 0; event < GENERAL_COUNTERS; event++) {
+	CHECK_OK(ezpm_coverage(coverage, general_counters()));
+	for (int event = 0; event < general_counters(); event++) {
 		CHECK_TURNS(counts[event], TURNS / 10);
 		CHECK(coverage[event] == 1);
 	}

@@ -7,26 +7,32 @@
 
 static void set_that_cannot_run_is_refused(void)
 {
-	struct thief thief = steal_counters(GENERAL_COUNTERS - 2);
+	struct thief thief = steal_counters(general_counters() - 2);
 
-	CHECK_EQUAL(SET_EVENTS("r10008", "r20008", "r30008", "r40008"), EZPM_ERR_CONFLICT);
+	CHECK_EQUAL(set_instruction_events(4), EZPM_ERR_CONFLICT);
 	puts(ezpm_last_error());
-	CHECK_CONTAINS(ezpm_last_error(), "r30008");
+	CHECK_CONTAINS(ezpm_last_error(), instruction_event(3));
 	CHECK_CONTAINS(ezpm_last_error(), " 2 ");
 	CHECK_CONTAINS(ezpm_last_error(), "EZPM_MULTIPLEX=1");
 	CHECK_EQUAL(ezpm_begin(), EZPM_ERR_NO_EVENTS);
 
-	CHECK_OK(SET_EVENTS("r10008", "r20008"));
+	CHECK_OK(set_instruction_events(2));
 	CHECK_LOOP(TURNS);
 	return_counters(&thief);
-	CHECK_OK(SET_EVENTS("r10008", "r20008", "r30008", "r40008"));
+	CHECK_OK(set_instruction_events(4));
 	CHECK_LOOP(TURNS);
+}
+
+/* Intel counts the portable name on a fixed counter, which the thief leaves free. */
+static const char *general_instructions(void)
+{
+	return on_intel() ? instruction_event(1) : "INSTRUCTIONS_RETIRED";
 }
 
 static void lookup_outlasts_a_shortage(void)
 {
-	struct thief thief = steal_counters(GENERAL_COUNTERS);
-	int id = ezpm_lookup("INSTRUCTIONS_RETIRED");
+	struct thief thief = steal_counters(general_counters());
+	int id = ezpm_lookup(general_instructions());
 
 	CHECK(id > 0);
 	CHECK_EQUAL(ezpm_set_events(&id, 1), EZPM_ERR_CONFLICT);
@@ -52,7 +58,7 @@ static void taken_in_mid_interval(void)
 
 	CHECK_OK(ezpm_begin());
 	ez_spin(5 * TURNS);
-	struct thief thief = steal_counters(GENERAL_COUNTERS);
+	struct thief thief = steal_counters(general_counters());
 	ez_spin(5 * TURNS);
 	check_incomplete_end();
 	CHECK_OK(ezpm_coverage(&coverage, 1));
@@ -67,7 +73,7 @@ static void taken_and_returned_in_mid_interval(void)
 {
 	CHECK_OK(ezpm_begin());
 	ez_spin(TURNS);
-	struct thief thief = steal_counters(GENERAL_COUNTERS);
+	struct thief thief = steal_counters(general_counters());
 	ez_spin(1000);
 	return_counters(&thief);
 	ez_spin(5 * TURNS); /* long enough for the kernel to put the events back */
@@ -77,7 +83,7 @@ static void taken_and_returned_in_mid_interval(void)
 
 static void returned_in_mid_interval(void)
 {
-	struct thief thief = steal_counters(GENERAL_COUNTERS);
+	struct thief thief = steal_counters(general_counters());
 	unsigned long counts[2];
 	int begun = ezpm_begin();
 
@@ -93,7 +99,7 @@ static void returned_in_mid_interval(void)
 
 static void taken_and_returned_between_intervals(void)
 {
-	struct thief thief = steal_counters(GENERAL_COUNTERS);
+	struct thief thief = steal_counters(general_counters());
 
 	ez_spin(TURNS);
 	return_counters(&thief);
@@ -109,7 +115,7 @@ static void moved_to_other_counters(void)
 	ez_spin(TURNS);
 	pid_t child = fork();
 	if (child == 0) {
-		steal_counters(GENERAL_COUNTERS - 2);
+		steal_counters(general_counters() - 2);
 		raise(SIGSTOP);
 	}
 	CHECK_EQUAL(waitpid(child, NULL, WUNTRACED), child);
@@ -128,7 +134,7 @@ int main(void)
 	CHECK_OK(ezpm_initialize());
 	lookup_outlasts_a_shortage();
 	set_that_cannot_run_is_refused();
-	CHECK_OK(SET_EVENTS("r10008", "r20008"));
+	CHECK_OK(set_instruction_events(2));
 	taken_in_mid_interval();
 	taken_and_returned_in_mid_interval();
 	returned_in_mid_interval();

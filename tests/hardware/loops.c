@@ -24,7 +24,7 @@ static void first_interval_is_like_the_rest(void)
 
 	CHECK_OK(count_loop(1, first));
 	CHECK_TURNS(first[0], 1);
-	if (in_guest("plain") && context_switches() == switches)
+	if (counts_exactly() && context_switches() == switches)
 		for (int interval = 0; interval < 10; interval++)
 			CHECK_EQUAL(first[0], undisturbed_count(1));
 }
@@ -33,7 +33,7 @@ static void loops_count_their_length(void)
 {
 	for (unsigned long turns = 5; turns <= 5000000; turns *= 10) {
 		CHECK_LOOP(turns);
-		if (in_guest("plain"))
+		if (counts_exactly())
 			CHECK_EQUAL(undisturbed_count(turns) - undisturbed_count(1),
 				    (turns - 1) * EZ_SPIN_INSTRUCTIONS);
 	}
@@ -45,8 +45,8 @@ static void cycles_follow_the_work(void)
 	unsigned long counts[2];
 
 	CHECK_OK(count_loop(turns, counts));
-	if (in_guest("plain"))
-		CHECK_TURNS(counts[1], turns);
+	if (counts_exactly())
+		CHECK_CYCLES(counts[1], turns);
 	else /* some cores fold several dependent decrements into one cycle */
 		CHECK_BETWEEN(counts[1], turns / 8, turns * 20);
 }

@@ -12,7 +12,15 @@
 /* The most that the library and a test's own calls into libc may add to an interval. */
 #define CALL_INSTRUCTIONS 1000
 
+/* An emulated instruction takes a cycle, and a branch this many more. */
+#if defined(__x86_64__)
+#define BRANCH_CYCLES 1
+#else
+#define BRANCH_CYCLES 0
+#endif
+
 #define CHECK_TURNS(count, turns) check_turns_at(__FILE__, __LINE__, #count, count, turns)
+#define CHECK_CYCLES(count, turns) CHECK_TURNS((count) - (turns) * BRANCH_CYCLES, turns)
 #define CHECK_LOOP(turns) check_loop_at(__FILE__, __LINE__, turns)
 
 static inline bool in_guest(const char *kind)
@@ -20,6 +28,19 @@ static inline bool in_guest(const char *kind)
 	const char *guest = getenv("EZPM_TEST_GUEST");
 
 	return guest && strcmp(guest, kind) == 0;
+}
+
+static inline bool on_cpu(const char *name)
+{
+	const char *cpu = getenv("EZPM_TEST_CPU");
+
+	return cpu && strcmp(cpu, name) == 0;
+}
+
+/* The two CPUs of arm64-hybrid count each other's instructions; real PMUs count interrupts. */
+static inline bool counts_exactly(void)
+{
+	return getenv("EZPM_TEST_GUEST") && !on_cpu("arm64-hybrid");
 }
 
 static inline void require_known_loop(void)
@@ -32,7 +53,7 @@ static inline void require_known_loop(void)
 /* As many instructions as ez_spin, in long straight runs, which QEMU gets through much faster. */
 static inline void spin_far(unsigned long turns)
 {
-#if defined(__aarch64__)
+#if defined(__aarch64__) || defined(__x86_64__)
 	unsigned long runs = turns / 128;
 
 	if (runs > 0)
@@ -62,10 +83,10 @@ static inline void check_turns_at(const char *file, int line, const char *what, 
 	long least = (long)turns * EZ_SPIN_INSTRUCTIONS;
 	long most = least + CALL_INSTRUCTIONS;
 
-	if (in_guest("hybrid")) {
+	if (on_cpu("arm64-hybrid")) {
 		/* What the other emulated CPU runs meanwhile is counted too. */
 		most += least / 100 + 50000;
-	} else if (!in_guest("plain")) {
+	} else if (!counts_exactly()) {
 		/* Real counters are out by one or so at each interrupt; sanitizers add calls. */
 		most += least / 1000 + 20 * CALL_INSTRUCTIONS;
 		least -= least / 1000;

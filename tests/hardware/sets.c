@@ -73,7 +73,7 @@ int main(void)
 	sources_mix();
 	repeats_need_no_more_counters();
 	sets_replace_each_other();
-	if (in_guest("plain") || in_guest("hybrid"))
+	if (on_cpu("arm64") || on_cpu("arm64-hybrid"))
 		events_that_count_nothing_are_refused();
 	CHECK_OK(ezpm_finalize());
 	CHECK_EQUAL(open_descriptors(), descriptors);

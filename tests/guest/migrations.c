@@ -1,0 +1,89 @@
+/*
+ * An unpinned thread reads its counters in user space while it is preempted, and moved between
+ * core types, at any instruction. That never faults and never gives a wrong count.
+ */
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+
+#include "guest/thief.h"
+
+#define EVENTS 4
+
+static pid_t counting_thread;
+static atomic_bool finished;
+
+static void allow_cpus(unsigned long mask)
+{
+	CHECK_OK(syscall(SYS_sched_setaffinity, counting_thread, sizeof(mask), &mask));
+}
+
+/* Wakes at random times and takes its CPU. Most times it also sends the thread to the other one. */
+static void *disturb(void *argument)
+{
+	int cpu = (int)(long)argument;
+	unsigned seed = (unsigned)cpu;
+
+	move_to_cpu(cpu);
+	CHECK_OK(pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){1}));
+	while (!finished) {
+		nanosleep(&(struct timespec){.tv_nsec = 40000 + rand_r(&seed) % 60000}, NULL);
+		if (rand_r(&seed) % 4 == 0)
+			continue;
+		allow_cpus(cpu ? 1 : 2);
+		allow_cpus(3);
+	}
+	return NULL;
+}
+
+static void count_while_disturbed(long wanted_moves)
+{
+	/* A move makes ezpm_end take its long way; arm64 also counts what the other CPU did. */
+	const unsigned long most_added = counts_exactly() ? 5000 : 500000;
+	long intervals = 0, moves = 0, switches = context_switches();
+	unsigned long counts[EVENTS], most_seen = 0;
+
+	for (; moves < wanted_moves; intervals++) {
+		unsigned long turns = intervals % 64 ? 1 + (unsigned long)intervals % 7 : 3000;
+		int cpu = sched_getcpu();
+
+		CHECK_OK(count_loop(turns, counts));
+		moves += sched_getcpu() != cpu;
+		for (int event = 0; event < EVENTS; event++) {
+			unsigned long added = counts[event] - turns * EZ_SPIN_INSTRUCTIONS;
+
+			if (added > most_added)
+				FAIL("%lu turns counted %lu, after %ld moves", turns, counts[event],
+				     moves);
+			most_seen = added > most_seen ? added : most_seen;
+		}
+	}
+	switches = context_switches() - switches;
+	printf("%ld intervals, %ld with a move, %ld preemptions, at most %lu instructions added\n",
+	       intervals, moves, switches, most_seen);
+	CHECK(switches >= moves);
+}
+
+/* The argument is the number of moves. With a second one, reads may go through the kernel. */
+int main(int argc, char **argv)
+{
+	struct thief thief = {.count = 0};
+	pthread_t disturbers[2];
+
+	CHECK(argc >= 2 && in_guest("hybrid"));
+	counting_thread = getpid();
+	/* Our events now sit on other counters on each CPU. On x86, the E-core lacks two of those. */
+	steal_on_cpu(&thief, 0, on_intel() ? 4 : 2);
+	CHECK_OK(ezpm_initialize());
+	CHECK_OK(set_instruction_events(EVENTS));
+	if (argc == 2)
+		CHECK_EQUAL(least_rise(read_calls, INTERVALS), least_rise(read_calls, 0));
+
+	for (long cpu = 0; cpu < 2; cpu++)
+		CHECK_OK(pthread_create(&disturbers[cpu], NULL, disturb, (void *)cpu));
+	count_while_disturbed(strtol(argv[1], NULL, 10));
+	finished = true;
+	for (int cpu = 0; cpu < 2; cpu++)
+		CHECK_OK(pthread_join(disturbers[cpu], NULL));
+	return 0;
+}
