@@ -200,7 +200,7 @@ external_project() {
 		echo 'cmake_minimum_required(VERSION 3.13)'
 		echo 'project(vendoring C)'
 		echo "add_executable(program $program $work)"
-		sed -n '/^include(ExternalProject)/,/^```/{/^```/!p}' "$srcdir/docs/installing.md"
+		awk '/^include.ExternalProject/ { shown = 1 } /^```/ { shown = 0 } shown' "$srcdir/docs/installing.md"
 		echo "add_executable(marks $regions/marks.c $regions/touch.c)"
 		echo 'target_link_libraries(marks PRIVATE ezpm::regions)'
 	} >CMakeLists.txt

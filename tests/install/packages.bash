@@ -113,6 +113,16 @@ oldest_toolchain() {
 	measures ./a.out solve/sweep 2000
 }
 
+# Debian has no libpfm4 for musl, so the libraries are compiled and not linked.
+compiles_with_musl() {
+	unpack
+	mkdir headers
+	ln -s /usr/include/{asm-generic,linux,perfmon,"$(cc -print-multiarch)"/asm} headers
+	./configure --disable-tools --disable-fortran
+	make libezpm-core.la libezpm-regions.la libezpm-likwid.la CC=musl-gcc CPPFLAGS=-Iheaders EZ_LIBS= \
+		CFLAGS='-O0 -Werror=implicit-function-declaration' LIBTOOLFLAGS=--tag=disable-static
+}
+
 # Debian's Lmod cannot be installed beside Environment Modules.
 lmod() {
 	local folder

@@ -43,6 +43,7 @@ if [[ $suite == packages ]]; then
 	(
 		run debian_packages
 		run spack_syntax
+		run compiles_with_musl
 	) &
 	run rpm_packages
 	for case in oldest_toolchain lmod; do
