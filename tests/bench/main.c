@@ -1,13 +1,13 @@
 /*
  * Prints libezpm's costs beside PAPI's, as Markdown.
  *   bench time           nanoseconds, with hardware events where there are any
- *   bench instructions   instructions, for the guest; fails if a figure is over its limit
- *   bench interval       the instructions of one interval, for a run under the recorder
+ *   bench instructions   for a steady guest; fails if a figure is over its limit
+ * The other arguments are those with which it runs itself for one figure.
  */
 #include <math.h>
-#include <sys/utsname.h>
 
 #include "bench/bench.h"
+#include "hardware/measure.h"
 
 #define HARDWARE(name, papi_name, config)                                                          \
 	(&(const struct event){name, "perf::" papi_name, PERF_TYPE_HARDWARE,                       \
@@ -24,189 +24,151 @@
 #define TASK_CLOCK(name) SOFTWARE(name, "TASK-CLOCK", TASK_CLOCK)
 #define PAGE_FAULTS(name) SOFTWARE(name, "PAGE-FAULTS", PAGE_FAULTS)
 
-static const struct events hardware = {2, {INSTRUCTIONS, CYCLES}};
-static const struct events more_hardware = {6,
-					    {INSTRUCTIONS, CYCLES, NATIVE("r10008"),
-					     NATIVE("r20008"), NATIVE("r30008"), NATIVE("r40008")}};
-static const struct events by_libpfm_names = {
-	2, {NATIVE("arm_ac57::INST_RETIRED"), NATIVE("arm_ac57::CPU_CYCLES")}};
-static const struct events clock_and_switches = {
-	2, {TASK_CLOCK("task-clock"), SOFTWARE("context-switches", "CS", CONTEXT_SWITCHES)}};
-static const struct events clock_and_faults = {
-	2, {TASK_CLOCK("task-clock"), PAGE_FAULTS("page-faults")}};
-static const struct events perf_software = {
-	2, {TASK_CLOCK("perf::task-clock"), PAGE_FAULTS("perf::page-faults")}};
+#if defined(__x86_64__)
+#define ON_X86 true
+#define MORE_EVENTS NATIVE("r10c0"), NATIVE("r20c0"), NATIVE("r30c0"), NATIVE("r40c0")
+#define LIBPFM_NAMES NATIVE("icx::INST_RETIRED:ANY_P"), NATIVE("icx::CPU_CLK_UNHALTED:THREAD_P")
+#else
+#define ON_X86 false
+#define MORE_EVENTS NATIVE("r10008"), NATIVE("r20008"), NATIVE("r30008"), NATIVE("r40008")
+#define LIBPFM_NAMES NATIVE("arm_ac57::INST_RETIRED"), NATIVE("arm_ac57::CPU_CYCLES")
+#endif
 
-enum column {
-	EZPM,
-	FLOOR,
-	PAPI_READS,
-	PAPI_START_STOP,
-	COLUMNS,
+static const struct events hardware = {2, {INSTRUCTIONS, CYCLES}, PLAIN};
+static const struct events flops_and_cycles = {
+	2, {NATIVE("FP_OPS_RETIRED"), CYCLES}, FLOPS_AND_CYCLES};
+static const struct events with_clock = {2, {INSTRUCTIONS, NATIVE("wall-clock")}, EVENT_AND_CLOCK};
+static const struct events more_hardware = {6, {INSTRUCTIONS, CYCLES, MORE_EVENTS}, PLAIN};
+static const struct events by_libpfm_names = {2, {LIBPFM_NAMES}, PLAIN};
+static const struct events clock_and_switches = {
+	2, {TASK_CLOCK("task-clock"), SOFTWARE("context-switches", "CS", CONTEXT_SWITCHES)}, PLAIN};
+static const struct events clock_and_faults = {
+	2, {TASK_CLOCK("task-clock"), PAGE_FAULTS("page-faults")}, PLAIN};
+static const struct events perf_software = {
+	2, {TASK_CLOCK("perf::task-clock"), PAGE_FAULTS("perf::page-faults")}, PLAIN};
+
+struct comparison {
+	double costs[COLUMNS], first_counts[COLUMNS];
 };
 
-static const struct contender *const contenders[COLUMNS] = {&ezpm_from_c, &bare_floor,
-							    &papi_two_reads, &papi_start_stop};
-
-static bool over_a_limit;
-
-static void print_cell(double value, int decimals)
-{
-	if (isnan(value))
-		printf(" |");
-	else
-		printf(" %.*f |", decimals, value);
-}
-
-static void print_heading(const char *unit)
-{
-	struct utsname system;
-
-	CHECK_OK(uname(&system));
-	printf("Linux %s on %s, gcc %s, PAPI %s.\n\n", system.release, system.machine, __VERSION__,
-	       papi_version());
-	printf("| %s | libezpm | Floor | PAPI, two reads | PAPI, start and stop |", unit);
-	printf(" Ratio to PAPI's best | Target |\n|---|--:|--:|--:|--:|--:|--:|\n");
-}
-
-/* The target is for the ratio or for libezpm's own figure. NAN leaves a cell empty. */
-static void print_row(const char *work, const double figures[COLUMNS], double target, bool of_ratio)
-{
-	double ratio = figures[EZPM] / fmin(figures[PAPI_READS], figures[PAPI_START_STOP]);
-	bool met = (of_ratio ? ratio : figures[EZPM]) <= target;
-
-	printf("| %s |", work);
-	for (int column = 0; column < COLUMNS; column++)
-		print_cell(figures[column], 0);
-	print_cell(ratio, 3);
-	if (isnan(target)) {
-		printf(" |\n");
-		return;
-	}
-	printf(" %s%.7g%s |\n", of_ratio ? "ratio " : "", target, met ? "" : ", **not met**");
-	over_a_limit |= !met;
-}
-
-static void print_own_row(const char *work, double figure, double target)
-{
-	print_row(work, (double[]){figure, NAN, NAN, NAN}, target, false);
-}
-
-static void print_footprints(const struct events *events)
-{
-	char work[128];
-
-	for (int threads = 100; threads <= 1000; threads *= 10) {
-		struct footprint footprint = footprint_per_thread(events, threads);
-
-		snprintf(work, sizeof(work),
-			 "Heap bytes for each of %d threads (pages mapped: %.2g)", threads,
-			 footprint.mapped_pages);
-		print_own_row(work, footprint.heap_bytes, 4096);
-	}
-}
-
-static bool print_times(const char *work, const struct events *events, double target)
+static struct comparison compare(const struct meter *meter, const struct events *events)
 {
 	struct result results[COLUMNS];
-	double costs[COLUMNS];
+	struct comparison comparison;
 
-	compare_intervals(&nanoseconds, events, COLUMNS, contenders, results);
-	for (int column = 0; column < COLUMNS; column++)
-		costs[column] = results[column].cost;
-	if (isnan(costs[EZPM]))
+	compare_intervals(meter, events, COLUMNS, contenders, results);
+	for (int column = 0; column < COLUMNS; column++) {
+		comparison.costs[column] = results[column].cost;
+		comparison.first_counts[column] = results[column].first_count;
+	}
+	return comparison;
+}
+
+static bool print_times(const char *work, const struct events *events)
+{
+	struct comparison comparison = compare(&nanoseconds, events);
+
+	if (isnan(comparison.costs[EZPM]))
 		return false;
-	print_row(work, costs, target, true);
+	print_row(work, comparison.costs, NAN);
 	return true;
 }
 
 static void report_time(void)
 {
-
-	print_heading("Nanoseconds for begin and end");
-	bool has_pmu = print_times("`instructions`, `cycles`", &hardware, NAN);
+	print_heading("Nanoseconds for begin and end", true);
+	bool has_pmu = print_times("`instructions`, `cycles`", &hardware);
 	if (has_pmu) {
 		setenv("EZPM_USER_READ", "0", 1);
-		print_times("The same with `EZPM_USER_READ=0`", &hardware, NAN);
+		print_times("The same with `EZPM_USER_READ=0`", &hardware);
 		unsetenv("EZPM_USER_READ");
 	}
-	print_times("`task-clock`, `context-switches`", &clock_and_switches, 0.06);
-	print_times("`task-clock`, `page-faults`", &clock_and_faults, 0.6);
-	print_times("`perf::task-clock`, `perf::page-faults`", &perf_software, 1.05);
+	print_times("`task-clock`, `context-switches`", &clock_and_switches);
+	print_times("`task-clock`, `page-faults`", &clock_and_faults);
+	print_times("`perf::task-clock`, `perf::page-faults`", &perf_software);
 
-	const struct events *cheapest = has_pmu ? &hardware : &clock_and_switches;
-	print_footprints(cheapest);
-	struct slowdown slowdown = slowdown_on_all_cpus(cheapest);
+	struct slowdown slowdown = slowdown_on_all_cpus(has_pmu ? &hardware : &clock_and_switches);
 	printf("\nWith all %d CPUs counting at once, an interval takes %.2f times as long as with "
 	       "one.\nIn separate processes, which share nothing, it takes %.2f times as long.\n",
 	       slowdown.cpus, slowdown.interval, slowdown.control);
-	if (!has_pmu)
-		printf("No hardware event can be counted on this machine.\n");
 }
 
-static double instructions_per_interval(const struct contender *contender,
-					const struct events *events)
+/* Only libezpm can follow the thread to both core types, so the others get the CPU that they count
+ * on. */
+static void report_hybrid(void)
 {
-	struct result result;
+	struct result unpinned;
 
-	compare_intervals(&instructions_with_kernel, events, 1, &contender, &result);
-	return result.cost;
+	compare_intervals(&steady_clock, &hardware, 1, contenders, &unpinned);
+	move_to_cpu(ON_X86 ? 0 : 1);
+	struct comparison pinned = compare(&steady_clock, &hardware);
+
+	print_heading("Instructions for begin and end", true);
+	print_row("`instructions`, `cycles`, thread not pinned",
+		  (double[]){unpinned.cost, NAN, NAN, NAN}, 250);
+	print_row("The same, thread pinned", pinned.costs, 250);
 }
 
-static double instructions_under_recorder(void)
+/* Returns the cost of the first row. */
+static double print_intervals(void)
 {
-	char command[128];
-	double cost = NAN;
+	const struct meter *meter = &instructions_with_kernel;
+	struct comparison pair = compare(meter, &hardware), clock = compare(meter, &with_clock);
 
-	snprintf(command, sizeof(command),
-		 "ezpm record -o recording -- /proc/%d/exe interval 2>log", getpid());
-	FILE *output = popen(command, "r");
-	CHECK(output);
-	bool answered = fscanf(output, "%lf", &cost) == 1;
+	print_heading("Instructions for begin and end", true);
+	print_row("`instructions`, `cycles`", pair.costs, ON_X86 ? 115 : 160);
+	if (ON_X86)
+		print_row("`FP_OPS_RETIRED`, `cycles` (five counters)",
+			  compare(meter, NATIVE("FP_OPS_RETIRED") _and_cycles).costs, 280);
+	print_row("`instructions`, `wall-clock`", clock.costs, 400);
 
-	if (pclose(output) == 0 && answered)
-		return cost;
-	CHECK_OK(system("cat log >&2"));
-	return NAN; /* which meets no target */
+	print_heading("Instructions that an empty interval reads", true);
+	print_row("`instructions`, `cycles`", pair.first_counts, ON_X86 ? 43 : 48);
+	print_row("`instructions`, `wall-clock`", clock.first_counts, 50);
+	return pair.costs[EZPM];
+}
+
+static void print_other_costs(double pair)
+{
+	const struct meter *meter = &instructions_with_kernel;
+	double further = cost_of_interval(meter, &more_hardware, &ezpm_from_c) - pair;
+
+	print_heading("Other costs, for `instructions`, `cycles`", false);
+	print_figure("Instructions added by each further hardware event",
+		     further / (more_hardware.count - hardware.count), 45);
+	print_figure("Instructions added by the Fortran calls",
+		     cost_of_interval(meter, &hardware, &ezpm_from_fortran) - pair, 10);
+	print_figure("Instructions added by `ezpm record`",
+		     figure_from_child("", "interval") - pair, 150);
+	setenv("EZPM_USER_READ", "0", 1);
+	print_figure("Instructions for begin and end with `EZPM_USER_READ=0`",
+		     cost_of_interval(meter, &hardware, &ezpm_from_c), NAN);
+	unsetenv("EZPM_USER_READ");
+	print_figure("Heap bytes for each of 100 threads", heap_per_thread(&hardware, 100), 4096);
+	print_figure("Heap bytes for each of 1000 threads", heap_per_thread(&hardware, 1000), 4096);
 }
 
 static void report_instructions(void)
 {
 	const struct meter *meter = &instructions_with_kernel;
-	double start_up[COLUMNS], costs[COLUMNS], empty[COLUMNS];
-	struct result results[COLUMNS];
+	double generic[COLUMNS], native[COLUMNS];
 
-	for (int column = 0; column < COLUMNS; column++)
-		start_up[column] = start_up_cost(meter, &hardware, contenders[column]);
-	double libpfm_start_up[COLUMNS] = {
-		start_up_cost(meter, &by_libpfm_names, &ezpm_from_c), NAN,
-		start_up_cost(meter, &by_libpfm_names, &papi_two_reads),
-		start_up_cost(meter, &by_libpfm_names, &papi_start_stop)};
-	double accounts_start_up = start_up_cost(meter, &clock_and_faults, &ezpm_from_c);
-	compare_intervals(meter, &hardware, COLUMNS, contenders, results);
 	for (int column = 0; column < COLUMNS; column++) {
-		costs[column] = results[column].cost;
-		empty[column] = results[column].first_count;
+		generic[column] = start_up_cost(meter, &hardware, contenders[column]);
+		native[column] = column == FLOOR ? NAN
+						 : start_up_cost(meter, &by_libpfm_names,
+								 contenders[column]);
 	}
-	double further = instructions_per_interval(&ezpm_from_c, &more_hardware) - costs[EZPM];
+	double accounts = start_up_cost(meter, &clock_and_faults, &ezpm_from_c);
+	double pair = print_intervals();
 
-	print_heading("Instructions");
-	print_row("Begin and end of `instructions`, `cycles`", costs, 160, false);
-	print_row("What an empty interval reads", empty, 48, false);
-	print_own_row("Added by each further hardware event",
-		      further / (more_hardware.count - hardware.count), 45);
-	print_own_row("Added by the Fortran calls",
-		      instructions_per_interval(&ezpm_from_fortran, &hardware) - costs[EZPM], 10);
-	print_own_row("Added by `ezpm record`", instructions_under_recorder() - costs[EZPM], 150);
-	setenv("EZPM_USER_READ", "0", 1);
-	print_own_row("Begin and end with `EZPM_USER_READ=0`",
-		      instructions_per_interval(&ezpm_from_c, &hardware), NAN);
-	unsetenv("EZPM_USER_READ");
-	print_row("From initialize to the first count", start_up, 0.75, true);
-	print_row("The same with names that need libpfm4", libpfm_start_up, 0.75, true);
+	print_regions();
+	print_heading("Instructions from initialize to the first count", true);
+	print_row("`instructions`, `cycles`", generic, 0.75 * generic[PAPI_START_STOP]);
+	print_row("The same by libpfm4's names", native, 0.75 * native[PAPI_START_STOP]);
 	/* Starting libpfm4 alone would take several times this limit. */
-	print_own_row("The same for `task-clock`, `page-faults`", accounts_start_up, 1e6);
-	print_footprints(&hardware);
+	print_row("`task-clock`, `page-faults`", (double[]){accounts, NAN, NAN, NAN}, 1e6);
+	print_other_costs(pair);
 }
 
 int main(int argc, char **argv)
@@ -214,17 +176,17 @@ int main(int argc, char **argv)
 	const char *what = argc == 2 ? argv[1] : "";
 
 	if (strcmp(what, "time") == 0) {
+		print_system();
 		report_time();
-		return 0;
+	} else if (strcmp(what, "instructions") == 0) {
+		print_system();
+		(in_guest("hybrid") ? report_hybrid : report_instructions)();
+	} else if (strcmp(what, "interval") == 0) {
+		printf("%f\n",
+		       cost_of_interval(&instructions_with_kernel, &hardware, &ezpm_from_c));
+	} else if (!measure_regions(what, &hardware)) {
+		fprintf(stderr, "usage: bench time|instructions\n");
+		return 2;
 	}
-	if (strcmp(what, "instructions") == 0) {
-		report_instructions();
-		return over_a_limit ? OVER_A_LIMIT : 0;
-	}
-	if (strcmp(what, "interval") == 0) {
-		printf("%f\n", instructions_per_interval(&ezpm_from_c, &hardware));
-		return 0;
-	}
-	fprintf(stderr, "usage: bench time|instructions|interval\n");
-	return 2;
+	return is_over_a_limit() ? OVER_A_LIMIT : 0;
 }

@@ -13,6 +13,24 @@ int open_perf_event(struct perf_event_attr attr, int leader)
 	return (int)syscall(SYS_perf_event_open, &attr, 0, -1, leader, PERF_FLAG_FD_CLOEXEC);
 }
 
+struct events counters_for(const struct events *events)
+{
+	static const struct event terms[] = {{NULL, "r87c7", PERF_TYPE_RAW, 0x87c7},
+					     {NULL, "r98c7", PERF_TYPE_RAW, 0x98c7},
+					     {NULL, "re0c7", PERF_TYPE_RAW, 0xe0c7},
+					     {NULL, "r7bc7", PERF_TYPE_RAW, 0x7bc7}};
+	struct events counters = *events;
+
+	if (events->shape == EVENT_AND_CLOCK)
+		counters.count = 1;
+	if (events->shape == FLOPS_AND_CYCLES)
+		counters =
+			(struct events){5,
+					{terms, terms + 1, terms + 2, terms + 3, events->list[1]},
+					events->shape};
+	return counters;
+}
+
 static double read_clock(void)
 {
 	struct timespec now;
@@ -21,25 +39,37 @@ static double read_clock(void)
 	return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-static double read_instructions(void)
+static double read_instructions(bool kernel_only)
 {
-	static int counter;
-	static pid_t owner;
+	static int counters[2];
+	static pid_t owners[2];
+	struct perf_event_attr attr = {
+		.config = PERF_COUNT_HW_INSTRUCTIONS, .pinned = 1, .exclude_user = kernel_only};
 	uint64_t count;
 
-	if (owner != getpid()) {
-		owner = getpid();
-		counter = open_perf_event(
-			(struct perf_event_attr){.config = PERF_COUNT_HW_INSTRUCTIONS, .pinned = 1},
-			-1);
+	if (owners[kernel_only] != getpid()) {
+		owners[kernel_only] = getpid();
+		counters[kernel_only] = open_perf_event(attr, -1);
 	}
-	CHECK_EQUAL(read(counter, &count, sizeof(count)), sizeof(count));
+	CHECK_EQUAL(read(counters[kernel_only], &count, sizeof(count)), sizeof(count));
 	return (double)count;
+}
+
+static double read_all_instructions(void)
+{
+	return read_instructions(false);
+}
+
+static double read_kernel_instructions(void)
+{
+	return read_instructions(true);
 }
 
 /* Short rounds, so that most go uninterrupted. */
 const struct meter nanoseconds = {read_clock, 200, MOST_ROUNDS};
-const struct meter instructions_with_kernel = {read_instructions, 50, 7};
+const struct meter instructions_with_kernel = {read_all_instructions, 50, 7};
+const struct meter kernel_instructions = {read_kernel_instructions, 50, 7};
+const struct meter steady_clock = {read_clock, 50, 7};
 
 static int by_value(const void *left, const void *right)
 {
@@ -97,6 +127,34 @@ void compare_intervals(const struct meter *meter, const struct events *events, i
 	for (int turn = 0; turn < count; turn++)
 		results[turn] = (struct result){median(costs[turn], meter->rounds),
 						median(first_counts[turn], meter->rounds)};
+}
+
+double cost_of_interval(const struct meter *meter, const struct events *events,
+			const struct contender *contender)
+{
+	struct result result;
+
+	compare_intervals(meter, events, 1, &contender, &result);
+	return result.cost;
+}
+
+double figure_from_child(const char *record_options, const char *what)
+{
+	char command[256];
+	double figure = NAN;
+
+	snprintf(command, sizeof(command), "rm -rf ezpm-run; %s %s /proc/%d/exe %s 2>log",
+		 record_options ? "ezpm record" : "", record_options ? record_options : "",
+		 getpid(), what);
+	FILE *output = popen(command, "r");
+	CHECK(output);
+	bool answered = fscanf(output, "%lf", &figure) == 1;
+
+	if (pclose(output) != 0 || !answered) {
+		CHECK_OK(system("cat log >&2"));
+		FAIL("no figure came from: %s", command);
+	}
+	return figure;
 }
 
 double start_up_cost(const struct meter *meter, const struct events *events,

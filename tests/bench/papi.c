@@ -4,6 +4,7 @@
 
 static int set = PAPI_NULL;
 static int set_size;
+static enum shape shape;
 
 const char *papi_version(void)
 {
@@ -22,11 +23,14 @@ static void close_stopped(void)
 
 static bool open_stopped(const struct events *events)
 {
+	struct events counters = counters_for(events);
+
 	if (!PAPI_is_initialized())
 		CHECK_EQUAL(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
 	CHECK_OK(PAPI_create_eventset(&set));
-	for (set_size = 0; set_size < events->count; set_size++) {
-		if (PAPI_add_named_event(set, events->list[set_size]->papi_name) != PAPI_OK) {
+	shape = events->shape;
+	for (set_size = 0; set_size < counters.count; set_size++) {
+		if (PAPI_add_named_event(set, counters.list[set_size]->papi_name) != PAPI_OK) {
 			close_stopped();
 			return false;
 		}
@@ -50,9 +54,18 @@ static void close_running(void)
 
 static void run_start_stop(long intervals, unsigned long *counts)
 {
-	while (intervals--) {
+	while (shape == EVENT_AND_CLOCK && intervals-- > 0) {
+		long long start = PAPI_get_real_nsec();
+
 		PAPI_start(set);
 		PAPI_stop(set, (long long *)counts);
+		counts[1] = (unsigned long)(PAPI_get_real_nsec() - start);
+	}
+	while (intervals-- > 0) {
+		PAPI_start(set);
+		PAPI_stop(set, (long long *)counts);
+		if (shape == FLOPS_AND_CYCLES)
+			counts[0] = flops_from(counts[0], counts[1], counts[2], counts[3]);
 	}
 }
 
@@ -60,11 +73,21 @@ static void run_two_reads(long intervals, unsigned long *counts)
 {
 	long long before[MOST_EVENTS], after[MOST_EVENTS];
 
-	while (intervals--) {
+	while (shape == EVENT_AND_CLOCK && intervals-- > 0) {
+		long long start = PAPI_get_real_nsec();
+
+		PAPI_read(set, before);
+		PAPI_read(set, after);
+		counts[1] = (unsigned long)(PAPI_get_real_nsec() - start);
+		counts[0] = (unsigned long)(after[0] - before[0]);
+	}
+	while (intervals-- > 0) {
 		PAPI_read(set, before);
 		PAPI_read(set, after);
 		for (int event = 0; event < set_size; event++)
 			counts[event] = (unsigned long)(after[event] - before[event]);
+		if (shape == FLOPS_AND_CYCLES)
+			counts[0] = flops_from(counts[0], counts[1], counts[2], counts[3]);
 	}
 }
 

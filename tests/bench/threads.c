@@ -63,10 +63,9 @@ static double heap_bytes(void)
 	return (double)(heap.uordblks + heap.hblkhd);
 }
 
-struct footprint footprint_per_thread(const struct events *events, int threads)
+double heap_per_thread(const struct events *events, int threads)
 {
 	struct worker *workers = calloc((size_t)threads, sizeof(*workers));
-	struct footprint footprint;
 	struct rlimit descriptors;
 
 	CHECK(workers);
@@ -81,13 +80,12 @@ struct footprint footprint_per_thread(const struct events *events, int threads)
 	double before = heap_bytes();
 	pthread_barrier_wait(&step);
 	pthread_barrier_wait(&step);
-	footprint.heap_bytes = (heap_bytes() - before) / threads;
-	footprint.mapped_pages = (double)perf_mappings() / threads;
+	double bytes = (heap_bytes() - before) / threads;
 	pthread_barrier_wait(&step);
 
 	join_workers(workers, threads);
 	free(workers);
-	return footprint;
+	return bytes;
 }
 
 /* In shared memory, so that processes can be workers too. */

@@ -21,7 +21,8 @@ int main(void)
 		CHECK(status == 0 || status == EZPM_ERR_INCOMPLETE);
 		for (int event = 0; event < EVENTS; event++)
 			if (status == 0)
-				CHECK_BETWEEN(counts[event], truth * 9 / 10, truth + CALL_INSTRUCTIONS);
+				CHECK_BETWEEN(counts[event], truth * 9 / 10,
+					      truth + CALL_INSTRUCTIONS);
 			else
 				CHECK_EQUAL(counts[event], EZPM_NO_COUNT);
 	}

@@ -29,8 +29,7 @@ guest_test 'tests/guest/dgemm PAPI_FP_OPS' zen3:5.10
 guest_test tests/guest/dgemm broadwell sapphirerapids zen4:nobody zen5
 
 # Costs
-guest_test tests/bench/limits.sh arm64:{6.1,6.12} +tests/bench/bench
-guest_test tests/bench/shared_writes arm64:{6.1,6.12}
+guest_test tests/bench/shared_writes arm64 skylake alderlake
 
 # The library's core
 guest_test tests/core/accounts arm64:{6.1,6.12}

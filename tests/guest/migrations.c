@@ -72,7 +72,8 @@ int main(int argc, char **argv)
 
 	CHECK(argc >= 2 && in_guest("hybrid"));
 	counting_thread = getpid();
-	/* Our events now sit on other counters on each CPU. On x86, the E-core lacks two of those. */
+	/* Our events now sit on other counters on each CPU. On x86, the E-core lacks two of those.
+	 */
 	steal_on_cpu(&thief, 0, on_intel() ? 4 : 2);
 	CHECK_OK(ezpm_initialize());
 	CHECK_OK(set_instruction_events(EVENTS));

@@ -84,8 +84,8 @@ static void any_set(void)
 		is_counted(set);
 }
 
-static const unsigned usual_sets[] = {FLOPS, BRANCHES | CYCLES, LOADS | STORES, DOUBLE_FLOPS | L1D_MISSES,
-				      FLOPS | LOADS | STORES | CYCLES};
+static const unsigned usual_sets[] = {FLOPS, BRANCHES | CYCLES, LOADS | STORES,
+				      DOUBLE_FLOPS | L1D_MISSES, FLOPS | LOADS | STORES | CYCLES};
 
 /* The other user comes before the set, between two intervals, and inside one. */
 static void beside_another_user(unsigned set, struct perf_event_attr attr, int counters)

@@ -20,7 +20,7 @@
 #endif
 
 #define CHECK_TURNS(count, turns) check_turns_at(__FILE__, __LINE__, #count, count, turns)
-#define CHECK_CYCLES(count, turns) CHECK_TURNS((count) - (turns) * BRANCH_CYCLES, turns)
+#define CHECK_CYCLES(count, turns) CHECK_TURNS((count) - (turns)*BRANCH_CYCLES, turns)
 #define CHECK_LOOP(turns) check_loop_at(__FILE__, __LINE__, turns)
 
 static inline bool in_guest(const char *kind)

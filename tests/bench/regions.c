@@ -1,0 +1,114 @@
+/* Named regions, beside PAPI's high-level calls. */
+#include <math.h>
+#include <papi.h>
+
+#include "bench/bench.h"
+#include "ezpm_region.h"
+
+#define NESTED_RUNS 100
+
+static bool open_ezpm_regions(const struct events *events)
+{
+	(void)events;
+	return true;
+}
+
+static void run_ezpm_regions(long intervals, unsigned long *counts)
+{
+	while (intervals--) {
+		ezpm_region_begin("sweep");
+		ezpm_region_end("sweep");
+	}
+	counts[0] = 0;
+}
+
+static bool open_papi_regions(const struct events *events)
+{
+	char names[128];
+
+	snprintf(names, sizeof(names), "%s,%s", events->list[0]->papi_name,
+		 events->list[1]->papi_name);
+	setenv("PAPI_EVENTS", names, 1);
+	return PAPI_hl_region_begin("sweep") == PAPI_OK && PAPI_hl_region_end("sweep") == PAPI_OK;
+}
+
+static void run_papi_regions(long intervals, unsigned long *counts)
+{
+	while (intervals--) {
+		PAPI_hl_region_begin("sweep");
+		PAPI_hl_region_end("sweep");
+	}
+	counts[0] = 0;
+}
+
+static void close_regions(void)
+{
+}
+
+static const struct contender ezpm_regions = {open_ezpm_regions, run_ezpm_regions, close_regions};
+static const struct contender papi_regions = {open_papi_regions, run_papi_regions, close_regions};
+
+static void nest_regions(void)
+{
+	for (int run = 0; run < NESTED_RUNS; run++) {
+		ezpm_region_begin("empty");
+		ezpm_region_end("empty");
+		ezpm_region_begin("outer");
+		ezpm_region_begin("sweep");
+		ezpm_region_end("sweep");
+		ezpm_region_end("outer");
+	}
+}
+
+bool measure_regions(const char *what, const struct events *events)
+{
+	if (strcmp(what, "regions") == 0) {
+		printf("%f\n", cost_of_interval(&instructions_with_kernel, events, &ezpm_regions));
+	} else if (strcmp(what, "regions-in-kernel") == 0) {
+		printf("%f\n", cost_of_interval(&kernel_instructions, events, &ezpm_regions));
+	} else if (strcmp(what, "papi-regions") == 0) {
+		printf("%f\n", cost_of_interval(&instructions_with_kernel, events, &papi_regions));
+	} else if (strcmp(what, "nested-regions") == 0) {
+		nest_regions();
+		printf("%d\n", NESTED_RUNS);
+	} else {
+		return false;
+	}
+	return true;
+}
+
+/* The fewest instructions that the latest recording has for one run of the region. */
+static double least_count_of(const char *region)
+{
+	char command[256];
+	double count = NAN;
+
+	snprintf(command, sizeof(command),
+		 "ezpm report --json 2>log | jq '.rows[] | "
+		 "select(.region == \"%s\" and .event == \"instructions\").interval_minimum'",
+		 region);
+	FILE *output = popen(command, "r");
+	CHECK(output);
+	CHECK_EQUAL(fscanf(output, "%lf", &count), 1);
+	CHECK_OK(pclose(output));
+	return count;
+}
+
+void print_regions(void)
+{
+	const char *options = "-e instructions,cycles";
+
+	print_heading("Instructions for a named region", false);
+	print_figure("Begin and end, not recorded", figure_from_child(NULL, "regions"), 25);
+	print_figure("Begin and end, recorded with `-e instructions,cycles`",
+		     figure_from_child(options, "regions"), 350);
+	print_figure("Of those, in the kernel", figure_from_child(options, "regions-in-kernel"), 0);
+	CHECK_EQUAL(figure_from_child(options, "nested-regions"), NESTED_RUNS);
+	double empty = least_count_of("empty");
+
+	print_figure("What an empty region reads", empty, NAN);
+	print_figure("Added by an inner region to the outer one's count",
+		     least_count_of("outer") - empty, 350);
+	printf("\n`PAPI_hl_region_begin` and `PAPI_hl_region_end` take %.0f for the same events.\n",
+	       figure_from_child(NULL, "papi-regions"));
+}
