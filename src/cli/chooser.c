@@ -16,8 +16,9 @@ int ez_choose_resolve(const char *name, const struct ez_machine *machine, struct
 
 int ez_choose_alone(const struct ez_event *event, struct ez_failure *failure)
 {
-	const int code = ez_trial_event(event, ez_options_from_environment(), failure);
-	return without_subject(code, failure);
+	if (ez_trial_event(event, ez_options_from_environment(), failure) != EZ_REFUSED)
+		return 0;
+	return without_subject(failure->code, failure);
 }
 
 /* With a null estimated, only exact counts will do. */
@@ -28,15 +29,8 @@ static int try_set(const struct ez_event *const *events, size_t count, bool *est
 		return ez_fail(failure, EZPM_ERR_CONFLICT, "a set holds at most %d events",
 			       EZPM_MAX_EVENTS);
 	struct ez_options options = ez_options_from_environment();
-	struct ez_set *set = NULL;
 	options.multiplex = options.multiplex && estimated;
-	const int code = ez_set_open(events, (unsigned)count, options, &set, failure);
-	if (code == 0) {
-		if (estimated)
-			*estimated = set->multiplexed;
-		ez_set_close(set, false);
-	}
-	return code;
+	return ez_set_try(events, (unsigned)count, options, estimated, failure);
 }
 
 int ez_choose_together(const struct ez_event *const *events, size_t count, bool *estimated,

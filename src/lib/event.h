@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "lib/cpus/cpu.h"
 
@@ -46,6 +47,17 @@ struct ez_term {
 	struct ez_native native;
 	int weight;
 	unsigned core; /* an index into the machine's PMUs; 0 outside the core family */
+};
+
+/* How events are to be counted. */
+struct ez_options {
+	bool multiplex; /* estimates are welcome */
+	bool user_read; /* mapped pages may be used to avoid system calls */
+	/*
+	 * 0 for the calling thread, or else the id of the thread to count. Any thread may then
+	 * read the set, one at a time. Plug-ins are refused, and the accounts end with the thread.
+	 */
+	pid_t thread;
 };
 
 struct ez_plugin_event;

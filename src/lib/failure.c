@@ -102,6 +102,12 @@ int ez_fail_errno(struct ez_failure *failure, int error, const char *what)
 	} else if (error == -ENOMEM) {
 		ez_fail(failure, EZPM_ERR_RESOURCES, "out of memory");
 		ez_remedy(failure, "Free some, or raise the job's limit ('ulimit -v')");
+	} else if (error == -EBADF) {
+		ez_fail(failure, EZPM_ERR_SYSTEM,
+			"the program has closed or replaced a descriptor of libezpm's (errno %d)",
+			EBADF);
+		ez_remedy(failure, "Leave descriptors that it did not open alone; the next "
+				   "ezpm_begin opens new ones");
 	} else {
 		/* A translation could make the C library load a converter of character sets. */
 		locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);

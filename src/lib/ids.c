@@ -4,7 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ezpm.h"
+#include "lib/failed_lookups.h"
+#include "lib/lock.h"
 #include "lib/names/resolve.h"
+#include "lib/set.h"
+#include "lib/sys.h"
 #include "lib/text.h"
 #include "lib/trial.h"
 
@@ -19,12 +24,9 @@ struct entry {
 	char name[];
 };
 
-/* One block holds both tables. by_name has twice the capacity, and is probed linearly. */
+/* by_name has twice the capacity, and is probed linearly. */
 static struct entry **by_id, **by_name;
 static size_t entry_count, capacity;
-
-/* A negative id says only how its lookup failed, so the latest failure of each kind is kept. */
-static struct ez_failure failed_lookups[1 - EZPM_ERR_SYSTEM];
 
 static struct entry **slot_of(const char *name)
 {
@@ -36,54 +38,81 @@ static struct entry **slot_of(const char *name)
 	return &by_name[slot];
 }
 
+static struct entry *find(const char *name)
+{
+	return capacity ? *slot_of(name) : NULL;
+}
+
 static bool grow(void)
 {
 	size_t larger = capacity ? 2 * capacity : 32;
-	struct entry **old = by_id;
-	struct entry **tables =
-		larger > MAX_NAMES ? NULL : ez_sys_allocate(3 * larger * sizeof(void *));
 
-	if (!tables)
+	if (larger > MAX_NAMES)
 		return false;
+	struct entry **ids = ez_sys_allocate(larger * sizeof(struct entry *));
+	struct entry **names = ez_sys_allocate(2 * larger * sizeof(struct entry *));
+	if (!ids || !names) {
+		free(names);
+		free(ids);
+		return false;
+	}
+	free(by_name);
+	by_name = names;
 	capacity = larger;
-	by_id = tables;
-	by_name = tables + capacity;
-	for (size_t i = 0; i < entry_count; i++)
-		*slot_of(old[i]->name) = by_id[i] = old[i];
-	free(old);
+	for (size_t i = 0; i < entry_count; i++) {
+		ids[i] = by_id[i];
+		*slot_of(ids[i]->name) = ids[i];
+	}
+	free(by_id);
+	by_id = ids;
 	return true;
 }
 
-/* Returns what ez_trial_event does. */
-static int settle(struct entry *entry, struct ez_failure *failure)
+/* A plug-in pauses the lock, so another thread may be doing the same meanwhile. */
+static enum ez_verdict prove(struct entry *entry, struct ez_failure *failure)
 {
-	if (entry->proven)
-		return 0;
-	if (!entry->event && ez_resolve(entry->name, NULL, &entry->event, failure) < 0)
-		return failure->error == -EMFILE || failure->error == -ENFILE ? 1 : failure->code;
+	struct ez_event *event = NULL;
 
-	int result = ez_trial_event(entry->event, ez_options_from_environment(), failure);
-	entry->proven = result == 0;
-	return result;
+	if (entry->proven)
+		return EZ_COUNTS;
+	if (!entry->event && ez_resolve(entry->name, NULL, &event, failure) < 0)
+		return failure->error == -EMFILE || failure->error == -ENFILE ? EZ_UNDECIDED
+									      : EZ_REFUSED;
+	if (entry->event)
+		free(event);
+	else
+		entry->event = event;
+
+	enum ez_verdict verdict =
+		ez_trial_event(entry->event, ez_options_from_environment(), failure);
+	entry->proven |= verdict == EZ_COUNTS;
+	return verdict;
 }
 
 static int issue(const char *name, struct ez_failure *failure)
 {
 	size_t size = strlen(name) + 1;
-	struct entry *entry = NULL;
+	struct entry *entry = ez_sys_allocate(sizeof(*entry) + size);
+	int id;
 
-	if (entry_count < capacity || grow())
-		entry = ez_sys_allocate(sizeof(*entry) + size);
 	if (!entry)
 		return ez_fail_memory(failure);
 	memcpy(entry->name, name, size);
-	if (settle(entry, failure) < 0) {
-		free(entry->event);
-		free(entry);
-		return failure->code;
+	if (prove(entry, failure) == EZ_REFUSED) {
+		id = failure->code;
+	} else if (find(name)) {
+		id = find(name)->id;
+	} else if (entry_count == capacity && !grow()) {
+		id = ez_fail_memory(failure);
+	} else {
+		entry->id = FIRST_ID + (int)entry_count;
+		by_id[entry_count++] = entry;
+		*slot_of(name) = entry;
+		return entry->id;
 	}
-	*slot_of(name) = by_id[entry_count] = entry;
-	return entry->id = FIRST_ID + (int)entry_count++;
+	free(entry->event);
+	free(entry);
+	return id;
 }
 
 static int find_or_issue(const char *name, struct ez_failure *failure)
@@ -102,49 +131,47 @@ static int find_or_issue(const char *name, struct ez_failure *failure)
 	memcpy(trimmed, name, length);
 	trimmed[length] = '\0';
 
-	struct entry *known = capacity ? *slot_of(trimmed) : NULL;
+	struct entry *known = find(trimmed);
 	if (!known)
 		return issue(trimmed, failure);
-	return settle(known, failure) < 0 ? failure->code : known->id;
+	return prove(known, failure) == EZ_REFUSED ? failure->code : known->id;
 }
 
 int ez_id_lookup(const char *name, struct ez_failure *failure)
 {
+	ez_lock();
 	int id = find_or_issue(name, failure);
-
-	if (id < 0 && id >= EZPM_ERR_SYSTEM)
-		failed_lookups[-id] = *failure;
+	if (id < 0)
+		ez_note_failed_lookup(name ? name : "", failure);
+	ez_unlock();
 	return id;
 }
 
 int ez_id_check(int id, struct ez_failure *failure)
 {
+	int result = 0;
+
+	ez_lock();
 	if (id < 0 && id >= EZPM_ERR_SYSTEM) {
-		if (failed_lookups[-id].code == 0)
-			return ez_fail(failure, id,
-				       "ezpm_set_events was given the error code %d as an id: %s",
-				       id,
-				       id == EZPM_ERR_NOT_INITIALIZED
-					       ? "call ezpm_initialize before ezpm_lookup"
-					       : "pass only what ezpm_lookup returned, and no "
-						 "unused entries");
-		*failure = failed_lookups[-id];
-		return id;
-	}
-	if (id < FIRST_ID || (size_t)(id - FIRST_ID) >= entry_count)
-		return ez_fail(
-			failure, EZPM_ERR_ARGUMENT,
-			"ezpm_set_events was given the id %d, which ezpm_lookup never issued "
-			"in this process. In Fortran, the ids and the ezpm functions must be "
-			"INTEGER*4: add 'use ezpm'",
+		result = ez_recall_failed_lookups(id, failure);
+	} else if (id < FIRST_ID || (size_t)(id - FIRST_ID) >= entry_count) {
+		ez_fail(failure, EZPM_ERR_ARGUMENT,
+			"ezpm_set_events was given the id %d, which ezpm_lookup never issued in "
+			"this process",
 			id);
-	return 0;
+		result = ez_remedy(failure, "In Fortran, the ids and the ezpm functions must be "
+					    "INTEGER*4: add 'use ezpm'");
+	}
+	ez_unlock();
+	return result;
 }
 
 int ez_id_event(int id, const struct ez_event **event, struct ez_failure *failure)
 {
-	if (ez_id_check(id, failure) < 0 || settle(by_id[id - FIRST_ID], failure) != 0)
-		return failure->code;
-	*event = by_id[id - FIRST_ID]->event;
-	return 0;
+	ez_lock();
+	struct entry *entry = by_id[id - FIRST_ID];
+	enum ez_verdict verdict = prove(entry, failure);
+	*event = entry->event;
+	ez_unlock();
+	return verdict == EZ_COUNTS ? 0 : failure->code;
 }

@@ -1,4 +1,4 @@
-/* The process's table of names and ids. The caller holds the library's lock. */
+/* The process's table of names and ids. */
 #ifndef EZ_IDS_H
 #define EZ_IDS_H
 
@@ -11,7 +11,7 @@ int ez_id_lookup(const char *name, struct ez_failure *failure);
 /* Whether the id was issued. A negative one fails as its lookup did. */
 int ez_id_check(int id, struct ez_failure *failure);
 
-/* The event lasts as long as the process. */
+/* For an id that was issued. The event lasts as long as the process. */
 int ez_id_event(int id, const struct ez_event **event, struct ez_failure *failure);
 
 #endif

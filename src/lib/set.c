@@ -1,8 +1,13 @@
-#include "lib/set.h"
+#include "lib/set_steps.h"
 
-#include "lib/warning.h"
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/queue.h>
+
+#include "lib/lock.h"
+#include "lib/perf/direct.h"
+#include "lib/source.h"
+#include "lib/warning.h"
 
 static const struct ez_source *const sources[EZ_FAMILIES] = {
 	[EZ_FAMILY_PLUGIN] = &ez_plugin_source,
@@ -10,6 +15,27 @@ static const struct ez_source *const sources[EZ_FAMILIES] = {
 	[EZ_FAMILY_ACCOUNT] = &ez_account_source,
 	[EZ_FAMILY_CORE] = &ez_perf_source,
 };
+
+struct ez_set {
+	/* Slow sources are read first in begin and last in end. */
+	struct ez_reader *innermost; /* null while the set is released */
+	unsigned reader_count;
+	bool takes_turns;
+	bool coverage_is_full;
+	double *coverage;
+
+	struct ez_options options;
+	unsigned size;
+	const struct ez_event **events;
+	LIST_ENTRY(ez_set) in_process;
+
+	struct part {
+		struct ez_reader *reader;
+		uint64_t positions; /* a bit for each of its events */
+	} parts[];
+};
+
+static LIST_HEAD(, ez_set) all_sets;
 
 struct ez_options ez_options_from_environment(void)
 {
@@ -32,130 +58,322 @@ static bool leads_a_part(const struct ez_event *const *events, unsigned position
 	return true;
 }
 
-static struct ez_set *allocate(const struct ez_event *const *events, unsigned count)
+static int open_part(struct ez_set *set, unsigned leader, struct ez_failure *failure)
 {
-	size_t head = sizeof(struct ez_set);
+	const struct ez_source *source = sources[set->events[leader]->family];
+	struct ez_request request = {.options = set->options};
+	struct part part = {0};
 
-	for (unsigned i = 0; i < count; i++)
-		head += leads_a_part(events, i) * sizeof(struct ez_set_part);
-
-	struct ez_set *set = ez_sys_allocate(head + count * (sizeof(double) + 1));
-	if (set) {
-		set->size = count;
-		set->coverage = (double *)((char *)set + head);
-	}
-	return set;
-}
-
-static int open_part(struct ez_set *set, const struct ez_event *const *events, unsigned leader,
-		     struct ez_options options, struct ez_failure *failure)
-{
-	struct ez_set_part *part = &set->parts[set->part_count];
-	unsigned char *positions = (unsigned char *)(set->coverage + set->size);
-	struct ez_request request = {.options = options};
-
-	for (unsigned i = 0; i < set->part_count; i++)
-		positions += set->parts[i].size;
 	for (unsigned i = leader; i < set->size; i++)
-		if (read_together(events[i], events[leader])) {
-			positions[request.count] = (unsigned char)i;
-			request.events[request.count++] = events[i];
+		if (read_together(set->events[i], set->events[leader])) {
+			part.positions |= UINT64_C(1) << i;
+			request.positions[request.count] = (unsigned char)i;
+			request.events[request.count++] = set->events[i];
 		}
-	*part = (struct ez_set_part){sources[events[leader]->family], NULL, request.count,
-				     positions};
-
-	int result = part->source->open(&request, &part->reader, failure);
-	if (result < 0)
-		return result;
-	set->part_count++;
-	set->multiplexed |= part->reader->multiplexed;
-	set->direct = request.count == set->size ? part->reader->direct : NULL;
+	if (source->open(&request, &part.reader, failure) < 0)
+		return failure->code;
+	part.reader->source = source;
+	set->takes_turns |= part.reader->takes_turns;
+	set->parts[set->reader_count++] = part;
 	return 0;
 }
 
-static unsigned most_descriptors(const struct ez_event *const *events, unsigned count)
+static void close_parts(struct ez_set *set, bool inherited)
+{
+	set->innermost = NULL;
+	while (set->reader_count > 0) {
+		struct ez_reader *reader = set->parts[--set->reader_count].reader;
+
+		reader->source->close(reader, inherited);
+	}
+}
+
+static unsigned most_descriptors(const struct ez_set *set)
 {
 	unsigned descriptors = 1;
 
-	for (unsigned i = 0; i < count; i++)
-		descriptors += events[i]->term_count + (events[i]->family == EZ_FAMILY_PLUGIN);
+	for (unsigned i = 0; i < set->size; i++)
+		descriptors +=
+			set->events[i]->term_count + (set->events[i]->family == EZ_FAMILY_PLUGIN);
 	return descriptors;
+}
+
+static int open_parts(struct ez_set *set, struct ez_failure *failure)
+{
+	int result = 0;
+
+	ez_lock();
+	set->takes_turns = false;
+	for (enum ez_family family = 0; family < EZ_FAMILIES; family++)
+		for (unsigned i = 0; result == 0 && i < set->size; i++)
+			if (set->events[i]->family == family && leads_a_part(set->events, i))
+				result = open_part(set, i, failure);
+	if (result == 0)
+		set->innermost = set->parts[set->reader_count - 1].reader;
+	else
+		close_parts(set, false);
+	if (result < 0 && failure->error == -EMFILE)
+		ez_fail_descriptors(failure, most_descriptors(set));
+	ez_unlock();
+	return result;
+}
+
+void ez_set_release(struct ez_set *set)
+{
+	ez_lock();
+	close_parts(set, false);
+	ez_unlock();
+}
+
+void ez_release_inherited_sets(void)
+{
+	for (struct ez_set *set = LIST_FIRST(&all_sets); set; set = LIST_NEXT(set, in_process))
+		close_parts(set, true);
+}
+
+void ez_set_close(struct ez_set *set)
+{
+	if (!set)
+		return;
+	ez_lock();
+	close_parts(set, false);
+	LIST_REMOVE(set, in_process);
+	free(set->coverage);
+	free(set->events);
+	free(set);
+	ez_unlock();
+}
+
+/* A set that is released. Null if memory ran out. */
+static struct ez_set *new_set(const struct ez_event *const *events, unsigned count,
+			      struct ez_options options)
+{
+	unsigned parts = 0;
+
+	for (unsigned i = 0; i < count; i++)
+		parts += leads_a_part(events, i);
+
+	ez_lock();
+	struct ez_set *set = ez_sys_allocate(sizeof(*set) + parts * sizeof(*set->parts));
+	if (set) {
+		LIST_INSERT_HEAD(&all_sets, set, in_process);
+		set->options = options;
+		set->size = count;
+		set->coverage = ez_sys_allocate(count * sizeof(*set->coverage));
+		set->events = ez_sys_allocate(count * sizeof(struct ez_event *));
+	}
+	if (set && set->coverage && set->events) {
+		memcpy(set->events, events, count * sizeof(struct ez_event *));
+	} else {
+		ez_set_close(set);
+		set = NULL;
+	}
+	ez_unlock();
+	return set;
+}
+
+bool ez_set_is_open(const struct ez_set *set)
+{
+	return set->innermost;
+}
+
+bool ez_set_takes_turns(const struct ez_set *set)
+{
+	return set->takes_turns;
+}
+
+const double *ez_set_coverage(const struct ez_set *set)
+{
+	return set->coverage;
+}
+
+struct ez_direct *ez_set_sole_direct(const struct ez_set *set)
+{
+	return set->reader_count == 1 ? set->innermost->direct : NULL;
+}
+
+static int begin_parts(struct ez_set *set, struct ez_failure *failure)
+{
+	struct ez_reader *innermost = set->innermost;
+
+	for (const struct part *part = set->parts; part->reader != innermost; part++)
+		if (part->reader->source->begin(part->reader, failure) < 0)
+			return failure->code;
+	if (innermost->direct && ez_direct_holds(innermost->direct))
+		return 0;
+	return innermost->source->begin(innermost, failure);
+}
+
+static void set_coverage(struct ez_set *set, uint64_t positions, double coverage)
+{
+	for (unsigned i = 0; i < set->size; i++)
+		if (positions >> i & 1)
+			set->coverage[i] = coverage;
+}
+
+static int end_parts(struct ez_set *set, bool stopped, unsigned long *counts,
+		     struct ez_failure *failure)
+{
+	const struct part *part, *end = set->parts + set->reader_count;
+	uint64_t unread = 0;
+
+	if (stopped && ez_direct_counts(set->innermost->direct, counts))
+		end--;
+	for (part = end; part-- > set->parts;)
+		if (part->reader->source->end(part->reader, failure) < 0)
+			unread |= part->positions;
+
+	bool failed = unread != 0;
+	if (!set->coverage_is_full)
+		set_coverage(set, UINT64_MAX, 1);
+	if (unread)
+		set_coverage(set, unread, 0);
+	for (part = set->parts; part < end; part++)
+		if (!(part->positions & unread))
+			failed |= part->reader->source->collect(part->reader, counts, set->coverage,
+								failure) < 0;
+	set->coverage_is_full = !failed && !set->takes_turns;
+	return failed ? failure->code : 0;
+}
+
+static int start_innermost(struct ez_reader *reader, struct ez_failure *failure)
+{
+	struct ez_direct *direct = reader->direct;
+
+	if (!direct || ez_direct_start(direct, direct->sequence_slot))
+		return 0;
+	return ez_perf_begin_by_kernel(reader, failure);
+}
+
+EZ_INLINE bool stop_innermost(const struct ez_reader *reader)
+{
+	struct ez_direct *direct = reader ? reader->direct : NULL;
+
+	return direct && (direct->sequence_slot ? ez_direct_stop(direct, true)
+						: ez_direct_stop(direct, false));
+}
+
+/* The rehearsal takes the first touch of each page of code and data that an interval needs. */
+int ez_set_reopen(struct ez_set *set, struct ez_failure *failure)
+{
+	unsigned long counts[EZPM_MAX_EVENTS];
+	struct ez_failure ignored;
+
+	if (open_parts(set, failure) < 0)
+		return failure->code;
+	int saved_errno = errno;
+	if (begin_parts(set, &ignored) == 0 && start_innermost(set->innermost, &ignored) == 0)
+		end_parts(set, stop_innermost(set->innermost), counts, &ignored);
+	errno = saved_errno;
+	return 0;
 }
 
 int ez_set_open(const struct ez_event *const *events, unsigned count, struct ez_options options,
 		struct ez_set **opened, struct ez_failure *failure)
 {
-	struct ez_set *set = allocate(events, count);
+	struct ez_set *set = new_set(events, count, options);
+	int result = set ? ez_set_reopen(set, failure) : ez_fail_memory(failure);
+
+	if (result == 0)
+		*opened = set;
+	else
+		ez_set_close(set);
+	return result;
+}
+
+int ez_set_try(const struct ez_event *const *events, unsigned count, struct ez_options options,
+	       bool *takes_turns, struct ez_failure *failure)
+{
+	struct ez_set *set = new_set(events, count, options);
 
 	if (!set)
 		return ez_fail_memory(failure);
-	for (enum ez_family family = 0; family < EZ_FAMILIES; family++)
-		for (unsigned i = 0; i < count; i++) {
-			if (events[i]->family != family || !leads_a_part(events, i) ||
-			    open_part(set, events, i, options, failure) == 0)
-				continue;
-			ez_set_close(set, false);
-			if (failure->error == -EMFILE)
-				ez_fail_descriptors(failure, most_descriptors(events, count));
-			return failure->code;
-		}
-	*opened = set;
-	return 0;
+	int result = open_parts(set, failure);
+	if (takes_turns)
+		*takes_turns = set->takes_turns;
+	ez_set_close(set);
+	return result;
 }
 
-void ez_set_close(struct ez_set *set, bool inherited)
+/* Releases the set after a failure that only new descriptors or counters can cure. */
+static int outcome(struct ez_set *set, int result, const struct ez_failure *failure)
 {
-	if (!set)
-		return;
-	for (unsigned i = set->part_count; i-- > 0;)
-		set->parts[i].source->close(set->parts[i].reader, inherited);
-	free(set);
+	if (result < 0 && (failure->error == -EBADF || failure->error == -ESTALE))
+		ez_set_release(set);
+	return result;
+}
+
+int ez_set_begin_sources(struct ez_set *set, struct ez_direct **direct, struct ez_failure *failure)
+{
+	if (!set->innermost && ez_set_reopen(set, failure) < 0)
+		return failure->code;
+	int result = outcome(set, begin_parts(set, failure), failure);
+	*direct = result == 0 ? set->innermost->direct : NULL;
+	return result;
+}
+
+int ez_set_begin_by_kernel(struct ez_set *set, struct ez_failure *failure)
+{
+	return outcome(set, ez_perf_begin_by_kernel(set->innermost, failure), failure);
+}
+
+int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts,
+		       struct ez_failure *failure)
+{
+	if (set->innermost)
+		return outcome(set, end_parts(set, stopped, counts, failure), failure);
+	set_coverage(set, UINT64_MAX, 0);
+	set->coverage_is_full = false;
+	return ez_fail(failure, EZPM_ERR_INCOMPLETE,
+		       "the counters were closed during the interval, as they are by a fork");
 }
 
 int ez_set_begin(struct ez_set *set, struct ez_failure *failure)
 {
-	const struct ez_set_part *part = set->parts;
+	struct ez_direct *direct;
 
-	/* The last is a tail call, so that less of the way back is counted. */
-	for (const struct ez_set_part *last = part + set->part_count - 1; part < last; part++)
-		if (part->source->begin(part->reader, failure) < 0)
-			return failure->code;
-	return part->source->begin(part->reader, failure);
-}
-
-/* Not inlined, so that its arrays are no part of the stack while counters still run. */
-__attribute__((noinline)) static int collect(struct ez_set *set, uint64_t unread_parts,
-					     unsigned long *counts, struct ez_failure *failure)
-{
-	bool failed = unread_parts != 0;
-
-	for (unsigned p = 0; p < set->part_count; p++) {
-		const struct ez_set_part *part = &set->parts[p];
-		bool was_read = !(unread_parts >> p & 1);
-		unsigned long part_counts[EZPM_MAX_EVENTS];
-		double coverage[EZPM_MAX_EVENTS];
-
-		for (unsigned i = 0; i < part->size; i++) {
-			part_counts[i] = 0;
-			coverage[i] = was_read;
-		}
-		if (was_read)
-			failed |= part->source->collect(part->reader, part_counts, coverage,
-							failure) < 0;
-		for (unsigned i = 0; i < part->size; i++) {
-			counts[part->positions[i]] = part_counts[i];
-			set->coverage[part->positions[i]] = coverage[i];
-		}
-	}
-	return failed ? failure->code : 0;
+	ez_catch_up_with_fork();
+	if (ez_set_begin_sources(set, &direct, failure) < 0)
+		return failure->code;
+	return outcome(set, start_innermost(set->innermost, failure), failure);
 }
 
 int ez_set_end(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
 {
-	uint64_t unread_parts = 0;
+	ez_catch_up_with_fork();
+	return ez_set_end_sources(set, stop_innermost(set->innermost), counts, failure);
+}
 
-	for (unsigned p = set->part_count; p-- > 0;)
-		if (set->parts[p].source->end(set->parts[p].reader, failure) < 0)
-			unread_parts |= UINT64_C(1) << p;
-	return collect(set, unread_parts, counts, failure);
+static int carry_on(struct ez_reader *reader, struct ez_failure *failure)
+{
+	if (reader->direct)
+		ez_direct_carry_on(reader->direct);
+	else if (!reader->source->carry_on(reader))
+		return reader->source->begin(reader, failure) < 0
+			       ? failure->code
+			       : start_innermost(reader, failure);
+	return 0;
+}
+
+__attribute__((noinline)) static int lap_sources(struct ez_set *set, bool stopped,
+						 unsigned long *counts, struct ez_failure *failure)
+{
+	int saved_errno = errno;
+	int result = ez_set_end_sources(set, stopped, counts, failure);
+
+	for (unsigned i = 0; result == 0 && i < set->reader_count; i++)
+		result = outcome(set, carry_on(set->parts[i].reader, failure), failure);
+	errno = saved_errno;
+	return result;
+}
+
+int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
+{
+	ez_catch_up_with_fork();
+	bool stopped = stop_innermost(set->innermost);
+
+	if (!stopped || set->reader_count > 1 || !ez_direct_counts(set->innermost->direct, counts))
+		return lap_sources(set, stopped, counts, failure);
+	ez_direct_carry_on(set->innermost->direct);
+	return 0;
 }

@@ -6,53 +6,50 @@
 #include "lib/event.h"
 #include "lib/failure.h"
 
-struct ez_options {
-	bool multiplex; /* estimates are welcome */
-	bool user_read; /* mapped pages may be used to avoid system calls */
-};
-
 /* Events of one family and domain. They may repeat. */
 struct ez_request {
 	struct ez_options options;
 	unsigned count;
 	const struct ez_event *events[EZPM_MAX_EVENTS];
+	unsigned char positions[EZPM_MAX_EVENTS]; /* of the events in the set */
 };
 
 struct ez_direct;
 
 /* A request, open for one thread. The first member of each source's own state. */
 struct ez_reader {
-	bool multiplexed;
-	struct ez_direct *direct; /* not null if its counters are the requested events, in order */
+	const struct ez_source *source;
+	bool takes_turns; /* its counts may be estimates */
+
+	/*
+	 * Not null while its counters can be read in user space. The set then reads them itself,
+	 * after begin, and calls end and collect only if they have not stayed in place.
+	 */
+	struct ez_direct *direct;
 };
 
-/* begin, end and collect take no lock and allocate nothing. The caller preserves errno. */
+/*
+ * open and close run under the library's lock. The others take no lock and allocate nothing, and
+ * their caller preserves errno. If a failure's errno is EBADF or ESTALE, the set is opened afresh.
+ */
 struct ez_source {
 	int (*open)(const struct ez_request *request, struct ez_reader **reader,
 		    struct ez_failure *failure);
 	int (*begin)(struct ez_reader *reader, struct ez_failure *failure);
 	/* Only reads, since other sources are still counting. */
 	int (*end)(struct ez_reader *reader, struct ez_failure *failure);
-	/* In the request's order. counts come as 0; coverage comes as 1, for it to lower. */
+	/* Both arrays are by position in the set. coverage comes as 1, for it to lower. */
 	int (*collect)(struct ez_reader *reader, unsigned long *counts, double *coverage,
 		       struct ez_failure *failure);
+	/* Makes the last end's reading the next interval's start. False if that takes a begin. */
+	bool (*carry_on)(struct ez_reader *reader);
 	/* inherited: in the child of a fork, which has the descriptors but no mappings. */
 	void (*close)(struct ez_reader *reader, bool inherited);
 };
 
-/* The perf event that asks for the least privilege. Returns a descriptor or a negated errno. */
-static inline int ez_open_task_clock(void)
-{
-	struct perf_event_attr attr = {
-		.size = sizeof(attr),
-		.type = PERF_TYPE_SOFTWARE,
-		.config = PERF_COUNT_SW_TASK_CLOCK,
-		.exclude_kernel = 1,
-	};
-
-	return ez_sys_perf_open(&attr, -1);
-}
-
 extern const struct ez_source ez_perf_source, ez_account_source, ez_plugin_source;
+
+/* The perf source's begin, for when its counters have just moved: it leaves direct null. */
+int ez_perf_begin_by_kernel(struct ez_reader *reader, struct ez_failure *failure);
 
 #endif

@@ -36,10 +36,25 @@ void *ez_sys_allocate(size_t size)
 	return calloc(1, size);
 }
 
-int ez_sys_perf_open(struct perf_event_attr *attr, int group_fd)
+static int moved_high(int fd)
 {
-	return (int)checked(
-		syscall(SYS_perf_event_open, attr, 0, -1, group_fd, PERF_FLAG_FD_CLOEXEC));
+	/* Each process has a table as long as its highest number, so this goes no further. */
+	const uint64_t usual_limit = 1024;
+	uint64_t limit = ez_sys_descriptor_limit();
+	int high = fcntl(fd, F_DUPFD_CLOEXEC, (int)(limit < usual_limit ? limit : usual_limit) / 2);
+
+	if (high < 0)
+		return fd;
+	ez_sys_close(fd);
+	return high;
+}
+
+int ez_sys_perf_open(struct perf_event_attr *attr, pid_t thread, int group_fd)
+{
+	int fd = (int)checked(
+		syscall(SYS_perf_event_open, attr, thread, -1, group_fd, PERF_FLAG_FD_CLOEXEC));
+
+	return fd >= 0 && group_fd < 0 ? moved_high(fd) : fd;
 }
 
 int ez_sys_perf_enable(int fd)
@@ -150,6 +165,32 @@ int ez_sys_affinity(struct ez_cpu_mask *mask)
 {
 	*mask = (struct ez_cpu_mask){0};
 	return syscall(SYS_sched_getaffinity, 0, sizeof(*mask), mask) < 0 ? -errno : 0;
+}
+
+pid_t ez_sys_thread_id(void)
+{
+	return (pid_t)syscall(SYS_gettid);
+}
+
+bool ez_sys_thread_exists(pid_t thread)
+{
+	return syscall(SYS_tgkill, getpid(), thread, 0) == 0 || errno != ESRCH;
+}
+
+uint64_t *ez_sys_sequence_slot(void)
+{
+	/* glibc registers the area from 2.35 on. A thread has only one, so we register none. */
+	extern const ptrdiff_t __rseq_offset __attribute__((weak));
+	extern const unsigned __rseq_size __attribute__((weak));
+	struct {
+		int32_t cpu_id_start, cpu_id;
+		uint64_t sequence;
+	} * area; /* the start of the kernel's struct rseq */
+
+	if (!EZ_ARCH_READS_COUNTERS || !&__rseq_size || __rseq_size == 0)
+		return NULL;
+	area = (void *)(ez_arch_thread_pointer() + __rseq_offset);
+	return area->cpu_id >= 0 ? &area->sequence : NULL;
 }
 
 int ez_sys_prctl(int option)

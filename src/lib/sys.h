@@ -10,6 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/resource.h>
+#include <sys/types.h>
 #include <time.h>
 
 #define EZ_MAX_CPUS 8192
@@ -21,8 +22,11 @@ struct ez_cpu_mask {
 /* Zeroed, or null. Released with free. */
 void *ez_sys_allocate(size_t size);
 
-/* For the calling thread on any CPU, closed on exec. */
-int ez_sys_perf_open(struct perf_event_attr *attr, int group_fd);
+/*
+ * For a thread (0: the calling one) on any CPU, closed on exec. A leader gets a high number, which
+ * a program that has closed all descriptors is unlikely to use again.
+ */
+int ez_sys_perf_open(struct perf_event_attr *attr, pid_t thread, int group_fd);
 int ez_sys_perf_enable(int fd);
 int ez_sys_perf_id(int fd, uint64_t *id);
 int ez_sys_perf_map(int fd, const volatile struct perf_event_mmap_page **page);
@@ -44,6 +48,11 @@ void ez_sys_forget_bytes_read(void);
 int ez_sys_clock(clockid_t clock, uint64_t *nanoseconds);
 int ez_sys_thread_usage(struct rusage *usage);
 int ez_sys_affinity(struct ez_cpu_mask *mask);
+pid_t ez_sys_thread_id(void);
+bool ez_sys_thread_exists(pid_t thread);
+
+/* Where this thread tells the kernel of a restartable sequence; null if the C library has none. */
+uint64_t *ez_sys_sequence_slot(void);
 
 /* For the options that only ask. */
 int ez_sys_prctl(int option);

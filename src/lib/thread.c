@@ -1,150 +1,570 @@
-#include "lib/thread.h"
+/*
+ * A thread's state machine: the six calls. No other file reads or changes the state.
+ *
+ *   State          set_events, or failing   begin, or failing        end
+ *   UNINITIALIZED  (only initialize works, and leads to NO_SET)
+ *   NO_SET         READY, SET_REFUSED       -, BEGUN_UNSET           fails
+ *   BEGUN_UNSET    READY, SET_REFUSED       -, the same              fails, with begin's cause
+ *   SET_REFUSED    READY, SET_REFUSED       -, the same              fails, with the set's cause
+ *   READY          READY, SET_REFUSED       COUNTING, BEGIN_FAILED   fails
+ *   BEGIN_FAILED   READY, SET_REFUSED       COUNTING, BEGIN_FAILED   fails, with begin's cause
+ *   COUNTING       -, SET_REFUSED           -, NESTED                READY
+ *   NESTED         -, SET_REFUSED           -, NESTED                READY, with a warning
+ *
+ * finalize and the thread's exit lead from every state to UNINITIALIZED. In the child of a fork,
+ * the last three become READY.
+ */
+#include "lib/calls.h"
 
-#include "lib/warning.h"
-#include <pthread.h>
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "lib/choice.h"
 #include "lib/ids.h"
 #include "lib/lock.h"
-#include "lib/trial.h"
+#include "lib/perf/direct.h"
+#include "lib/plugins/plugin.h"
+#include "lib/set_steps.h"
+#include "lib/thread_list.h"
+#include "lib/warning.h"
 
-_Thread_local struct ez_self ez_self __attribute__((tls_model("initial-exec")));
+enum state {
+	UNINITIALIZED,
+	NO_SET,
+	BEGUN_UNSET,
+	SET_REFUSED,
+	READY,
+	BEGIN_FAILED,
+	COUNTING,
+	NESTED,
+};
 
-static struct ez_thread *threads;
-static pthread_key_t exit_key;
-static bool watching_exits, watching_forks;
+/* How begin and end themselves read the core's counters. */
+enum reading {
+	LEFT_TO_THE_SET,
+	PLAIN,
+	RESTARTABLE,
+};
 
-static void release(struct ez_thread *thread, bool inherited)
+enum last_interval {
+	NO_INTERVAL,
+	FULLY_COUNTED,
+	PARTLY_COUNTED, /* thread->coverage has the shares */
+};
+
+struct thread {
+	struct ez_listed_thread listed;
+	struct ez_choice choice;
+	struct ez_failure failure; /* the latest of set_events, begin or end that had no earlier */
+	struct ez_sentence last_error;
+	double coverage[EZPM_MAX_EVENTS];
+};
+
+/* Small, since a dlopen takes it from the C library's few spare bytes of static TLS. */
+static _Thread_local struct {
+	uint8_t state, reading;
+
+	/*
+	 * The set has no source but direct, and its last interval was exact. The next can then
+	 * pass the set by, and has nothing to note but its counts.
+	 */
+	bool repeats;
+
+	uint8_t last_interval, last_size;
+	bool was_nested;
+	uint8_t fill; /* how many counts a failed end marks */
+	struct ez_direct *direct;
+	struct thread *thread; /* null while uninitialized */
+	const char *last_error;
+	const char *cause; /* the end of last_error, if that quotes an earlier failure */
+} self __attribute__((tls_model("initial-exec")));
+
+/* Code that runs between two readings. Its pages are touched first, or their faults would count. */
+#define INTERVAL_CODE __attribute__((noinline, section("ez_interval")))
+extern const char __start_ez_interval[] __attribute__((visibility("hidden")));
+extern const char __stop_ez_interval[] __attribute__((visibility("hidden")));
+
+static void touch_interval_code(void)
 {
-	if (thread->next)
-		thread->next->link = thread->link;
-	*thread->link = thread->next;
-	ez_set_close(thread->set, inherited);
-	free(thread);
+	size_t size = (uintptr_t)__stop_ez_interval - (uintptr_t)__start_ez_interval;
+	const volatile char *code = __start_ez_interval;
+
+	for (size_t i = 0; i < size; i += 1024)
+		(void)code[i];
+	(void)code[size - 1];
 }
 
-static void drop_set(struct ez_thread *thread, enum ez_state state, bool inherited)
+/* The mapped pages vanish in a fork's child, so fork handlers leave all reading to the set. */
+static void read_through(struct ez_direct *direct)
 {
-	ez_set_close(thread->set, inherited);
-	thread->set = NULL;
-	ez_self.direct = NULL;
-	ez_self.state = state;
+	self.direct = direct;
+	self.repeats = false;
+	if (!direct || ez_forking_from)
+		self.reading = LEFT_TO_THE_SET;
+	else
+		self.reading = direct->sequence_slot ? RESTARTABLE : PLAIN;
 }
 
-static void at_thread_exit(void *thread)
+static int report(const struct ez_failure *failure)
 {
-	(void)thread;
-	ez_thread_stop();
+	self.thread->last_error = ez_sentence(failure);
+	self.cause = self.last_error = self.thread->last_error.text;
+	return failure->code;
 }
 
-static void in_forked_child(void)
+/* For a call that fails because of thread->failure. */
+static int report_consequence(int code, const char *consequence)
 {
-	struct ez_thread *own = ez_self.thread;
+	char *text = self.thread->last_error.text;
 
-	for (struct ez_thread *thread = threads, *next; thread; thread = next) {
-		next = thread->next;
-		if (thread != own)
-			release(thread, true);
-	}
-	/* Most children exec at once, so the set is not opened again until it is needed. */
-	if (own && own->set) {
-		drop_set(own, EZ_SET_CLOSED, true);
-		own->cause.code = 0;
-	}
-	watching_forks = true; /* a fork inside watch_forks makes the child run it again */
-	ez_forget_warnings();
-	ez_sys_forget_bytes_read();
-	ez_unlock();
+	snprintf(text, EZ_MESSAGE_SIZE, "%.64s%.1035s", consequence,
+		 ez_sentence(&self.thread->failure).text);
+	self.last_error = text;
+	self.cause = text + strlen(consequence);
+	return code;
 }
 
-static void watch_forks(void)
+/* For a call that is out of turn. It is not inlined, to keep its frame out of the intervals. */
+__attribute__((noinline)) static int refuse(int code, const char *cause, const char *remedy,
+					    struct ez_failure *kept)
 {
-	if (!watching_forks)
-		watching_forks = pthread_atfork(ez_lock, ez_unlock, in_forked_child) == 0;
+	struct ez_failure own, *failure = kept ? kept : &own;
+
+	ez_fail(failure, code, "%s", cause);
+	ez_remedy(failure, "%s", remedy);
+	return report(failure);
 }
 
-int ez_thread_start(void)
+static int refuse_uninitialized(void)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, watch_forks);
-	ez_lock();
-	if (!watching_exits)
-		watching_exits = pthread_key_create(&exit_key, at_thread_exit) == 0;
-
-	struct ez_thread *thread = ez_sys_allocate(sizeof(*thread));
-	if (thread && watching_forks && watching_exits &&
-	    pthread_setspecific(exit_key, thread) == 0) {
-		thread->next = threads;
-		thread->link = &threads;
-		if (threads)
-			threads->link = &thread->next;
-		ez_self.thread = threads = thread;
-		ez_self.state = EZ_NO_SET;
-	} else {
-		free(thread);
-		ez_self.last_error = "ezpm_initialize ran out of memory or of pthread keys: free "
-				     "some, and call it again";
-	}
-	ez_unlock();
-	return ez_self.thread ? 0 : EZPM_ERR_RESOURCES;
-}
-
-void ez_thread_stop(void)
-{
-	ez_lock();
-	pthread_setspecific(exit_key, NULL);
-	release(ez_self.thread, false);
-	ez_self = (struct ez_self){.fill = ez_self.fill};
-	ez_unlock();
-}
-
-int ez_thread_open_set(struct ez_thread *thread, struct ez_failure *failure)
-{
-	const struct ez_event *events[EZPM_MAX_EVENTS];
-	int result = 0;
-
-	ez_lock();
-	for (unsigned i = 0; result == 0 && i < thread->id_count; i++)
-		result = ez_id_event(thread->ids[i], &events[i], failure);
-	if (result == 0) {
-		result = ez_set_open(events, thread->id_count, thread->options, &thread->set,
-				     failure);
-		if (result == EZPM_ERR_CONFLICT)
-			result = ez_trial_explain_conflict(events, thread->id_count,
-							   thread->options, failure);
-	}
-	if (result == 0) {
-		ez_self.direct = thread->set->direct;
-		ez_self.state = EZ_READY;
-	}
-	ez_unlock();
-	return result;
-}
-
-void ez_thread_close_set(struct ez_thread *thread, enum ez_state state)
-{
-	ez_lock();
-	drop_set(thread, state, false);
-	ez_unlock();
-}
-
-int ez_thread_failed(const struct ez_failure *failure)
-{
-	struct ez_failure *latest = &ez_self.thread->latest;
-
-	if (failure != latest)
-		*latest = *failure;
-	ez_self.thread->last_error = ez_sentence(latest);
-	ez_self.last_error = ez_self.thread->last_error.text;
-	return latest->code;
-}
-
-int ez_thread_uninitialized(void)
-{
-	ez_self.last_error =
+	self.cause = self.last_error =
 		"this thread has not called ezpm_initialize, or has finalized since. OpenMP brings "
 		"new threads when a team shrinks and grows again, so call ezpm_initialize and "
 		"ezpm_set_events at the start of every parallel region; both are cheap to repeat";
 	return EZPM_ERR_NOT_INITIALIZED;
+}
+
+/* Initializing and finalizing */
+
+static void discard(struct ez_listed_thread *listed)
+{
+	struct thread *thread = (struct thread *)listed;
+
+	ez_choice_drop(&thread->choice);
+	free(thread);
+}
+
+static void stop_thread(void)
+{
+	ez_lock();
+	struct thread *thread = self.thread;
+	uint8_t fill = self.fill;
+
+	memset(&self, 0, sizeof(self));
+	self.fill = fill;
+	ez_unlist_thread(&thread->listed);
+	discard(&thread->listed);
+	ez_unlock();
+}
+
+/* This may be the last that is heard of the thread. A later begin opens the set again. */
+static void release_idle_set(void)
+{
+	if (self.state != READY && self.state != BEGIN_FAILED)
+		return;
+	read_through(NULL);
+	ez_set_release(self.thread->choice.set);
+}
+
+static void before_fork(void)
+{
+	read_through(NULL);
+}
+
+/* Most children exec at once, so the set is not opened again until it is needed. */
+static void in_forked_child(void)
+{
+	ez_plugins_forget_other_threads();
+	ez_release_inherited_sets();
+	ez_discard_other_threads(self.thread ? &self.thread->listed : NULL);
+	if (self.state > READY)
+		self.state = READY;
+	ez_forget_warnings();
+	ez_sys_forget_bytes_read();
+}
+
+/* Early, as some C libraries hang if a fork handler registers another, and none would run it. */
+__attribute__((constructor(101))) static void watch_forks(void)
+{
+	ez_watch_forks(before_fork, in_forked_child);
+}
+
+int ez_initialize(void)
+{
+	static const struct ez_thread_cleanup cleanup = {release_idle_set, stop_thread, discard};
+
+	if (self.thread)
+		return 0;
+	bool sees_forks = ez_watch_forks(before_fork, in_forked_child);
+	ez_lock();
+	struct thread *thread = ez_sys_allocate(sizeof(*thread));
+	if (thread && sees_forks && ez_list_thread(&thread->listed, &cleanup)) {
+		self.thread = thread;
+		self.state = NO_SET;
+	} else {
+		free(thread);
+		self.cause = self.last_error = "ezpm_initialize ran out of memory or of pthread "
+					       "keys. Free some, and call it again";
+	}
+	ez_unlock();
+	return self.thread ? 0 : EZPM_ERR_RESOURCES;
+}
+
+int ez_finalize(void)
+{
+	if (!self.thread)
+		return refuse_uninitialized();
+	stop_thread();
+	return 0;
+}
+
+/* Choosing events */
+
+int ez_lookup(const char *name)
+{
+	struct ez_failure failure;
+
+	if (!self.thread)
+		return refuse_uninitialized();
+	int id = ez_id_lookup(name, &failure);
+	return id < 0 ? report(&failure) : id;
+}
+
+bool ez_set_is_open_already(const int *event_id, int num_events)
+{
+	ez_catch_up_with_fork();
+	return (self.state == READY || self.state == BEGIN_FAILED) &&
+	       ez_choice_is(&self.thread->choice, event_id, num_events);
+}
+
+int ez_set_events(const int *event_id, int num_events)
+{
+	uint8_t asked = num_events >= 1 && num_events <= EZPM_MAX_EVENTS ? (uint8_t)num_events : 0;
+	struct thread *thread = self.thread;
+
+	ez_catch_up_with_fork();
+	/* Inside an interval, either caller's array may come to the next ezpm_end. */
+	if (self.state < COUNTING || asked < self.fill)
+		self.fill = asked;
+	if (!thread) {
+		int code = refuse_uninitialized();
+
+		if (event_id && asked && event_id[0] < 0)
+			ez_warn(self.last_error);
+		return code;
+	}
+
+	bool was_counting = self.state >= COUNTING;
+	self.state = SET_REFUSED;
+	read_through(NULL);
+	if (was_counting) {
+		ez_choice_drop(&thread->choice);
+		return refuse(
+			EZPM_ERR_COUNTING,
+			"ezpm_set_events inside an open interval: the interval and its events "
+			"are dropped",
+			"Call ezpm_end first", &thread->failure);
+	}
+	if (ez_choose(&thread->choice, event_id, num_events, &thread->failure) < 0)
+		return report(&thread->failure);
+	touch_interval_code();
+	self.state = READY;
+	return 0;
+}
+
+void ez_thread_reopen(void)
+{
+	struct ez_failure ignored; /* the next begin tries again, and reports it */
+
+	ez_catch_up_with_fork();
+	if ((self.state == READY || self.state == BEGIN_FAILED) &&
+	    !ez_set_is_open(self.thread->choice.set))
+		ez_set_reopen(self.thread->choice.set, &ignored);
+}
+
+/* Beginning */
+
+static int refuse_begin(void)
+{
+	if (self.state == UNINITIALIZED)
+		return refuse_uninitialized();
+	if (self.state == SET_REFUSED)
+		return report_consequence(
+			EZPM_ERR_NO_EVENTS,
+			"ezpm_begin has no events, since ezpm_set_events failed: ");
+	if (self.state < SET_REFUSED) {
+		self.state = BEGUN_UNSET;
+		return refuse(EZPM_ERR_NO_EVENTS, "ezpm_begin has no events",
+			      "Call ezpm_set_events first, on this thread", &self.thread->failure);
+	}
+	self.state = NESTED;
+	return refuse(EZPM_ERR_COUNTING,
+		      "ezpm_begin inside an open interval: intervals do not nest, so the next "
+		      "ezpm_end counts from the earlier ezpm_begin",
+		      "End each interval first", &self.thread->failure);
+}
+
+__attribute__((noinline)) static int begin_failed(void)
+{
+	self.state = BEGIN_FAILED;
+	read_through(NULL);
+	return report(&self.thread->failure);
+}
+
+/* Every interval that is read in user space starts here, so that all have the same overhead. */
+INTERVAL_CODE static int start_counters(int (*otherwise)(void))
+{
+	struct ez_direct *direct = self.direct;
+
+	self.state = COUNTING;
+	if (self.reading == PLAIN ? ez_direct_start(direct, false) : ez_direct_start(direct, true))
+		return 0;
+	self.state = READY;
+	return otherwise();
+}
+
+INTERVAL_CODE static int begin_by_kernel(void)
+{
+	int saved_errno = errno;
+
+	self.state = COUNTING;
+	read_through(NULL);
+	int result = ez_set_begin_by_kernel(self.thread->choice.set, &self.thread->failure);
+	errno = saved_errno;
+	return result < 0 ? begin_failed() : 0;
+}
+
+INTERVAL_CODE static int begin_through_set(void)
+{
+	struct thread *thread = self.thread;
+
+	ez_catch_up_with_fork();
+	if (self.state != READY && self.state != BEGIN_FAILED)
+		return refuse_begin();
+
+	int saved_errno = errno;
+	self.state = COUNTING;
+	int result = ez_set_begin_sources(thread->choice.set, &self.direct, &thread->failure);
+	errno = saved_errno;
+	if (result < 0)
+		return begin_failed();
+	read_through(self.direct);
+	if (self.reading != LEFT_TO_THE_SET)
+		return start_counters(begin_by_kernel);
+	return self.direct ? begin_by_kernel() : 0;
+}
+
+INTERVAL_CODE int ez_begin(void)
+{
+	return self.state == READY && self.repeats ? start_counters(begin_through_set)
+						   : begin_through_set();
+}
+
+/* Ending */
+
+static int withhold_counts(int code, unsigned long *count)
+{
+	for (unsigned i = 0; count && i < self.fill; i++)
+		count[i] = EZPM_NO_COUNT;
+	ez_warn(self.cause);
+	return code;
+}
+
+__attribute__((noinline)) static int refuse_end(unsigned long *count)
+{
+	int code;
+
+	if (self.state == UNINITIALIZED) {
+		code = refuse_uninitialized();
+	} else if (!count) {
+		code = refuse(EZPM_ERR_ARGUMENT, "ezpm_end was given a null pointer",
+			      "Pass an array with a place for each event", NULL);
+	} else if (self.state == NO_SET || self.state == READY) {
+		code = refuse(EZPM_ERR_NOT_COUNTING, "ezpm_end has no interval",
+			      "Call ezpm_begin first, on this thread. A fork leaves none open in "
+			      "the child",
+			      NULL);
+	} else {
+		self.last_interval = NO_INTERVAL;
+		code = report_consequence(EZPM_ERR_NOT_COUNTING,
+					  "ezpm_end has no interval, after an earlier failure: ");
+	}
+	return withhold_counts(code, count);
+}
+
+__attribute__((noinline)) static int end_with_remarks(int result, unsigned long *count)
+{
+	struct thread *thread = self.thread;
+
+	memcpy(thread->coverage, ez_set_coverage(thread->choice.set),
+	       self.last_size * sizeof(*thread->coverage));
+	for (unsigned i = 0; i < self.last_size; i++)
+		if (thread->coverage[i] < 1)
+			self.last_interval = PARTLY_COUNTED;
+	if (result < 0)
+		return withhold_counts(report(&thread->failure), count);
+	if (self.was_nested)
+		ez_warn(ez_sentence(&thread->failure).text);
+	if (self.last_interval == PARTLY_COUNTED)
+		ez_warn("counts are scaled estimates: with EZPM_MULTIPLEX=1 the events take turns "
+			"on the counters. ezpm_coverage gives the share that each was counted for");
+	return 0;
+}
+
+/* stopped: the core's counters have been read. */
+INTERVAL_CODE static int end_through_set(unsigned long *count, bool stopped)
+{
+	ez_catch_up_with_fork();
+	if (self.state < COUNTING || !count)
+		return refuse_end(count);
+
+	int saved_errno = errno;
+	struct ez_set *set = self.thread->choice.set;
+	int result = ez_set_end_sources(set, stopped, count, &self.thread->failure);
+	errno = saved_errno;
+
+	self.was_nested = self.state == NESTED;
+	self.last_interval = FULLY_COUNTED;
+	self.last_size = self.fill;
+	self.state = READY;
+	if (result < 0 || self.was_nested || ez_set_takes_turns(set)) {
+		read_through(NULL);
+		return end_with_remarks(result, count);
+	}
+	read_through(ez_set_sole_direct(set));
+	self.repeats = self.reading != LEFT_TO_THE_SET;
+	return 0;
+}
+
+__attribute__((noinline)) static int end_weighted(unsigned long *count)
+{
+	if (!ez_direct_counts(self.direct, count))
+		return end_through_set(count, false);
+	self.state = READY;
+	return 0;
+}
+
+EZ_INLINE int end_directly(unsigned long *count, bool restartable)
+{
+	struct ez_direct *direct = self.direct;
+
+	if (!ez_direct_stop(direct, restartable))
+		return end_through_set(count, false);
+	if (!self.repeats || !count)
+		return end_through_set(count, true);
+	if (direct->terms)
+		return end_weighted(count);
+	if (!ez_direct_plain_counts(direct, count))
+		return end_through_set(count, false);
+	self.state = READY;
+	return 0;
+}
+
+INTERVAL_CODE static int end_otherwise(unsigned long *count)
+{
+	if (self.state == COUNTING && self.reading == RESTARTABLE)
+		return end_directly(count, true);
+	return end_through_set(count, false);
+}
+
+INTERVAL_CODE int ez_end(unsigned long *count)
+{
+	if (self.state == COUNTING && self.reading == PLAIN)
+		return end_directly(count, false);
+	return end_otherwise(count);
+}
+
+/* The same two under their public names, which look for a recorder only off the fast path. */
+
+EZ_EXPORT __attribute__((weak)) INTERVAL_CODE int ezpm_begin(void)
+{
+	if (self.state == READY && self.repeats)
+		return start_counters(begin_through_set);
+	return &ezpm_recorder_1 ? ezpm_recorder_1.begin(__builtin_return_address(0))
+				: begin_through_set();
+}
+
+EZ_EXPORT __attribute__((weak)) INTERVAL_CODE int ezpm_end(unsigned long *count)
+{
+	if (self.state == COUNTING && self.reading == PLAIN)
+		return end_directly(count, false);
+	return &ezpm_recorder_1 ? ezpm_recorder_1.end(count) : end_otherwise(count);
+}
+
+/* Fortran's calls need no translation. */
+EZ_EXPORT int ezpm_begin_(void) __attribute__((weak, alias("ezpm_begin")));
+EZ_EXPORT int ezpm_end_(unsigned long *count) __attribute__((weak, alias("ezpm_end")));
+
+/* Questions, which change nothing */
+
+const char *ez_last_error(void)
+{
+	return self.last_error ? self.last_error : "";
+}
+
+const char *ez_thread_cause(void)
+{
+	return self.cause ? self.cause : "";
+}
+
+int ez_coverage(double *fraction, int num_events)
+{
+	if (!self.thread)
+		return EZPM_ERR_NOT_INITIALIZED;
+	if (!fraction || num_events < 1 || num_events > EZPM_MAX_EVENTS)
+		return EZPM_ERR_ARGUMENT;
+	if (self.last_interval == NO_INTERVAL)
+		return EZPM_ERR_NOT_COUNTING;
+	if (num_events > self.last_size)
+		return EZPM_ERR_ARGUMENT;
+	for (int i = 0; i < num_events; i++)
+		fraction[i] = self.last_interval == FULLY_COUNTED ? 1 : self.thread->coverage[i];
+	return 0;
+}
+
+struct ez_status ez_thread_status(void)
+{
+	static const struct ez_status by_state[] = {
+		[NO_SET] = {.initialized = true},
+		[BEGUN_UNSET] = {.initialized = true},
+		[SET_REFUSED] = {.initialized = true},
+		[READY] = {.initialized = true, .ready = true},
+		[BEGIN_FAILED] = {.initialized = true, .ready = true},
+		[COUNTING] = {.initialized = true, .counting = true},
+		[NESTED] = {.initialized = true, .counting = true, .nested = true},
+	};
+	struct ez_status status = by_state[self.state];
+
+	if (self.was_nested && !status.counting)
+		status.nested = true;
+	if (self.last_interval == PARTLY_COUNTED)
+		status.estimated = true;
+	return status;
+}
+
+unsigned ez_thread_events(const struct ez_event *events[EZPM_MAX_EVENTS])
+{
+	struct ez_failure never; /* the ids have been opened */
+	unsigned count = self.state >= READY ? self.thread->choice.count : 0;
+
+	for (unsigned i = 0; i < count; i++)
+		ez_id_event(self.thread->choice.ids[i], &events[i], &never);
+	return count;
+}
+
+bool ez_thread_takes_turns(void)
+{
+	return self.state >= READY && ez_set_takes_turns(self.thread->choice.set);
 }

@@ -12,6 +12,7 @@
 #include "lib/failure.h"
 #include "lib/machine.h"
 #include "lib/names/catalog.h"
+#include "lib/plugins/plugin.h"
 #include "lib/set.h"
 #include "lib/text.h"
 #include "lib/trial.h"
@@ -26,5 +27,8 @@ int ez_tool_machine(const struct ez_machine **machine, struct ez_failure *failur
  */
 int ez_tool_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
 		    struct ez_failure *failure);
+
+/* What an id stands for; null if it was never issued, or could not be described yet. */
+const struct ez_event *ez_event_with_id(int id);
 
 #endif

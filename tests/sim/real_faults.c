@@ -51,7 +51,7 @@ static void keep_perf_awake(void)
 	struct perf_event_attr attr = {
 		.size = sizeof(attr), .type = PERF_TYPE_SOFTWARE, .exclude_kernel = 1};
 
-	if (ez_sys_perf_open(&attr, -1) < 0)
+	if (ez_sys_perf_open(&attr, 0, -1) < 0)
 		skip("this system forbids perf events");
 }
 

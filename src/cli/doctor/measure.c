@@ -61,7 +61,7 @@ static bool copies_run(const struct ez_native *native, int count)
 	for (; opened < count; opened++) {
 		struct perf_event_attr attr = attributes(native);
 		attr.disabled = attr.pinned = opened == 0;
-		descriptors[opened] = ez_sys_perf_open(&attr, opened ? descriptors[0] : -1);
+		descriptors[opened] = ez_sys_perf_open(&attr, 0, opened ? descriptors[0] : -1);
 		if (descriptors[opened] < 0)
 			break;
 	}
@@ -76,7 +76,7 @@ static bool kernel_allows_user_reads(const struct ez_native *native, const struc
 	struct perf_event_attr attr = attributes(native);
 	attr.config1 = pmu->user_read_config1;
 	attr.disabled = 1;
-	const int descriptor = ez_sys_perf_open(&attr, -1);
+	const int descriptor = ez_sys_perf_open(&attr, 0, -1);
 	if (descriptor < 0)
 		return false;
 	const volatile struct perf_event_mmap_page *page;

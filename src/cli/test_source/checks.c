@@ -1,5 +1,6 @@
 #include "cli/test_source/checks.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -10,9 +11,6 @@
 #include <unistd.h>
 
 #include "cli/test_source/handle.h"
-#include "lib/lock.h"
-#include "lib/names/resolve.h"
-#include "lib/sys.h"
 
 #define READS 100
 #define THREADS 4
@@ -79,7 +77,6 @@ static void check_table(void)
 	struct ez_failure failure;
 	unsigned count = 0;
 
-	ez_lock();
 	ez_announce("a second describe", NULL);
 	if (ez_plugin_describe(ez_tested.plugin, &failure))
 		ez_conclude(false, "when asked again: %s", ez_sentence(&failure).text);
@@ -88,7 +85,7 @@ static void check_table(void)
 		struct ez_event *found = NULL;
 
 		alarm(ez_tested.timeout);
-		if (ez_resolve(event->name, NULL, &found, &failure) || found->plugin != event)
+		if (ez_tool_resolve(event->name, NULL, &found, &failure) || found->plugin != event)
 			ez_conclude(false,
 				    "a lookup of %s does not reach the plug-in, as libpfm4 has a "
 				    "PMU of that name; rename the file",
@@ -181,7 +178,6 @@ static void count_across_fork(struct ez_batch batch)
 	pid_t child = fork();
 	need(child >= 0, "fork");
 	if (child == 0) {
-		ez_sys_forget_bytes_read();
 		ez_handle_close(&handle);
 		ez_handle_open(&handle, batch);
 		ez_handle_read(&handle, 2, "in the child: ");
@@ -208,21 +204,20 @@ struct descriptors {
 
 static struct descriptors descriptors_at_start;
 
-static int count_descriptor(const char *entry, void *context)
-{
-	struct descriptors *descriptors = context;
-
-	descriptors->open++;
-	descriptors->kept_on_exec += !(fcntl((int)strtol(entry, NULL, 10), F_GETFD) & FD_CLOEXEC);
-	return 0;
-}
-
 static struct descriptors count_descriptors(void)
 {
 	struct descriptors descriptors = {0};
+	DIR *folder = opendir("/proc/self/fd");
 
-	errno = -ez_sys_list("/proc/self/fd", count_descriptor, &descriptors);
-	need(errno == 0, "list /proc/self/fd");
+	need(folder, "list /proc/self/fd");
+	for (const struct dirent *entry; (entry = readdir(folder));) {
+		if (entry->d_name[0] == '.')
+			continue;
+		descriptors.open++;
+		descriptors.kept_on_exec +=
+			!(fcntl((int)strtol(entry->d_name, NULL, 10), F_GETFD) & FD_CLOEXEC);
+	}
+	closedir(folder);
 	return descriptors;
 }
 
@@ -250,10 +245,8 @@ static void check_descriptors(void)
 	struct ez_failure failure;
 	unsigned before = count_descriptors().open;
 
-	ez_lock();
 	ez_announce("a second describe", NULL);
 	ez_plugin_describe(ez_tested.plugin, &failure);
-	ez_unlock();
 	if (count_descriptors().open > before)
 		ez_conclude(false, "each describe leaves a descriptor open");
 	for_each_batch(watch_descriptors);
@@ -276,11 +269,9 @@ void ez_source_check_run(const struct ez_source_check *check, const char *file, 
 
 	ez_tested = (struct ez_source_subject){.verdict = verdict, .timeout = timeout};
 	descriptors_at_start = count_descriptors();
-	ez_lock();
 	ez_announce("loading or describe", NULL);
 	if (ez_plugin_load_file(file, &ez_tested.plugin, &failure))
 		ez_conclude(false, "%s", ez_sentence(&failure).text);
-	ez_unlock();
 	check->run();
 	abort();
 }

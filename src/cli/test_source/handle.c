@@ -3,15 +3,15 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
-
-#include "lib/lock.h"
-#include "lib/sys.h"
 
 #define UNWRITTEN UINT64_C(0xdeadbeefa5c3e187)
 
 struct ez_source_subject ez_tested;
 static pthread_mutex_t verdict_lock = PTHREAD_MUTEX_INITIALIZER;
+/* The library would let a second thread wait, and give up before the timeout. */
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 void ez_conclude(bool passed, const char *format, ...)
 {
@@ -39,23 +39,21 @@ void ez_announce(const char *function, const struct ez_batch *batch)
 
 static uint64_t now_ns(void)
 {
-	uint64_t now = 0;
+	struct timespec now;
 
-	ez_sys_clock(CLOCK_BOOTTIME, &now);
-	return now;
+	clock_gettime(CLOCK_BOOTTIME, &now);
+	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static int read_totals(struct ez_handle *handle, struct ez_failure *failure)
 {
-	struct ez_plugin_call call = ez_plugin_call(ez_tested.plugin, failure);
 	unsigned count = handle->batch.count;
 
 	for (unsigned index = 0; index <= count; index++)
 		handle->totals[index] = UNWRITTEN;
 	ez_announce("read", &handle->batch);
 	handle->read_ns = now_ns();
-	int returned = ez_tested.plugin->source->read(&call.host, handle->state, handle->totals);
-	int code = ez_plugin_outcome(&call, "read", returned);
+	int code = ez_plugin_read(ez_tested.plugin, handle->state, handle->totals, failure);
 	if (handle->totals[count] != UNWRITTEN)
 		ez_conclude(false, "read stored more values than the %u that open was asked for",
 			    count);
@@ -72,26 +70,21 @@ static int read_totals(struct ez_handle *handle, struct ez_failure *failure)
 
 void ez_handle_close(struct ez_handle *handle)
 {
-	ez_lock();
+	pthread_mutex_lock(&turn);
 	ez_announce("close", &handle->batch);
-	ez_tested.plugin->source->close(handle->state);
-	ez_unlock();
+	ez_plugin_close(ez_tested.plugin, handle->state);
+	pthread_mutex_unlock(&turn);
 }
 
 int ez_handle_try(struct ez_handle *handle, struct ez_batch batch, struct ez_failure *failure)
 {
-	struct ez_plugin_call call = ez_plugin_call(ez_tested.plugin, failure);
-
 	*handle = (struct ez_handle){.batch = batch};
-	ez_lock();
+	pthread_mutex_lock(&turn);
 	ez_announce("open", &batch);
-	int returned = ez_tested.plugin->source->open(&call.host, batch.events, batch.count,
-						      &handle->state);
-	ez_unlock();
-	int code = ez_plugin_outcome(&call, "open", returned);
-	if (!code)
-		code = read_totals(handle, failure);
-	if (code && !returned)
+	int code = ez_plugin_open(ez_tested.plugin, batch.events, batch.count, &handle->state,
+				  failure);
+	pthread_mutex_unlock(&turn);
+	if (!code && (code = read_totals(handle, failure)))
 		ez_handle_close(handle);
 	return code;
 }

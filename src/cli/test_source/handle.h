@@ -4,7 +4,7 @@
 
 #include "cli/cli.h"
 #include "cli/test_source/checks.h"
-#include "lib/plugins/plugin.h"
+#include "lib/tool.h"
 
 /* Set once in each check's process, before anything below is called. */
 extern struct ez_source_subject {

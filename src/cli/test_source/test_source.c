@@ -11,7 +11,7 @@
 
 #include "cli/cli.h"
 #include "cli/test_source/checks.h"
-#include "lib/text.h"
+#include "lib/tool.h"
 
 #define DEFAULT_TIMEOUT 10
 #define MAX_TIMEOUT 86400

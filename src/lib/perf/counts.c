@@ -1,12 +1,18 @@
-/* From two readings to counts, with the proof that they cover the interval. */
-#include "lib/perf/perf.h"
+#include "lib/perf/counts.h"
 
-/* What one event's bundles add up to, on each core type. */
+/*
+ * A group's running time includes the interrupts that start and stop it, in which the program does
+ * nothing. Only from about this long a turn on are they a small part of it.
+ */
+#define LEAST_NANOSECONDS_TO_SCALE 1000000
+
+/* What one event's bundles add up to. */
 struct tally {
 	uint64_t count;
 	double estimate;
+	bool took_turns; /* one of its groups was off for a part of its own window */
 	uint32_t cores;
-	uint64_t least_running[EZ_MAX_CORE_PMUS];
+	uint64_t least_running[EZ_MAX_CORE_PMUS]; /* of its groups, on each of those core types */
 };
 
 struct times {
@@ -16,122 +22,65 @@ struct times {
 	uint32_t visited_cores;
 };
 
-static uint64_t time_enabled(const struct ez_group *group)
-{
-	return group->stop->enabled - group->start->enabled;
-}
-
-static uint64_t time_running(const struct ez_group *group)
-{
-	return group->stop->running - group->start->running;
-}
-
-static uint64_t difference(const struct ez_group *group, unsigned member)
-{
-	return group->stop->counters[member].value - group->start->counters[member].value;
-}
-
-int ez_perf_switched_off(struct ez_perf *perf, struct ez_failure *failure)
-{
-	perf->evicted = true;
-	return ez_fail(failure, EZPM_ERR_INCOMPLETE,
-		       "the counters were switched off or reset from outside libezpm, as "
-		       "prctl(PR_TASK_PERF_EVENTS_DISABLE) does: remove that call. The next "
-		       "interval switches them on again");
-}
-
-static int tampered(struct ez_perf *perf, double *coverage, struct ez_failure *failure)
-{
-	for (unsigned i = 0; i < perf->event_count; i++)
-		coverage[i] = 0;
-	return ez_perf_switched_off(perf, failure);
-}
-
 /* Why an event has no count. The message is about the first event with the gravest. */
 enum gap {
 	NO_GAP,
 	NO_TURN,
 	OFF_THE_PMU,
+	UNKNOWN_CORE,
 	STRAYED
 };
 
-static int incomplete(enum gap gap, const char *name, struct ez_failure *failure)
+static uint64_t time_enabled(const struct ez_group *group)
 {
-	static const char *const reasons[] = {
-		[NO_TURN] = "it never had its turn on the counters: with EZPM_MULTIPLEX=1 an "
-			    "interval must last some milliseconds for each group. Lengthen it, or "
-			    "count fewer events",
-		[OFF_THE_PMU] = "the counters were off the PMU for part of the interval. Stop "
-				"other users of the PMU, or bind the thread to CPUs that have one",
-		[STRAYED] = "the thread ran on a core type that lacks this event. Bind it to the "
-			    "cores that have it (taskset), or choose events that every core has",
-	};
-
-	ez_fail(failure, EZPM_ERR_INCOMPLETE, "%s", reasons[gap]);
-	return ez_subject(failure, name);
+	return group->stop->times.enabled - group->start->times.enabled;
 }
 
-/* The usual case: one group ran all the time. Returns false if a counter went back. */
-static bool collect_whole(const struct ez_perf *perf, const struct ez_group *group,
-			  unsigned long *counts)
+static uint64_t time_running(const struct ez_group *group)
 {
-	const struct ez_link *end = perf->links + perf->link_count;
+	return group->stop->times.running - group->start->times.running;
+}
 
-	for (const struct ez_link *link = perf->links; link < end; link++) {
-		if (perf->groups[link->group] != group)
-			continue;
-		uint64_t count = perf->stayed_home ? perf->direct_counts[link->member]
-						   : difference(group, link->member);
+/* Sums the bundle at *link, and moves past it. Returns false if a counter went back. */
+static bool sum_bundle(const struct ez_group *group, const struct ez_link **link, uint64_t *sum)
+{
+	*sum = 0;
+	do {
+		unsigned member = (*link)->member;
+		uint64_t count = group->stop->values[member] - group->start->values[member];
 
 		if ((int64_t)count < 0)
 			return false;
-		counts[link->event] += (uint64_t)link->weight * count;
-		if (link->ends_bundle && (long)counts[link->event] < 0)
-			counts[link->event] = 0;
-	}
+		*sum += (uint64_t)(*link)->weight * count;
+	} while (!(*link)++->ends_bundle);
+	if ((int64_t)*sum < 0)
+		*sum = 0;
 	return true;
 }
 
-/* Moves *next past the event's links. Returns false if a counter went back. */
-static bool add_up(const struct ez_perf *perf, const struct ez_link **next,
-		   const struct times *times, struct tally *tally)
+enum ez_counts ez_exact_counts(const struct ez_layout *layout, unsigned long *counts)
 {
-	const struct ez_link *link = *next;
-	uint64_t bundle = 0;
+	const struct ez_link *link = layout->links, *end = link + layout->link_count;
 
-	for (; link < perf->links + perf->link_count && link->event == (*next)->event; link++) {
-		const struct ez_group *group = perf->groups[link->group];
-		uint64_t running = time_running(group);
-		uint64_t count = difference(group, link->member);
+	while (link < end) {
+		unsigned position = link->position;
+		uint64_t bundle;
 
-		if ((int64_t)count < 0)
-			return false;
-		bundle += (uint64_t)link->weight * count;
-		if (!link->ends_bundle)
-			continue;
-		bundle = (int64_t)bundle < 0 ? 0 : bundle;
-		tally->count += bundle;
-		/* A core type's groups take turns, so their running times add up to its share. */
-		if (perf->reader.multiplexed && running > 0)
-			tally->estimate +=
-				(double)bundle * (double)time_enabled(group) / (double)running *
-				(double)times->running_on[group->core] / (double)times->running;
-		if (!(tally->cores >> group->core & 1) ||
-		    running < tally->least_running[group->core])
-			tally->least_running[group->core] = running;
-		tally->cores |= 1U << group->core;
-		bundle = 0;
+		for (counts[position] = 0; link < end && link->position == position;) {
+			if (!sum_bundle(layout->groups[0], &link, &bundle))
+				return EZ_COUNTS_TAMPERED;
+			counts[position] += bundle;
+		}
 	}
-	*next = link;
-	return true;
+	return EZ_COUNTS_GOOD;
 }
 
-static struct times measure_times(const struct ez_perf *perf)
+static struct times measure_times(const struct ez_layout *layout)
 {
 	struct times times = {0};
 
-	for (unsigned g = 0; g < perf->group_count; g++) {
-		const struct ez_group *group = perf->groups[g];
+	for (unsigned g = 0; g < layout->group_count; g++) {
+		const struct ez_group *group = layout->groups[g];
 
 		times.enabled = time_enabled(group);
 		times.running += time_running(group);
@@ -141,68 +90,142 @@ static struct times measure_times(const struct ez_perf *perf)
 	return times;
 }
 
-/* Time during which no group ran may have been on any core type, so it cannot be estimated. */
-static enum gap unseen_time(const struct ez_perf *perf, const struct times *times)
+/* Moves *link past the event's links. Returns false if a counter went back. */
+static bool add_up(const struct ez_layout *layout, const struct ez_link **link,
+		   const struct times *times, struct tally *tally)
 {
-	uint64_t slack = perf->reader.multiplexed ? times->enabled / 100 : 0;
+	const struct ez_link *end = layout->links + layout->link_count;
 
-	if (!ez_perf_is_hybrid(perf) || times->running + slack >= times->enabled)
-		return NO_GAP;
-	return perf->covered_cores == (1U << perf->machine->pmu_count) - 1 ? OFF_THE_PMU : STRAYED;
+	for (unsigned position = (*link)->position; *link < end && (*link)->position == position;) {
+		const struct ez_group *group = layout->groups[(*link)->group];
+		uint64_t running = time_running(group), bundle;
+
+		if (!sum_bundle(group, link, &bundle))
+			return false;
+		tally->count += bundle;
+		/* A core type's groups take turns, so their running times add up to its share. */
+		if (running > 0)
+			tally->estimate +=
+				(double)bundle * (double)time_enabled(group) / (double)running *
+				(double)times->running_on[group->core] / (double)times->running;
+		if (times->visited_cores >> group->core & 1)
+			tally->took_turns |= running < time_enabled(group);
+		if (!(tally->cores >> group->core & 1) ||
+		    running < tally->least_running[group->core])
+			tally->least_running[group->core] = running;
+		tally->cores |= 1U << group->core;
+	}
+	return true;
 }
 
-__attribute__((noinline)) static int collect_readings(struct ez_perf *perf, unsigned long *counts,
-						      double *coverage, struct ez_failure *failure)
+/* A brief visit to a core type may be scaled from any turn, as it has little weight. */
+static bool can_be_scaled(const struct tally *tally, const struct times *times)
 {
-	const struct ez_link *link = perf->links;
-	struct times times = measure_times(perf);
-	unsigned culprit = 0;
+	for (unsigned core = 0; times->visited_cores >> core; core++) {
+		bool is_brief = times->running_on[core] <= times->running / 100;
 
-	enum gap gravest = unseen_time(perf, &times);
-	for (unsigned event = 0; event < perf->event_count; event++) {
-		struct tally tally;
-		uint64_t counted = 0;
-		bool had_its_turn = times.running > 0;
+		if (times->visited_cores >> core & 1 &&
+		    tally->least_running[core] < (is_brief ? 1 : LEAST_NANOSECONDS_TO_SCALE))
+			return false;
+	}
+	return times->running > 0;
+}
 
-		/* Clearing least_running for every event would slow ezpm_end; add_up sets it. */
-		tally.count = tally.cores = 0;
-		tally.estimate = 0;
-		if (times.enabled == 0 || !add_up(perf, &link, &times, &tally))
-			return tampered(perf, coverage, failure);
-		for (unsigned core = 0; tally.cores >> core; core++)
-			if ((tally.cores & times.visited_cores) >> core & 1) {
-				counted += tally.least_running[core];
-				had_its_turn &= tally.least_running[core] > 0;
-			}
-		bool lacked = times.visited_cores & ~tally.cores;
+/* A pinned group says when it is evicted, so time that it missed was spent on another core type. */
+static enum gap missed_time(const struct ez_layout *layout)
+{
+	if (layout->machine && !ez_machine_has_pmu(layout->machine))
+		return UNKNOWN_CORE;
+	if (layout->machine && layout->covered_cores != (1U << layout->machine->pmu_count) - 1)
+		return STRAYED;
+	return OFF_THE_PMU;
+}
 
-		counts[event] = tally.count;
-		if (counted >= times.enabled && !lacked)
-			continue;
-		coverage[event] =
-			(double)counted / (double)(lacked ? times.running : times.enabled);
-		counts[event] = (unsigned long)(tally.estimate + 0.5);
+static enum gap judge(const struct ez_layout *layout, const struct tally *tally,
+		      const struct times *times, unsigned long *count, double *coverage)
+{
+	uint64_t counted = 0;
 
-		enum gap gap = had_its_turn ? NO_GAP : NO_TURN;
-		if (lacked || !perf->reader.multiplexed)
-			gap = lacked ? STRAYED : OFF_THE_PMU;
+	for (unsigned core = 0; times->visited_cores >> core; core++)
+		counted += tally->least_running[core];
+	*count = tally->count;
+	if (times->visited_cores & ~tally->cores) {
+		*coverage = (double)counted / (double)times->running;
+		return STRAYED;
+	}
+	if (layout->takes_turns ? counted > 0 && !tally->took_turns : counted >= times->enabled)
+		return NO_GAP;
+	if (!layout->takes_turns) {
+		*coverage = (double)counted / (double)times->enabled;
+		return missed_time(layout);
+	}
+	/* The outermost window, since a group may have run outside the innermost. */
+	*coverage = (double)counted / (double)time_enabled(layout->groups[0]);
+	*count = (unsigned long)(tally->estimate + 0.5);
+	return can_be_scaled(tally, times) ? NO_GAP : NO_TURN;
+}
+
+static void explain(enum gap gap, const char *name, struct ez_failure *failure)
+{
+	static const struct {
+		const char *cause, *remedy;
+	} texts[] = {
+		[NO_TURN] = {"it never had its turn on the counters, or too short a turn to scale",
+			     "With EZPM_MULTIPLEX=1 an interval must last some milliseconds for "
+			     "each group. Lengthen it, or count fewer events"},
+		[OFF_THE_PMU] =
+			{"the counters were off the PMU for part of the interval",
+			 "Stop other users of the PMU, or bind the thread to CPUs that have one"},
+		[UNKNOWN_CORE] =
+			{"the thread ran on another core type of a hybrid CPU, and libezpm "
+			 "cannot see the core types without /sys",
+			 "Mount /sys (in a chroot too) before the first lookup"},
+		[STRAYED] = {"the thread ran on a core type that lacks this event",
+			     "Bind it to the cores that have it (taskset), or choose events that "
+			     "every core has"},
+	};
+
+	ez_fail(failure, EZPM_ERR_INCOMPLETE, "%s", texts[gap].cause);
+	ez_remedy(failure, "%s", texts[gap].remedy);
+	ez_subject(failure, name);
+}
+
+/* Time during which no group ran may have been on any core type, so it cannot be estimated. */
+static bool has_unseen_time(const struct ez_layout *layout, const struct times *times)
+{
+	uint64_t slack = layout->takes_turns ? times->enabled / 100 : 0;
+
+	return ez_layout_is_hybrid(layout) && times->running + slack < times->enabled;
+}
+
+enum ez_counts ez_timed_counts(const struct ez_layout *layout, unsigned long *counts,
+			       double *coverage, struct ez_failure *failure)
+{
+	const struct ez_group *first = layout->groups[0];
+
+	if (layout->group_count == 1 && time_enabled(first) > 0 &&
+	    time_running(first) >= time_enabled(first))
+		return ez_exact_counts(layout, counts);
+
+	struct times times = measure_times(layout);
+	enum gap gravest = has_unseen_time(layout, &times) ? missed_time(layout) : NO_GAP;
+	const struct ez_link *link = layout->links, *culprit = link;
+
+	while (link < layout->links + layout->link_count) {
+		const struct ez_link *event = link;
+		struct tally tally = {0};
+
+		if (times.enabled == 0 || !add_up(layout, &link, &times, &tally))
+			return EZ_COUNTS_TAMPERED;
+		enum gap gap = judge(layout, &tally, &times, &counts[event->position],
+				     &coverage[event->position]);
 		if (gap > gravest) {
 			gravest = gap;
 			culprit = event;
 		}
 	}
-	return gravest == NO_GAP ? 0 : incomplete(gravest, perf->names[culprit], failure);
-}
-
-int ez_perf_collect(struct ez_reader *reader, unsigned long *counts, double *coverage,
-		    struct ez_failure *failure)
-{
-	struct ez_perf *perf = (struct ez_perf *)reader;
-	const struct ez_group *group = perf->stayed_home ? perf->home : perf->groups[0];
-	bool whole = perf->stayed_home || (perf->group_count == 1 && time_enabled(group) > 0 &&
-					   time_running(group) >= time_enabled(group));
-
-	if (!whole)
-		return collect_readings(perf, counts, coverage, failure);
-	return collect_whole(perf, group, counts) ? 0 : tampered(perf, coverage, failure);
+	if (gravest == NO_GAP)
+		return EZ_COUNTS_GOOD;
+	explain(gravest, culprit->name, failure);
+	return EZ_COUNTS_INCOMPLETE;
 }

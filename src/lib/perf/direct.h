@@ -1,14 +1,20 @@
 /*
  * The fast path: a group's counters, read in user space.
  *
- * The kernel changes the lock of an event's mapped page whenever it moves, stops or reloads the
+ * The kernel raises the lock of an event's mapped page whenever it moves, stops or reloads the
  * counter. While the lock still has the value that was saved as the anchor, the event has counted
  * all along in one place, and its count is the difference of two raw readings.
+ *
+ * The writer is perf_event_update_userpage() in kernel/events/core.c, which raises the lock before
+ * and after its stores, with only compiler barriers. It runs on the thread's own CPU, in an
+ * interrupt or a context switch, so it falls wholly between two of our instructions. Program order
+ * is thus all that a reader needs, and the volatile loads and memory clobbers keep that.
  */
 #ifndef EZ_DIRECT_H
 #define EZ_DIRECT_H
 
 #include "lib/perf/arch/arch.h"
+#include "lib/perf/group.h"
 
 struct ez_direct_counter {
 	uint64_t start, stop; /* raw */
@@ -19,64 +25,140 @@ struct ez_direct_counter {
 	uint64_t offset; /* from a raw value to the event's total, as of the anchor */
 };
 
-struct ez_direct {
-	struct ez_direct_counter *end;
-	struct ez_direct_counter counters[]; /* the leader first */
+struct ez_direct_term {
+	const struct ez_direct_counter *counter;
+	int weight;
+	unsigned char position; /* of its event in the set */
+	bool ends_event;
 };
 
-static inline bool ez_direct_holds(const struct ez_direct_counter *counter)
+struct ez_direct {
+	struct ez_direct_counter *end;
+	uint32_t anchor_sum; /* locks only rise, so their sum is the same only if each is */
+
+	/*
+	 * Not null on a hybrid CPU, where a counter of one core type may fault on another. Each
+	 * check and its read are then a restartable sequence, which a move of the thread aborts.
+	 */
+	uint64_t *sequence_slot;
+
+	struct ez_direct_term *terms, *terms_end; /* null if counter n is the set's event n */
+	struct ez_direct_counter counters[];	  /* the leader first */
+};
+
+/* terms: how many the caller will fill in. Null if memory ran out. */
+struct ez_direct *ez_direct_new(unsigned counters, unsigned terms, uint64_t *sequence_slot);
+void ez_direct_free(struct ez_direct *direct);
+
+/* Fails if a counter is off the PMU, in a bad place, or hidden from user space. */
+bool ez_direct_anchor(struct ez_direct *direct, const struct ez_group *group,
+		      struct ez_times *times);
+
+/* A raw value as a total, on the scale of read(). */
+uint64_t ez_direct_total(const struct ez_direct_counter *counter, uint64_t raw);
+
+void ez_direct_weigh(const struct ez_direct *direct, unsigned long *counts);
+
+#define EZ_INLINE static inline __attribute__((always_inline))
+
+EZ_INLINE bool ez_direct_holds(const struct ez_direct *direct)
 {
-	return *counter->lock == counter->anchor;
+	const struct ez_direct_counter *counter = direct->counters, *end = direct->end;
+	uint32_t sum = direct->anchor_sum;
+
+	do
+		sum -= *counter->lock;
+	while (++counter != end);
+	return sum == 0;
 }
 
 /* A counter that has left the PMU must not be read: the instruction may fault. */
-static inline bool ez_direct_is_anchored(const struct ez_direct *direct)
+EZ_INLINE bool ez_direct_may_read(const struct ez_direct *direct, bool restartable)
 {
-	return ez_direct_holds(direct->counters);
-}
-
-/* begin and end read in the same order, so that every counter sees a window of one length. */
-static inline bool ez_direct_begin(struct ez_direct *direct)
-{
-	struct ez_direct_counter *counter = direct->counters, *end = direct->end;
-
-	if (!ez_direct_is_anchored(direct))
+	if (!restartable && *direct->counters->lock != direct->counters->anchor)
 		return false;
 	ez_arch_fence();
-	do {
-		const struct ez_direct_counter saved = *counter; /* loaded in pairs */
-
-		counter++->start = ez_arch_read(saved.number);
-		if (!ez_direct_holds(&saved))
-			return false;
-	} while (counter != end);
 	return true;
 }
 
+EZ_INLINE bool ez_direct_read(const struct ez_direct *direct,
+			      const struct ez_direct_counter *counter, bool restartable,
+			      uint64_t *value)
+{
+	if (restartable)
+		return ez_arch_read_if(direct->sequence_slot, counter->lock, counter->anchor,
+				       counter->number, value);
+	*value = ez_arch_read(counter->number);
+	return true;
+}
+
+/*
+ * Both read in the same order, so that the counters' windows are of about one length.
+ * restartable: whether there is a sequence_slot, which the fastest callers know without a test.
+ */
+EZ_INLINE bool ez_direct_start(struct ez_direct *direct, bool restartable)
+{
+	struct ez_direct_counter *counter = direct->counters, *end = direct->end;
+	uint32_t sum = direct->anchor_sum;
+
+	if (!ez_direct_may_read(direct, restartable))
+		return false;
+	do {
+		if (!ez_direct_read(direct, counter, restartable, &counter->start))
+			return false;
+		sum -= *counter->lock;
+	} while (++counter != end);
+	return sum == 0;
+}
+
 /* The readings mean nothing until ez_direct_counts has accepted them. */
-static inline bool ez_direct_end(struct ez_direct *direct)
+EZ_INLINE bool ez_direct_stop(struct ez_direct *direct, bool restartable)
 {
 	struct ez_direct_counter *counter = direct->counters, *end = direct->end;
 
-	if (!ez_direct_is_anchored(direct))
+	if (!ez_direct_may_read(direct, restartable))
 		return false;
-	ez_arch_fence();
 	do
-		counter->stop = ez_arch_read(counter->number);
+		if (!ez_direct_read(direct, counter, restartable, &counter->stop))
+			return false;
 	while (++counter != end);
 	return true;
 }
 
-static inline bool ez_direct_counts(const struct ez_direct *direct, unsigned long *counts)
+EZ_INLINE uint64_t ez_direct_difference(const struct ez_direct_counter *counter)
+{
+	return (counter->stop - counter->start) & counter->mask;
+}
+
+/* For a set whose events are the counters themselves. */
+EZ_INLINE bool ez_direct_plain_counts(const struct ez_direct *direct, unsigned long *counts)
 {
 	const struct ez_direct_counter *counter = direct->counters, *end = direct->end;
+	uint32_t sum = direct->anchor_sum;
 
 	do {
-		if (!ez_direct_holds(counter))
-			return false;
-		*counts++ = (counter->stop - counter->start) & counter->mask;
+		*counts++ = ez_direct_difference(counter);
+		sum -= *counter->lock;
 	} while (++counter != end);
-	return true;
+	return sum == 0;
+}
+
+/* Stores its events' counts by their positions in the set, unless the anchor is gone. */
+EZ_INLINE bool ez_direct_counts(const struct ez_direct *direct, unsigned long *counts)
+{
+	if (!direct->terms)
+		return ez_direct_plain_counts(direct, counts);
+	ez_direct_weigh(direct, counts);
+	return ez_direct_holds(direct);
+}
+
+EZ_INLINE void ez_direct_carry_on(struct ez_direct *direct)
+{
+	struct ez_direct_counter *counter = direct->counters, *end = direct->end;
+
+	do
+		counter->start = counter->stop;
+	while (++counter != end);
 }
 
 #endif

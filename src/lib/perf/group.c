@@ -4,11 +4,24 @@
 #include <stdlib.h>
 
 #include "ezpm.h"
+#include "lib/cpus/errata.h"
 #include "lib/perf/errors.h"
+
+uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term *term)
+{
+	return pmu ? ez_cpu_bad_counters(pmu, &term->native) : 0;
+}
+
+static size_t reading_size(unsigned members)
+{
+	return sizeof(struct ez_reading) + members * sizeof(uint64_t);
+}
 
 static struct perf_event_attr attributes(const struct ez_group_request *request, unsigned member)
 {
-	const struct ez_native *native = request->natives[member];
+	const struct ez_native *native = &request->terms[member]->native;
+	/* s390's driver refuses an event that leaves anything out, other than the kernel. */
+	bool host_only = request->pmu && strcmp(request->pmu->name, "cpum_cf") != 0;
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.type = native->type,
@@ -18,9 +31,9 @@ static struct perf_event_attr attributes(const struct ez_group_request *request,
 		.config2 = native->config2,
 		.exclude_user = native->exclude_user,
 		.exclude_kernel = native->exclude_kernel,
-		.exclude_hv = request->pmu != NULL,
-		.exclude_guest = request->pmu != NULL,
-		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_ID | PERF_FORMAT_TOTAL_TIME_ENABLED |
+		.exclude_hv = host_only,
+		.exclude_guest = host_only,
+		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
 	};
 
@@ -39,54 +52,73 @@ static int add_member(struct ez_group *group, struct ez_group_request *request,
 		      struct ez_failure *failure)
 {
 	bool leads = group->size == 0;
-	const struct ez_native *native = request->natives[group->size];
+	const struct ez_term *term = request->terms[group->size];
 	struct perf_event_attr attr = attributes(request, group->size);
-	int fd = ez_sys_perf_open(&attr, leads ? -1 : group->members[0].fd);
+	int fd = ez_sys_perf_open(&attr, request->thread, leads ? -1 : group->members[0].fd);
 
 	if (fd < 0) {
-		request->refused = native;
-		return ez_perf_refusal(fd, native, request->pmu != NULL, !leads, failure);
-	}
-	int error = leads ? ez_sys_perf_id(fd, &group->leader_id) : 0;
-	if (error < 0) {
-		ez_sys_close(fd);
-		return ez_fail_errno(failure, error, "identify a counter");
+		request->refused = term;
+		return ez_perf_refusal(fd, &term->native, request->pmu, !leads, failure);
 	}
 
 	/* Mapping comes before enabling, or the page starts with a wrong offset. */
 	struct ez_member *member = &group->members[group->size++];
-	member->fd = fd;
 	if (!leads || request->pmu)
 		ez_sys_perf_map(fd, &member->page);
-	if (!leads && member->page) {
+	member->bad_counters = ez_bad_counters_of(request->pmu, term);
+	group->has_bad_counters |= member->bad_counters != 0;
+
+	bool keeps_descriptor = leads || !member->page;
+	int error = keeps_descriptor ? ez_sys_perf_id(fd, &member->id) : 0;
+	member->fd = keeps_descriptor && !error ? fd : -1;
+	if (member->fd < 0)
 		ez_sys_close(fd);
-		member->fd = -1;
-	}
-	return 0;
+	return error ? ez_fail_errno(failure, error, "identify a counter") : 0;
+}
+
+/* The kernel names an event's counter only in its mapped page, and only if it allows rdpmc. */
+static bool shows_its_counters(const struct ez_group *group)
+{
+	for (const struct ez_member *member = group->members; member < group->members + group->size;
+	     member++)
+		if (member->bad_counters && (!member->page || !member->page->cap_user_rdpmc))
+			return false;
+	return true;
+}
+
+static int start(struct ez_group *group, bool takes_turns, struct ez_failure *failure)
+{
+	if (group->has_bad_counters && (takes_turns || !shows_its_counters(group)))
+		return ez_perf_counters_unknown(takes_turns, failure);
+	if (ez_group_revive(group, failure) < 0)
+		return failure->code;
+
+	enum ez_group_state state = ez_group_read(group, group->start, failure);
+	if (state == EZ_GROUP_EVICTED)
+		return ez_perf_no_room(failure);
+	if (state == EZ_GROUP_MISPLACED)
+		return ez_perf_misplaced(EZPM_ERR_CONFLICT, failure);
+	return state == EZ_GROUP_RUNS ? 0 : failure->code;
 }
 
 int ez_group_open(struct ez_group_request *request, struct ez_group **opened,
 		  struct ez_failure *failure)
 {
-	size_t head = sizeof(struct ez_group) + request->size * sizeof(struct ez_member);
-	struct ez_group *group = ez_sys_allocate(head + 3 * ez_reading_size(request->size));
-	int result = 0;
+	struct ez_group *group =
+		ez_sys_allocate(sizeof(*group) + request->size * sizeof(*group->members));
 
 	if (!group)
 		return ez_fail_memory(failure);
 	group->core = request->core;
-	group->start = (struct ez_reading *)((char *)group + head);
-	group->stop = (struct ez_reading *)((char *)group->start + ez_reading_size(request->size));
-	group->spare = (struct ez_reading *)((char *)group->stop + ez_reading_size(request->size));
+	group->start = ez_sys_allocate(reading_size(request->size));
+	group->stop = ez_sys_allocate(reading_size(request->size));
+	group->spare = ez_sys_allocate(reading_size(request->size));
 
+	int result = group->start && group->stop && group->spare ? 0 : ez_fail_memory(failure);
 	while (result == 0 && group->size < request->size)
 		result = add_member(group, request, failure);
 	if (result == 0)
-		result = ez_group_revive(group, failure);
-	if (result == 0)
-		result = ez_group_read(group, group->start, failure);
-	if (result == EZ_EVICTED)
-		result = ez_perf_no_room(failure);
+		result = start(group, request->takes_turns, failure);
 	if (result < 0)
 		ez_group_close(group, false);
 	else
@@ -95,48 +127,60 @@ int ez_group_open(struct ez_group_request *request, struct ez_group **opened,
 }
 
 /* A program that closes all descriptors may since have put a file of its own in their place. */
-static bool is_still_ours(const struct ez_group *group, unsigned member)
+static bool is_still_ours(const struct ez_member *member)
 {
 	uint64_t id = 0;
-	int error = ez_sys_perf_id(group->members[member].fd, &id);
 
-	if (error == -EBADF || error == -ENOTTY || error == -EINVAL)
-		return false;
-	return error < 0 || member > 0 || id == group->leader_id;
+	return ez_sys_perf_id(member->fd, &id) == 0 && id == member->id;
 }
 
 void ez_group_close(struct ez_group *group, bool inherited)
 {
 	for (unsigned i = group->size; i-- > 0;) {
-		if (group->members[i].page && !inherited)
-			ez_sys_perf_unmap(group->members[i].page);
-		if (group->members[i].fd >= 0 && is_still_ours(group, i))
-			ez_sys_close(group->members[i].fd);
+		const struct ez_member *member = &group->members[i];
+
+		if (member->page && !inherited)
+			ez_sys_perf_unmap(member->page);
+		if (member->fd >= 0 && is_still_ours(member))
+			ez_sys_close(member->fd);
 	}
+	free(group->spare);
+	free(group->stop);
+	free(group->start);
 	free(group);
 }
 
-static int lost_descriptor(struct ez_failure *failure)
+static bool is_misplaced(const struct ez_group *group)
 {
-	ez_fail(failure, EZPM_ERR_SYSTEM,
-		"the program has closed or replaced a descriptor of libezpm's (errno %d): leave "
-		"descriptors that it did not open alone. The next ezpm_begin opens new ones",
-		EBADF);
-	failure->error = -EBADF;
-	return failure->code;
+	for (const struct ez_member *member = group->members; member < group->members + group->size;
+	     member++)
+		if (member->bad_counters && ez_is_bad_counter(member, member->page->index - 1))
+			return true;
+	return false;
 }
 
-int ez_group_misread(const struct ez_group *group, long length, struct ez_failure *failure)
+enum ez_group_state ez_group_read(const struct ez_group *group, struct ez_reading *reading,
+				  struct ez_failure *failure)
 {
-	if (length > 0 || !is_still_ours(group, 0))
-		return lost_descriptor(failure);
-	return length == 0 ? EZ_EVICTED : ez_fail_errno(failure, (int)length, "read the counters");
+	size_t size = reading_size(group->size);
+	long length = is_still_ours(group->members)
+			      ? ez_sys_perf_read(group->members[0].fd, reading, size)
+			      : -EBADF;
+
+	if (length == (long)size)
+		return group->has_bad_counters && is_misplaced(group) ? EZ_GROUP_MISPLACED
+								      : EZ_GROUP_RUNS;
+	if (length == 0)
+		return EZ_GROUP_EVICTED;
+	/* A short reading means that a sibling's descriptor was closed. */
+	ez_fail_errno(failure, length > 0 ? -EBADF : (int)length, "read the counters");
+	return EZ_GROUP_FAILED;
 }
 
 int ez_group_revive(const struct ez_group *group, struct ez_failure *failure)
 {
-	if (!is_still_ours(group, 0))
-		return lost_descriptor(failure);
-	int error = ez_sys_perf_enable(group->members[0].fd);
+	int error =
+		is_still_ours(group->members) ? ez_sys_perf_enable(group->members[0].fd) : -EBADF;
+
 	return error < 0 ? ez_fail_errno(failure, error, "start the counters") : 0;
 }

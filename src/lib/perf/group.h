@@ -4,24 +4,27 @@
 
 #include "lib/event.h"
 #include "lib/failure.h"
+#include "lib/sys.h"
 
-/* ez_group_read's answer for a pinned group that has lost its counters. */
-#define EZ_EVICTED 1
+struct ez_times {
+	uint64_t enabled, running;
+};
 
 /* As read() gives it. */
 struct ez_reading {
-	uint64_t size, enabled, running;
-	struct {
-		uint64_t value, id;
-	} counters[];
+	uint64_t size;
+	struct ez_times times;
+	uint64_t values[];
 };
 
 struct ez_group {
 	unsigned core, size;
-	uint64_t leader_id;
+	bool has_bad_counters;
 	struct ez_reading *start, *stop, *spare;
 	struct ez_member {
 		int fd; /* -1 where the mapping keeps the event alive */
+		uint32_t bad_counters;
+		uint64_t id;					  /* the kernel's, to know fd by */
 		const volatile struct perf_event_mmap_page *page; /* or null */
 	} members[];
 };
@@ -29,10 +32,11 @@ struct ez_group {
 struct ez_group_request {
 	const struct ez_core_pmu *pmu; /* null outside the core family */
 	unsigned core, size;
-	const struct ez_native *const *natives;
+	const struct ez_term *const *terms;
+	pid_t thread;
 	bool takes_turns; /* not pinned */
 	bool user_read;
-	const struct ez_native *refused; /* set by a failure that is due to one native */
+	const struct ez_term *refused; /* set by a failure that is due to one term */
 };
 
 /* The group is left running. A pinned one is shown to have its counters. */
@@ -40,27 +44,27 @@ int ez_group_open(struct ez_group_request *request, struct ez_group **opened,
 		  struct ez_failure *failure);
 void ez_group_close(struct ez_group *group, bool inherited);
 
-static inline size_t ez_reading_size(unsigned members)
-{
-	return sizeof(struct ez_reading) + members * 2 * sizeof(uint64_t);
-}
+enum ez_group_state {
+	EZ_GROUP_RUNS,
+	EZ_GROUP_EVICTED,      /* it is pinned, and has lost its counters */
+	EZ_GROUP_SWITCHED_OFF, /* it reads as if it ran, but its clock stands still */
+	EZ_GROUP_MISPLACED,    /* an event is on a counter that cannot count it */
+	EZ_GROUP_FAILED,       /* the failure says why */
+};
 
-/* What it means that read() gave this in place of a reading. */
-int ez_group_misread(const struct ez_group *group, long length, struct ez_failure *failure);
-
-/* Returns 0, EZ_EVICTED or an error. */
-static inline int ez_group_read(const struct ez_group *group, struct ez_reading *reading,
-				struct ez_failure *failure)
-{
-	size_t size = ez_reading_size(group->size);
-	long length = ez_sys_perf_read(group->members[0].fd, reading, size);
-
-	if (length == (long)size && reading->counters[0].id == group->leader_id)
-		return 0;
-	return ez_group_misread(group, length, failure);
-}
+enum ez_group_state ez_group_read(const struct ez_group *group, struct ez_reading *reading,
+				  struct ez_failure *failure);
 
 /* Asks again for the counters of a group that was evicted or switched off. */
 int ez_group_revive(const struct ez_group *group, struct ez_failure *failure);
+
+/* A bit for each general counter that the kernel may give the term, and that would miscount it. */
+uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term *term);
+
+/* number: a mapped page's index less one. Fixed counters have high numbers. */
+static inline bool ez_is_bad_counter(const struct ez_member *member, uint32_t number)
+{
+	return number < 32 && (member->bad_counters >> number & 1);
+}
 
 #endif

@@ -1,25 +1,20 @@
-/* Which counter goes into which group. */
+#include "lib/perf/layout.h"
+
 #include <stdlib.h>
 
-#include "lib/perf/perf.h"
-
-#define MAX_GROUP_SIZE (EZPM_MAX_EVENTS * EZ_FORMULA_TERMS)
+#include "lib/perf/arch/arch.h"
 
 struct plan {
-	struct ez_perf *perf;
+	struct ez_layout *layout;
 	const struct ez_request *request;
 	struct ez_failure *failure;
 	unsigned group_count, slot_count;
 	struct slot {
 		const struct ez_term *term;
 		unsigned group;
-	} * slots; /* a counter each */
+	} * slots;			/* a counter each */
+	const struct ez_term **members; /* room for one group's terms */
 };
-
-static bool takes_turns(const struct plan *plan)
-{
-	return plan->perf->reader.multiplexed;
-}
 
 /* Returns the term's place in the group, which gains a counter unless it has the same one. */
 static unsigned join(struct plan *plan, unsigned group, const struct ez_term *term)
@@ -47,14 +42,14 @@ static unsigned core_of(const struct plan *plan, unsigned group)
 }
 
 /* A conflict is no one event's fault; ez_trial_explain_conflict finds the first misfit. */
-static int blame_owner(const struct plan *plan, const struct ez_native *native)
+static int blame_owner(const struct plan *plan, const struct ez_term *term)
 {
 	for (unsigned i = 0; plan->failure->code != EZPM_ERR_CONFLICT && i < plan->request->count;
 	     i++) {
 		const struct ez_event *event = plan->request->events[i];
 
 		for (unsigned t = 0; t < event->term_count; t++)
-			if (&event->terms[t].native == native)
+			if (&event->terms[t] == term)
 				return ez_subject(plan->failure, event->name);
 	}
 	return plan->failure->code;
@@ -63,20 +58,20 @@ static int blame_owner(const struct plan *plan, const struct ez_native *native)
 /* Without a place to keep it, the group is only tried: pinned, and closed again. */
 static int open_group(const struct plan *plan, unsigned group, struct ez_group **kept)
 {
-	const struct ez_machine *machine = plan->perf->machine;
-	const struct ez_native *natives[MAX_GROUP_SIZE];
+	const struct ez_machine *machine = plan->layout->machine;
 	struct ez_group_request request = {
 		.core = core_of(plan, group),
-		.natives = natives,
-		.takes_turns = kept && takes_turns(plan),
-		.user_read = kept && ez_perf_reads_directly(plan->perf, plan->request),
+		.terms = plan->members,
+		.thread = plan->request->options.thread,
+		.takes_turns = kept && plan->layout->takes_turns,
+		.user_read = kept && plan->layout->user_read,
 	};
 	struct ez_group *opened;
 
 	request.pmu = machine ? &machine->pmus[request.core] : NULL;
 	for (unsigned i = 0; i < plan->slot_count; i++)
 		if (plan->slots[i].group == group)
-			natives[request.size++] = &plan->slots[i].term->native;
+			plan->members[request.size++] = plan->slots[i].term;
 	if (ez_group_open(&request, &opened, plan->failure) < 0)
 		return blame_owner(plan, request.refused);
 	if (kept)
@@ -108,13 +103,15 @@ static int find_group(struct plan *plan, const struct ez_term *terms, unsigned c
 		for (unsigned group = 0; group < plan->group_count; group++) {
 			if (core_of(plan, group) != terms->core)
 				continue;
-			int result = takes_turns(plan)
+			int result = plan->layout->takes_turns
 					     ? try_in(plan, group, terms, count, pass == 0)
 					     : 0;
 			if (result != EZPM_ERR_CONFLICT)
 				return result < 0 ? result : (int)group;
 		}
-	int result = takes_turns(plan) ? try_in(plan, plan->group_count, terms, count, false) : 0;
+	int result = plan->layout->takes_turns
+			     ? try_in(plan, plan->group_count, terms, count, false)
+			     : 0;
 	return result < 0 ? result : (int)plan->group_count++;
 }
 
@@ -129,10 +126,12 @@ static unsigned bundle_size(const struct ez_term *terms, const struct ez_term *e
 	return subtracts ? size : 1;
 }
 
-static int core_lacks(const struct plan *plan, const struct ez_term *term, const char *why)
+static int core_lacks(const struct plan *plan, const struct ez_term *term, const char *cause,
+		      const char *remedy)
 {
-	ez_fail(plan->failure, EZPM_ERR_UNSUPPORTED, "%s", why);
-	return blame_owner(plan, &term->native);
+	ez_fail(plan->failure, EZPM_ERR_UNSUPPORTED, "%s", cause);
+	ez_remedy(plan->failure, "%s", remedy);
+	return blame_owner(plan, term);
 }
 
 /* Before Linux 5.13 a cache event goes to the first PMU, even if it names one with no caches. */
@@ -145,7 +144,8 @@ static int check_pmu_is_heeded(struct plan *plan, const struct ez_term *term)
 	if (result == 0 || result == EZPM_ERR_CONFLICT)
 		return core_lacks(plan, term,
 				  "this kernel cannot tell core types apart for a generic cache "
-				  "event. Use the PMU's own name for it from 'ezpm list'");
+				  "event",
+				  "Use the PMU's own name for it from 'ezpm list'");
 	return result == EZPM_ERR_UNSUPPORTED ? 0 : result;
 }
 
@@ -154,12 +154,12 @@ static int check_core_type(struct plan *plan, const struct ez_term *term)
 {
 	uint32_t type = term->native.type;
 
-	if (!ez_perf_is_hybrid(plan->perf))
+	if (!ez_layout_is_hybrid(plan->layout))
 		return 0;
 	/* Intel's driver would answer ENOMEM. */
-	if (!ez_pmu_lists_cpus(&plan->perf->machine->pmus[term->core]))
-		return core_lacks(plan, term,
-				  "every CPU that has this event is offline. Bring one back "
+	if (!ez_pmu_lists_cpus(&plan->layout->machine->pmus[term->core]))
+		return core_lacks(plan, term, "every CPU that has this event is offline",
+				  "Bring one back "
 				  "('chcpu -e'), and start the program again");
 	if (type != PERF_TYPE_HARDWARE && type != PERF_TYPE_HW_CACHE)
 		return 0;
@@ -173,7 +173,7 @@ static int check_core_type(struct plan *plan, const struct ez_term *term)
 
 static int place_event(struct plan *plan, unsigned index)
 {
-	struct ez_perf *perf = plan->perf;
+	struct ez_layout *layout = plan->layout;
 	const struct ez_event *event = plan->request->events[index];
 	const struct ez_term *end = event->terms + event->term_count;
 	uint32_t cores = 0;
@@ -188,63 +188,104 @@ static int place_event(struct plan *plan, unsigned index)
 		if (group < 0)
 			return group;
 		for (unsigned i = 0; i < size; i++)
-			perf->links[perf->link_count++] = (struct ez_link){
+			layout->links[layout->link_count++] = (struct ez_link){
+				.name = event->name,
 				.weight = terms[i].weight,
 				.group = (uint16_t)group,
 				.member = (uint16_t)join(plan, (unsigned)group, &terms[i]),
-				.event = (uint8_t)index,
+				.position = plan->request->positions[index],
 				.ends_bundle = i == size - 1,
 			};
 		cores |= 1U << terms->core;
 	}
 	if (!cores)
 		return plan->failure->code;
-	perf->covered_cores |= cores;
-	perf->complete_cores &= cores;
-	if (!perf->complete_cores)
+	layout->covered_cores |= cores;
+	layout->complete_cores &= cores;
+	if (!layout->complete_cores)
 		return ez_fail(plan->failure, EZPM_ERR_CONFLICT,
 			       "no one core type has all of these events");
 	return 0;
 }
 
-static int follow_plan(struct plan *plan)
+/* The kernel gives the lowest counters to the first members, and those are the sound ones. */
+static void place_restricted_terms(struct plan *plan)
 {
-	struct ez_perf *perf = plan->perf;
+	const struct ez_machine *machine = plan->layout->machine;
+
+	if (!machine || machine->pmu_count > 1 || plan->layout->takes_turns)
+		return;
+	for (unsigned i = 0; i < plan->request->count; i++) {
+		const struct ez_event *event = plan->request->events[i];
+
+		for (unsigned t = 0; t < event->term_count; t++)
+			if (ez_bad_counters_of(machine->pmus, &event->terms[t]))
+				join(plan, 0, &event->terms[t]);
+	}
+	plan->group_count = plan->slot_count > 0;
+}
+
+static void close_groups(struct ez_layout *layout, bool inherited)
+{
+	while (layout->group_count > 0)
+		ez_group_close(layout->groups[--layout->group_count], inherited);
+}
+
+static int follow_plan(struct plan *plan, bool takes_turns)
+{
+	struct ez_layout *layout = plan->layout;
+	struct ez_options options = plan->request->options;
 	int result = 0;
 
-	plan->group_count = plan->slot_count = perf->link_count = 0;
-	perf->complete_cores = UINT32_MAX;
+	close_groups(layout, false);
+	plan->group_count = plan->slot_count = layout->link_count = 0;
+	layout->complete_cores = UINT32_MAX;
+	layout->takes_turns = takes_turns;
+	layout->user_read = EZ_ARCH_READS_COUNTERS && layout->machine && options.user_read &&
+			    !options.thread && !takes_turns;
+
+	place_restricted_terms(plan);
 	for (unsigned i = 0; result == 0 && i < plan->request->count; i++)
 		result = place_event(plan, i);
-	while (result == 0 && perf->group_count < plan->group_count) {
-		result = open_group(plan, perf->group_count, &perf->groups[perf->group_count]);
-		perf->group_count += result == 0;
+	while (result == 0 && layout->group_count < plan->group_count) {
+		result =
+			open_group(plan, layout->group_count, &layout->groups[layout->group_count]);
+		layout->group_count += result == 0;
 	}
-	if (result < 0)
-		ez_perf_close_groups(perf, false);
 	return result;
 }
 
-int ez_perf_lay_out(struct ez_perf *perf, const struct ez_request *request,
-		    struct ez_failure *failure)
+int ez_layout_open(struct ez_layout *layout, const struct ez_request *request,
+		   struct ez_failure *failure)
 {
-	struct plan plan = {.perf = perf, .request = request, .failure = failure};
+	struct plan plan = {.layout = layout, .request = request, .failure = failure};
+	size_t terms = 0;
+	int result;
 
-	plan.slots = ez_sys_allocate(perf->link_count * sizeof(*plan.slots));
-	if (!plan.slots)
-		return ez_fail_memory(failure);
+	if (request->events[0]->family == EZ_FAMILY_CORE &&
+	    ez_machine_get(&layout->machine, failure) < 0)
+		return failure->code;
+	for (unsigned i = 0; i < request->count; i++)
+		terms += request->events[i]->term_count;
+	layout->links = ez_sys_allocate(terms * sizeof(*layout->links));
+	layout->groups = ez_sys_allocate(terms * sizeof(struct ez_group *));
+	plan.slots = ez_sys_allocate(terms * sizeof(*plan.slots));
+	plan.members = ez_sys_allocate(terms * sizeof(struct ez_term *));
 
-	int result = follow_plan(&plan);
-	if (result == EZPM_ERR_CONFLICT && request->options.multiplex && perf->machine) {
-		perf->reader.multiplexed = true;
-		result = follow_plan(&plan);
-	}
+	if (layout->links && layout->groups && plan.slots && plan.members)
+		result = follow_plan(&plan, false);
+	else
+		result = ez_fail_memory(failure);
+	if (result == EZPM_ERR_CONFLICT && request->options.multiplex && layout->machine)
+		result = follow_plan(&plan, true);
+	free(plan.members);
 	free(plan.slots);
 	return result;
 }
 
-void ez_perf_close_groups(struct ez_perf *perf, bool inherited)
+void ez_layout_close(struct ez_layout *layout, bool inherited)
 {
-	while (perf->group_count > 0)
-		ez_group_close(perf->groups[--perf->group_count], inherited);
+	close_groups(layout, inherited);
+	free(layout->groups);
+	free(layout->links);
 }

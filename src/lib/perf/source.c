@@ -1,147 +1,337 @@
-/* The perf source: takes the two readings of an interval, by the cheapest way that is right. */
-#include "lib/perf/perf.h"
-
+/*
+ * The perf source: takes the two readings of an interval, by the cheapest way that is right.
+ *
+ *   Registers   While reader.direct is anchored, the set reads the counters without coming here.
+ *   Pages       After a context switch, the pages' offsets turn raw values into totals.
+ *   Kernel      read(), once for each group.
+ *
+ * All three are on one scale, so an interval may begin one way and end another.
+ */
 #include <stdlib.h>
 
-#define SWITCHED_OFF (EZ_EVICTED + 1)
+#include "lib/perf/counts.h"
+#include "lib/perf/direct.h"
+#include "lib/perf/errors.h"
+
+struct perf {
+	struct ez_reader reader;
+	struct ez_layout layout;
+
+	/* By core type; null where every reading goes through the kernel. */
+	struct ez_direct *directs[EZ_MAX_CORE_PMUS];
+	struct ez_group *anchored; /* reader.direct's group */
+
+	enum {
+		ENDED_BY_PAGES,
+		ENDED_BY_KERNEL
+	} ended;
+	enum ez_group_state state; /* at the last reading through the kernel */
+	uint32_t leader_locks;	   /* their sum, as may_be_off last saw it */
+};
 
 static void close_perf(struct ez_reader *reader, bool inherited)
 {
-	struct ez_perf *perf = (struct ez_perf *)reader;
+	struct perf *perf = (struct perf *)reader;
 
-	ez_perf_close_groups(perf, inherited);
-	free(perf->direct);
+	for (unsigned core = 0; core < EZ_MAX_CORE_PMUS; core++)
+		ez_direct_free(perf->directs[core]);
+	ez_layout_close(&perf->layout, inherited);
 	free(perf);
+}
+
+static bool is_mapped(const struct ez_group *group)
+{
+	for (unsigned i = 0; i < group->size; i++)
+		if (!group->members[i].page)
+			return false;
+	return true;
+}
+
+static int prepare_direct(struct perf *perf, unsigned g, struct ez_failure *failure)
+{
+	const struct ez_layout *layout = &perf->layout;
+	const struct ez_link *link, *end = layout->links + layout->link_count;
+	const struct ez_group *group = layout->groups[g];
+	unsigned terms = 0;
+	bool is_plain = true;
+
+	if (!(layout->complete_cores >> group->core & 1) || !is_mapped(group))
+		return 0;
+	for (link = layout->links; link < end; link++)
+		if (link->group == g) {
+			is_plain &= link->weight == 1 && link->member == terms &&
+				    link->position == terms;
+			terms++;
+		}
+
+	struct ez_direct *direct =
+		ez_direct_new(group->size, is_plain ? 0 : terms,
+			      ez_layout_is_hybrid(layout) ? ez_sys_sequence_slot() : NULL);
+	if (!direct)
+		return ez_fail_memory(failure);
+	for (link = layout->links; !is_plain && link < end; link++) {
+		if (link->group != g)
+			continue;
+		if (direct->terms_end > direct->terms)
+			direct->terms_end[-1].ends_event =
+				direct->terms_end[-1].position != link->position;
+		*direct->terms_end++ = (struct ez_direct_term){&direct->counters[link->member],
+							       link->weight, link->position, true};
+	}
+	perf->directs[group->core] = direct;
+	return 0;
 }
 
 static int open_perf(const struct ez_request *request, struct ez_reader **reader,
 		     struct ez_failure *failure)
 {
-	unsigned terms = 0;
-	int result = 0;
+	struct perf *perf = ez_sys_allocate(sizeof(*perf));
 
-	for (unsigned i = 0; i < request->count; i++)
-		terms += request->events[i]->term_count;
-	struct ez_perf *perf = ez_sys_allocate(sizeof(*perf) + request->count * sizeof(char *) +
-					       terms * (sizeof(void *) + sizeof(struct ez_link)));
 	if (!perf)
 		return ez_fail_memory(failure);
-	perf->names = (const char **)(perf + 1);
-	perf->groups = (struct ez_group **)(perf->names + request->count);
-	perf->links = (struct ez_link *)(perf->groups + terms);
-	perf->link_count = terms;
-	perf->event_count = request->count;
-	for (unsigned i = 0; i < request->count; i++)
-		perf->names[i] = request->events[i]->name;
-
-	if (request->events[0]->family == EZ_FAMILY_CORE)
-		result = ez_machine_get(&perf->machine, failure);
-	if (result == 0)
-		result = ez_perf_lay_out(perf, request, failure);
-	if (result == 0 && ez_perf_reads_directly(perf, request))
-		result = ez_perf_prepare_direct(perf, failure);
-	if (result < 0)
+	int result = ez_layout_open(&perf->layout, request, failure);
+	for (unsigned g = 0; result == 0 && perf->layout.user_read && g < perf->layout.group_count;
+	     g++)
+		result = prepare_direct(perf, g, failure);
+	if (result < 0) {
 		close_perf(&perf->reader, false);
-	else
-		*reader = &perf->reader;
-	return result;
+		return result;
+	}
+	perf->reader.takes_turns = perf->layout.takes_turns;
+	*reader = &perf->reader;
+	return 0;
+}
+
+/* Without a restartable sequence, a move to another core type just before a read could fault. */
+static bool is_safe_to_read(const struct perf *perf, unsigned core)
+{
+	struct ez_cpu_mask allowed;
+
+	if (!ez_layout_is_hybrid(&perf->layout) || perf->directs[core]->sequence_slot)
+		return true;
+	if (ez_sys_affinity(&allowed) < 0)
+		return false;
+	for (size_t i = 0; i < sizeof(allowed.words) / sizeof(allowed.words[0]); i++)
+		if (allowed.words[i] & ~perf->layout.machine->pmus[core].cpus.words[i])
+			return false;
+	return true;
+}
+
+/* On the group that is running here. Its anchor also vouches for the affinity that follows it. */
+static bool anchor(struct perf *perf, struct ez_times *times)
+{
+	for (unsigned g = 0; g < perf->layout.group_count; g++) {
+		struct ez_group *group = perf->layout.groups[g];
+		struct ez_direct *direct = perf->directs[group->core];
+
+		if (direct && ez_direct_anchor(direct, group, times) &&
+		    is_safe_to_read(perf, group->core)) {
+			perf->reader.direct = direct;
+			perf->anchored = group;
+			return true;
+		}
+	}
+	return false;
 }
 
 /*
- * Groups that are switched off read as if they had run all the time, but their clock stands still.
- * Returns 0, EZ_EVICTED, SWITCHED_OFF or an error.
+ * Whether the groups may have been switched off since the last such call. It is seldom true, as
+ * stopping a hardware counter changes its page. Other events' pages do not tell.
  */
-static int read_again(const struct ez_group *group, uint64_t enabled, struct ez_reading *reading,
-		      struct ez_failure *failure)
+static bool may_be_off(struct perf *perf)
 {
-	int result = ez_group_read(group, reading, failure);
+	uint32_t earlier = perf->leader_locks;
+	bool running = false;
 
-	return result == 0 && reading->enabled == enabled ? SWITCHED_OFF : result;
+	perf->leader_locks = 0;
+	for (unsigned g = 0; g < perf->layout.group_count; g++) {
+		const volatile struct perf_event_mmap_page *page =
+			perf->layout.groups[g]->members[0].page;
+
+		if (!page)
+			return true;
+		perf->leader_locks += page->lock;
+		running |= page->index != 0;
+	}
+	return !running && perf->leader_locks != earlier;
 }
 
-static inline int read_starts_once(struct ez_perf *perf, struct ez_failure *failure)
+/*
+ * A group that is switched off reads as if it ran, but its clock stands still between two readings.
+ * The extra one comes first, so that the way back from the last is always equally long.
+ */
+static enum ez_group_state read_starts(struct perf *perf, struct ez_failure *failure)
 {
-	bool doubtful = perf->machine && ez_perf_may_be_off(perf);
-	struct ez_group **group = perf->groups, **last = group + perf->group_count - 1;
-	int result;
+	struct ez_group *const *group = perf->layout.groups;
+	struct ez_group *innermost = group[perf->layout.group_count - 1];
+	enum ez_group_state state = EZ_GROUP_RUNS;
 
-	while ((result = ez_group_read(*group, (*group)->start, failure)) == 0 && group != last)
-		group++;
-	if (result == 0 && doubtful)
-		return read_again(*last, (*last)->start->enabled, (*last)->start, failure);
-	return result;
+	innermost->spare->times.enabled = UINT64_MAX;
+	if (perf->layout.machine && may_be_off(perf))
+		state = ez_group_read(innermost, innermost->spare, failure);
+	for (; state == EZ_GROUP_RUNS && group < perf->layout.groups + perf->layout.group_count;
+	     group++)
+		state = ez_group_read(*group, (*group)->start, failure);
+	if (state == EZ_GROUP_RUNS &&
+	    innermost->start->times.enabled == innermost->spare->times.enabled)
+		return EZ_GROUP_SWITCHED_OFF;
+	return state;
 }
 
-static int read_starts(struct ez_perf *perf, struct ez_failure *failure)
+static enum ez_group_state read_stops(struct perf *perf, struct ez_failure *failure)
 {
-	int result = perf->evicted ? EZ_EVICTED : read_starts_once(perf, failure);
+	const struct ez_group *outermost = perf->layout.groups[0];
+	enum ez_group_state state = EZ_GROUP_RUNS;
 
-	if (result == 0)
-		return 0;
-	for (unsigned g = 0; result >= 0 && g < perf->group_count; g++)
-		result = ez_group_revive(perf->groups[g], failure);
-	if (result == 0)
-		result = read_starts_once(perf, failure);
-	perf->evicted = result != 0; /* for end to report */
-	return result < 0 ? result : 0;
+	for (unsigned g = perf->layout.group_count; state == EZ_GROUP_RUNS && g-- > 0;)
+		state = ez_group_read(perf->layout.groups[g], perf->layout.groups[g]->stop,
+				      failure);
+	if (state != EZ_GROUP_RUNS || !perf->layout.machine || !may_be_off(perf))
+		return state;
+	state = ez_group_read(outermost, outermost->spare, failure);
+	if (state == EZ_GROUP_RUNS &&
+	    outermost->spare->times.enabled == outermost->stop->times.enabled)
+		return EZ_GROUP_SWITCHED_OFF;
+	return state;
+}
+
+/* The groups are revived at most once. Trouble that remains is left for end to report. */
+static int begin_by_kernel(struct perf *perf, struct ez_failure *failure)
+{
+	bool revived;
+
+	do {
+		revived = perf->state != EZ_GROUP_RUNS;
+		for (unsigned g = 0; revived && g < perf->layout.group_count; g++)
+			if (ez_group_revive(perf->layout.groups[g], failure) < 0)
+				return failure->code;
+		perf->state = read_starts(perf, failure);
+		if (perf->state != EZ_GROUP_RUNS)
+			perf->reader.direct = NULL;
+	} while (perf->state != EZ_GROUP_RUNS && perf->state != EZ_GROUP_FAILED && !revived);
+	return perf->state == EZ_GROUP_FAILED ? failure->code : 0;
 }
 
 /*
  * On a hybrid CPU the anchor comes with a reading of every group. It stays good as their start
  * while the anchor holds, since the thread has then been on no other core.
  */
-__attribute__((noinline)) static int begin_afresh(struct ez_perf *perf, struct ez_failure *failure)
-{
-	bool hybrid = ez_perf_is_hybrid(perf);
-	bool anchored = !perf->evicted && ez_perf_anchor(perf);
-
-	if (anchored && !hybrid && ez_direct_begin(perf->direct))
-		return 0;
-	int result = read_starts(perf, failure);
-	if (result < 0 || perf->evicted || !anchored || !hybrid || !ez_direct_begin(perf->direct))
-		ez_perf_drop_anchor(perf);
-	return result;
-}
-
 static int begin_perf(struct ez_reader *reader, struct ez_failure *failure)
 {
-	struct ez_perf *perf = (struct ez_perf *)reader;
+	struct perf *perf = (struct perf *)reader;
+	struct ez_times times;
 
-	if (!perf->direct)
-		return read_starts(perf, failure);
-	return ez_direct_begin(perf->direct) ? 0 : begin_afresh(perf, failure);
+	reader->direct = NULL;
+	if (perf->layout.user_read && perf->state == EZ_GROUP_RUNS && anchor(perf, &times) &&
+	    !ez_layout_is_hybrid(&perf->layout)) {
+		perf->anchored->start->times = times;
+		return 0;
+	}
+	return begin_by_kernel(perf, failure);
 }
 
-static int read_stops(struct ez_perf *perf, struct ez_failure *failure)
+int ez_perf_begin_by_kernel(struct ez_reader *reader, struct ez_failure *failure)
 {
-	const struct ez_group *last = perf->groups[0];
-	int result = perf->evicted ? EZ_EVICTED : 0;
+	reader->direct = NULL;
+	return begin_by_kernel((struct perf *)reader, failure);
+}
 
-	for (unsigned g = perf->group_count; result == 0 && g-- > 0;)
-		result = ez_group_read(perf->groups[g], perf->groups[g]->stop, failure);
-	if (result == 0 && perf->machine && ez_perf_may_be_off(perf))
-		result = read_again(last, last->stop->enabled, last->spare, failure);
-	perf->evicted = result != 0;
-	if (result <= 0)
-		return result;
-	if (result == SWITCHED_OFF)
-		return ez_perf_switched_off(perf, failure);
-	return ez_fail(failure, EZPM_ERR_INCOMPLETE,
-		       "the counters were taken away for part of the interval, by pinned events "
-		       "such as a system-wide perf, a monitoring agent or the NMI watchdog. Stop "
-		       "that, or count fewer events; the next interval tries again");
+/*
+ * The pages' times date from the kernel's last update, so they are no measure of the interval.
+ * But the time that a group has missed is current, and if that is unchanged it has missed none.
+ */
+static bool end_by_pages(struct perf *perf)
+{
+	struct ez_group *group = perf->layout.groups[0];
+	struct ez_direct *direct = perf->directs[group->core];
+	struct ez_times *start = &group->start->times, now;
+
+	if (ez_layout_is_hybrid(&perf->layout) || !direct ||
+	    !ez_direct_anchor(direct, group, &now) || !ez_direct_stop(direct, false) ||
+	    !ez_direct_holds(direct) ||
+	    now.enabled - now.running != start->enabled - start->running)
+		return false;
+	for (unsigned i = 0; i < group->size; i++)
+		group->stop->values[i] =
+			ez_direct_total(&direct->counters[i], direct->counters[i].stop);
+	*start = now;
+	perf->reader.direct = direct;
+	perf->anchored = group;
+	return true;
+}
+
+static int switched_off(struct perf *perf, struct ez_failure *failure)
+{
+	perf->state = EZ_GROUP_SWITCHED_OFF;
+	perf->reader.direct = NULL;
+	ez_fail(failure, EZPM_ERR_INCOMPLETE,
+		"the counters were switched off or reset from outside libezpm, as "
+		"prctl(PR_TASK_PERF_EVENTS_DISABLE) does");
+	return ez_remedy(failure, "Remove that call; the next interval switches them on again");
 }
 
 static int end_perf(struct ez_reader *reader, struct ez_failure *failure)
 {
-	struct ez_perf *perf = (struct ez_perf *)reader;
+	struct perf *perf = (struct perf *)reader;
+	const struct ez_direct *direct = reader->direct;
 
-	perf->stayed_home = perf->home && ez_direct_end(perf->direct) &&
-			    ez_direct_counts(perf->direct, perf->direct_counts);
-	if (perf->stayed_home || (perf->home && ez_perf_read_pages(perf)))
+	for (unsigned i = 0; direct && i < perf->anchored->size; i++)
+		perf->anchored->start->values[i] =
+			ez_direct_total(&direct->counters[i], direct->counters[i].start);
+	reader->direct = NULL;
+	if (perf->state == EZ_GROUP_RUNS) {
+		perf->ended = end_by_pages(perf) ? ENDED_BY_PAGES : ENDED_BY_KERNEL;
+		if (perf->ended == ENDED_BY_KERNEL)
+			perf->state = read_stops(perf, failure);
+	}
+
+	switch (perf->state) {
+	case EZ_GROUP_RUNS:
 		return 0;
-	return read_stops(perf, failure);
+	case EZ_GROUP_SWITCHED_OFF:
+		return switched_off(perf, failure);
+	case EZ_GROUP_MISPLACED:
+		return ez_perf_misplaced(EZPM_ERR_INCOMPLETE, failure);
+	case EZ_GROUP_EVICTED:
+		ez_fail(failure, EZPM_ERR_INCOMPLETE,
+			"the counters were taken away for part of the interval, by pinned events "
+			"such as a system-wide perf, a monitoring agent or the NMI watchdog");
+		return ez_remedy(failure,
+				 "Stop that, or count fewer events; the next interval tries again");
+	default:
+		return failure->code;
+	}
 }
 
-const struct ez_source ez_perf_source = {open_perf, begin_perf, end_perf, ez_perf_collect,
-					 close_perf};
+static int collect_perf(struct ez_reader *reader, unsigned long *counts, double *coverage,
+			struct ez_failure *failure)
+{
+	struct perf *perf = (struct perf *)reader;
+	enum ez_counts outcome =
+		perf->ended == ENDED_BY_PAGES
+			? ez_exact_counts(&perf->layout, counts)
+			: ez_timed_counts(&perf->layout, counts, coverage, failure);
+
+	if (outcome != EZ_COUNTS_TAMPERED)
+		return outcome == EZ_COUNTS_GOOD ? 0 : failure->code;
+	for (unsigned i = 0; i < perf->layout.link_count; i++)
+		coverage[perf->layout.links[i].position] = 0;
+	return switched_off(perf, failure);
+}
+
+/* The windows of several groups must nest, so their stops cannot serve as starts. */
+static bool carry_on_perf(struct ez_reader *reader)
+{
+	const struct ez_layout *layout = &((struct perf *)reader)->layout;
+	struct ez_group *group = layout->groups[0];
+	struct ez_reading *stop = group->stop;
+
+	if (layout->group_count > 1 || ez_layout_is_hybrid(layout))
+		return false;
+	group->stop = group->start;
+	group->start = stop;
+	return true;
+}
+
+const struct ez_source ez_perf_source = {open_perf,    begin_perf,    end_perf,
+					 collect_perf, carry_on_perf, close_perf};

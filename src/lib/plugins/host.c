@@ -1,8 +1,10 @@
-/* What the library does for a plug-in: it takes its failures, and keeps its events. */
+/* Calls into a plug-in, and what the library does for it: it takes its failures and its events. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
+#include "lib/lock.h"
 #include "lib/plugins/plugin.h"
 #include "lib/sys.h"
 #include "lib/text.h"
@@ -10,16 +12,27 @@
 #define MAX_EVENTS 65536
 #define MAX_EVENT_NAME 128
 
+#define MOST_SECONDS_TO_WAIT 8
+
+/* One call into a plug-in, which gets &host. */
+struct call {
+	struct ezpm_host host;
+	const struct ez_plugin *plugin;
+	struct ez_failure *failure;
+	int code; /* of the first failure that was reported */
+};
+
 struct description {
-	struct ez_plugin_call call;
+	struct call call;
 	struct ez_plugin *plugin;
+	struct ez_lock_holder holder;
 	unsigned count;
 };
 
 __attribute__((format(printf, 3, 4))) static int host_fail(struct ezpm_host *host, int code,
 							   const char *format, ...)
 {
-	struct ez_plugin_call *call = (struct ez_plugin_call *)host;
+	struct call *call = (struct call *)host;
 	va_list arguments;
 
 	/* The other codes would tell the user that the program made a mistake. */
@@ -35,7 +48,7 @@ __attribute__((format(printf, 3, 4))) static int host_fail(struct ezpm_host *hos
 
 static int host_fail_errno(struct ezpm_host *host, int error, const char *what)
 {
-	struct ez_plugin_call *call = (struct ez_plugin_call *)host;
+	struct call *call = (struct call *)host;
 
 	if (call->code)
 		return call->code;
@@ -51,16 +64,17 @@ static int refuse_event(struct ezpm_host *host, const struct ezpm_source_event *
 	return host_fail(host, EZPM_ERR_SYSTEM, "it called add_event outside describe");
 }
 
-struct ez_plugin_call ez_plugin_call(const struct ez_plugin *plugin, struct ez_failure *failure)
+static struct call new_call(const struct ez_plugin *plugin, struct ez_failure *failure)
 {
-	return (struct ez_plugin_call){
+	return (struct call){
 		{refuse_event, host_fail, host_fail_errno, ez_sys_read_text, ez_sys_bytes_read},
 		plugin,
 		failure,
 		0};
 }
 
-int ez_plugin_outcome(struct ez_plugin_call *call, const char *function, int returned)
+/* Turns what the function returned into 0, or an error that names the file. */
+static int outcome(struct call *call, const char *function, int returned)
 {
 	if (returned)
 		host_fail(&call->host, EZPM_ERR_SYSTEM, "its %s returned %d and gave no reason",
@@ -70,6 +84,84 @@ int ez_plugin_outcome(struct ez_plugin_call *call, const char *function, int ret
 
 	/* ez_blame would cut off the end of a long path, which is the part that matters. */
 	return ez_cause(call->failure, "%s: %s", call->plugin->file, call->failure->cause);
+}
+
+/*
+ * Pauses the library's lock, and waits until no other thread is inside the plug-in. That thread
+ * may be waiting for the dynamic loader, which this one holds if it runs a constructor. So the
+ * wait ends if one call lasts too long.
+ */
+static int take_turn(struct ez_plugin *plugin, struct ez_lock_holder *holder,
+		     struct ez_failure *failure)
+{
+	struct timespec deadline;
+	unsigned seen;
+	int error;
+
+	ez_lock();
+	*holder = ez_pause_lock();
+	do {
+		seen = plugin->turns_taken;
+		clock_gettime(CLOCK_REALTIME, &deadline);
+		deadline.tv_sec += MOST_SECONDS_TO_WAIT;
+		error = pthread_mutex_timedlock(&plugin->turn, &deadline);
+	} while (error && plugin->turns_taken != seen);
+	if (!error) {
+		plugin->turns_taken++;
+		return 0;
+	}
+	ez_resume_lock(*holder);
+	ez_unlock();
+	ez_fail(failure, EZPM_ERR_RESOURCES, "%s: another thread has been inside it for %d seconds",
+		plugin->file, MOST_SECONDS_TO_WAIT);
+	return ez_remedy(failure, "Try again. If this is a constructor that dlopen runs, move the "
+				  "call out of it: the plug-in may be waiting to load a library");
+}
+
+static void end_turn(struct ez_plugin *plugin, struct ez_lock_holder holder)
+{
+	pthread_mutex_unlock(&plugin->turn);
+	ez_resume_lock(holder);
+	ez_unlock();
+}
+
+int ez_plugin_open(struct ez_plugin *plugin, const struct ezpm_source_event *const *events,
+		   unsigned count, void **state, struct ez_failure *failure)
+{
+	struct call call = new_call(plugin, failure);
+	struct ez_lock_holder holder;
+
+	if (take_turn(plugin, &holder, failure) < 0)
+		return failure->code;
+	int returned = plugin->source->open(&call.host, events, count, state);
+	if (!returned && call.code) /* it reported a failure, and went on */
+		plugin->source->close(*state);
+	end_turn(plugin, holder);
+	return outcome(&call, "open", returned);
+}
+
+int ez_plugin_read(const struct ez_plugin *plugin, void *state, uint64_t *values,
+		   struct ez_failure *failure)
+{
+	struct call call = new_call(plugin, failure);
+	int cancel_state;
+
+	/* A plug-in may use cancellation points, which begin and end are not. */
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	int returned = plugin->source->read(&call.host, state, values);
+	pthread_setcancelstate(cancel_state, NULL);
+	return outcome(&call, "read", returned);
+}
+
+void ez_plugin_close(struct ez_plugin *plugin, void *state)
+{
+	struct ez_lock_holder holder;
+	struct ez_failure failure;
+
+	if (take_turn(plugin, &holder, &failure) < 0)
+		return;
+	plugin->source->close(state);
+	end_turn(plugin, holder);
 }
 
 struct ez_plugin_event *ez_plugin_find(const struct ez_plugin *plugin, const char *name)
@@ -129,7 +221,8 @@ static struct ez_plugin_event *keep_event(struct ez_plugin *plugin,
 
 	struct ez_plugin_event **bucket = &plugin->buckets[ez_hash(name) % EZ_PLUGIN_BUCKETS];
 	event->next_in_bucket = *bucket;
-	*bucket = *plugin->events_end = event;
+	*bucket = event;
+	*plugin->events_end = event;
 	plugin->events_end = &event->next;
 	return event;
 }
@@ -149,8 +242,12 @@ static int add_event(struct ezpm_host *host, const struct ezpm_source_event *inf
 	const char *flaw = event && event->round == plugin->round ? "is repeated" : flaw_of(info);
 	if (flaw)
 		return host->fail(host, EZPM_ERR_SYSTEM, "event \"%.128s\" %s", info->name, flaw);
-	if (!event)
+	if (!event) {
+		/* Other threads look up its events meanwhile. A fork waits for this call. */
+		ez_resume_lock(description->holder);
 		event = keep_event(plugin, info);
+		ez_pause_lock();
+	}
 	if (!event)
 		return host->fail_errno(host, ENOMEM, "keep its events");
 	event->round = plugin->round;
@@ -159,13 +256,16 @@ static int add_event(struct ezpm_host *host, const struct ezpm_source_event *inf
 
 int ez_plugin_describe(struct ez_plugin *plugin, struct ez_failure *failure)
 {
-	struct description description = {ez_plugin_call(plugin, failure), plugin, 0};
+	struct description description = {.call = new_call(plugin, failure), .plugin = plugin};
 	struct ezpm_host *host = &description.call.host;
 
 	host->add_event = add_event;
+	if (take_turn(plugin, &description.holder, failure) < 0)
+		return failure->code;
 	plugin->round++;
 	int returned = plugin->source->describe(host);
+	end_turn(plugin, description.holder);
 	if (!returned && !description.count)
 		host->fail(host, EZPM_ERR_UNSUPPORTED, "it describes no events on this machine");
-	return ez_plugin_outcome(&description.call, "describe", returned);
+	return outcome(&description.call, "describe", returned);
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "lib/lock.h"
 #include "lib/path.h"
 #include "lib/sys.h"
 #include "lib/text.h"
@@ -76,46 +77,121 @@ static bool take_prefix(char prefix[NAME_MAX + 1], const char *text, size_t leng
 	return strspn(prefix, PREFIX_CHARACTERS) == length;
 }
 
-int ez_plugin_load_file(const char *file, struct ez_plugin **result, struct ez_failure *failure)
+static struct ez_plugin *find_loaded(const char *prefix)
 {
-	const char *base = strrchr(file, '/') + 1;
-	size_t length = strcspn(base, ".");
-	void *library = NULL;
-	struct ez_plugin *plugin = ez_sys_allocate(sizeof(*plugin));
-	if (!plugin)
-		return ez_fail_memory(failure);
+	struct ez_plugin *plugin = loaded;
 
-	int code;
-	if (take_prefix(plugin->prefix, base, length) && ez_same_name(base + length, ".so"))
-		code = open_library(file, &library, failure);
-	else
-		code = ez_fail(failure, EZPM_ERR_ARGUMENT,
-			       "%s: a plug-in is called NAME.so, of letters, digits, - and _",
-			       file);
+	while (plugin && (!plugin->is_described || strcmp(plugin->prefix, prefix) != 0))
+		plugin = plugin->next;
+	return plugin;
+}
+
+static struct ez_plugin *find_source(const struct ezpm_source *source, const char *prefix)
+{
+	struct ez_plugin *plugin = loaded;
+
+	while (plugin && (plugin->source != source || strcmp(plugin->prefix, prefix) != 0))
+		plugin = plugin->next;
+	return plugin;
+}
+
+static int open_source(const char *file, void **library, const struct ezpm_source **source,
+		       struct ez_failure *failure)
+{
+	struct ez_lock_holder holder = ez_pause_lock();
+	int code = open_library(file, library, failure);
+
 	if (!code) {
+		*source = dlsym(*library, "ezpm_source");
+		code = check_source(*source, file, failure);
+	}
+	ez_resume_lock(holder);
+	return code;
+}
+
+/* Threads that load one file at once share one plug-in, so that its calls never overlap. */
+static struct ez_plugin *join(const struct ezpm_source *source, const char *prefix,
+			      const char *file)
+{
+	static uint32_t next_domain;
+	struct ez_plugin *plugin = find_source(source, prefix);
+
+	if (!plugin && (plugin = ez_sys_allocate(sizeof(*plugin)))) {
+		snprintf(plugin->prefix, sizeof(plugin->prefix), "%s", prefix);
 		snprintf(plugin->file, sizeof(plugin->file), "%s", file);
+		pthread_mutex_init(&plugin->turn, NULL);
+		plugin->source = source;
 		plugin->events_end = &plugin->events;
-		plugin->source = dlsym(library, "ezpm_source");
-		code = check_source(plugin->source, file, failure);
-	}
-	if (!code)
-		code = ez_plugin_describe(plugin, failure);
-	if (!code) {
-		plugin->domain = loaded ? loaded->domain + 1 : 0;
+		plugin->domain = next_domain++;
 		plugin->next = loaded;
-		*result = loaded = plugin;
-		return 0;
+		loaded = plugin;
 	}
+	if (plugin)
+		plugin->loaders++;
+	return plugin;
+}
 
-	/* Nothing stays, so the next lookup sees a mended file or a driver that has come. */
+/* Nothing stays, so the next lookup sees a mended file or a driver that has come. */
+static void forget(struct ez_plugin *plugin)
+{
+	struct ez_plugin **link = &loaded;
+
+	while (*link != plugin)
+		link = &(*link)->next;
+	*link = plugin->next;
 	for (struct ez_plugin_event *event = plugin->events, *next; event; event = next) {
 		next = event->next;
 		free(event);
 	}
-	if (library)
-		dlclose(library);
+	pthread_mutex_destroy(&plugin->turn);
 	free(plugin);
+}
+
+static int describe_first(struct ez_plugin *plugin, struct ez_failure *failure)
+{
+	int code = ez_plugin_describe(plugin, failure);
+
+	plugin->is_described |= code == 0;
+	if (--plugin->loaders == 0 && !plugin->is_described)
+		forget(plugin);
 	return code;
+}
+
+int ez_plugin_load_file(const char *file, struct ez_plugin **result, struct ez_failure *failure)
+{
+	const char *base = strrchr(file, '/') + 1;
+	size_t length = strcspn(base, ".");
+	const struct ezpm_source *source = NULL;
+	struct ez_plugin *plugin = NULL;
+	char prefix[NAME_MAX + 1];
+	void *library = NULL;
+
+	if (!take_prefix(prefix, base, length) || !ez_same_name(base + length, ".so"))
+		return ez_fail(failure, EZPM_ERR_ARGUMENT,
+			       "%s: a plug-in is called NAME.so, of letters, digits, - and _",
+			       file);
+	ez_lock();
+	int code = open_source(file, &library, &source, failure);
+	if (!code) {
+		plugin = join(source, prefix, file);
+		code = plugin ? describe_first(plugin, failure) : ez_fail_memory(failure);
+	}
+	if (!code) {
+		*result = plugin;
+	} else if (library) {
+		struct ez_lock_holder holder = ez_pause_lock();
+
+		dlclose(library);
+		ez_resume_lock(holder);
+	}
+	ez_unlock();
+	return code;
+}
+
+void ez_plugins_forget_other_threads(void)
+{
+	for (struct ez_plugin *plugin = loaded; plugin; plugin = plugin->next)
+		pthread_mutex_init(&plugin->turn, NULL);
 }
 
 int ez_plugin_folders(int (*visit)(const char *folder, void *context), void *context)
@@ -165,9 +241,11 @@ int ez_plugin_load(const char *prefix, struct ez_plugin **plugin, struct ez_fail
 		return ez_fail(failure, EZPM_ERR_UNKNOWN_EVENT,
 			       "before :: comes the name of a PMU or a plug-in, of letters, "
 			       "digits, - and _; a plug-in's folder goes in EZPM_SOURCE_PATH");
-	for (*plugin = loaded; *plugin; *plugin = (*plugin)->next)
-		if (strcmp((*plugin)->prefix, lowered) == 0)
-			return 0;
+	ez_lock();
+	*plugin = find_loaded(lowered);
+	ez_unlock();
+	if (*plugin)
+		return 0;
 
 	snprintf(search.name, sizeof(search.name), "%s.so", lowered);
 	int found = ez_plugin_folders(search_folder, &search);

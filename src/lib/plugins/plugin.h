@@ -1,8 +1,12 @@
-/* Finding, loading and calling plug-ins. The caller holds the library's lock, but for read. */
+/*
+ * Finding, loading and calling plug-ins. Those that run the loader or a plug-in's code pause the
+ * library's lock for it, if the caller holds it.
+ */
 #ifndef EZ_PLUGIN_H
 #define EZ_PLUGIN_H
 
 #include <limits.h>
+#include <pthread.h>
 #include <stdbool.h>
 
 #include "ezpm_source.h"
@@ -13,7 +17,7 @@
 struct ez_plugin_event {
 	struct ezpm_source_event info;
 	const char *name; /* PREFIX::name, to look it up by */
-	const struct ez_plugin *owner;
+	struct ez_plugin *owner;
 	struct ez_plugin_event *next; /* in the order of description */
 	struct ez_plugin_event *next_in_bucket;
 	unsigned round; /* the latest call of describe that gave it */
@@ -27,6 +31,10 @@ struct ez_plugin {
 	const struct ezpm_source *source;
 	struct ez_plugin_event *events, **events_end, *buckets[EZ_PLUGIN_BUCKETS];
 	unsigned round;
+	pthread_mutex_t turn; /* keeps describe, open and close from overlapping */
+	_Atomic unsigned turns_taken;
+	unsigned loaders; /* the threads that are waiting for its first description */
+	bool is_described;
 	uint32_t domain;
 	struct ez_plugin *next;
 };
@@ -46,17 +54,14 @@ int ez_plugin_describe(struct ez_plugin *plugin, struct ez_failure *failure);
 /* By its name without the prefix, in any case; or null. */
 struct ez_plugin_event *ez_plugin_find(const struct ez_plugin *plugin, const char *name);
 
-/* One call into a plug-in, which gets &host. */
-struct ez_plugin_call {
-	struct ezpm_host host;
-	const struct ez_plugin *plugin;
-	struct ez_failure *failure;
-	int code; /* of the first failure that was reported */
-};
+/* In the child of a fork, where a thread that was inside a plug-in will never come out. */
+void ez_plugins_forget_other_threads(void);
 
-struct ez_plugin_call ez_plugin_call(const struct ez_plugin *plugin, struct ez_failure *failure);
-
-/* Turns what the function returned into 0, or an error whose message names the file. */
-int ez_plugin_outcome(struct ez_plugin_call *call, const char *function, int returned);
+/* The plug-in's own functions. A failure's cause names the file. */
+int ez_plugin_open(struct ez_plugin *plugin, const struct ezpm_source_event *const *events,
+		   unsigned count, void **state, struct ez_failure *failure);
+int ez_plugin_read(const struct ez_plugin *plugin, void *state, uint64_t *values,
+		   struct ez_failure *failure);
+void ez_plugin_close(struct ez_plugin *plugin, void *state);
 
 #endif

@@ -1,37 +1,26 @@
-/* Calls into plug-ins, and counts from their running totals. */
+/* Counts from a plug-in's running totals. */
 #include "lib/plugins/plugin.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "lib/lock.h"
 #include "lib/source.h"
 #include "lib/sys.h"
 
 struct plugin_reader {
 	struct ez_reader reader;
-	const struct ez_plugin *plugin;
+	struct ez_plugin *plugin;
 	void *state;
 	bool timed; /* some event has a longest safe interval */
 	uint64_t began_ns, ended_ns;
 
 	unsigned count; /* as requested; the plug-in sees a repeated event once */
-	unsigned char slots[EZPM_MAX_EVENTS];
+	unsigned char slots[EZPM_MAX_EVENTS], positions[EZPM_MAX_EVENTS];
 	const struct ezpm_source_event *events[EZPM_MAX_EVENTS];
 	uint64_t first[EZPM_MAX_EVENTS], last[EZPM_MAX_EVENTS];
 };
-
-static int read_totals(struct plugin_reader *self, uint64_t *values, struct ez_failure *failure)
-{
-	struct ez_plugin_call call = ez_plugin_call(self->plugin, failure);
-	int cancel_state;
-
-	/* A plug-in may use cancellation points, which begin and end are not. */
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-	int returned = self->plugin->source->read(&call.host, self->state, values);
-	pthread_setcancelstate(cancel_state, NULL);
-	return ez_plugin_outcome(&call, "read", returned);
-}
 
 /* A counter may go on while the machine is suspended, and so does this clock. */
 static int read_clock(const struct plugin_reader *self, uint64_t *now, struct ez_failure *failure)
@@ -46,13 +35,13 @@ static int plugin_begin(struct ez_reader *reader, struct ez_failure *failure)
 	struct plugin_reader *self = (struct plugin_reader *)reader;
 	int code = read_clock(self, &self->began_ns, failure);
 
-	return code ? code : read_totals(self, self->first, failure);
+	return code ? code : ez_plugin_read(self->plugin, self->state, self->first, failure);
 }
 
 static int plugin_end(struct ez_reader *reader, struct ez_failure *failure)
 {
 	struct plugin_reader *self = (struct plugin_reader *)reader;
-	int code = read_totals(self, self->last, failure);
+	int code = ez_plugin_read(self->plugin, self->state, self->last, failure);
 
 	return code ? code : read_clock(self, &self->ended_ns, failure);
 }
@@ -64,11 +53,12 @@ static int difference(const struct plugin_reader *self, unsigned slot, unsigned 
 	const char *prefix = self->plugin->prefix;
 	uint64_t first = self->first[slot], last = self->last[slot];
 
-	if (event->safe_ns && self->ended_ns - self->began_ns > event->safe_ns)
-		return ez_fail(failure, EZPM_ERR_INCOMPLETE,
-			       "%s::%s may wrap around unseen in an interval of over %" PRIu64
-			       " ms; measure shorter intervals and add them up",
-			       prefix, event->name, event->safe_ns / 1000000);
+	if (event->safe_ns && self->ended_ns - self->began_ns > event->safe_ns) {
+		ez_fail(failure, EZPM_ERR_INCOMPLETE,
+			"%s::%s may wrap around unseen in an interval of over %" PRIu64 " ms",
+			prefix, event->name, event->safe_ns / 1000000);
+		return ez_remedy(failure, "Measure shorter intervals and add them up");
+	}
 	if (event->wraps_after && (first > event->wraps_after || last > event->wraps_after))
 		return ez_fail(failure, EZPM_ERR_SYSTEM,
 			       "%s: %s read more than its wraps_after of %" PRIu64,
@@ -76,7 +66,7 @@ static int difference(const struct plugin_reader *self, unsigned slot, unsigned 
 	if (last < first && !event->wraps_after)
 		return ez_fail(failure, EZPM_ERR_INCOMPLETE,
 			       "%s::%s went back during the interval: its counter was reset, or "
-			       "wraps without the plug-in saying so; measure again",
+			       "wraps without the plug-in saying so",
 			       prefix, event->name);
 	*count = last - first + (last < first ? event->wraps_after + 1 : 0);
 	return 0;
@@ -90,13 +80,24 @@ static int plugin_collect(struct ez_reader *reader, unsigned long *counts, doubl
 
 	/* Backwards, so that the message is about the first event that failed. */
 	for (unsigned index = self->count; index--;) {
-		int code = difference(self, self->slots[index], &counts[index], failure);
+		unsigned position = self->positions[index];
+		int code = difference(self, self->slots[index], &counts[position], failure);
+
 		if (code) {
-			coverage[index] = 0;
+			coverage[position] = 0;
 			result = code;
 		}
 	}
 	return result;
+}
+
+static bool plugin_carry_on(struct ez_reader *reader)
+{
+	struct plugin_reader *self = (struct plugin_reader *)reader;
+
+	memcpy(self->first, self->last, self->count * sizeof(*self->first));
+	self->began_ns = self->ended_ns;
+	return true;
 }
 
 static void plugin_close(struct ez_reader *reader, bool inherited)
@@ -104,16 +105,21 @@ static void plugin_close(struct ez_reader *reader, bool inherited)
 	struct plugin_reader *self = (struct plugin_reader *)reader;
 
 	(void)inherited;
-	self->plugin->source->close(self->state);
+	ez_plugin_close(self->plugin, self->state);
 	free(self);
 }
 
 static int plugin_open(const struct ez_request *request, struct ez_reader **reader,
 		       struct ez_failure *failure)
 {
-	struct plugin_reader *self = ez_sys_allocate(sizeof(*self));
 	unsigned distinct = 0;
 
+	if (request->options.thread) {
+		ez_fail(failure, EZPM_ERR_UNSUPPORTED,
+			"a plug-in can be read only by the thread that it counts");
+		return ez_subject(failure, request->events[0]->name);
+	}
+	struct plugin_reader *self = ez_sys_allocate(sizeof(*self));
 	if (!self)
 		return ez_fail_memory(failure);
 	self->plugin = request->events[0]->plugin->owner;
@@ -127,20 +133,19 @@ static int plugin_open(const struct ez_request *request, struct ez_reader **read
 		distinct += slot == distinct;
 		self->events[slot] = event;
 		self->slots[index] = slot;
+		self->positions[index] = request->positions[index];
 		self->timed |= event->safe_ns != 0;
 	}
 
-	struct ez_plugin_call call = ez_plugin_call(self->plugin, failure);
-	int returned = self->plugin->source->open(&call.host, self->events, distinct, &self->state);
-	int code = ez_plugin_outcome(&call, "open", returned);
-	if (returned) {
+	if (ez_plugin_open(self->plugin, self->events, distinct, &self->state, failure) < 0) {
 		free(self);
-		return code;
+		return failure->code;
 	}
 
-	/* Proves that it reads, and takes the first read's page faults outside any interval. */
-	if (!code)
-		code = plugin_begin(&self->reader, failure);
+	/* Proves that it reads. */
+	struct ez_lock_holder holder = ez_pause_lock();
+	int code = plugin_begin(&self->reader, failure);
+	ez_resume_lock(holder);
 	if (code)
 		plugin_close(&self->reader, false);
 	else
@@ -148,5 +153,5 @@ static int plugin_open(const struct ez_request *request, struct ez_reader **read
 	return code;
 }
 
-const struct ez_source ez_plugin_source = {plugin_open, plugin_begin, plugin_end, plugin_collect,
-					   plugin_close};
+const struct ez_source ez_plugin_source = {plugin_open,	   plugin_begin,    plugin_end,
+					   plugin_collect, plugin_carry_on, plugin_close};

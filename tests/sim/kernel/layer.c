@@ -22,6 +22,7 @@ WRAP(ez_sys_clock);
 WRAP(ez_sys_thread_usage);
 WRAP(ez_sys_affinity);
 WRAP(ez_sys_prctl);
+WRAP(ez_sys_sequence_slot);
 WRAP(ez_sys_cpuid);
 
 struct sim_layer sim_layer;
@@ -71,11 +72,14 @@ void __wrap_free(void *block)
 	__real_free(block);
 }
 
-int __wrap_ez_sys_perf_open(struct perf_event_attr *attr, int group_fd)
+int __wrap_ez_sys_perf_open(struct perf_event_attr *attr, pid_t thread, int group_fd)
 {
 	int error = enter(EMFILE, EIO);
 
-	return error ? error : DISPATCH(perf_open, attr, group_fd);
+	if (error)
+		return error;
+	return sim_booted ? sim_perf_open(attr, group_fd)
+			  : __real_ez_sys_perf_open(attr, thread, group_fd);
 }
 
 int __wrap_ez_sys_perf_enable(int fd)
@@ -85,11 +89,12 @@ int __wrap_ez_sys_perf_enable(int fd)
 	return error ? error : DISPATCH(perf_enable, fd);
 }
 
+/* It fails only for a descriptor that is not a counter's. */
 int __wrap_ez_sys_perf_id(int fd, uint64_t *id)
 {
-	int error = enter(0, EIO);
-
-	return error ? error : DISPATCH(perf_id, fd, id);
+	if (sim_booted)
+		sim_enter_kernel();
+	return DISPATCH(perf_id, fd, id);
 }
 
 int __wrap_ez_sys_perf_map(int fd, const volatile struct perf_event_mmap_page **page)
@@ -161,6 +166,12 @@ int __wrap_ez_sys_affinity(struct ez_cpu_mask *mask)
 	int error = enter(0, EIO);
 
 	return error ? error : DISPATCH(affinity, mask);
+}
+
+/* The signals that stand in for counter reads would abort every restartable sequence. */
+uint64_t *__wrap_ez_sys_sequence_slot(void)
+{
+	return NULL;
 }
 
 /* Its questions fail only where the answer is no. */

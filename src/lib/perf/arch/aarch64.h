@@ -22,26 +22,66 @@ static inline void ez_arch_fence(void)
 }
 
 /* The counter's number is part of the instruction, so this jumps into a table of them. */
+/* clang-format off */
+#define EZ_ARM_READ \
+	"adr %[value], 1f\n" \
+	"add %[value], %[value], %w[number], uxtw #" EZ_ARM_ENTRY_SHIFT "\n" \
+	"br %[value]\n" \
+	".balign 1 << " EZ_ARM_ENTRY_SHIFT "\n" \
+	"1:\n" \
+	".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30\n" \
+	EZ_ARM_ENTRY "mrs %[value], pmevcntr\\n\\()_el0\n" \
+	"b 2f\n" \
+	".endr\n" \
+	EZ_ARM_ENTRY "mrs %[value], pmccntr_el0\n" \
+	"2:\n"
+/* clang-format on */
+
 static inline uint64_t ez_arch_read(uint32_t number)
 {
 	uint64_t value;
 
+	__asm__ volatile(EZ_ARM_READ : [value] "=&r"(value) : [number] "r"(number) : "memory");
+	return value;
+}
+
+static inline bool ez_arch_read_if(uint64_t *slot, const volatile uint32_t *lock, uint32_t anchor,
+				   uint32_t number, uint64_t *value)
+{
+	uint32_t done = 0;
+
+	/* The word before the abort label must be glibc's signature. */
 	/* clang-format off */
 	__asm__ volatile(
-		"adr %0, 1f\n"
-		"add %0, %0, %w1, uxtw #" EZ_ARM_ENTRY_SHIFT "\n"
-		"br %0\n"
-		".balign 1 << " EZ_ARM_ENTRY_SHIFT "\n"
-		"1:\n"
-		".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30\n"
-		EZ_ARM_ENTRY "mrs %0, pmevcntr\\n\\()_el0\n"
-		"b 2f\n"
-		".endr\n"
-		EZ_ARM_ENTRY "mrs %0, pmccntr_el0\n"
-		"2:"
-		: "=&r"(value) : "r"(number) : "memory");
+		EZ_SEQUENCE_DESCRIPTOR
+		"adrp %[value], 7b\n"
+		"add %[value], %[value], :lo12:7b\n"
+		"str %[value], %[slot]\n"
+		"8: ldr %w[value], %[lock]\n"
+		"cmp %w[value], %w[anchor]\n"
+		"b.ne 6f\n"
+		EZ_ARM_READ
+		"9: mov %w[done], #1\n"
+		"b 6f\n"
+		".inst 0xd428bc00\n"
+		"6:"
+		: [value] "=&r"(*value), [done] "+r"(done), [slot] "=Q"(*slot)
+		: [number] "r"(number), [lock] "Q"(*lock), [anchor] "r"(anchor)
+		: "cc", "memory");
 	/* clang-format on */
-	return value;
+	return done;
+}
+
+static inline char *ez_arch_thread_pointer(void)
+{
+	return __builtin_thread_pointer();
+}
+
+#define EZ_ARCH_FLUSHES_LINES true
+
+static inline void ez_arch_flush(const volatile void *address)
+{
+	__asm__ volatile("dc civac, %0\n dsb ish" : : "r"(address) : "memory");
 }
 
 static inline long ez_arch_read_call(int fd, void *buffer, size_t size)

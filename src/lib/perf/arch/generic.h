@@ -20,6 +20,31 @@ static inline uint64_t ez_arch_read(uint32_t number)
 	__builtin_trap();
 }
 
+static inline bool ez_arch_read_if(uint64_t *slot, const volatile uint32_t *lock, uint32_t anchor,
+				   uint32_t number, uint64_t *value)
+{
+	(void)slot, (void)lock, (void)anchor, (void)number, (void)value;
+	return false;
+}
+
+static inline char *ez_arch_thread_pointer(void)
+{
+	return NULL;
+}
+
+#ifdef __powerpc64__
+#define EZ_ARCH_FLUSHES_LINES true
+#define EZ_FLUSH_INSTRUCTIONS "dcbf 0, %0\n sync"
+#else
+#define EZ_ARCH_FLUSHES_LINES false
+#define EZ_FLUSH_INSTRUCTIONS ""
+#endif
+
+static inline void ez_arch_flush(const volatile void *address)
+{
+	__asm__ volatile(EZ_FLUSH_INSTRUCTIONS : : "r"(address) : "memory");
+}
+
 static inline long ez_arch_read_call(int fd, void *buffer, size_t size)
 {
 	long result = syscall(SYS_read, fd, buffer, size);

@@ -22,6 +22,42 @@ static inline uint64_t ez_arch_read(uint32_t number)
 	return high << 32 | low;
 }
 
+static inline bool ez_arch_read_if(uint64_t *slot, const volatile uint32_t *lock, uint32_t anchor,
+				   uint32_t number, uint64_t *value)
+{
+	uint64_t low, high;
+	uint32_t done = 0;
+
+	/* The four bytes before the abort label must be glibc's signature, here an operand. */
+	__asm__ volatile(EZ_SEQUENCE_DESCRIPTOR "lea 7b(%%rip), %%rax\n"
+						"mov %%rax, %[slot]\n"
+						"8: cmp %[anchor], %[lock]\n"
+						"jne 6f\n"
+						"rdpmc\n"
+						"9: mov $0x53053053, %[done]\n"
+						"6:"
+			 : "=&a"(low), "=&d"(high), [done] "+r"(done), [slot] "=m"(*slot)
+			 : "c"(number), [lock] "m"(*lock), [anchor] "r"(anchor)
+			 : "cc", "memory");
+	*value = high << 32 | low;
+	return done;
+}
+
+static inline char *ez_arch_thread_pointer(void)
+{
+	char *pointer;
+
+	__asm__("mov %%fs:0, %0" : "=r"(pointer));
+	return pointer;
+}
+
+#define EZ_ARCH_FLUSHES_LINES true
+
+static inline void ez_arch_flush(const volatile void *address)
+{
+	__asm__ volatile("clflush (%0)\n mfence" : : "r"(address) : "memory");
+}
+
 static inline long ez_arch_read_call(int fd, void *buffer, size_t size)
 {
 	long result = SYS_read;

@@ -1,10 +1,42 @@
-/* The helpers of ezpm_diag.h. */
+/* The public names, but for begin and end. They are weak, so that a recorder can define its own. */
 #include "ezpm_diag.h"
 
 #include "lib/calls.h"
-#include "lib/thread.h"
 
-EZ_EXPORT const char *ezpm_strerror(int code)
+#define PUBLIC EZ_EXPORT __attribute__((weak))
+#define CALL(name) (&ezpm_recorder_1 ? ezpm_recorder_1.name : ez_##name)
+
+PUBLIC int ezpm_initialize(void)
+{
+	return CALL(initialize)();
+}
+
+PUBLIC int ezpm_lookup(const char *name)
+{
+	return CALL(lookup)(name);
+}
+
+PUBLIC int ezpm_set_events(const int *event_id, int num_events)
+{
+	return CALL(set_events)(event_id, num_events);
+}
+
+PUBLIC int ezpm_finalize(void)
+{
+	return CALL(finalize)();
+}
+
+PUBLIC const char *ezpm_last_error(void)
+{
+	return CALL(last_error)();
+}
+
+PUBLIC int ezpm_coverage(double *fraction, int num_events)
+{
+	return CALL(coverage)(fraction, num_events);
+}
+
+PUBLIC const char *ezpm_strerror(int code)
 {
 	static const char *const phrases[] = {
 		[0] = "success",
@@ -25,25 +57,4 @@ EZ_EXPORT const char *ezpm_strerror(int code)
 	if (code < EZPM_ERR_SYSTEM)
 		return "unknown error code";
 	return phrases[code < 0 ? -code : 0]; /* an id is a success too */
-}
-
-EZ_EXPORT const char *ezpm_last_error(void)
-{
-	return ez_self.last_error ? ez_self.last_error : "";
-}
-
-EZ_EXPORT int ezpm_coverage(double *fraction, int num_events)
-{
-	if (!ez_self.thread)
-		return EZPM_ERR_NOT_INITIALIZED;
-	if (!fraction || num_events < 1 || num_events > EZPM_MAX_EVENTS)
-		return EZPM_ERR_ARGUMENT;
-	if (ez_self.coverage == EZ_COVERAGE_NO_INTERVAL)
-		return EZPM_ERR_NOT_COUNTING;
-	if ((unsigned)num_events > ez_self.covered_size)
-		return EZPM_ERR_ARGUMENT;
-	for (int i = 0; i < num_events; i++)
-		fraction[i] =
-			ez_self.coverage == EZ_COVERAGE_FULL ? 1 : ez_self.thread->coverage[i];
-	return 0;
 }

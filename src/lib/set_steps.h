@@ -1,0 +1,34 @@
+/*
+ * A set's begin and end in steps, for the six calls. They read the core's counters themselves, so
+ * that as few instructions as can be lie between the two readings.
+ */
+#ifndef EZ_SET_STEPS_H
+#define EZ_SET_STEPS_H
+
+#include "lib/set.h"
+
+struct ez_direct;
+
+/* All of begin but ez_direct_start, which is due next if *direct is not null. */
+int ez_set_begin_sources(struct ez_set *set, struct ez_direct **direct, struct ez_failure *failure);
+
+/* In place of an ez_direct_start that has failed. */
+int ez_set_begin_by_kernel(struct ez_set *set, struct ez_failure *failure);
+
+/* All of end but ez_direct_stop. stopped: that was called, and succeeded. */
+int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts,
+		       struct ez_failure *failure);
+
+/* The anchored counters if the set has no other source, and otherwise null. */
+struct ez_direct *ez_set_sole_direct(const struct ez_set *set);
+
+/* Of the last interval, for each event; 0 where unknown. */
+const double *ez_set_coverage(const struct ez_set *set);
+
+bool ez_set_is_open(const struct ez_set *set);
+int ez_set_reopen(struct ez_set *set, struct ez_failure *failure);
+
+/* For the child of a fork, under the library's lock. */
+void ez_release_inherited_sets(void);
+
+#endif
