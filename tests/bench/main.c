@@ -119,7 +119,7 @@ static double print_intervals(void)
 	print_row("`instructions`, `cycles`", pair.costs, ON_X86 ? 115 : 160);
 	if (ON_X86)
 		print_row("`FP_OPS_RETIRED`, `cycles` (five counters)",
-			  compare(meter, NATIVE("FP_OPS_RETIRED") _and_cycles).costs, 280);
+			  compare(meter, &flops_and_cycles).costs, 280);
 	print_row("`instructions`, `wall-clock`", clock.costs, 400);
 
 	print_heading("Instructions that an empty interval reads", true);

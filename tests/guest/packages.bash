@@ -39,7 +39,7 @@ use_archive() {
 		-o Dir::Etc::SourceParts=/dev/null)
 	echo "$source $(mirror_of bookworm debian) $2 main" >sources.list
 	if [[ $2 == bookworm ]]; then
-		echo "$source $(mirror_of $2-security debian-security) $2-security main" >>sources.list
+		echo "$source $(mirror_of "$2-security" debian-security) $2-security main" >>sources.list
 	fi
 	mkdir -p lists/partial archives/partial
 	touch status

@@ -47,7 +47,7 @@ static bool is_counted(unsigned set)
 static bool kernel_knows_the_cpu(void)
 {
 	return !(on_cpu("graniterapids") || on_cpu("meteorlake")) ||
-	       strcmp(getenv("EZPM_TEST_KERNEL"), "6.12") == 0;
+	       variable_is("EZPM_TEST_KERNEL", "6.12");
 }
 
 /* Refusing everything would pass the other checks. */

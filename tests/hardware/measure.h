@@ -23,18 +23,21 @@
 #define CHECK_CYCLES(count, turns) CHECK_TURNS((count) - (turns)*BRANCH_CYCLES, turns)
 #define CHECK_LOOP(turns) check_loop_at(__FILE__, __LINE__, turns)
 
+static inline bool variable_is(const char *name, const char *wanted)
+{
+	const char *value = getenv(name);
+
+	return value && strcmp(value, wanted) == 0;
+}
+
 static inline bool in_guest(const char *kind)
 {
-	const char *guest = getenv("EZPM_TEST_GUEST");
-
-	return guest && strcmp(guest, kind) == 0;
+	return variable_is("EZPM_TEST_GUEST", kind);
 }
 
 static inline bool on_cpu(const char *name)
 {
-	const char *cpu = getenv("EZPM_TEST_CPU");
-
-	return cpu && strcmp(cpu, name) == 0;
+	return variable_is("EZPM_TEST_CPU", name);
 }
 
 /* The two CPUs of arm64-hybrid count each other's instructions; real PMUs count interrupts. */
