@@ -12,10 +12,10 @@ const struct ez_ready_set ez_ready_sets[] = {
 	 {"wall-clock", "FP_OPS_RETIRED", "CPU_CYCLES", "LOADS_RETIRED", "STORES_RETIRED"}},
 	{"@cache",
 	 "cache misses, for each thousand instructions",
-	 {"wall-clock", "INSTRUCTIONS_RETIRED", "L1D_MISSES", "LLC_MISSES"}},
+	 {"wall-clock", "INSTRUCTIONS_RETIRED", "L1D_MISSES", "L2_MISSES", "LLC_MISSES"}},
 	{"@branch",
 	 "branches, and how many were mispredicted",
-	 {"wall-clock", "INSTRUCTIONS_RETIRED", "branch-misses", "branches"}},
+	 {"wall-clock", "INSTRUCTIONS_RETIRED", "BRANCH_MISSES", "BRANCHES_RETIRED"}},
 	{"@os",
 	 "CPU time, page faults and context switches",
 	 {"wall-clock", "task-clock", "page-faults", "major-faults", "context-switches"}},
@@ -60,8 +60,9 @@ static bool has(const struct ez_names *events, const char *name)
 static bool counts_here(const char *name, struct ez_failure *failure)
 {
 	struct ez_event *event;
-	const bool counts = ez_tool_resolve(name, NULL, &event, failure) == 0 &&
-			    ez_trial_event(event, ez_options_from_environment(), failure) == 0;
+	const bool counts =
+		ez_tool_resolve(name, NULL, &event, failure) == 0 &&
+		ez_trial_event(event, ez_options_from_environment(), failure) != EZ_REFUSED;
 	free(event);
 	return counts;
 }
