@@ -2,10 +2,11 @@
 ACLOCAL_AMFLAGS = -I m4
 
 sourcesdir = $(libdir)/ezpm/sources
+eventsdir = $(datadir)/ezpm
 pkgconfigdir = $(libdir)/pkgconfig
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests \
-	-DEZ_SOURCE_DIR='"$(sourcesdir)"'
+	-DEZ_SOURCE_DIR='"$(sourcesdir)"' -DEZ_EVENT_DIR='"$(eventsdir)"'
 AM_CFLAGS = -std=c11 -Wall -Wextra -pthread
 AM_LDFLAGS = -Wl,-z,now
 ARFLAGS = cr
@@ -60,7 +61,7 @@ include tests/bench/local.am
 # The plug-ins' folder is compiled in, so a new prefix must rebuild what has the old one.
 $(libezpm_core_la_OBJECTS) $(ezpm_OBJECTS): sourcesdir.stamp
 sourcesdir.stamp: always
-	@echo '$(sourcesdir)' | cmp -s - $@ || echo '$(sourcesdir)' >$@
+	@echo '$(sourcesdir) $(eventsdir)' | cmp -s - $@ || echo '$(sourcesdir) $(eventsdir)' >$@
 always:
 .PHONY: always
 CLEANFILES += sourcesdir.stamp

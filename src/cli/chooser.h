@@ -54,10 +54,6 @@ size_t ez_choose_several(const struct ez_selection *selection, const struct ez_e
 int ez_choose_group_passes(const struct ez_selection *groups, size_t count, size_t *pass_of,
 			   size_t *pass_count, struct ez_failure *failure);
 
-/* The same for single events. */
-int ez_choose_passes(const struct ez_event *const *events, size_t count, size_t *pass_of,
-		     size_t *pass_count, struct ez_failure *failure);
-
 /* {"code": "EZPM_ERR_...", "message": ...}, or null if the code is 0. */
 json_t *ez_failure_json(const struct ez_failure *failure);
 

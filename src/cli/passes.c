@@ -105,15 +105,3 @@ int ez_choose_group_passes(const struct ez_selection *groups, size_t count, size
 	free(packing.passes);
 	return code;
 }
-
-int ez_choose_passes(const struct ez_event *const *events, size_t count, size_t *pass_of,
-		     size_t *pass_count, struct ez_failure *failure)
-{
-	struct ez_selection *groups = ez_need(calloc(count, sizeof(*groups)));
-
-	for (size_t i = 0; i < count; i++)
-		groups[i] = (struct ez_selection){1, {events[i]}};
-	const int code = ez_choose_group_passes(groups, count, pass_of, pass_count, failure);
-	free(groups);
-	return code;
-}

@@ -46,7 +46,8 @@ static inline bool ez_same_native(const struct ez_native *a, const struct ez_nat
 struct ez_term {
 	struct ez_native native;
 	int weight;
-	unsigned core; /* an index into the machine's PMUs; 0 outside the core family */
+	unsigned core;	   /* an index into the machine's PMUs; 0 outside the core family */
+	uint32_t counters; /* the general counters that count it, as an event file says; or 0 */
 };
 
 /* How events are to be counted. */
@@ -77,6 +78,8 @@ struct ez_event {
 	const struct ez_term *terms;
 	enum ez_quantity quantity; /* of a name from the CPU tables; EZ_QUANTITIES otherwise */
 	bool must_count;	   /* the test loop of a lookup is sure to provoke it */
+	const char *file;	   /* the event file that defines it, or null */
+	unsigned line;
 };
 
 #endif

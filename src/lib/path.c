@@ -36,3 +36,23 @@ int ez_path_descend(char *path, size_t size, const char *name)
 	snprintf(path + length, size - length, "/%s", search.found);
 	return 0;
 }
+
+int ez_path_each(const char *list, int (*visit)(const char *folder, void *context), void *context)
+{
+	while (list && *list) {
+		size_t length = strcspn(list, ":");
+		const char *entry = list;
+		char folder[PATH_MAX];
+
+		list += length + (list[length] == ':');
+		entry = ez_trim(entry, &length);
+		/* Unlike in PATH, an empty entry does not mean the current directory. */
+		if (length == 0 || length >= sizeof(folder))
+			continue;
+		snprintf(folder, sizeof(folder), "%.*s", (int)length, entry);
+		int result = visit(folder, context);
+		if (result)
+			return result;
+	}
+	return 0;
+}

@@ -121,6 +121,11 @@ long ez_sys_read_file(const char *path, char *text, size_t size)
 	return length;
 }
 
+int ez_sys_stat(const char *path, struct stat *status)
+{
+	return (int)checked(stat(path, status));
+}
+
 int ez_sys_list(const char *path, int (*visit)(const char *entry, void *context), void *context)
 {
 	DIR *folder = opendir(path);

@@ -10,6 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 #include <time.h>
 
@@ -37,6 +38,8 @@ void ez_sys_close(int fd);
 /* A file's text from its start, cut to size, terminated, without trailing blanks. */
 long ez_sys_read_text(int fd, char *text, size_t size);
 long ez_sys_read_file(const char *path, char *text, size_t size);
+
+int ez_sys_stat(const char *path, struct stat *status);
 
 /* Visits each entry but the hidden ones, until a visit returns other than 0; returns that. */
 int ez_sys_list(const char *path, int (*visit)(const char *entry, void *context), void *context);

@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-#define LONGEST_REAL_NAME 255
-
-static char lowered_character(char character)
-{
-	return (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
-}
-
 bool ez_is_blank(char character)
 {
 	return character == ' ' || (character >= '\t' && character <= '\r');
@@ -26,13 +19,13 @@ const char *ez_trim(const char *text, size_t *length)
 void ez_lower(char *lowered, const char *text, size_t length)
 {
 	for (size_t i = 0; i < length; i++)
-		lowered[i] = lowered_character(text[i]);
+		lowered[i] = ez_lower_character(text[i]);
 	lowered[length] = '\0';
 }
 
 bool ez_same_name(const char *first, const char *second)
 {
-	for (; lowered_character(*first) == lowered_character(*second); first++, second++)
+	for (; ez_lower_character(*first) == ez_lower_character(*second); first++, second++)
 		if (!*first)
 			return true;
 	return false;
@@ -43,32 +36,8 @@ uint64_t ez_hash(const char *text)
 	uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
 
 	for (; *text; text++)
-		hash = (hash ^ (unsigned char)lowered_character(*text)) * 0x100000001b3;
+		hash = (hash ^ (unsigned char)ez_lower_character(*text)) * 0x100000001b3;
 	return (hash ^ hash >> 32) | UINT64_C(1) << 63;
-}
-
-size_t ez_distance(const char *first, const char *second)
-{
-	size_t width = strlen(second);
-	size_t row[LONGEST_REAL_NAME + 1];
-
-	if (width > LONGEST_REAL_NAME || strlen(first) > LONGEST_REAL_NAME)
-		return SIZE_MAX;
-	for (size_t i = 0; i <= width; i++)
-		row[i] = i;
-	for (; *first; first++) {
-		size_t diagonal = row[0]++;
-
-		for (size_t i = 1; i <= width; i++) {
-			bool differ = lowered_character(*first) != lowered_character(second[i - 1]);
-			size_t replaced = diagonal + differ;
-			size_t shifted = (row[i] < row[i - 1] ? row[i] : row[i - 1]) + 1;
-
-			diagonal = row[i];
-			row[i] = replaced < shifted ? replaced : shifted;
-		}
-	}
-	return row[width];
 }
 
 bool ez_take_number(const char **text, int base, uint64_t *number)
@@ -77,14 +46,14 @@ bool ez_take_number(const char **text, int base, uint64_t *number)
 	const char *next = *text;
 	const char *digit;
 
-	if (base != 10 && next[0] == '0' && lowered_character(next[1]) == 'x') {
+	if (base != 10 && next[0] == '0' && ez_lower_character(next[1]) == 'x') {
 		next += 2;
 		base = 16;
 	}
 	const char *first = next;
 	size_t radix = base ? (size_t)base : 10;
 
-	for (*number = 0; (digit = memchr(digits, lowered_character(*next), radix)); next++)
+	for (*number = 0; (digit = memchr(digits, ez_lower_character(*next), radix)); next++)
 		if (__builtin_mul_overflow(*number, radix, number) ||
 		    __builtin_add_overflow(*number, (uint64_t)(digit - digits), number))
 			return false;

@@ -6,6 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+static inline char ez_lower_character(char character)
+{
+	return (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
+}
+
 bool ez_is_blank(char character);
 
 /* Returns where text starts without its surrounding blanks, and shortens *length to match. */
@@ -16,9 +21,6 @@ void ez_lower(char *lowered, const char *text, size_t length);
 
 bool ez_same_name(const char *first, const char *second); /* in any case */
 uint64_t ez_hash(const char *text);			  /* the same for any case; never 0 */
-
-/* Edits from one to the other, in any case. SIZE_MAX if either is longer than a real name. */
-size_t ez_distance(const char *first, const char *second);
 
 /* Takes an unsigned number off the front of *text. Base 0 is decimal, or hexadecimal after 0x. */
 bool ez_take_number(const char **text, int base, uint64_t *number);

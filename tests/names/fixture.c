@@ -65,6 +65,9 @@ void fixture_use(const char *name)
 	struct ez_failure failure;
 
 	unsetenv("EZPM_SOURCE_PATH");
+	unsetenv("EZPM_EVENT_PATH");
+	unsetenv("XDG_CONFIG_HOME");
+	unsetenv("HOME");
 	file_count = 0;
 	load("kernel");
 	if (strcmp(name, "kernel") != 0)
@@ -86,8 +89,8 @@ static int admit(const char *path)
 		       starts_with(path, "/sys/devices/system/cpu/") ||
 		       starts_with(path, "/sys/kernel/tracing/events") ||
 		       starts_with(path, "/sys/kernel/debug/tracing/events") ||
-		       strcmp(path, EZ_SOURCE_DIR) == 0 || strcmp(path, "/proc/cpuinfo") == 0 ||
-		       strcmp(path, "/proc/self/stat") == 0;
+		       strcmp(path, EZ_SOURCE_DIR) == 0 || strcmp(path, EZ_EVENT_DIR) == 0 ||
+		       strcmp(path, "/proc/cpuinfo") == 0 || strcmp(path, "/proc/self/stat") == 0;
 
 	/* These links lead out of a PMU's folder in the real sysfs. */
 	if (!allowed || strstr(path, "/.") || strstr(path, "/subsystem") ||

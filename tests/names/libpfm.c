@@ -2,7 +2,8 @@
 #include <errno.h>
 #include <perfmon/pfmlib.h>
 
-#include "lib/names/resolve.h"
+#include "lib/names/catalog.h"
+#include "lib/names/tables.h"
 #include "names/fixture.h"
 
 #define UNKNOWN EZPM_ERR_UNKNOWN_EVENT

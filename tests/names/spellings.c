@@ -61,7 +61,7 @@ static void terms_and_aliases(void)
 	CHECK_NAME("cpu/cycles/k", "0/0 k");
 	CHECK_NAME("topdown-total-slots", "4/0x20003c u x2");
 	CHECK_REFUSED("cpu/halves/", UNSUPPORTED, "Write cpu/event=0x3c/");
-	CHECK_REFUSED("cpu/halves.scale/", UNKNOWN, "cpu/halves/");
+	CHECK_REFUSED("cpu/halves.scale/", UNKNOWN, "no such event");
 	CHECK_REFUSED("msr/cpu_thermal_margin/", UNSUPPORTED, "not a count");
 	CHECK_REFUSED("cpu/event=0x1c0/", UNKNOWN, "too few bits");
 	CHECK_REFUSED("cpu/event=c0/", UNKNOWN, "needs a number");
@@ -190,7 +190,7 @@ static void typos(void)
 		{"CPU_OP_CYCLES:ALL", "CPU_OP_CYCLES.ALL"},
 		{"page_faults", "page-faults"},
 		{"instrutions:k", "instructions"},
-		{"L1-dcache-load-miss", "L1-dcache-load-misses"},
+		{"L1-dcache-load-mises", "L1-dcache-load-misses"},
 		{"mem-store", "mem-stores"},
 		{"cpu/mem_stores/", "cpu/mem-stores/"},
 		{"mrs/aperf/", "msr/aperf/"},

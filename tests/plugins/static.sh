@@ -4,7 +4,7 @@
 . "${srcdir:?}/tests/plugins/common.sh"
 
 # From the sources, as this build's archive may be turned off or need a sanitizer's runtime.
-$CC -static -Wl,--fatal-warnings -pthread -D_GNU_SOURCE -DEZ_SOURCE_DIR='"/missing"' \
+$CC -static -Wl,--fatal-warnings -pthread -D_GNU_SOURCE -DEZ_{SOURCE,EVENT}_DIR='"/missing"' \
 	-I"$srcdir/include" -I"$srcdir/src" -I"$builddir" -o static "$srcdir/tests/plugins/probe.c" \
 	"$srcdir"/src/lib/*.c "$srcdir"/src/lib/*/*.c -lpfm -ldl
 probe=./static

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/chooser.h"
+#include "common/sets.h"
 
 /* The trials for a split grow with the square of this. */
 #define MOST_EVENTS 256
@@ -12,7 +13,8 @@
 static const char help[] =
 	"Usage: ezpm check [OPTION]... EVENT...\n"
 	"Tell whether the events count together, by trying them. If they do not, say why\n"
-	"and split them into passes. Events may also be joined by commas.\n\n"
+	"and split them into passes. Events may also be joined by commas; those in\n"
+	"'{a,b}' stay in one pass if they fit there.\n\n"
 	"      --json  print JSON\n"
 	"  -h, --help  show this help\n\n"
 	"Exit status: 0 if they count together, 1 if not, 2 for bad usage.\n"
@@ -20,6 +22,7 @@ static const char help[] =
 
 struct verdict {
 	const struct ez_names *names;
+	const struct ez_groups *groups;
 	struct ez_failure alone[MOST_EVENTS]; /* for each name */
 
 	/* The rest is about those that count alone. */
@@ -29,6 +32,53 @@ struct verdict {
 	bool estimated;
 	size_t pass_count, pass_of[MOST_EVENTS];
 };
+
+/* Gives the group's events one unit, if they count together. An event may be in several groups. */
+static bool join_group(const struct verdict *verdict, const struct ez_names *group,
+		       struct ez_selection *unit, const struct ez_selection **unit_of)
+{
+	for (size_t member = 0; member < group->count && unit->count < EZPM_MAX_EVENTS; member++) {
+		size_t i = 0;
+		while (i < verdict->count &&
+		       (unit_of[i] || strcmp(verdict->events[i]->name, group->names[member]) != 0))
+			i++;
+		if (i < verdict->count) {
+			unit_of[i] = unit;
+			unit->events[unit->count++] = verdict->events[i];
+		}
+	}
+	struct ez_failure ignored;
+	bool estimated;
+	if (unit->count > 0 &&
+	    ez_choose_together(unit->events, unit->count, &estimated, &ignored) == 0 && !estimated)
+		return true;
+	for (size_t i = 0; i < verdict->count; i++)
+		unit_of[i] = unit_of[i] == unit ? NULL : unit_of[i];
+	unit->count = 0;
+	return false;
+}
+
+/* A unit is a group, or an event in none. */
+static int split(struct verdict *verdict, struct ez_failure *failure)
+{
+	struct ez_selection *units = ez_need(calloc(verdict->count + 1, sizeof(*units)));
+	const struct ez_selection *unit_of[MOST_EVENTS] = {0};
+	size_t count = 0, pass_of_unit[MOST_EVENTS];
+	for (size_t i = 0; i < verdict->groups->count; i++)
+		count += join_group(verdict, &verdict->groups->all[i], &units[count], unit_of);
+	for (size_t i = 0; i < verdict->count; i++) {
+		if (unit_of[i])
+			continue;
+		units[count] = (struct ez_selection){1, {verdict->events[i]}};
+		unit_of[i] = &units[count++];
+	}
+	const int code =
+		ez_choose_group_passes(units, count, pass_of_unit, &verdict->pass_count, failure);
+	for (size_t i = 0; code == 0 && i < verdict->count; i++)
+		verdict->pass_of[i] = pass_of_unit[unit_of[i] - units];
+	free(units);
+	return code;
+}
 
 static void judge(struct verdict *verdict)
 {
@@ -56,8 +106,7 @@ static void judge(struct verdict *verdict)
 	/* The library's advice is to run this very command. */
 	if (code == EZPM_ERR_CONFLICT)
 		verdict->together.remedy[0] = '\0';
-	if (code == EZPM_ERR_CONFLICT && ez_choose_passes(events, verdict->count, verdict->pass_of,
-							  &verdict->pass_count, &failure) < 0) {
+	if (code == EZPM_ERR_CONFLICT && split(verdict, &failure) < 0) {
 		verdict->together = failure;
 		verdict->pass_count = 0;
 	}
@@ -146,13 +195,14 @@ static void print_text(const struct verdict *verdict)
 	}
 }
 
-static int check(const struct ez_names *names, bool json)
+static int check(const struct ez_names *names, const struct ez_groups *groups, bool json)
 {
 	if (names->count > MOST_EVENTS)
 		return ez_usage_error("%zu events are too many; give at most %d", names->count,
 				      MOST_EVENTS);
 	struct verdict *verdict = ez_need(calloc(1, sizeof(*verdict)));
 	verdict->names = names;
+	verdict->groups = groups;
 	judge(verdict);
 	(json ? print_json : print_text)(verdict);
 
@@ -171,9 +221,13 @@ int ez_check_main(int argc, char **argv)
 		return status;
 
 	struct ez_names names = {0};
-	status = ez_event_arguments(argv + optind, &names);
+	struct ez_groups groups = {0};
+	status = ez_event_arguments(argv + optind, &names, &groups);
 	if (status == 0)
-		status = check(&names, json);
+		status = ez_expand_sets(&names, false);
+	if (status == 0)
+		status = check(&names, &groups, json);
+	ez_groups_free(&groups);
 	ez_names_free(&names);
 	return status;
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cli/list/model.h"
+#include "common/sets.h"
 
 #define INDENT 13
 
@@ -71,6 +72,9 @@ static void print_facts(const json_t *facts, bool tried)
 	if (ez_json_text_at(facts, "kind"))
 		ez_paragraph("  Kind", INDENT, "%s (%s)", ez_json_text_at(facts, "kind"),
 			     ez_json_text_at(facts, "category"));
+	if (ez_json_text_at(facts, "file"))
+		ez_paragraph("  Defined in", INDENT, "%s:%lld", ez_json_text_at(facts, "file"),
+			     ez_json_number_at(facts, "line"));
 	if (ez_json_text_at(facts, "scope"))
 		ez_paragraph("  Counts", INDENT, "%s for the %s%s",
 			     ez_json_text_at(facts, "unit") ? ez_json_text_at(facts, "unit")
@@ -101,19 +105,21 @@ static void print_facts(const json_t *facts, bool tried)
 
 static int explain(const struct ez_names *names, const char *cpu, bool json)
 {
-	const struct ez_machine *made_up = NULL;
-	int status = cpu ? ez_model_pretend(cpu, &made_up) : EZ_EXIT_YES;
+	struct ez_explainer explainer = {0};
+	int status = cpu ? ez_model_pretend(cpu, &explainer.made_up) : EZ_EXIT_YES;
 	if (status != EZ_EXIT_YES)
 		return status;
 
-	struct ez_catalog catalog = ez_catalog_gather(EZ_GATHER_KERNEL);
+	explainer.catalog = ez_catalog_gather(
+		explainer.made_up, ~(1U << EZ_KIND_PLUGIN | 1U << EZ_KIND_TRACEPOINT), false);
+	explainer.resolutions =
+		ez_need(calloc(explainer.catalog.count + 1, sizeof(*explainer.resolutions)));
 	json_t *document = ez_json_document();
 	json_t *events = json_array();
 	json_object_set_new(document, "events", events);
 	for (size_t i = 0; i < names->count; i++) {
 		bool resolved;
-		json_array_append_new(events,
-				      ez_explain(names->names[i], &catalog, made_up, &resolved));
+		json_array_append_new(events, ez_explain(names->names[i], &explainer, &resolved));
 		if (!resolved)
 			status = EZ_EXIT_NO;
 		if (!json && i > 0)
@@ -122,8 +128,25 @@ static int explain(const struct ez_names *names, const char *cpu, bool json)
 			print_facts(json_array_get(events, i), !cpu);
 	}
 	(json ? ez_print_json : json_decref)(document);
-	ez_catalog_free(&catalog);
+	for (size_t i = 0; i < explainer.catalog.count; i++)
+		free(explainer.resolutions[i].event);
+	free(explainer.resolutions);
+	ez_catalog_free(&explainer.catalog);
 	return status;
+}
+
+/* All of a set's events are worth explaining, also those that this machine lacks. */
+static struct ez_names with_sets_expanded(const struct ez_names *names)
+{
+	struct ez_names events = {0};
+	for (size_t i = 0; i < names->count; i++) {
+		const struct ez_ready_set *set = ez_find_ready_set(names->names[i]);
+		if (!set)
+			ez_names_add(&events, names->names[i]);
+		for (size_t j = 0; set && set->events[j]; j++)
+			ez_names_add(&events, set->events[j]);
+	}
+	return events;
 }
 
 int ez_explain_main(int argc, char **argv)
@@ -135,9 +158,11 @@ int ez_explain_main(int argc, char **argv)
 		return status;
 
 	struct ez_names names = {0};
-	status = ez_event_arguments(argv + optind, &names);
+	status = ez_event_arguments(argv + optind, &names, NULL);
+	struct ez_names events = with_sets_expanded(&names);
 	if (status == 0)
-		status = explain(&names, cpu, json);
+		status = explain(&events, cpu, json);
+	ez_names_free(&events);
 	ez_names_free(&names);
 	return status;
 }

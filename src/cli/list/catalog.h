@@ -3,7 +3,7 @@
 #define EZ_CATALOG_H
 
 #include "cli/cli.h"
-#include "lib/event.h"
+#include "lib/tool.h"
 
 /* In the order of the list. */
 enum ez_category {
@@ -22,11 +22,12 @@ enum ez_category {
 };
 
 extern const char *const ez_category_names[EZ_CATEGORIES];
+extern const char *const ez_kind_names[EZ_KINDS]; /* as docs/command.md has them */
 
 struct ez_entry {
 	char *name;
 	char *description;
-	const char *kind; /* as docs/command.md names them */
+	enum ez_kind kind;
 	enum ez_category category;
 	/* A unit mask follows its event, and this is the length of that one's name. Otherwise 0. */
 	size_t stem;
@@ -37,18 +38,16 @@ struct ez_catalog {
 	size_t count;
 	struct ez_entry *entries;
 	json_t *index;		  /* from a name in lower case to its position */
-	struct ez_names problems; /* why a whole source is missing */
+	struct ez_names problems; /* why a source, or a part of an event file, is missing */
 };
 
-/* What to gather beside the portable names and libpfm4's events of the core. */
-enum ez_gather {
-	EZ_GATHER_KERNEL = 1,	/* the thread's accounts, perf's names and the PMUs in sysfs */
-	EZ_GATHER_HOPELESS = 2, /* uncore events, and plug-ins that have nothing to count here */
-	EZ_GATHER_PLUGINS = 4,
-	EZ_GATHER_TRACEPOINTS = 8,
-};
-
-struct ez_catalog ez_catalog_gather(unsigned what);
+/*
+ * machine and kinds: as in struct ez_walk. hopeless: add uncore events, and the problems of
+ * plug-ins that have nothing to count here.
+ */
+struct ez_catalog ez_catalog_gather(const struct ez_machine *machine, unsigned kinds,
+				    bool hopeless);
+void ez_catalog_add_problem(struct ez_catalog *catalog, const char *sentence);
 void ez_catalog_free(struct ez_catalog *catalog);
 
 /* In any case; null if there is none. */
@@ -57,8 +56,8 @@ const struct ez_entry *ez_catalog_find(const struct ez_catalog *catalog, const c
 /* The meaning of one of the library's fixed names, or null. */
 const char *ez_describe(const char *name);
 
-/* Of a cache event, from its two parts. Released with free. */
-char *ez_describe_cache(const char *cache, const char *operation);
+/* Of a cache event. Released with free. */
+char *ez_describe_cache(const char *name);
 
 /* Judged by the words in a CPU event's name. */
 enum ez_category ez_categorize(const char *name);

@@ -23,19 +23,6 @@ struct phrase {
 };
 
 static const struct phrase meanings[] = {
-	{"CPU_CYCLES", "Core cycles while the thread runs"},
-	{"INSTRUCTIONS_RETIRED", "Instructions completed"},
-	{"FP_OPS_RETIRED", "Floating-point operations (FLOPs); an FMA is two"},
-	{"FP_OPS_SINGLE", "Single-precision FLOPs; an FMA is two"},
-	{"FP_OPS_DOUBLE", "Double-precision FLOPs; an FMA is two"},
-	{"LOADS_RETIRED", "Loads from memory, of any width"},
-	{"STORES_RETIRED", "Stores to memory, of any width"},
-	{"L1D_MISSES", "Misses in the level 1 data cache"},
-	{"LLC_MISSES", "Misses in the last-level cache"},
-	{"L2_MISSES", "Misses in the level 2 cache"},
-	{"BRANCHES_RETIRED", "Branches completed"},
-	{"BRANCH_MISSES", "Branches that were mispredicted"},
-
 	{"wall-clock", "Elapsed time, in ns"},
 	{"task-clock", "CPU time of the thread, in ns"},
 	{"page-faults", "Page faults, minor and major"},
@@ -86,10 +73,14 @@ const char *ez_describe(const char *name)
 	return words_for(meanings, name);
 }
 
-char *ez_describe_cache(const char *cache, const char *operation)
+char *ez_describe_cache(const char *name)
 {
-	const char *words = words_for(caches, cache);
-	char *text = ez_format("%s: %s", words ? words : cache, operation);
+	const struct phrase *cache = caches;
+	while (cache->name && strncmp(name, cache->name, strlen(cache->name)) != 0)
+		cache++;
+	if (!cache->name)
+		return ez_format("%s", name);
+	char *text = ez_format("%s: %s", cache->words, name + strlen(cache->name) + 1);
 	char *hyphen = strchr(strchr(text, ':'), '-');
 	if (hyphen)
 		*hyphen = ' ';
@@ -101,6 +92,12 @@ static const struct {
 	enum ez_category category;
 	const char *pattern;
 } rules[] = {
+	{EZ_CATEGORY_PIPELINE, "papi_@(*_idl|stl_*|ful_*|*_st@(l|al)|mem_?cy|tot_iis)"},
+	{EZ_CATEGORY_FLOATING_POINT, "papi_@(f*|vec_*|[sd]p_ops)"},
+	{EZ_CATEGORY_BRANCHES, "papi_@(br*|btac_m)"},
+	{EZ_CATEGORY_MEMORY, "papi_@(l[123]_*|ca_*|prf_*|tlb_*|csr_*|ld_ins|sr_ins|lst_ins)"},
+	{EZ_CATEGORY_INSTRUCTIONS, "papi_*_ins"},
+	{EZ_CATEGORY_OS, "papi_hw_int"},
 	{EZ_CATEGORY_FLOATING_POINT, "@(fp[_u]*|*_fp|*_fp[_u]*|*flop*|sse*|*_sse*|*avx*|*simd*|*"
 				     "x87*|*mmx*|vfp*|ase_*|sve_*|*fma*|amx_*)"},
 	{EZ_CATEGORY_BRANCHES, "@(*branch*|br_*|*_br_*|*baclear*|*btb*|*bpu*|*pred*|pc_write*|"

@@ -9,7 +9,7 @@
 
 #include "cli/chooser.h"
 #include "cli/list/model.h"
-#include "lib/text.h"
+#include "common/sets.h"
 
 static const char help[] =
 	"Usage: ezpm list [OPTION]... [PATTERN]... [--with EVENT...]\n"
@@ -65,9 +65,9 @@ static int try_event(const struct search *search, const struct ez_event *event, 
 	if (search->selection.count == 0)
 		return ez_choose_alone(event, failure);
 
-	/* A formula may open and yet not count, which only its trial alone finds out. */
+	/* An event may open and yet not count, which only its trial alone finds out. */
 	const int code = fits ? 0 : ez_choose_beside(&search->selection, event, failure);
-	if (code == 0 && event->quantity < EZ_QUANTITIES)
+	if (code == 0 && event->must_count)
 		return ez_choose_alone(event, failure);
 	if (code != EZPM_ERR_CONFLICT || !search->request.all)
 		return code;
@@ -96,7 +96,7 @@ static json_t *verdict(int code, const struct ez_failure *failure)
 static void resolve_rows(const struct search *search, struct ez_listing *listing,
 			 struct ez_event **events)
 {
-	const struct ez_catalog *catalog = &listing->catalog;
+	struct ez_catalog *catalog = &listing->catalog;
 	const struct ez_entry *heading = catalog->entries;
 	for (size_t i = 0; i < catalog->count; i++) {
 		const struct ez_entry *entry = &catalog->entries[i];
@@ -108,6 +108,8 @@ static void resolve_rows(const struct search *search, struct ez_listing *listing
 		struct ez_failure failure;
 		const int code = ez_choose_resolve(entry->name, search->machine,
 						   &events[listing->count], &failure);
+		if (code == EZPM_ERR_SYSTEM && entry->kind == EZ_KIND_FILE)
+			ez_catalog_add_problem(catalog, failure.cause);
 		listing->rows[listing->count++] =
 			(struct ez_list_row){entry, heading, verdict(code, &failure)};
 	}
@@ -168,16 +170,29 @@ static int select_events(struct search *search)
 	for (size_t i = 0; i < names->count; i++) {
 		struct ez_event *event;
 		if (ez_choose_resolve(names->names[i], NULL, &event, &failure) < 0)
-			return ez_error("%s: %s", names->names[i], ez_sentence(&failure).text);
+			return ez_error("%s: %s", names->names[i], ez_explanation(&failure).text);
 		selection->events[selection->count++] = event;
 		if (ez_choose_alone(event, &failure) < 0)
-			return ez_error("%s: %s", names->names[i], ez_sentence(&failure).text);
+			return ez_error("%s: %s", names->names[i], ez_explanation(&failure).text);
 	}
 	bool estimated;
 	if (names->count == 0 ||
 	    ez_choose_together(selection->events, selection->count, &estimated, &failure) == 0)
 		return 0;
 	return ez_error("%s", ez_sentence(&failure).text);
+}
+
+/* A set is worth showing with the whole list, and to a pattern that its name or summary has. */
+static void find_sets(const struct ez_list_request *request, struct ez_listing *listing)
+{
+	for (const struct ez_ready_set *set = ez_ready_sets; set->name; set++) {
+		bool wanted = request->with.count == 0 && !request->names;
+		for (size_t i = 0; i < request->patterns.count; i++)
+			wanted &= contains(set->name, request->patterns.names[i]) ||
+				  contains(set->summary, request->patterns.names[i]);
+		if (wanted)
+			ez_names_add(&listing->sets, set->name);
+	}
 }
 
 static int list(struct search *search)
@@ -195,17 +210,24 @@ static int list(struct search *search)
 	if (status != 0)
 		return status;
 
-	const unsigned here = EZ_GATHER_KERNEL | EZ_GATHER_PLUGINS |
-			      (request->all ? EZ_GATHER_HOPELESS : 0) |
-			      (request->tracepoints ? EZ_GATHER_TRACEPOINTS : 0);
-	struct ez_listing listing = {.catalog = ez_catalog_gather(request->cpu ? 0 : here)};
+	/* Which generic names another machine counts, only its kernel can tell. */
+	const unsigned left_out =
+		(request->tracepoints ? 0 : 1U << EZ_KIND_TRACEPOINT) |
+		(request->cpu ? 1U << EZ_KIND_ACCOUNT | 1U << EZ_KIND_PERF | 1U << EZ_KIND_PLUGIN
+			      : 0);
+	struct ez_listing listing = {
+		.catalog = ez_catalog_gather(search->machine, ~left_out, request->all)};
+	find_sets(request, &listing);
 	fill(search, &listing);
 	ez_list_print(request, &listing);
 	for (size_t i = 0; i < listing.count; i++)
 		json_decref(listing.rows[i].error);
 	free(listing.rows);
 	ez_catalog_free(&listing.catalog);
-	return listing.count > 0 ? EZ_EXIT_YES : EZ_EXIT_NO;
+	/* A set that is found by its summary may hold nothing that counts here. */
+	const bool found = listing.count > 0 || (listing.sets.count > 0 && listing.hidden == 0);
+	ez_names_free(&listing.sets);
+	return found ? EZ_EXIT_YES : EZ_EXIT_NO;
 }
 
 /* Arguments are patterns up to --with, and events after it. */
@@ -272,6 +294,8 @@ static int run(struct search *search, int argc, char **argv)
 	}
 	while (status == 0 && optind < argc)
 		status = take_argument(request, argv[optind++]);
+	if (status == 0)
+		status = ez_expand_sets(&request->with, false);
 	if (status != 0)
 		return status;
 	if (request->names && request->json)

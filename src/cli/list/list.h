@@ -18,7 +18,8 @@ struct ez_listing {
 		const struct ez_entry *event; /* of a unit mask; otherwise the entry again */
 		json_t *error;		      /* null if it can be counted */
 	} * rows;
-	size_t hidden; /* those that only --all shows */
+	size_t hidden;	      /* those that only --all shows */
+	struct ez_names sets; /* the ready-made ones to show */
 };
 
 void ez_list_print(const struct ez_list_request *request, struct ez_listing *listing);

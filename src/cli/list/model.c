@@ -1,14 +1,13 @@
 #include "cli/list/model.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/lock.h"
-#include "lib/names/libpfm.h"
-#include "lib/names/resolve.h"
-#include "lib/text.h"
+#include "cli/list/aliases.h"
 
 #define MOST_SIMILAR 4
+#define SMALL_CORES_TYPE 10 /* the kernel numbers this PMU as it comes */
 
 /* In units of 128 bits. Other cores with SVE have one. */
 static const struct {
@@ -16,44 +15,50 @@ static const struct {
 	unsigned granules;
 } long_vectors[] = {{"arm_v1", 2}, {"arm_a64fx", 4}};
 
-static bool start_libpfm(void)
-{
-	struct ez_failure failure;
-	ez_lock();
-	const bool running = ez_libpfm_start(&failure) == 0;
-	ez_unlock();
-	return running;
-}
+static struct ez_model model;
 
-/* ix86arch has only what all Intel CPUs share, and amd64_fam17h is an old name of Zen 1. */
-static bool is_model(const pfm_pmu_info_t *pmu)
+static void note_own_model(const char *name, const char *title, bool present, void *found)
 {
-	return pmu->type == PFM_PMU_TYPE_CORE && strcmp(pmu->name, "ix86arch") != 0 &&
-	       strcmp(pmu->name, "amd64_fam17h") != 0;
+	(void)title;
+	bool here = present && model.machine.pmu_count == 0;
+	for (unsigned core = 0; core < model.machine.pmu_count; core++)
+		here |= strcmp(name, model.cores[core].libpfm_name) == 0;
+	if (here && !*(const char **)found)
+		*(const char **)found = name;
 }
 
 const char *ez_libpfm_model(void)
 {
-	start_libpfm();
-	for (pfm_pmu_info_t pmu = {0}; ez_next_libpfm_pmu(&pmu);) {
-		if (pmu.is_present && is_model(&pmu))
-			return pmu.name;
-	}
-	return NULL;
+	const char *found = NULL;
+	ez_catalog_models(note_own_model, &found);
+	return found;
 }
 
-static const struct ez_cpu *find_row(const char *name, struct ez_cpu_id *id)
+/* The two rows of a hybrid model, such as adl_glc and adl_grt, stand together. */
+static bool is_large_half(const struct ez_cpu *row)
+{
+	return row[1].name && row[1].efficiency_core;
+}
+
+/* The name of the whole CPU, such as adl. Released with free. */
+static char *hybrid_name(const struct ez_cpu *row)
+{
+	return ez_format("%.*s", (int)strcspn(row->name, "_"), row->name);
+}
+
+/* *whole: the name is that of a hybrid CPU, and the row is that of its large cores. */
+static const struct ez_cpu *find_row(const char *name, enum ez_vendor *vendor, bool *whole)
 {
 	/* libpfm4 tells Cascade Lake from Skylake-SP by its stepping; the formulas are the same. */
 	if (strcmp(name, "clx") == 0)
 		name = "skx";
-	for (enum ez_vendor vendor = EZ_VENDOR_UNKNOWN; vendor < EZ_VENDORS; vendor++) {
-		for (const struct ez_cpu *row = ez_cpu_tables[vendor]; row && row->name; row++) {
-			if (ez_same_name(name, row->name)) {
-				*id = (struct ez_cpu_id){vendor, row->family, row->models[0].first,
-							 row->efficiency_core, 0};
+	for (*vendor = EZ_VENDOR_UNKNOWN; *vendor < EZ_VENDORS; ++*vendor) {
+		for (const struct ez_cpu *row = ez_cpu_tables[*vendor]; row && row->name; row++) {
+			char *both = hybrid_name(row);
+			*whole = is_large_half(row) && strcmp(name, both) == 0;
+			free(both);
+			if (*whole || strcmp(name, row->name) == 0)
 				return row;
-			}
 		}
 	}
 	return NULL;
@@ -61,10 +66,41 @@ static const struct ez_cpu *find_row(const char *name, struct ez_cpu_id *id)
 
 static void add_model(json_t *models, const char *name, const char *title, bool native)
 {
-	struct ez_cpu_id id;
+	enum ez_vendor vendor;
+	bool whole;
 	json_object_set_new(models, name,
 			    json_pack("{s:s, s:s, s:b, s:b}", "name", name, "title", title,
-				      "portable", find_row(name, &id) != NULL, "native", native));
+				      "portable", find_row(name, &vendor, &whole) != NULL, "native",
+				      native));
+}
+
+static void add_row(json_t *models, const struct ez_cpu *row)
+{
+	if (is_large_half(row)) {
+		char *name = hybrid_name(row);
+		char *title = ez_format("%s, with its E-cores", row->title);
+		add_model(models, name, title, false);
+		free(title);
+		free(name);
+	}
+	add_model(models, row->name, row->title, false);
+}
+
+static void add_libpfm_model(const char *name, const char *title, bool present, void *models)
+{
+	(void)present;
+	enum ez_vendor vendor;
+	bool whole;
+	const struct ez_cpu *row = find_row(name, &vendor, &whole);
+	if (row && is_large_half(row)) {
+		char *both = hybrid_name(row);
+		json_object_set_new(json_object_get(models, both), "native", json_true());
+		free(both);
+	}
+	if (json_object_get(models, name))
+		json_object_set_new(json_object_get(models, name), "native", json_true());
+	else
+		add_model(models, name, title, true);
 }
 
 json_t *ez_models(void)
@@ -72,16 +108,9 @@ json_t *ez_models(void)
 	json_t *by_name = json_object();
 	for (enum ez_vendor vendor = EZ_VENDOR_UNKNOWN; vendor < EZ_VENDORS; vendor++) {
 		for (const struct ez_cpu *row = ez_cpu_tables[vendor]; row && row->name; row++)
-			add_model(by_name, row->name, row->title, false);
+			add_row(by_name, row);
 	}
-	start_libpfm();
-	for (pfm_pmu_info_t pmu = {0}; ez_next_libpfm_pmu(&pmu);) {
-		json_t *known = json_object_get(by_name, pmu.name);
-		if (known)
-			json_object_set_new(known, "native", json_true());
-		else if (is_model(&pmu))
-			add_model(by_name, pmu.name, pmu.desc, true);
-	}
+	ez_catalog_models(add_libpfm_model, by_name);
 
 	json_t *models = json_array();
 	for (void *each = json_object_iter(by_name); each;
@@ -111,30 +140,78 @@ static int refuse_model(const char *wanted)
 	return EZ_EXIT_USAGE;
 }
 
+static void add_core(const char *libpfm_name, struct ez_cpu_id cpu, const char *pmu_name)
+{
+	const unsigned core = model.machine.pmu_count++;
+	struct ez_core_pmu *pmu = &model.machine.pmus[core];
+	snprintf(pmu->name, sizeof(pmu->name), "%s", pmu_name);
+	pmu->type = core == 0 ? PERF_TYPE_RAW : SMALL_CORES_TYPE;
+	pmu->cpu = cpu;
+	model.cores[core].libpfm_name = libpfm_name;
+	ez_add_aliases(&cpu, &model.cores[core]);
+}
+
+static void add_core_of(const struct ez_cpu *row, enum ez_vendor vendor, const char *libpfm_name)
+{
+	const struct ez_cpu_id cpu = {.vendor = vendor,
+				      .family = row->family,
+				      .model = row->models[0].first,
+				      .efficiency_core = row->efficiency_core,
+				      .stepping = strcmp(libpfm_name, "clx") == 0 ? 7 : 4};
+	add_core(libpfm_name, cpu,
+		 vendor == EZ_VENDOR_ARM ? "armv8_pmuv3"
+		 : row->efficiency_core	 ? "cpu_atom"
+		 : is_large_half(row)	 ? "cpu_core"
+					 : "cpu");
+}
+
+/* libpfm4 has the models of its own architecture only, and names all but Intel's by the vendor. */
+static enum ez_vendor vendor_of(const char *libpfm_name)
+{
+	if (strncmp(libpfm_name, "amd", 3) == 0)
+		return EZ_VENDOR_AMD;
+	if (strncmp(libpfm_name, "arm", 3) == 0)
+		return EZ_VENDOR_ARM;
+#ifdef __x86_64__
+	return EZ_VENDOR_INTEL;
+#else
+	return EZ_VENDOR_UNKNOWN;
+#endif
+}
+
+static void add_if_wanted(const char *name, const char *title, bool present, void *wanted)
+{
+	(void)title;
+	(void)present;
+	if (strcmp(name, wanted) == 0)
+		add_core(name, (struct ez_cpu_id){.vendor = vendor_of(name)}, "cpu");
+}
+
 int ez_model_pretend(const char *name, const struct ez_machine **machine)
 {
-	static struct ez_machine made_up = {.pmu_count = 1,
-					    .sve_granules = 1,
-					    .pmus = {{.name = "cpu", .type = PERF_TYPE_RAW}}};
-
 	size_t length = strlen(name);
 	name = ez_trim(name, &length);
 	char *wanted = ez_format("%.*s", (int)length, name);
 	ez_lower(wanted, name, length);
-	const struct ez_cpu *row = find_row(wanted, &made_up.pmus[0].cpu);
+
+	ez_catalog_pretend(&model);
+	enum ez_vendor vendor;
+	bool whole;
+	const struct ez_cpu *row = find_row(wanted, &vendor, &whole);
+	if (row)
+		add_core_of(row, vendor, strcmp(wanted, "clx") == 0 ? "clx" : row->name);
+	else
+		ez_catalog_models(add_if_wanted, wanted);
+	if (row && whole)
+		add_core_of(row + 1, vendor, row[1].name);
+
+	model.machine.sve_granules = 1;
 	for (size_t i = 0; i < sizeof(long_vectors) / sizeof(*long_vectors); i++) {
 		if (strcmp(wanted, long_vectors[i].name) == 0)
-			made_up.sve_granules = long_vectors[i].granules;
+			model.machine.sve_granules = long_vectors[i].granules;
 	}
-
-	/* libpfm4 takes the first model that starts with the name, which may be another one. */
-	setenv("LIBPFM_FORCE_PMU", wanted, 1);
-	setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
-	const char *forced = ez_libpfm_model();
-	int status = 0;
-	if (forced ? strcmp(forced, wanted) != 0 : !row)
-		status = refuse_model(wanted);
+	const int status = model.machine.pmu_count > 0 ? 0 : refuse_model(wanted);
 	free(wanted);
-	*machine = &made_up;
+	*machine = &model.machine;
 	return status;
 }

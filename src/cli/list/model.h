@@ -2,10 +2,8 @@
 #ifndef EZ_MODEL_H
 #define EZ_MODEL_H
 
-#include <linux/perf_event.h>
-
 #include "cli/cli.h"
-#include "lib/machine.h"
+#include "lib/tool.h"
 
 /* The model whose native events libpfm4 now takes, or null. */
 const char *ez_libpfm_model(void);

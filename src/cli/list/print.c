@@ -6,10 +6,12 @@
 
 #include "cli/list/list.h"
 #include "cli/list/model.h"
+#include "common/sets.h"
 
 /* A longer name pushes its own description aside, and nobody else's. */
 #define WIDEST_NAME 32
 #define TREE_STEP 2
+#define SET_INDENT 11
 
 /* Within a category, the catalog's order stands. */
 static int by_category(const void *first, const void *second)
@@ -21,6 +23,45 @@ static int by_category(const void *first, const void *second)
 	return (one > other) - (one < other);
 }
 
+static json_t *set_json(const struct ez_ready_set *set)
+{
+	json_t *events = json_array(), *ratios = json_array();
+	for (const char *const *each = set->events; *each; each++)
+		json_array_append_new(events, json_string(*each));
+	for (size_t i = 0; i < ez_ratio_count(); i++) {
+		if (ez_ready_set_gives(set, ez_ratio_at(i)))
+			json_array_append_new(ratios, json_string(ez_ratio_at(i)->name));
+	}
+	return json_pack("{s:s, s:s, s:o, s:o}", "name", set->name, "description", set->summary,
+			 "events", events, "ratios", ratios);
+}
+
+static void print_set_part(const json_t *set, const char *key)
+{
+	char *text = NULL;
+	const json_t *each;
+	for (size_t i = 0; (each = json_array_get(json_object_get(set, key), i)); i++)
+		ez_append(&text, "%s%s", text ? ", " : "", json_string_value(each));
+	if (text)
+		ez_paragraph("", SET_INDENT, "%s: %s", key, text);
+	free(text);
+}
+
+static void print_sets(const struct ez_names *names)
+{
+	printf("%sready-made sets, for -e%s\n", ez_colour_code(EZ_BOLD), ez_colour_code(EZ_PLAIN));
+	for (size_t i = 0; i < names->count; i++) {
+		json_t *set = set_json(ez_find_ready_set(names->names[i]));
+		char *label = ez_format("  %s ", names->names[i]);
+		ez_paragraph(label, SET_INDENT, "%s", ez_json_text_at(set, "description"));
+		print_set_part(set, "events");
+		print_set_part(set, "ratios");
+		free(label);
+		json_decref(set);
+	}
+	putchar('\n');
+}
+
 static void print_json(const struct ez_listing *listing)
 {
 	json_t *events = json_array();
@@ -28,14 +69,19 @@ static void print_json(const struct ez_listing *listing)
 		const struct ez_list_row *row = &listing->rows[i];
 		const struct ez_entry *entry = row->entry;
 		json_array_append_new(
-			events, json_pack("{s:o, s:s, s:s, s:s?, s:o, s:O?}", "name",
-					  ez_json_text(entry->name), "kind", entry->kind,
-					  "category", ez_category_names[entry->category], "mask_of",
-					  entry->stem ? row->event->name : NULL, "description",
-					  ez_json_text(entry->description), "error", row->error));
+			events,
+			json_pack("{s:o, s:s, s:s, s:s?, s:o, s:O?}", "name",
+				  ez_json_text(entry->name), "kind", ez_kind_names[entry->kind],
+				  "category", ez_category_names[entry->category], "mask_of",
+				  entry->stem ? row->event->name : NULL, "description",
+				  ez_json_text(entry->description), "error", row->error));
 	}
 	json_t *document = ez_json_document();
 	json_object_set_new(document, "events", events);
+	json_t *sets = json_array();
+	for (size_t i = 0; i < listing->sets.count; i++)
+		json_array_append_new(sets, set_json(ez_find_ready_set(listing->sets.names[i])));
+	json_object_set_new(document, "sets", sets);
 	json_object_set_new(document, "problems", ez_names_json(&listing->catalog.problems));
 	ez_print_json(document);
 }
@@ -118,12 +164,12 @@ static void print_summary(const struct ez_list_request *request, const struct ez
 {
 	const char *verb = request->with.count > 0 ? "added" : "counted";
 	const char *place = request->cpu ? "on that CPU" : "here";
-	if (listing->count + listing->hidden == 0)
+	if (listing->count + listing->hidden + listing->sets.count == 0)
 		ez_paragraph("", 0, "No event matches.%s",
 			     request->tracepoints || request->cpu
 				     ? ""
 				     : " Add --tracepoints to search those too.");
-	else if (listing->count == 0)
+	else if (listing->count == 0 && listing->hidden > 0)
 		ez_paragraph("", 0, "%zu found, but none can be %s %s. Add --all to see why.",
 			     listing->hidden, verb, place);
 	else if (listing->hidden > 0)
@@ -131,7 +177,8 @@ static void print_summary(const struct ez_list_request *request, const struct ez
 			     listing->count, listing->hidden, verb, place);
 	if (request->cpu && !ez_libpfm_model())
 		ez_paragraph("", 0,
-			     "The libpfm4 installed here has no native events for that CPU.");
+			     "The libpfm4 installed here has no native events for that CPU; 'ezpm "
+			     "import-events' adds the vendor's.");
 	if (listing->count > 0)
 		ez_paragraph("", 0, "'ezpm explain EVENT' tells more about one event.");
 }
@@ -147,6 +194,8 @@ static void print_tree(const struct ez_list_request *request, const struct ez_li
 		first = end;
 	}
 
+	if (listing->sets.count > 0)
+		print_sets(&listing->sets);
 	for (void *each = json_object_iter(reasons); each;
 	     each = json_object_iter_next(reasons, each)) {
 		char *label =

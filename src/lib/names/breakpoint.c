@@ -2,7 +2,6 @@
 #include <linux/hw_breakpoint.h>
 #include <string.h>
 
-#include "ezpm.h"
 #include "lib/names/query.h"
 #include "lib/text.h"
 
@@ -29,16 +28,17 @@ static bool parse(struct ez_query *query, const char *text, struct ez_native *na
 	return native->bp_type != 0;
 }
 
-int ez_resolve_breakpoint(struct ez_query *query)
+enum ez_outcome ez_resolve_breakpoint(struct ez_query *query)
 {
 	struct ez_native native = {.type = PERF_TYPE_BREAKPOINT};
 
 	if (strncmp(query->base, "mem:", 4) != 0 || query->base[4] == ':')
 		return EZ_NOT_MINE;
-	if (!parse(query, query->base + 4, &native))
-		return ez_fail(query->failure, EZPM_ERR_UNKNOWN_EVENT,
-			       "a breakpoint is written mem:ADDRESS[/LENGTH][:rwx], as in "
-			       "mem:0x4040a0/8:w");
+	if (!parse(query, query->base + 4, &native)) {
+		ez_query_reject(query, "it is no well-formed breakpoint");
+		return ez_query_advise(query,
+				       "Write mem:ADDRESS[/LENGTH][:rwx], as in mem:0x4040a0/8:w");
+	}
 	if (native.config2 == 0) /* as perf has it */
 		native.config2 = native.bp_type == HW_BREAKPOINT_X ? sizeof(long) : 4;
 	return ez_query_add_kernel(query, native, 1);

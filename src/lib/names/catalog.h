@@ -1,11 +1,10 @@
-/* The names that there are, for tools that list them. */
+/* The names that there are, for tools that list them. These functions take the library's lock. */
 #ifndef EZ_CATALOG_NAMES_H
 #define EZ_CATALOG_NAMES_H
 
 #include "lib/event.h"
+#include "lib/failure.h"
 #include "lib/names/portable.h"
-
-/* The fixed names, for tools that list them. A null name ends each table. */
 
 struct ez_account_name {
 	const char *name;
@@ -13,16 +12,69 @@ struct ez_account_name {
 };
 extern const struct ez_account_name ez_account_names[EZ_ACCOUNTS + 1]; /* by enum ez_account */
 
-struct ez_generic_name {
-	const char *name;
-	const char *short_name; /* or null */
-	uint32_t type;
-	uint64_t config;
-	const char *arm_alias; /* the same event in an Arm PMU's sysfs folder, or null */
+/* In the order of a walk. */
+enum ez_kind {
+	EZ_KIND_PORTABLE,
+	EZ_KIND_ACCOUNT,
+	EZ_KIND_PERF,
+	EZ_KIND_FILE,
+	EZ_KIND_NATIVE, /* libpfm4's */
+	EZ_KIND_SYSFS,
+	EZ_KIND_PLUGIN,
+	EZ_KIND_TRACEPOINT,
+	EZ_KINDS
 };
-extern const struct ez_generic_name ez_generic_names[];
 
-/* perf's cache events are CACHE-OPERATION, such as LLC-load-misses. Null ends each list. */
-extern const char *const ez_cache_names[], *const ez_cache_operations[];
+/* Its texts last for one visit. */
+struct ez_listed {
+	enum ez_kind kind;
+	const char *name;
+	const char *description; /* or null; for an alias in sysfs, its terms */
+	const char *alias_of;	 /* null for a main spelling */
+	const char *short_name;	 /* another spelling that is not worth a line of its own, or null */
+	const char *pmu;	 /* libpfm4's prefix, or the folder in sysfs; or null */
+	bool software, uncore;
+	/* A unit mask follows its event, and this is the length of that one's name. Otherwise 0. */
+	size_t stem;
+	bool needs_mask; /* a heading for its unit masks, and no event by itself */
+};
+
+struct ez_walk {
+	const struct ez_machine *machine; /* null for this one */
+	unsigned kinds;			  /* 1 << kind, for each */
+	bool uncore;			  /* add libpfm4's uncore events */
+	const char *prefix; /* if not null, only this PMU of libpfm4's and only this plug-in */
+	void (*visit)(const struct ez_listed *listed, void *context);
+	/* Null, or told of a source that is missing as a whole, and of flaws in event files. */
+	void (*problem)(enum ez_kind kind, const struct ez_failure *failure, void *context);
+	void *context;
+};
+
+/* A name may come twice; the first is the one that a lookup finds. */
+void ez_catalog_walk(const struct ez_walk *walk);
+
+/* Visits each CPU model that libpfm4 has events for. present: it takes this machine for one. */
+void ez_catalog_models(void (*visit)(const char *name, const char *title, bool present,
+				     void *context),
+		       void *context);
+
+/* A made-up machine, with what its kernel and libpfm4 would say. */
+struct ez_model {
+	struct ez_machine machine;
+	struct ez_model_core {
+		const char *libpfm_name; /* which the installed libpfm4 may not know */
+		size_t alias_count;
+		struct ez_alias {
+			const char *name;
+			uint64_t config;
+		} aliases[64];
+	} cores[2];
+};
+
+/*
+ * From now on, names for &model->machine are resolved without this machine's core PMUs. Call it
+ * before anything else here, since it sets libpfm4's variables.
+ */
+void ez_catalog_pretend(const struct ez_model *model);
 
 #endif

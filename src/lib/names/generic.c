@@ -1,8 +1,9 @@
 /* perf's generic events and raw codes, which need no table of the CPU. */
-#include <stdio.h>
 #include <string.h>
 
 #include "lib/names/query.h"
+#include "lib/names/tables.h"
+#include "lib/names/terms.h"
 #include "lib/text.h"
 
 #define HARDWARE(name, short_name, id, arm)                                                        \
@@ -40,82 +41,197 @@ const struct ez_generic_name ez_generic_names[] = {
 	{0},
 };
 
-/* In the kernel's order; the operations alternate between accesses and misses. */
-const char *const ez_cache_names[] = {"L1-dcache", "L1-icache", "LLC",	"dTLB",
-				      "iTLB",	   "branch",	"node", NULL};
+const struct ez_fixed_name ez_intel_fixed_names[] = {
+	{"inst_retired.any", "instr_retired_any", "instructions", 0xc0},
+	{"cpu_clk_unhalted.thread", NULL, "cpu-cycles", 0x3c},
+	{"cpu_clk_unhalted.core", NULL, "cpu-cycles", 0x3c},
+	{"cpu_clk_unhalted.ref_tsc", "cpu_clk_unhalted_ref", "ref-cycles", 0x300},
+	{0},
+};
+
+/* In the kernel's order. perf also takes "L2" for the last level, which on most CPUs is L3. */
+const struct ez_cache_name ez_cache_names[] = {
+	{"L1-dcache", {"l1-dcache", "l1-d", "l1d", "l1-data"}},
+	{"L1-icache", {"l1-icache", "l1-i", "l1i", "l1-instruction"}},
+	{"LLC", {"llc"}},
+	{"dTLB", {"dtlb", "d-tlb", "data-tlb"}},
+	{"iTLB", {"itlb", "i-tlb", "instruction-tlb"}},
+	{"branch", {"branch", "bpu", "btb", "bpc"}},
+	{"node", {"node"}},
+	{0},
+};
 const char *const ez_cache_operations[] = {
 	"loads", "load-misses", "stores", "store-misses", "prefetches", "prefetch-misses", NULL};
 
-int ez_query_add_everywhere(struct ez_query *query, struct ez_native native)
+#define CACHE(cache, operation, result)                                                            \
+	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 |                   \
+	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
+
+/* Whether the test loop of a lookup provokes the event on every real CPU that has it. */
+static bool is_sure_to_count(const struct ez_native *native, enum ez_vendor vendor)
+{
+	/* Only there can the loop flush cache lines. */
+	bool misses =
+		vendor == EZ_VENDOR_INTEL || vendor == EZ_VENDOR_AMD || vendor == EZ_VENDOR_ARM;
+
+	if (native->type == PERF_TYPE_HARDWARE)
+		switch (native->config) {
+		case PERF_COUNT_HW_CPU_CYCLES:
+		case PERF_COUNT_HW_REF_CPU_CYCLES:
+		case PERF_COUNT_HW_INSTRUCTIONS:
+		case PERF_COUNT_HW_BRANCH_INSTRUCTIONS:
+		case PERF_COUNT_HW_BRANCH_MISSES:
+			return true;
+		case PERF_COUNT_HW_CACHE_REFERENCES:
+		case PERF_COUNT_HW_CACHE_MISSES:
+			return misses;
+		default:
+			return false;
+		}
+	switch (native->type == PERF_TYPE_HW_CACHE ? native->config : UINT64_MAX) {
+	case CACHE(L1D, READ, ACCESS):
+	case CACHE(BPU, READ, ACCESS):
+	case CACHE(BPU, READ, MISS):
+		return true;
+	case CACHE(L1D, WRITE, ACCESS): /* on AMD and POWER, some kernels give these other events */
+	case CACHE(DTLB, READ, ACCESS):
+	case CACHE(DTLB, WRITE, ACCESS):
+	case CACHE(LL, READ, ACCESS):
+	case CACHE(LL, READ, MISS):
+		return vendor == EZ_VENDOR_INTEL;
+	case CACHE(L1D, READ, MISS):
+		return misses;
+	default:
+		return false;
+	}
+}
+
+enum ez_outcome ez_query_add_everywhere(struct ez_query *query, struct ez_native native)
 {
 	const struct ez_machine *machine = query->machine;
 	const struct ez_generic_name *known = ez_generic_names;
+	bool hybrid = machine->pmu_count > 1;
 
 	while (known->name && (known->type != native.type || known->config != native.config))
 		known++;
+	/*
+	 * Arm's driver takes a PMU in config only from Linux 6.6 on. Older ones count branches with
+	 * PC_WRITE_RETIRED, which Neoverse cores lack.
+	 */
+	bool by_arm_alias =
+		known->arm_alias && (hybrid || known->config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS);
+
+	query->event.must_count |= is_sure_to_count(&native, machine->pmus[0].cpu.vendor);
 	for (unsigned core = 0; core < machine->pmu_count; core++) {
 		struct ez_native own = native;
-		int result = EZ_NOT_MINE;
+		enum ez_outcome outcome = EZ_NOT_MINE;
 
-		if (machine->pmu_count > 1 && native.type != PERF_TYPE_RAW) {
+		if (by_arm_alias && machine->pmus[core].cpu.vendor == EZ_VENDOR_ARM)
+			outcome = ez_query_add_alias(query, core, known->arm_alias);
+		if (outcome == EZ_FAILED)
+			return outcome;
+		if (hybrid && native.type != PERF_TYPE_RAW)
 			own.config |= (uint64_t)machine->pmus[core].type << 32;
-			/* Arm's driver takes a PMU in config only from Linux 6.6 on. */
-			if (machine->pmus[core].cpu.vendor == EZ_VENDOR_ARM && known->arm_alias)
-				result = ez_query_add_alias(query, core, known->arm_alias);
-		}
-		if (result < 0)
-			return result;
-		if (result == EZ_NOT_MINE)
+		if (outcome == EZ_NOT_MINE)
 			ez_query_add_core(query, core, own, 1);
 	}
-	return 0;
+	return EZ_RESOLVED;
 }
 
-int ez_query_add_generic(struct ez_query *query, const char *name)
+/* Takes one of the words off the front of *text, if a hyphen or the end follows it. */
+static bool take_word(const char **text, const char *const *words)
 {
-	for (const struct ez_generic_name *known = ez_generic_names; known->name; known++) {
-		struct ez_native native = {.type = known->type, .config = known->config};
+	for (; *words; words++) {
+		const char *end = *text + strnlen(*text, strlen(*words));
 
-		if (!ez_query_matches(query, name, known->name) &&
-		    !ez_query_matches(query, name, known->short_name))
+		if (ez_starts_with(*text, *words) && (*end == '\0' || (*end == '-' && end[1]))) {
+			*text = end + (*end == '-');
+			return true;
+		}
+	}
+	return false;
+}
+
+/* The index of the list that has the first word of *text, or -1. */
+static int take_choice(const char **text, const char *const (*lists)[5], int count)
+{
+	for (int i = 0; i < count; i++)
+		if (take_word(text, lists[i]))
+			return i;
+	return -1;
+}
+
+/* As in perf, an operation or a result or both follow the cache, in either order. */
+static bool parse_cache_event(const char *name, uint64_t *config)
+{
+	static const char *const operations[][5] = {
+		{"load", "loads", "read"},
+		{"store", "stores", "write"},
+		{"prefetch", "prefetches", "speculative-read", "speculative-load"}};
+	static const char *const results[][5] = {{"refs", "reference", "ops", "access"},
+						 {"misses", "miss"}};
+	uint64_t cache = 0;
+
+	while (ez_cache_names[cache].name && !take_word(&name, ez_cache_names[cache].spellings))
+		cache++;
+	if (!ez_cache_names[cache].name || !*name)
+		return false;
+	int operation = take_choice(&name, operations, 3);
+	int result = take_choice(&name, results, 2);
+	if (operation < 0)
+		operation = take_choice(&name, operations, 3);
+	*config = cache | (operation > 0 ? (uint64_t)operation << 8 : 0) |
+		  (result > 0 ? 1U << 16 : 0);
+	return *name == '\0';
+}
+
+static bool is_fixed_name(const char *name, const struct ez_fixed_name *known)
+{
+	return ez_is_spelling_of(name, known->name) ||
+	       (known->likwid_name && ez_same_name(name, known->likwid_name));
+}
+
+enum ez_outcome ez_query_add_generic(struct ez_query *query, const char *name)
+{
+	struct ez_native native = {.type = PERF_TYPE_HW_CACHE};
+
+	for (const struct ez_generic_name *known = ez_generic_names; known->name; known++) {
+		if (!ez_same_name(name, known->name) &&
+		    !(known->short_name && ez_same_name(name, known->short_name)))
 			continue;
+		native = (struct ez_native){.type = known->type, .config = known->config};
 		if (known->type != PERF_TYPE_SOFTWARE)
 			return ez_query_add_everywhere(query, native);
 		return query->only_pmu ? EZ_NOT_MINE : ez_query_add_kernel(query, native, 1);
 	}
-	for (uint64_t cache = 0; ez_cache_names[cache]; cache++)
-		for (uint64_t operation = 0; ez_cache_operations[operation]; operation++) {
-			struct ez_native native = {
-				.type = PERF_TYPE_HW_CACHE,
-				.config = cache | operation / 2 << 8 | operation % 2 << 16,
-			};
-			char known[32];
-
-			snprintf(known, sizeof(known), "%s-%s", ez_cache_names[cache],
-				 ez_cache_operations[operation]);
-			if (ez_query_matches(query, name, known))
-				return ez_query_add_everywhere(query, native);
-		}
+	if (parse_cache_event(name, &native.config))
+		return ez_query_add_everywhere(query, native);
+	for (const struct ez_fixed_name *known = ez_intel_fixed_names; known->name; known++) {
+		if (query->machine->pmus[0].cpu.vendor != EZ_VENDOR_INTEL ||
+		    !is_fixed_name(name, known))
+			continue;
+		query->event.must_count = true;
+		return ez_query_add_everywhere(
+			query, (struct ez_native){.type = PERF_TYPE_RAW, .config = known->config});
+	}
 	return EZ_NOT_MINE;
 }
 
-/* Unlike perf, this wants a decimal digit, or words such as "read" and "ref" would be codes. */
-bool ez_is_raw_code(const char *text, uint64_t *code)
+void ez_query_note_alias(struct ez_query *query, const char *alias)
 {
-	const char *next = text + 1;
-
-	return text[0] == 'r' && ez_take_number(&next, 16, code) && !*next &&
-	       strpbrk(text, "0123456789");
+	for (const struct ez_generic_name *known = ez_generic_names; known->name; known++)
+		if (ez_same_name(alias, known->name) ||
+		    (known->arm_alias && ez_same_name(alias, known->arm_alias)))
+			query->event.must_count = is_sure_to_count(
+				&(struct ez_native){.type = known->type, .config = known->config},
+				query->machine->pmus[0].cpu.vendor);
 }
 
-int ez_resolve_generic(struct ez_query *query)
+enum ez_outcome ez_resolve_generic(struct ez_query *query)
 {
 	struct ez_native native = {.type = PERF_TYPE_RAW};
 
 	query->by_code = ez_is_raw_code(query->base, &native.config);
-	if (query->by_code)
-		return ez_query_add_everywhere(query, native);
-	if (query->base[0] == 'r' && !query->base[1 + strspn(query->base + 1, "abcdef")])
-		query->hint = "A raw code needs a decimal digit: write r0ff for rff";
-	return ez_query_add_generic(query, query->base);
+	return query->by_code ? ez_query_add_everywhere(query, native)
+			      : ez_query_add_generic(query, query->base);
 }

@@ -1,78 +1,27 @@
 /* libpfm4's names. */
-#include "lib/names/query.h" /* first: libpfm4's own copy of perf_event.h is out of date */
-
-#include <errno.h>
-#include <locale.h>
-#include <perfmon/pfmlib_perf_event.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "ezpm.h"
-#include "lib/names/libpfm.h"
+#include "lib/cpus/libpfm_errata.h"
+#include "lib/names/pfm.h"
+#include "lib/names/query.h"
 #include "lib/text.h"
 
 /* libpfm4 has room for 64 unit masks and modifiers, its own included, and writes past that. */
 #define MAX_ATTRIBUTES 48
 
-/* The installed libpfm4 may know more than its header did. */
-bool ez_next_libpfm_pmu(pfm_pmu_info_t *pmu)
-{
-	for (unsigned number = pmu->pmu + 1; number < 2 * PFM_PMU_MAX; number++) {
-		*pmu = (pfm_pmu_info_t){.size = sizeof(*pmu)};
-		if (pfm_get_pmu_info(number, pmu) == PFM_SUCCESS)
-			return true;
-	}
-	return false;
-}
+#define INTEL_CODE_BITS UINT64_C(0xffff)
+#define INTEL_COUNTER_MASK_BITS UINT64_C(0xff000000)
 
-static bool describe_event(int index, pfm_event_info_t *event)
-{
-	*event = (pfm_event_info_t){.size = sizeof(*event)};
-	return pfm_get_event_info(index, PFM_OS_PERF_EVENT, event) == PFM_SUCCESS;
-}
-
-static bool describe_attribute(const pfm_event_info_t *event, int index,
-			       pfm_event_attr_info_t *attribute)
-{
-	*attribute = (pfm_event_attr_info_t){.size = sizeof(*attribute)};
-	return index < event->nattrs &&
-	       pfm_get_event_attr_info(event->idx, index, PFM_OS_PERF_EVENT, attribute) ==
-		       PFM_SUCCESS;
-}
-
-/* pfm_terminate is never called, since it would stop libpfm4 for all its users in the process. */
-int ez_libpfm_start(struct ez_failure *failure)
-{
-	pfm_pmu_info_t pmu = {.size = sizeof(pmu)};
-	char text[2];
-
-	if (pfm_get_pmu_info(PFM_PMU_PERF_EVENT, &pmu) != PFM_ERR_NOINIT)
-		return 0;
-	/* Short of descriptors, it would find no PMU and remember that. */
-	long length = ez_sys_read_file("/proc/self/stat", text, sizeof(text));
-	if (ez_is_shortage(length))
-		return ez_fail_errno(failure, (int)length, "start libpfm4");
-
-	int error = pfm_initialize();
-	if (error == PFM_SUCCESS)
-		return 0;
-	return ez_fail(failure, EZPM_ERR_UNSUPPORTED,
-		       "libpfm4 cannot start (%s): use a portable name or perf's spelling",
-		       pfm_strerror(error));
-}
-
-/* With LIBPFM_ENCODE_INACTIVE, libpfm4 encodes other CPUs' events too. */
-static int check_countable(struct ez_query *query, const pfm_pmu_info_t *pmu)
-{
-	if (pmu->type == PFM_PMU_TYPE_UNCORE)
-		return ez_query_refuse_uncore(query);
-	if (pmu->is_present || pmu->type == PFM_PMU_TYPE_OS_GENERIC)
-		return 0;
-	return ez_query_refuse(query,
-			       "libpfm4 has it for %s (%s), but not for this CPU; 'ezpm list' "
-			       "shows the events here",
-			       pmu->desc, pmu->name);
-}
+/* A name, split for one of libpfm4's PMUs. */
+struct match {
+	const pfm_pmu_info_t *pmu;
+	pfm_event_info_t info;
+	char event[EZ_MAX_NAME + 1];
+	char rest[EZ_MAX_NAME + 1]; /* the unit masks and modifiers */
+};
 
 /* What follows an event's name. */
 struct attributes {
@@ -87,7 +36,7 @@ static void survey(const pfm_event_info_t *event, const char *text, struct attri
 		bool on = text[length] != '=' || !strchr("0nf", text[length + 1]);
 		pfm_event_attr_info_t known;
 
-		for (int i = 0; describe_attribute(event, i, &known); i++) {
+		for (int i = 0; ez_pfm_attribute(event, i, &known); i++) {
 			if (strncasecmp(known.name, text, length) != 0 || known.name[length])
 				continue;
 			if (known.equiv)
@@ -103,205 +52,300 @@ static void survey(const pfm_event_info_t *event, const char *text, struct attri
 	}
 }
 
-static int encode(const char *name, struct perf_event_attr *attr)
+static bool has_mask(const pfm_event_info_t *event, const char *name)
 {
-	pfm_perf_encode_arg_t encoded = {.attr = attr, .size = sizeof(encoded)};
+	size_t length = strcspn(name, ":.");
+	pfm_event_attr_info_t mask;
 
-	*attr = (struct perf_event_attr){.size = sizeof(*attr)};
-	return pfm_get_os_event_encoding(name, PFM_PLM3, PFM_OS_PERF_EVENT, &encoded);
+	for (int i = 0; ez_pfm_attribute(event, i, &mask); i++)
+		if (mask.type == PFM_ATTR_UMASK && strncasecmp(mask.name, name, length) == 0 &&
+		    !mask.name[length])
+			return true;
+	return false;
 }
 
-/* Offers the event and each of its unit masks, as far as they encode. */
-static void suggest_forms(struct ez_query *query, int prefix, const pfm_event_info_t *event)
+/* LIKWID joins an event and its unit mask with an underscore. */
+static bool split(const pfm_pmu_info_t *pmu, const char *name, struct match *match)
 {
-	pfm_event_attr_info_t mask = {.type = PFM_ATTR_UMASK, .name = ""};
-	char name[sizeof(query->nearest)];
+	size_t length = strcspn(name, ":.");
+	uint64_t code;
+
+	match->pmu = pmu;
+	bool whole = ez_pfm_find(pmu, name, length, &match->info);
+	while (!whole && length > 0 &&
+	       !(name[length] == '_' && ez_pfm_find(pmu, name, length, &match->info) &&
+		 has_mask(&match->info, name + length + 1)))
+		length--;
+	ez_lower(match->event, name, length);
+	snprintf(match->rest, sizeof(match->rest), "%s", name + length);
+	if (!whole)
+		match->rest[0] = ':';
+	/* libpfm4 takes any hexadecimal word for a raw code. */
+	return length > 0 &&
+	       (pmu->pmu != PFM_PMU_PERF_EVENT_RAW || ez_is_raw_code(match->event, &code));
+}
+
+/* Keeps what the modifiers have changed in libpfm4's own encoding of the bare unit mask. */
+static enum ez_outcome apply_erratum(struct ez_query *query, const struct match *match, bool alone,
+				     const struct ez_libpfm_erratum *right,
+				     struct perf_event_attr *attr)
+{
+	struct perf_event_attr bare;
+	char rest[EZ_MAX_NAME + 1];
+
+	snprintf(rest, sizeof(rest), ":%s", right->umask);
+	if (right->config == 0) {
+		ez_query_refuse(
+			query, "libpfm4 has %s:%s, but the vendor lists no such event for this CPU",
+			right->event, right->umask);
+		return ez_query_advise(query, "'ezpm list' shows the others");
+	}
+	int error = ez_pfm_encode(match->pmu, match->event, rest, &bare, NULL);
+	if (!error && bare.config == right->config && bare.config1 == right->config1)
+		return EZ_RESOLVED; /* a newer libpfm4 */
+	uint64_t changed = attr->config ^ bare.config;
+	if (error || !alone || (changed & INTEL_CODE_BITS)) {
+		ez_query_refuse(query,
+				"libpfm4 encodes %s:%s wrongly, and libezpm corrects it only alone",
+				right->event, right->umask);
+		return ez_query_advise(query, "Count each unit mask by itself");
+	}
+	if (changed & INTEL_COUNTER_MASK_BITS)
+		changed |= INTEL_COUNTER_MASK_BITS;
+	attr->config = (right->config & ~changed) | (attr->config & changed);
+	if (attr->config1 == bare.config1)
+		attr->config1 = right->config1;
+	return EZ_RESOLVED;
+}
+
+/* full_name is PMU::EVENT:MASK:...:MODIFIER=VALUE:..., with defaults and main spellings. */
+static enum ez_outcome correct(struct ez_query *query, const struct match *match, char *full_name,
+			       struct perf_event_attr *attr)
+{
+	const struct ez_libpfm_erratum *erratum = NULL;
+	char *rest = strstr(full_name, "::") + 2;
+	const char *event = strsep(&rest, ":");
+	unsigned masks = 0;
+
+	for (const char *mask; (mask = strsep(&rest, ":")) && !strchr(mask, '='); masks++)
+		if (!erratum)
+			erratum = ez_libpfm_erratum(match->pmu->name, event, mask);
+	return erratum ? apply_erratum(query, match, masks == 1, erratum, attr) : EZ_RESOLVED;
+}
+
+static enum ez_outcome refuse_encoding(struct ez_query *query, const struct match *match, int error)
+{
+	char masks[400];
+
+	if (error == PFM_ERR_ATTR || error == PFM_ERR_INVAL)
+		return EZ_NOT_MINE;
+	if (error == PFM_ERR_NOMEM) {
+		ez_fail_memory(query->failure);
+		return EZ_FAILED;
+	}
+	if (error == PFM_ERR_UMASK) {
+		ez_pfm_list_masks(&match->info, masks, sizeof(masks));
+		ez_query_reject(query, "it needs a unit mask; its unit masks are %s", masks);
+		return ez_query_advise(query,
+				       "Add one after a colon; 'ezpm list %s' describes them",
+				       match->info.name);
+	}
+	ez_fail(query->failure,
+		error == PFM_ERR_NOTSUPP ? EZPM_ERR_UNSUPPORTED : EZPM_ERR_UNKNOWN_EVENT,
+		"libpfm4 refuses it (%s)", pfm_strerror(error));
+	return ez_query_advise(query, "'ezpm list' shows the events and unit masks that work here");
+}
+
+static enum ez_outcome encode(struct ez_query *query, const struct match *match,
+			      struct ez_native *native)
+{
+	struct attributes attributes = {0};
 	struct perf_event_attr attr;
-	int next = 0;
+	char *full_name = NULL;
 
-	if (event->pmu == PFM_PMU_PERF_EVENT_RAW) /* its one event is a placeholder */
-		return;
-	do {
-		snprintf(name, sizeof(name), "%.*s%s%s%s", prefix, query->base, event->name,
-			 next ? ":" : "", mask.name);
-		if (mask.type == PFM_ATTR_UMASK &&
-		    ez_distance(query->base, name) < query->nearest_distance &&
-		    encode(name, &attr) == PFM_SUCCESS)
-			ez_query_suggest(query, "%s", name);
-	} while (describe_attribute(event, next++, &mask));
+	survey(&match->info, match->rest, &attributes);
+	int error =
+		attributes.count > MAX_ATTRIBUTES
+			? PFM_ERR_TOOMANY
+			: ez_pfm_encode(match->pmu, match->event, match->rest, &attr, &full_name);
+	if (error != PFM_SUCCESS)
+		return refuse_encoding(query, match, error);
+	enum ez_outcome outcome = correct(query, match, full_name, &attr);
+	free(full_name);
+	if (outcome == EZ_FAILED)
+		return outcome;
+
+	query->user |= attributes.mode && !attr.exclude_user;
+	query->kernel |= attributes.mode && !attr.exclude_kernel;
+	if (attributes.guest_or_hypervisor || (attributes.mode && !query->user && !query->kernel)) {
+		ez_query_refuse(
+			query,
+			attributes.guest_or_hypervisor
+				? "libezpm counts no guest and no hypervisor"
+				: "it leaves out both user and kernel mode, and would count 0");
+		return ez_query_advise(query, "Ask for :u, :k or both");
+	}
+	*native = (struct ez_native){.type = attr.type,
+				     .config = attr.config,
+				     .config1 = attr.config1,
+				     .config2 = attr.config2};
+	return EZ_RESOLVED;
 }
 
-/* libpfm4 sees one core type only, so on a hybrid CPU only what all types share is safe. */
-static int add_core_event(struct ez_query *query, const pfm_pmu_info_t *pmu,
-			  struct ez_native native)
+static bool has_row(const struct ez_core_pmu *core, const pfm_pmu_info_t *pmu)
+{
+	const struct ez_cpu *row = ez_cpu_find(&core->cpu);
+
+	return row && strcmp(row->name, pmu->name) == 0;
+}
+
+/*
+ * Whether the PMU is for one core type of a hybrid Intel model, as adl_glc is. libpfm4 goes by the
+ * model's number, so it offers both even where the small cores are switched off.
+ */
+static bool is_one_core_type(const struct ez_query *query, const pfm_pmu_info_t *pmu)
+{
+	struct ez_core_pmu large = query->machine->pmus[0], small = large;
+
+	large.cpu.efficiency_core = false;
+	small.cpu.efficiency_core = true;
+	return ez_cpu_find_efficiency_core(&large.cpu) &&
+	       (has_row(&large, pmu) || has_row(&small, pmu));
+}
+
+static enum ez_outcome add_on_own_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
+					struct ez_native native)
+{
+	enum ez_outcome outcome = EZ_NOT_MINE;
+
+	for (unsigned core = 0; core < query->machine->pmu_count; core++) {
+		const struct ez_core_pmu *own = &query->machine->pmus[core];
+
+		if (has_row(own, pmu) && (!query->only_pmu || query->only_pmu == own)) {
+			ez_query_add_core(query, core, native, 1);
+			outcome = EZ_RESOLVED;
+		}
+	}
+	/* The large cores come first, and the small ones get their code if the kernel hides them.
+	 */
+	if (outcome == EZ_NOT_MINE && query->event.term_count == 1)
+		query->same_on_hybrid = query->terms[0].native.config == native.config &&
+					query->terms[0].native.config1 == native.config1;
+	return outcome;
+}
+
+/* Otherwise libpfm4 sees one core type, so on a hybrid CPU only what all types share is safe. */
+static enum ez_outcome add_on_all_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
+					struct ez_native native)
 {
 	const struct ez_core_pmu *first = &query->machine->pmus[0];
 	bool shared = pmu->type == PFM_PMU_TYPE_OS_GENERIC ||
 		      (first->cpu.vendor == EZ_VENDOR_ARM ? native.config < 64
 							  : strcmp(pmu->name, "ix86arch") == 0);
 
-	if (!shared && ez_pmu_disowns(first, EZ_ARM_L1D_CACHE))
+	if (!shared && first->cpu.vendor == EZ_VENDOR_ARM &&
+	    ez_pmu_disowns(first, EZ_ARM_L1D_CACHE))
 		return ez_query_refuse_absent(query);
-	if (!shared && query->machine->pmu_count > 1)
-		return ez_query_refuse(query,
-				       "on a hybrid CPU its code may mean another event on each "
-				       "core type. Write PMU/config=%#llx,config1=%#llx/ with the "
-				       "PMU of the %s cores; 'ezpm doctor' lists the PMUs",
-				       (unsigned long long)native.config,
-				       (unsigned long long)native.config1, pmu->desc);
-	native.type = PERF_TYPE_RAW;
-	return ez_query_add_everywhere(query, native);
-}
-
-static int add_event(struct ez_query *query, const pfm_pmu_info_t *pmu,
-		     const pfm_event_info_t *event, const char *rest)
-{
-	struct attributes attributes = {0};
-	struct perf_event_attr attr;
-
-	survey(event, rest, &attributes);
-	int error =
-		attributes.count > MAX_ATTRIBUTES ? PFM_ERR_TOOMANY : encode(query->base, &attr);
-	if (error == PFM_ERR_ATTR || error == PFM_ERR_UMASK || error == PFM_ERR_INVAL)
-		return EZ_NOT_MINE;
-	if (error == PFM_ERR_NOMEM)
-		return ez_fail_memory(query->failure);
-	if (error != PFM_SUCCESS)
-		return ez_fail(query->failure,
-			       error == PFM_ERR_NOTSUPP ? EZPM_ERR_UNSUPPORTED
-							: EZPM_ERR_UNKNOWN_EVENT,
-			       "libpfm4 refuses it (%s); 'ezpm list' shows the events and unit "
-			       "masks that work here",
-			       pfm_strerror(error));
-	if (attributes.guest_or_hypervisor)
-		return ez_query_refuse(
-			query, "libezpm counts no guest and no hypervisor: ask for :u, :k or both");
-	query->user |= attributes.mode && !attr.exclude_user;
-	query->kernel |= attributes.mode && !attr.exclude_kernel;
-	if (attributes.mode && !query->user && !query->kernel)
-		return ez_query_refuse(query, "it leaves out both user and kernel mode, and would "
-					      "count 0: ask for :u, :k or both");
-
-	struct ez_native native = {attr.type, 0, attr.config, attr.config1, attr.config2, 0, 0};
-	if (attr.type == PERF_TYPE_HARDWARE || attr.type == PERF_TYPE_HW_CACHE)
+	if (shared || query->machine->pmu_count == 1)
 		return ez_query_add_everywhere(query, native);
-	if (attr.type == PERF_TYPE_SOFTWARE || attr.type == PERF_TYPE_TRACEPOINT)
-		return ez_query_add_kernel(query, native, 1);
-	return add_core_event(query, pmu, native);
+	ez_query_refuse(query, "on a hybrid CPU its code may mean another event on each core type");
+	return ez_query_advise(
+		query,
+		"Write PMU/config=%#llx,config1=%#llx/ with the PMU of the %s cores; "
+		"'ezpm doctor' lists the PMUs",
+		(unsigned long long)native.config, (unsigned long long)native.config1, pmu->desc);
 }
 
-/* named: the PMU of the first prefix bytes, if there are any. */
-static int resolve(struct ez_query *query, int prefix, pfm_pmu_t named)
+static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *pmu,
+				  const char *name)
 {
-	const char *rest = query->base + prefix + strcspn(query->base + prefix, ":.");
-	char head[EZ_MAX_NAME + 1];
-	pfm_pmu_info_t pmu = {.size = sizeof(pmu)};
-	pfm_event_info_t event;
-	uint64_t code;
+	struct match match;
+	struct ez_native native;
 
-	ez_lower(head, query->base, (size_t)(rest - query->base));
-	errno = 0; /* its parser of numbers does not clear it */
-	/* Some versions stop at a comma, and all take any hexadecimal word for a raw code. */
-	if (!strchr(query->base, ',') && describe_event(pfm_find_event(head), &event) &&
-	    pfm_get_pmu_info(event.pmu, &pmu) == PFM_SUCCESS &&
-	    (event.pmu != PFM_PMU_PERF_EVENT_RAW || ez_is_raw_code(head + prefix, &code))) {
-		int result = check_countable(query, &pmu);
-
-		if (result == 0)
-			result = add_event(query, &pmu, &event, rest);
-		if (result != EZ_NOT_MINE || !query->suggesting)
-			return result;
-		/* The event is right, so only its own forms are worth offering. */
-		if (pmu.type == PFM_PMU_TYPE_CORE) {
-			query->hint = "'ezpm list' shows the event's unit masks";
-			query->nearest_distance = SIZE_MAX;
-		}
-		if (event.pmu == PFM_PMU_PERF_EVENT_RAW)
-			ez_query_suggest(query, "%s", head);
-		suggest_forms(query, prefix, &event);
+	if (!split(pmu, name, &match))
 		return EZ_NOT_MINE;
-	}
-	for (pmu.pmu = 0; query->suggesting && ez_next_libpfm_pmu(&pmu);) {
-		if (prefix ? pmu.pmu != named : !pmu.is_present || pmu.type == PFM_PMU_TYPE_UNCORE)
+	if (pmu->type == PFM_PMU_TYPE_UNCORE)
+		return ez_query_refuse_uncore(query);
+	enum ez_outcome outcome = encode(query, &match, &native);
+	if (outcome != EZ_RESOLVED)
+		return outcome;
+	if (native.type == PERF_TYPE_HARDWARE || native.type == PERF_TYPE_HW_CACHE)
+		return ez_query_add_everywhere(query, native);
+	if (native.type == PERF_TYPE_SOFTWARE || native.type == PERF_TYPE_TRACEPOINT)
+		return query->only_pmu ? EZ_NOT_MINE : ez_query_add_kernel(query, native, 1);
+	native.type = PERF_TYPE_RAW;
+	return is_one_core_type(query, pmu) ? add_on_own_cores(query, pmu, native)
+					    : add_on_all_cores(query, pmu, native);
+}
+
+/* Each core type that has the name counts its own encoding, and its errors spoil no other's. */
+static enum ez_outcome resolve_on_core_types(struct ez_query *query, const struct ez_pfm *pfm)
+{
+	enum ez_outcome outcome = EZ_NOT_MINE;
+
+	for (size_t i = 0; i < pfm->pmu_count; i++) {
+		const pfm_pmu_info_t *pmu = &pfm->pmus[i];
+
+		if (!ez_pfm_is_here(pfm, pmu) || !is_one_core_type(query, pmu))
 			continue;
-		for (int i = pmu.first_event; describe_event(i, &event); i = pfm_get_event_next(i))
-			if (ez_distance(head + prefix, event.name) < query->nearest_distance)
-				suggest_forms(query, prefix, &event);
+		enum ez_outcome own = resolve_in(query, pmu, query->vendor_name);
+		if (own == EZ_FAILED && query->failure->code == EZPM_ERR_RESOURCES)
+			return own;
+		if (own != EZ_NOT_MINE && outcome != EZ_RESOLVED)
+			outcome = own;
 	}
-	return EZ_NOT_MINE;
+	return outcome;
 }
 
-static int resolve_other_prefix(struct ez_query *query, const char *prefix, const char *separator)
+static enum ez_outcome resolve_unprefixed(struct ez_query *query, const struct ez_pfm *pfm)
 {
-	int result = ez_resolve_plugin(query, prefix, separator + 2);
+	enum ez_outcome outcome = EZ_NOT_MINE;
 
-	if (result != EZPM_ERR_UNKNOWN_EVENT)
-		return result;
-	/* Nothing is known of the rest of the name, so only a slip of the fingers gets an offer. */
-	query->suggesting = true;
-	query->nearest_distance = 3;
-	for (pfm_pmu_info_t pmu = {0}; ez_next_libpfm_pmu(&pmu);)
-		if (pmu.is_present)
-			ez_query_suggest(query, "%s%s", pmu.name, separator);
-	ez_suggest_plugins(query);
-	if (!query->nearest[0])
-		return result;
-	return ez_cause(query->failure, "%s. Did you mean %s?", query->failure->cause,
-			query->nearest);
+	for (size_t i = 0; outcome == EZ_NOT_MINE && i < pfm->pmu_count; i++) {
+		const pfm_pmu_info_t *pmu = &pfm->pmus[i];
+
+		if (ez_pfm_is_here(pfm, pmu) && pmu->type != PFM_PMU_TYPE_UNCORE &&
+		    !is_one_core_type(query, pmu))
+			outcome = resolve_in(query, pmu, query->vendor_name);
+	}
+	return outcome == EZ_NOT_MINE ? resolve_on_core_types(query, pfm) : outcome;
 }
 
-int ez_resolve_libpfm(struct ez_query *query)
+static enum ez_outcome resolve_prefixed(struct ez_query *query, const struct ez_pfm *pfm,
+					const pfm_pmu_info_t *pmu)
 {
-	const char *separator = strstr(query->base, "::");
-	bool perf = strncmp(query->base, "perf::", 6) == 0;
-	char prefix[EZ_MAX_NAME + 1];
-	pfm_pmu_info_t pmu = {0};
+	const char *name = query->vendor_name + strlen(pmu->name) + strlen("::");
 
-	int result = ez_libpfm_start(query->failure);
-	if (result == EZPM_ERR_RESOURCES || (result < 0 && perf))
-		return result;
-	if (separator) {
-		ez_lower(prefix, query->base, (size_t)(separator - query->base));
-		do {
-			if (!ez_next_libpfm_pmu(&pmu))
-				return resolve_other_prefix(query, prefix, separator);
-		} while (!ez_same_name(pmu.name, prefix));
-		if (check_countable(query, &pmu) < 0)
-			return query->failure->code;
-	}
-
-	/* libpfm4 folds case by the thread's locale, and in Turkish i is not the small I. */
-	locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-	if (!plain)
-		return ez_fail_memory(query->failure);
-	locale_t own = uselocale(plain);
-	result = resolve(query, separator ? (int)(separator + 2 - query->base) : 0, pmu.pmu);
-	uselocale(own);
-	freelocale(plain);
-
+	if (pmu->type == PFM_PMU_TYPE_UNCORE)
+		return ez_query_refuse_uncore(query);
+	/* With LIBPFM_ENCODE_INACTIVE, libpfm4 encodes other CPUs' events too. */
+	if (pmu->type != PFM_PMU_TYPE_OS_GENERIC && !ez_pfm_is_here(pfm, pmu))
+		return EZ_NOT_MINE;
+	enum ez_outcome outcome = resolve_in(query, pmu, name);
 	/* Its list of perf's events has gaps. */
-	return result == EZ_NOT_MINE && perf ? ez_query_add_generic(query, query->base + 6)
-					     : result;
+	return outcome == EZ_NOT_MINE && pmu->pmu == PFM_PMU_PERF_EVENT
+		       ? ez_query_add_generic(query, name)
+		       : outcome;
 }
 
-int ez_resolve_elsewhere(struct ez_query *query)
+enum ez_outcome ez_resolve_libpfm(struct ez_query *query)
 {
-	pfm_pmu_info_t pmu = {0}, latest = {0};
-	char head[EZ_MAX_NAME + 1];
-	pfm_event_info_t event;
+	const char *name = query->vendor_name;
+	enum ez_outcome outcome = EZ_NOT_MINE;
+	struct ez_pfm pfm;
 
-	ez_lower(head, query->base, strcspn(query->base, ":."));
-	/* Higher numbers are newer CPUs, and the newest makes the best example. */
-	while (!strstr(query->base, "::") && ez_next_libpfm_pmu(&pmu))
-		for (int i = pmu.first_event; describe_event(i, &event);
-		     i = pfm_get_event_next(i)) {
-			if (!ez_same_name(head, event.name))
-				continue;
-			if (pmu.is_present && pmu.type != PFM_PMU_TYPE_UNCORE)
-				return EZ_NOT_MINE;
-			if (!latest.name || pmu.type != PFM_PMU_TYPE_UNCORE)
-				latest = pmu;
-		}
-	return latest.name && check_countable(query, &latest) < 0 ? query->failure->code
-								  : EZ_NOT_MINE;
+	if (strchr(name, ',')) /* some versions stop reading there */
+		return EZ_NOT_MINE;
+	int code = ez_pfm_enter(&pfm, query->model, query->failure);
+	if (code < 0)
+		return code == EZPM_ERR_RESOURCES || ez_starts_with(name, "perf::") ? EZ_FAILED
+										    : EZ_NOT_MINE;
+	const pfm_pmu_info_t *pmu = ez_pfm_prefix(&pfm, name);
+	query->libpfm_prefix = pmu != NULL;
+	if (pmu)
+		outcome = resolve_prefixed(query, &pfm, pmu);
+	else if (!strstr(name, "::"))
+		outcome = resolve_unprefixed(query, &pfm);
+	ez_pfm_leave(&pfm);
+	return outcome;
 }

@@ -4,55 +4,49 @@
 #include <string.h>
 
 #include "lib/names/query.h"
+#include "lib/names/suggest.h"
 #include "lib/text.h"
 
-static int suggest_file(const char *file, void *context)
+static enum ez_outcome refuse_prefix(struct ez_query *query, const char *prefix)
 {
-	struct ez_query *query = context;
-	size_t length = strcspn(file, ".");
+	char nearest[EZ_NEAREST_SIZE];
 
-	if (ez_same_name(file + length, ".so"))
-		ez_query_suggest(query, "%.*s%s", (int)length, file, strstr(query->base, "::"));
-	return 0;
+	if (query->failure->code != EZPM_ERR_UNKNOWN_EVENT)
+		return EZ_FAILED;
+	if (ez_is_cpu_name(prefix)) /* an older libpfm4 may not know it */
+		return EZ_NOT_MINE;
+	if (!ez_nearest_prefix(query, prefix, nearest))
+		return EZ_FAILED;
+	query->failure->is_typo = true;
+	return ez_query_advise(query, "Did you mean %s%s?", nearest, query->base + strlen(prefix));
 }
 
-static int suggest_folder(const char *folder, void *query)
+enum ez_outcome ez_resolve_plugin(struct ez_query *query)
 {
-	ez_sys_list(folder, suggest_file, query);
-	return 0;
-}
-
-void ez_suggest_plugins(struct ez_query *query)
-{
-	ez_plugin_folders(suggest_folder, query);
-}
-
-int ez_resolve_plugin(struct ez_query *query, const char *prefix, const char *name)
-{
+	const char *separator = strstr(query->base, "::");
+	char prefix[EZ_MAX_NAME + 1];
 	struct ez_plugin *plugin = NULL;
-	int code = ez_plugin_load(prefix, &plugin, query->failure);
 
-	if (!plugin)
-		return code;
-	if (!query->suggesting && !ez_plugin_find(plugin, name))
-		code = ez_plugin_describe(plugin, query->failure);
-	if (code)
-		return code;
+	if (!separator || query->libpfm_prefix)
+		return EZ_NOT_MINE;
+	const char *name = separator + strlen("::");
+	ez_lower(prefix, query->base, (size_t)(separator - query->base));
+	if (ez_plugin_load(prefix, &plugin, query->failure) < 0)
+		return refuse_prefix(query, prefix);
+	if (!ez_plugin_find(plugin, name) && ez_plugin_describe(plugin, query->failure) < 0)
+		return EZ_FAILED;
 
 	const struct ez_plugin_event *event = ez_plugin_find(plugin, name);
-	if (!event) {
-		for (event = plugin->events; event && query->suggesting; event = event->next)
-			ez_query_suggest(query, "%s", event->name);
+	if (!event)
 		return EZ_NOT_MINE;
+	if (query->user || query->kernel) {
+		ez_query_refuse(query, "a plug-in cannot tell user mode from kernel mode");
+		return ez_query_advise(query, "Use %s", event->name);
 	}
-	if (query->user || query->kernel)
-		return ez_query_refuse(query,
-				       "a plug-in cannot tell user mode from kernel mode; use %s",
-				       event->name);
 	query->event.family = EZ_FAMILY_PLUGIN;
 	query->event.domain = plugin->domain;
 	query->event.unit = event->info.unit;
 	query->event.node_wide = event->info.scope == EZPM_SCOPE_NODE;
 	query->event.plugin = event;
-	return 0;
+	return EZ_RESOLVED;
 }

@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "lib/names/query.h"
+#include "lib/text.h"
 
 /* Whether the test loop of a lookup is sure to make a real CPU count it. */
 static bool is_provoked(const struct ez_portable_name *known, enum ez_vendor vendor)
@@ -129,11 +130,11 @@ static void add_formula(struct ez_query *query, unsigned core)
 	}
 }
 
-int ez_resolve_portable(struct ez_query *query)
+enum ez_outcome ez_resolve_portable(struct ez_query *query)
 {
 	const struct ez_portable_name *known = ez_portable_names;
 
-	while (known->name && !ez_query_matches(query, query->base, known->name))
+	while (known->name && !ez_same_name(query->base, known->name))
 		known++;
 	if (!known->name)
 		return EZ_NOT_MINE;
@@ -144,12 +145,14 @@ int ez_resolve_portable(struct ez_query *query)
 	query->event.quantity = known->quantity;
 	for (unsigned core = 0; core < query->machine->pmu_count; core++)
 		add_formula(query, core);
+	query->same_on_hybrid = true; /* can_count has seen to that */
 	if (query->event.term_count > 0)
-		return 0;
+		return EZ_RESOLVED;
 	if (ez_machine_has_pmu(query->machine))
-		return query->failure->code;
-	return ez_remedy(query->failure,
-			 "%s. That too needs hardware counters, and there are none here, as in a "
-			 "VM without a PMU",
-			 query->failure->remedy);
+		return EZ_FAILED;
+	return ez_query_advise(
+		query,
+		"%s. That too needs hardware counters, and there are none here, as in a "
+		"VM without a PMU",
+		query->failure->remedy);
 }

@@ -8,34 +8,10 @@
 #include "ezpm.h"
 #include "lib/text.h"
 
-bool ez_query_matches(struct ez_query *query, const char *name, const char *known)
-{
-	if (known)
-		ez_query_suggest(query, "%s", known);
-	return known && ez_same_name(name, known);
-}
-
-void ez_query_suggest(struct ez_query *query, const char *format, ...)
-{
-	char name[sizeof(query->nearest)];
-	va_list arguments;
-
-	if (!query->suggesting)
-		return;
-	va_start(arguments, format);
-	int length = vsnprintf(name, sizeof(name), format, arguments);
-	va_end(arguments);
-
-	size_t distance = ez_distance(query->base, name);
-	if (length < (int)sizeof(name) && distance > 0 && distance < query->nearest_distance) {
-		query->nearest_distance = distance;
-		memcpy(query->nearest, name, (size_t)length + 1);
-	}
-}
-
 static void add_term(struct ez_query *query, unsigned core, struct ez_native native, int weight)
 {
-	query->terms[query->event.term_count++] = (struct ez_term){native, weight, core};
+	query->terms[query->event.term_count++] =
+		(struct ez_term){.native = native, .weight = weight, .core = core};
 }
 
 void ez_query_add_core(struct ez_query *query, unsigned core, struct ez_native native, int weight)
@@ -49,13 +25,12 @@ void ez_query_add_core(struct ez_query *query, unsigned core, struct ez_native n
 	add_term(query, core, native, weight);
 }
 
-int ez_query_refuse_modes(struct ez_query *query)
+enum ez_outcome ez_query_check_both_modes(struct ez_query *query)
 {
 	if (query->user == query->kernel)
-		return 0;
-	return ez_query_refuse(query,
-			       "it cannot tell user mode from kernel mode: leave out the :%c",
-			       query->user ? 'u' : 'k');
+		return EZ_RESOLVED;
+	ez_query_refuse(query, "it cannot tell user mode from kernel mode");
+	return ez_query_advise(query, "Leave out the :%c", query->user ? 'u' : 'k');
 }
 
 static bool happens_only_in_kernel(struct ez_native native)
@@ -67,33 +42,33 @@ static bool happens_only_in_kernel(struct ez_native native)
 		 native.config == EZ_SW_CGROUP_SWITCHES));
 }
 
-int ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight)
+enum ez_outcome ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight)
 {
 	bool own_pmu = native.type >= PERF_TYPE_MAX;
 	bool clock = native.type == PERF_TYPE_SOFTWARE && native.config <= PERF_COUNT_SW_TASK_CLOCK;
 
 	if (native.type == PERF_TYPE_SOFTWARE &&
-	    (native.config == PERF_COUNT_SW_DUMMY || native.config == PERF_COUNT_SW_BPF_OUTPUT))
-		return ez_query_refuse(
-			query, "it only carries samples for 'perf record', and would count 0");
+	    (native.config == PERF_COUNT_SW_DUMMY || native.config == PERF_COUNT_SW_BPF_OUTPUT)) {
+		ez_query_refuse(query, "it only carries samples, and would count 0");
+		return ez_query_advise(query, "Use it with 'perf record'");
+	}
 	if (own_pmu || clock) {
-		if (ez_query_refuse_modes(query) < 0)
-			return query->failure->code;
+		if (ez_query_check_both_modes(query) == EZ_FAILED)
+			return EZ_FAILED;
 		/* A clock runs in both modes whatever this says, and this needs no privilege. */
 		native.exclude_kernel = clock;
-	} else if (happens_only_in_kernel(native)) {
-		if (query->user && !query->kernel)
-			return ez_query_refuse(query, "it happens in the kernel, so user mode "
-						      "would count 0: leave out the :u");
-	} else {
+	} else if (!happens_only_in_kernel(native)) {
 		native.exclude_user = query->kernel && !query->user;
 		native.exclude_kernel = !query->kernel;
+	} else if (query->user && !query->kernel) {
+		ez_query_refuse(query, "it happens in the kernel, so user mode would count 0");
+		return ez_query_advise(query, "Leave out the :u");
 	}
 	query->event.family = EZ_FAMILY_KERNEL;
 	query->event.domain = own_pmu ? native.type : 0;
 	query->event.unit = clock ? "ns" : NULL;
 	add_term(query, 0, native, weight);
-	return 0;
+	return EZ_RESOLVED;
 }
 
 bool ez_query_found(struct ez_query *query, long result)
@@ -103,60 +78,88 @@ bool ez_query_found(struct ez_query *query, long result)
 	return result >= 0;
 }
 
-struct listing {
-	struct ez_query *query;
-	const char *root, *below, *mark, *end, *folder;
-};
-
-static int suggest_file(const char *file, void *context)
-{
-	const struct listing *in = context;
-
-	/* An alias's .scale and .unit, and tracefs's switches, are no events. */
-	if (!strchr(file, '.') && strcmp(file, "enable") != 0 && strcmp(file, "filter") != 0)
-		ez_query_suggest(in->query, "%s%s%s%s", in->mark ? in->folder : "",
-				 in->mark ? in->mark : "", file, in->end);
-	return 0;
-}
-
-static int suggest_folder(const char *folder, void *context)
-{
-	struct listing *listing = context;
-	char path[EZ_SYSFS_PATH];
-
-	snprintf(path, sizeof(path), "%s/%s%s", listing->root, folder, listing->below);
-	listing->folder = folder;
-	ez_sys_list(path, suggest_file, listing);
-	return 0;
-}
-
-void ez_query_suggest_files(struct ez_query *query, const char *root, const char *below,
-			    const char *mark, const char *end)
-{
-	struct listing listing = {query, root, below, mark, end, NULL};
-
-	if (query->suggesting)
-		ez_sys_list(root, suggest_folder, &listing);
-}
-
-int ez_query_refuse(struct ez_query *query, const char *format, ...)
+enum ez_outcome ez_query_refuse(struct ez_query *query, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	int code = ez_vfail(query->failure, EZPM_ERR_UNSUPPORTED, format, arguments);
+	ez_vfail(query->failure, EZPM_ERR_UNSUPPORTED, format, arguments);
 	va_end(arguments);
-	return code;
+	return EZ_FAILED;
 }
 
-int ez_query_refuse_uncore(struct ez_query *query)
+enum ez_outcome ez_query_reject(struct ez_query *query, const char *format, ...)
 {
-	return ez_query_refuse(query, "an uncore event belongs to a whole core or socket, and "
-				      "cannot be counted per thread. Use 'perf stat -a' for it");
+	va_list arguments;
+
+	va_start(arguments, format);
+	ez_vfail(query->failure, EZPM_ERR_UNKNOWN_EVENT, format, arguments);
+	va_end(arguments);
+	return EZ_FAILED;
 }
 
-int ez_query_refuse_absent(struct ez_query *query)
+enum ez_outcome ez_query_advise(struct ez_query *query, const char *format, ...)
 {
-	return ez_query_refuse(query, "this CPU's PMU does not have the event, and would count 0; "
-				      "'ezpm list' shows those that it has");
+	char remedy[EZ_MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(remedy, sizeof(remedy), format, arguments);
+	va_end(arguments);
+	ez_remedy(query->failure, "%s", remedy);
+	return EZ_FAILED;
+}
+
+enum ez_outcome ez_query_refuse_uncore(struct ez_query *query)
+{
+	ez_query_refuse(query, "an uncore event belongs to a whole core or socket, and cannot be "
+			       "counted per thread");
+	return ez_query_advise(query, "Use 'perf stat -a' for it");
+}
+
+enum ez_outcome ez_query_refuse_absent(struct ez_query *query)
+{
+	ez_query_refuse(query, "this CPU's PMU does not have the event, and would count 0");
+	return ez_query_advise(query, "'ezpm list' shows those that it has");
+}
+
+/* Unlike perf, this wants a decimal digit, or words such as "read" and "ref" would be codes. */
+bool ez_is_raw_code(const char *text, uint64_t *code)
+{
+	const char *next = text + 1;
+
+	return text[0] == 'r' && ez_take_number(&next, 16, code) && !*next &&
+	       strpbrk(text, "0123456789");
+}
+
+bool ez_is_cpu_name(const char *text)
+{
+	for (enum ez_vendor vendor = EZ_VENDOR_UNKNOWN; vendor < EZ_VENDORS; vendor++)
+		for (const struct ez_cpu *row = ez_cpu_tables[vendor]; row && row->name; row++)
+			if (strcmp(text, row->name) == 0)
+				return true;
+	return false;
+}
+
+bool ez_starts_with(const char *text, const char *start)
+{
+	return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool ez_is_spelling_of(const char *name, const char *dotted)
+{
+	for (; *name && *dotted; name++, dotted++)
+		if (ez_lower_character(*name) != ez_lower_character(*dotted) &&
+		    !(*dotted == '.' && (*name == ':' || *name == '_')))
+			return false;
+	return *name == *dotted;
+}
+
+char *ez_trimmed(char *text)
+{
+	size_t length = strlen(text);
+
+	text += ez_trim(text, &length) - text;
+	text[length] = '\0';
+	return text;
 }

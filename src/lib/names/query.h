@@ -2,13 +2,7 @@
 #ifndef EZ_QUERY_H
 #define EZ_QUERY_H
 
-#include <limits.h>
-
-#include "lib/names/resolve.h"
-#include "lib/path.h"
-
-/* A resolver returns 0, an error, or this to pass the name on. */
-#define EZ_NOT_MINE 1
+#include "lib/names/catalog.h"
 
 /* Newer than some kernels' headers. */
 #define EZ_SW_CGROUP_SWITCHES 11
@@ -16,49 +10,70 @@
 /* Every real Arm core has this event, so a PMU without it has only what its sysfs folder lists. */
 #define EZ_ARM_L1D_CACHE 4
 
+enum ez_outcome {
+	EZ_RESOLVED,
+	EZ_NOT_MINE, /* the next resolver gets the name */
+	EZ_FAILED,   /* the query's failure is filled in */
+};
+
 struct ez_query {
-	char text[EZ_MAX_NAME + 1]; /* the whole name, in lower case */
-	char base[EZ_MAX_NAME + 1]; /* the same without perf's u and k modifiers */
+	const char *typed;
+	char base[EZ_MAX_NAME + 1]; /* in lower case, and without perf's u and k modifiers */
 	bool user, kernel;	    /* those modifiers */
 	const struct ez_machine *machine;
+	const struct ez_model *model; /* null unless the machine is made up */
 	struct ez_failure *failure;
 	int file_error; /* see ez_query_found */
 
+	/* The same as base, except that for CORE-PMU/NAME/ it becomes NAME. */
+	char vendor_name[EZ_MAX_NAME + 1];
+	const struct ez_core_pmu *only_pmu; /* if the name asks for one core type */
+	bool libpfm_prefix; /* it starts with PREFIX::, and libpfm4 has such a PMU */
+
 	struct ez_event event;
 	struct ez_term terms[EZ_MAX_CORE_PMUS * EZ_FORMULA_TERMS];
-	const struct ez_core_pmu *only_pmu; /* if the name asks for one core type */
-	bool by_code;			    /* the name is a number, and not a word for one */
-
-	bool suggesting; /* the second pass, made for an unknown name only */
-	size_t nearest_distance;
-	char nearest[256];
-	const char *hint; /* for the message about an unknown name, or null */
+	bool by_code;	     /* the name is a number, and not a word for one */
+	bool same_on_hybrid; /* the terms are known to mean the same on large and small cores */
 };
 
-int ez_resolve_portable(struct ez_query *query);
-int ez_resolve_generic(struct ez_query *query);
-int ez_resolve_breakpoint(struct ez_query *query);
-int ez_resolve_sysfs(struct ez_query *query);
-int ez_resolve_libpfm(struct ez_query *query);
-int ez_resolve_tracepoint(struct ez_query *query);
-int ez_resolve_elsewhere(struct ez_query *query); /* fails for other CPUs' events */
+/* The resolvers. resolve.c has their order. */
+enum ez_outcome ez_resolve_account(struct ez_query *query);
+enum ez_outcome ez_resolve_portable(struct ez_query *query);
+enum ez_outcome ez_resolve_generic(struct ez_query *query);
+enum ez_outcome ez_resolve_breakpoint(struct ez_query *query);
+enum ez_outcome ez_resolve_sysfs(struct ez_query *query);
+enum ez_outcome ez_resolve_tracepoint(struct ez_query *query);
+enum ez_outcome ez_resolve_defined(struct ez_query *query); /* skips core types that have terms */
+enum ez_outcome ez_resolve_libpfm(struct ez_query *query);
+enum ez_outcome ez_resolve_plugin(struct ez_query *query);
+enum ez_outcome ez_resolve_other_alias(struct ez_query *query);
 
-/* For PREFIX::name, where libpfm4 has no PMU of that prefix. */
-int ez_resolve_plugin(struct ez_query *query, const char *prefix, const char *name);
+/* Fails for a name whose definition is under a flawed section, or under none. */
+enum ez_outcome ez_refuse_misplaced(struct ez_query *query);
 
-/* Offers the name under each plug-in's prefix in place of its own, and loads none. */
-void ez_suggest_plugins(struct ez_query *query);
+/* Fails for LIKWID's groups, and for a name with one of its counters. */
+enum ez_outcome ez_refuse_likwid(struct ez_query *query);
 
-/* Whether name is the known one, in any case. known is null, or a candidate for the nearest. */
-bool ez_query_matches(struct ez_query *query, const char *name, const char *known);
+/* Fails for a name that no resolver knows, with the best advice there is. */
+enum ez_outcome ez_refuse_unknown(struct ez_query *query);
 
-/* Offers a real name as the one that the user may have meant. It counts while suggesting. */
-void ez_query_suggest(struct ez_query *query, const char *format, ...)
-	__attribute__((format(printf, 2, 3)));
+/* Drops the terms that a core type would not count, and fails if no true count is left. */
+enum ez_outcome ez_check_core_terms(struct ez_query *query);
 
-/* Offers each file in root/FOLDER/below, as FOLDER, mark, file, end; alone if mark is null. */
-void ez_query_suggest_files(struct ez_query *query, const char *root, const char *below,
-			    const char *mark, const char *end);
+/* A raw code, or a generic hardware or cache event, on each core type. */
+enum ez_outcome ez_query_add_everywhere(struct ez_query *query, struct ez_native native);
+
+/* One of perf's generic names, in lower case. */
+enum ez_outcome ez_query_add_generic(struct ez_query *query, const char *name);
+
+/* Sets must_count if this alias from sysfs is a generic event that would have it. */
+void ez_query_note_alias(struct ez_query *query, const char *alias);
+
+/* The rest is in query.c. */
+
+/* These add a term, counted in the modes that the modifiers ask for. */
+void ez_query_add_core(struct ez_query *query, unsigned core, struct ez_native native, int weight);
+enum ez_outcome ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight);
 
 /*
  * Whether a look at a file succeeded. An error that proves nothing about the file's absence fails
@@ -66,28 +81,30 @@ void ez_query_suggest_files(struct ez_query *query, const char *root, const char
  */
 bool ez_query_found(struct ez_query *query, long result);
 
-/* Fails with EZPM_ERR_UNSUPPORTED. */
-int ez_query_refuse(struct ez_query *query, const char *format, ...)
+/* These set the cause, with EZPM_ERR_UNSUPPORTED and EZPM_ERR_UNKNOWN_EVENT. */
+enum ez_outcome ez_query_refuse(struct ez_query *query, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
-int ez_query_refuse_uncore(struct ez_query *query);
-int ez_query_refuse_absent(struct ez_query *query);
+enum ez_outcome ez_query_reject(struct ez_query *query, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
 
-/* Fails for :u or :k, on behalf of an event that counts both modes. */
-int ez_query_refuse_modes(struct ez_query *query);
+/* Sets the remedy, after one of those. */
+enum ez_outcome ez_query_advise(struct ez_query *query, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
 
-/* These add a term, counted in the modes that the modifiers ask for. */
-void ez_query_add_core(struct ez_query *query, unsigned core, struct ez_native native, int weight);
-int ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight);
+enum ez_outcome ez_query_refuse_uncore(struct ez_query *query);
+enum ez_outcome ez_query_refuse_absent(struct ez_query *query);
 
-/* A raw code, or a generic hardware or cache event, on each core type. */
-int ez_query_add_everywhere(struct ez_query *query, struct ez_native native);
-
-/* One of perf's generic names, in lower case. */
-int ez_query_add_generic(struct ez_query *query, const char *name);
+/* For an event that counts both modes: fails for :u or :k, and is resolved otherwise. */
+enum ez_outcome ez_query_check_both_modes(struct ez_query *query);
 
 bool ez_is_raw_code(const char *text, uint64_t *code);
+bool ez_is_cpu_name(const char *text); /* of a row in the CPU tables */
+bool ez_starts_with(const char *text, const char *start);
 
-/* Adds an alias from a core PMU's sysfs folder. EZ_NOT_MINE if it has none of that name. */
-int ez_query_add_alias(struct ez_query *query, unsigned core, const char *alias);
+/* In any case. For perf's dot, libpfm4 writes a colon and LIKWID an underscore. */
+bool ez_is_spelling_of(const char *name, const char *dotted);
+
+/* Cuts off the surrounding blanks in place. */
+char *ez_trimmed(char *text);
 
 #endif

@@ -1,10 +1,12 @@
-/* SYSTEM:EVENT, from tracefs. */
+#include "lib/names/tracepoint.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "ezpm.h"
 #include "lib/names/query.h"
+#include "lib/path.h"
 #include "lib/text.h"
 
 static int stop_at_once(const char *entry, void *context)
@@ -16,10 +18,10 @@ static int stop_at_once(const char *entry, void *context)
 
 static int unreadable(struct ez_failure *failure)
 {
-	return ez_fail(failure, EZPM_ERR_PERMISSION,
-		       "tracefs, which lists the tracepoints, is closed to this user. Run as root, "
-		       "or ask for 'mount -o remount,mode=755 /sys/kernel/tracing' and read access "
-		       "to its events");
+	ez_fail(failure, EZPM_ERR_PERMISSION,
+		"tracefs, which lists the tracepoints, is closed to this user");
+	return ez_remedy(failure, "Run as root, or ask for 'mount -o remount,mode=755 "
+				  "/sys/kernel/tracing' and read access to its events");
 }
 
 int ez_tracepoint_root(const char **path, struct ez_failure *failure)
@@ -38,9 +40,9 @@ int ez_tracepoint_root(const char **path, struct ez_failure *failure)
 	}
 	if (results[0] == -EACCES || results[1] == -EACCES)
 		return unreadable(failure);
-	return ez_fail(failure, EZPM_ERR_UNSUPPORTED,
-		       "tracefs, which lists the tracepoints, is not mounted: as root, run 'mount "
-		       "-t tracefs nodev /sys/kernel/tracing'");
+	ez_fail(failure, EZPM_ERR_UNSUPPORTED,
+		"tracefs, which lists the tracepoints, is not mounted");
+	return ez_remedy(failure, "As root, run 'mount -t tracefs nodev /sys/kernel/tracing'");
 }
 
 /* Without tracefs, only this tells a tracepoint from a mistyped EVENT:UMASK. */
@@ -71,7 +73,7 @@ static long read_id(const char *root, const char *system, const char *event, cha
 	return error ? error : ez_sys_read_file(path, id, 32);
 }
 
-int ez_resolve_tracepoint(struct ez_query *query)
+enum ez_outcome ez_resolve_tracepoint(struct ez_query *query)
 {
 	struct ez_native native = {.type = PERF_TYPE_TRACEPOINT};
 	char system[EZ_MAX_NAME + 1], id[32];
@@ -83,19 +85,20 @@ int ez_resolve_tracepoint(struct ez_query *query)
 		return EZ_NOT_MINE;
 	*event++ = '\0';
 
-	if (strcmp(system, "ftrace") == 0)
-		return ez_query_refuse(
-			query, "the ftrace folder describes the tracer's own records, most of "
-			       "which would count 0; 'ezpm list -t' shows the tracepoints");
-	int result = ez_tracepoint_root(&root, query->failure);
-	if (result == EZPM_ERR_RESOURCES || (result < 0 && is_common_system(system)))
-		return result;
-	if (result < 0)
-		return EZ_NOT_MINE;
-	ez_query_suggest_files(query, root, "", ":", "");
+	if (strcmp(system, "ftrace") == 0) {
+		ez_query_refuse(query, "the ftrace folder describes the tracer's own records, most "
+				       "of which would count 0");
+		return ez_query_advise(query, "'ezpm list -t' shows the tracepoints");
+	}
+	int code = ez_tracepoint_root(&root, query->failure);
+	if (code < 0)
+		return code == EZPM_ERR_RESOURCES || is_common_system(system) ? EZ_FAILED
+									      : EZ_NOT_MINE;
 	long length = read_id(root, system, event, id);
-	if (length == -EACCES)
-		return unreadable(query->failure);
+	if (length == -EACCES) {
+		unreadable(query->failure);
+		return EZ_FAILED;
+	}
 	if (!ez_query_found(query, length) || !ez_take_number(&digits, 10, &native.config))
 		return EZ_NOT_MINE;
 	return ez_query_add_kernel(query, native, 1);

@@ -9,7 +9,14 @@
 
 uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term *term)
 {
-	return pmu ? ez_cpu_bad_counters(pmu, &term->native) : 0;
+	if (!pmu)
+		return 0;
+	uint32_t bad = ez_cpu_bad_counters(pmu, &term->native);
+
+	/* A kernel that knows the CPU keeps to the counters that an event file lists. */
+	if (pmu->unknown_to_kernel && term->counters)
+		bad |= ~term->counters & (uint32_t)((UINT64_C(1) << pmu->general_counters) - 1);
+	return bad;
 }
 
 static size_t reading_size(unsigned members)

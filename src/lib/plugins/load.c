@@ -196,22 +196,9 @@ void ez_plugins_forget_other_threads(void)
 
 int ez_plugin_folders(int (*visit)(const char *folder, void *context), void *context)
 {
-	for (const char *list = secure_getenv("EZPM_SOURCE_PATH"); list && *list;) {
-		size_t length = strcspn(list, ":");
-		const char *entry = list;
-		char folder[PATH_MAX];
+	int result = ez_path_each(secure_getenv("EZPM_SOURCE_PATH"), visit, context);
 
-		list += length + (list[length] == ':');
-		entry = ez_trim(entry, &length);
-		/* Unlike in PATH, an empty entry does not mean the current directory. */
-		if (length == 0 || length >= sizeof(folder))
-			continue;
-		snprintf(folder, sizeof(folder), "%.*s", (int)length, entry);
-		int result = visit(folder, context);
-		if (result)
-			return result;
-	}
-	return visit(EZ_SOURCE_DIR, context);
+	return result ? result : visit(EZ_SOURCE_DIR, context);
 }
 
 struct search {

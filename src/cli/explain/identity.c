@@ -1,0 +1,151 @@
+/* What an event is: the listed one that its name or its encoding leads to. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/chooser.h"
+#include "cli/explain/explain.h"
+
+#include <linux/hw_breakpoint.h>
+
+/* A core PMU answers to its own type and to the raw one. */
+static uint32_t plain_type(const struct ez_event *event, const struct ez_native *native)
+{
+	return event->family == EZ_FAMILY_CORE && native->type >= PERF_TYPE_MAX ? PERF_TYPE_RAW
+										: native->type;
+}
+
+/* In whichever modes. */
+static bool same_event(const struct ez_event *one, const struct ez_event *other)
+{
+	if (one->family != other->family || one->term_count != other->term_count)
+		return false;
+	if (one->family == EZ_FAMILY_ACCOUNT)
+		return one->account == other->account;
+	for (unsigned i = 0; i < one->term_count; i++) {
+		const struct ez_native *a = &one->terms[i].native, *b = &other->terms[i].native;
+		if (plain_type(one, a) != plain_type(other, b) || a->config != b->config ||
+		    a->config1 != b->config1 || a->config2 != b->config2)
+			return false;
+	}
+	return true;
+}
+
+/* Each entry is resolved at most once. Null if it cannot be. */
+static const struct ez_event *event_of(struct ez_explainer *explainer, size_t entry)
+{
+	struct ez_resolution *resolution = &explainer->resolutions[entry];
+	struct ez_failure ignored;
+	if (!resolution->tried && !explainer->catalog.entries[entry].needs_mask)
+		ez_choose_resolve(explainer->catalog.entries[entry].name, explainer->made_up,
+				  &resolution->event, &ignored);
+	resolution->tried = true;
+	return resolution->event;
+}
+
+static bool is_twin(struct ez_explainer *explainer, size_t entry, const struct ez_event *event)
+{
+	const struct ez_event *other = event_of(explainer, entry);
+	return other && other->quantity == event->quantity && same_event(event, other);
+}
+
+static const char *without_prefix(const char *name)
+{
+	const char *separator = strstr(name, "::");
+	return separator ? separator + 2 : name;
+}
+
+/* Whether the name is the listed one with any tool's separators, and perhaps more after it. */
+static bool starts_like(const char *name, const char *listed)
+{
+	name = without_prefix(name);
+	for (listed = without_prefix(listed); *listed; name++, listed++) {
+		if (ez_lower_character(*name) != ez_lower_character(*listed) &&
+		    !(*name && strchr("._:", *name) && strchr(".:", *listed)))
+			return false;
+	}
+	return strchr(".:", *name);
+}
+
+/* A short form, a raw code or a name with modifiers means what the listed event means. */
+static const struct ez_entry *find_twin(struct ez_explainer *explainer,
+					const struct ez_event *event)
+{
+	const struct ez_catalog *catalog = &explainer->catalog;
+	const struct ez_entry *twin = NULL, *namesake = NULL;
+	for (size_t i = 0; i < catalog->count; i++) {
+		if (!starts_like(event->name, catalog->entries[i].name))
+			continue;
+		if (is_twin(explainer, i, event))
+			twin = &catalog->entries[i];
+		else if (catalog->entries[i].kind == EZ_KIND_NATIVE)
+			namesake = &catalog->entries[i];
+	}
+	/* Only now is it worth resolving them all. */
+	for (size_t i = 0; !twin && i < catalog->count; i++) {
+		if (is_twin(explainer, i, event))
+			twin = &catalog->entries[i];
+	}
+	return twin ? twin : namesake;
+}
+
+static void set_identity(json_t *facts, const char *kind, enum ez_category category,
+			 const char *description)
+{
+	json_object_set_new(facts, "kind", json_string(kind));
+	json_object_set_new(facts, "category", json_string(ez_category_names[category]));
+	json_object_set_new(facts, "description", ez_json_text(description));
+}
+
+static void identify_entry(json_t *facts, const struct ez_entry *entry)
+{
+	const struct ez_entry *event = entry;
+	while (event->stem)
+		event--;
+	char *description = ez_format("%s%s%s", event->description, entry->stem ? " / " : "",
+				      entry->stem ? entry->description : "");
+	set_identity(facts, ez_kind_names[entry->kind], entry->category, description);
+	json_object_set_new(facts, "listed_as", ez_json_text(entry->name));
+	free(description);
+}
+
+static void identify_unlisted(json_t *facts, const struct ez_event *event)
+{
+	if (ez_has_type(event, PERF_TYPE_BREAKPOINT)) {
+		const struct ez_native *native = &event->terms[0].native;
+		char *description =
+			ez_format("%s at address 0x%" PRIx64 ", caught by a breakpoint",
+				  native->bp_type == HW_BREAKPOINT_X   ? "Runs of the instruction"
+				  : native->bp_type == HW_BREAKPOINT_W ? "Writes"
+				  : native->bp_type == HW_BREAKPOINT_R ? "Reads"
+								       : "Reads and writes",
+				  native->config1);
+		set_identity(facts, "breakpoint", EZ_CATEGORY_MEMORY, description);
+		free(description);
+	} else if (ez_has_type(event, PERF_TYPE_TRACEPOINT)) {
+		set_identity(facts, "tracepoint", EZ_CATEGORY_TRACEPOINTS,
+			     "Times that the thread passes this point in the kernel");
+	} else {
+		set_identity(facts, "raw", EZ_CATEGORY_OTHER,
+			     "A raw code; the manual of the CPU or PMU tells what it counts");
+	}
+}
+
+void ez_identify(json_t *facts, const char *name, const struct ez_event *event,
+		 struct ez_explainer *explainer)
+{
+	if (event && event->family == EZ_FAMILY_PLUGIN) {
+		set_identity(facts, "plug-in", EZ_CATEGORY_PLUGINS,
+			     event->plugin->info.description);
+		json_object_set_new(facts, "listed_as", ez_json_text(event->plugin->name));
+		return;
+	}
+	const struct ez_entry *entry = ez_catalog_find(&explainer->catalog, name);
+	if (!entry && event && !ez_has_type(event, PERF_TYPE_BREAKPOINT) &&
+	    !ez_has_type(event, PERF_TYPE_TRACEPOINT))
+		entry = find_twin(explainer, event);
+	if (entry)
+		identify_entry(facts, entry);
+	else if (event)
+		identify_unlisted(facts, event);
+}

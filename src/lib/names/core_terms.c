@@ -1,0 +1,108 @@
+/* However an event was spelled, the kernel may open it and never give a true count. */
+#include "lib/names/query.h"
+
+static bool is_raw(const struct ez_native *native)
+{
+	return native->type != PERF_TYPE_HARDWARE && native->type != PERF_TYPE_HW_CACHE;
+}
+
+/* Kernels leave some Arm events out of sysfs, so a code that no core type lists is trusted. */
+static bool is_trusted(const struct ez_query *query)
+{
+	for (unsigned i = 0; i < query->event.term_count; i++)
+		if (!ez_pmu_disowns(&query->machine->pmus[query->terms[i].core],
+				    query->terms[i].native.config))
+			return false;
+	return query->by_code && query->machine->pmus[0].cpu.vendor == EZ_VENDOR_ARM;
+}
+
+static bool is_absent(const struct ez_core_pmu *pmu, const struct ez_native *native)
+{
+	return native->type != PERF_TYPE_HARDWARE &&
+	       ez_pmu_disowns(pmu, is_raw(native) ? native->config : EZ_ARM_L1D_CACHE);
+}
+
+/* Intel's architectural events, and all loads and stores. A counter mask changes no meaning. */
+static bool is_same_on_hybrid(const struct ez_native *native)
+{
+	static const uint64_t codes[] = {0x3c, 0x13c,  0x300,  0xc0,   0xc4,
+					 0xc5, 0x4f2e, 0x412e, 0x81d0, 0x82d0};
+	const uint64_t counter_mask_bits = 0xff840000;
+
+	for (size_t i = 0; i < sizeof(codes) / sizeof(*codes); i++)
+		if ((native->config & ~counter_mask_bits) == codes[i])
+			return true;
+	return false;
+}
+
+static enum ez_outcome check_intel_code(struct ez_query *query, const struct ez_core_pmu *pmu,
+					const struct ez_native *native)
+{
+	uint64_t code = native->config & 0xffff;
+
+	if ((code & 0xf8ff) == 0x8000) {
+		ez_query_refuse(query,
+				"Intel's top-down metrics are rounded shares of 'slots', and "
+				"not counts");
+		return ez_query_advise(
+			query,
+			"Use 'perf stat --topdown', or count 'slots' and the events behind them");
+	}
+	if (native->config1 && (code == 0x01cd || code == 0x05d0)) {
+		ez_query_refuse(query,
+				"Intel's load-latency event only samples, and would count 0");
+		return ez_query_advise(query, "Use 'perf mem', or count LOADS_RETIRED");
+	}
+	if (pmu->unknown_to_kernel && native->config1) {
+		ez_query_refuse(query, "this kernel is older than the CPU, and would ignore the "
+				       "value for the event's extra register");
+		return ez_query_advise(query, "Use a newer kernel");
+	}
+	if (pmu->hidden_hybrid && !query->same_on_hybrid && !is_same_on_hybrid(native)) {
+		ez_query_refuse(
+			query,
+			"this kernel does not know that the CPU has two core types, and the "
+			"code %#llx may mean another event on each",
+			(unsigned long long)native->config);
+		return ez_query_advise(query, "Use a newer kernel, or an event that both types "
+					      "share, such as cycles, instructions or branches");
+	}
+	return EZ_RESOLVED;
+}
+
+/* A bit for each core type that is not asked for, or that lacks any term of its sum. */
+static uint32_t cores_left_out(const struct ez_query *query)
+{
+	bool trusted = is_trusted(query);
+	uint32_t cores = 0;
+
+	for (unsigned i = 0; i < query->event.term_count; i++) {
+		const struct ez_term *term = &query->terms[i];
+		const struct ez_core_pmu *pmu = &query->machine->pmus[term->core];
+
+		if ((query->only_pmu && pmu != query->only_pmu) ||
+		    (!trusted && is_absent(pmu, &term->native)))
+			cores |= 1U << term->core;
+	}
+	return cores;
+}
+
+enum ez_outcome ez_check_core_terms(struct ez_query *query)
+{
+	uint32_t left_out = cores_left_out(query);
+	unsigned kept = 0;
+
+	for (unsigned i = 0; i < query->event.term_count; i++) {
+		const struct ez_term *term = &query->terms[i];
+		const struct ez_core_pmu *pmu = &query->machine->pmus[term->core];
+
+		if (left_out >> term->core & 1)
+			continue;
+		if (pmu->cpu.vendor == EZ_VENDOR_INTEL && is_raw(&term->native) &&
+		    check_intel_code(query, pmu, &term->native) == EZ_FAILED)
+			return EZ_FAILED;
+		query->terms[kept++] = *term;
+	}
+	query->event.term_count = kept;
+	return kept > 0 ? EZ_RESOLVED : ez_query_refuse_absent(query);
+}

@@ -1,0 +1,249 @@
+#include "lib/names/event_files.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "ezpm.h"
+#include "lib/names/folder.h"
+#include "lib/names/query.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+#define LARGEST_FILE (16 << 20)
+#define BUCKETS 4096
+
+/* One for each path that was ever seen, so that events can point to the path. */
+struct file {
+	struct file *next;
+	char *text;
+	char path[];
+};
+
+/* What tells that a file has changed. */
+struct version {
+	struct file *file;
+	int error;
+	struct stat status;
+};
+
+struct versions {
+	size_t count;
+	struct version *all;
+};
+
+static struct file *files;
+
+static struct {
+	struct versions versions;
+	struct ez_machine machine;
+	struct ez_definitions definitions;
+	size_t buckets[BUCKETS]; /* like a definition's next, 1 more than an index */
+} loaded;
+
+static struct file *file_at(const char *path)
+{
+	struct file *file = files;
+
+	while (file && strcmp(file->path, path) != 0)
+		file = file->next;
+	if (file)
+		return file;
+	file = ez_sys_allocate(sizeof(*file) + strlen(path) + 1);
+	if (file) {
+		memcpy(file->path, path, strlen(path) + 1);
+		file->next = files;
+		files = file;
+	}
+	return file;
+}
+
+/* With an error of 0, looks at the file. */
+static int note_file(const char *path, int error, struct versions *versions)
+{
+	struct version version = {.file = file_at(path), .error = error};
+
+	if (!version.file)
+		return -ENOMEM;
+	for (size_t i = 0; i < versions->count; i++)
+		if (versions->all[i].file == version.file)
+			return 0;
+	void *all = ez_array_grow(versions->all, versions->count, sizeof(version));
+	if (!all)
+		return -ENOMEM;
+	if (!error)
+		version.error = ez_sys_stat(path, &version.status);
+	versions->all = all;
+	versions->all[versions->count++] = version;
+	return ez_is_shortage(version.error) ? version.error : 0;
+}
+
+static int note_folder(const char *path, void *versions)
+{
+	char file[PATH_MAX + NAME_MAX + 2];
+	struct ez_folder folder;
+	int error = ez_folder_read(path, ".events", &folder);
+
+	if (error == -EACCES)
+		return note_file(path, error, versions);
+	if (error < 0)
+		return ez_is_shortage(error) ? error : 0;
+	for (size_t i = 0; i < folder.count && !error; i++) {
+		snprintf(file, sizeof(file), "%s/%s", path, folder.names[i]);
+		error = note_file(file, 0, versions);
+	}
+	free(folder.names);
+	return error;
+}
+
+/* People also put a file itself on the path. */
+static int note_path_entry(const char *path, void *versions)
+{
+	struct stat status;
+
+	return ez_sys_stat(path, &status) == 0 && S_ISREG(status.st_mode)
+		       ? note_file(path, 0, versions)
+		       : note_folder(path, versions);
+}
+
+/* In a set-user-ID program, secure_getenv hides all that leads to the user's files. */
+static int note_all(struct versions *versions)
+{
+	const char *config = secure_getenv("XDG_CONFIG_HOME"), *home = secure_getenv("HOME");
+	char own[PATH_MAX] = "";
+	struct stat status;
+
+	if (config && config[0] == '/')
+		snprintf(own, sizeof(own), "%s/ezpm", config);
+	else if (home && home[0] == '/')
+		snprintf(own, sizeof(own), "%s/.config/ezpm", home);
+
+	int error = ez_path_each(secure_getenv("EZPM_EVENT_PATH"), note_path_entry, versions);
+	/* After su, HOME is often another user's, which is no flaw. */
+	if (!error && own[0] && ez_sys_stat(own, &status) == 0)
+		error = note_folder(own, versions);
+	return error ? error : note_folder(EZ_EVENT_DIR, versions);
+}
+
+static bool is_loaded(const struct versions *now, const struct ez_machine *machine)
+{
+	if (now->count != loaded.versions.count ||
+	    memcmp(machine, &loaded.machine, sizeof(*machine)) != 0)
+		return false;
+	for (size_t i = 0; i < now->count; i++) {
+		const struct version *a = &now->all[i], *b = &loaded.versions.all[i];
+
+		if (a->file != b->file || a->error != b->error ||
+		    a->status.st_ino != b->status.st_ino ||
+		    a->status.st_size != b->status.st_size ||
+		    a->status.st_ctim.tv_sec != b->status.st_ctim.tv_sec ||
+		    a->status.st_ctim.tv_nsec != b->status.st_ctim.tv_nsec)
+			return false;
+	}
+	return true;
+}
+
+static void unload(void)
+{
+	for (struct file *file = files; file; file = file->next) {
+		free(file->text);
+		file->text = NULL;
+	}
+	free(loaded.versions.all);
+	free(loaded.definitions.all);
+	memset(&loaded, 0, sizeof(loaded));
+}
+
+static int note_flaw(const struct file *file, const char *flaw)
+{
+	return ez_add_file_flaw(file->path, flaw, &loaded.definitions) ? 0 : -ENOMEM;
+}
+
+static int read_file(const struct version *version)
+{
+	struct file *file = version->file;
+	size_t size = (size_t)version->status.st_size;
+	long length = version->error;
+
+	if (!version->error) {
+		if (!S_ISREG(version->status.st_mode)) /* to open a pipe would wait */
+			return note_flaw(file, "it is not a regular file");
+		if (size > LARGEST_FILE)
+			return note_flaw(file, "it is larger than 16 MiB");
+		/* The last line of a file that has grown since would be cut, and read wrongly. */
+		file->text = ez_sys_allocate(size + 2);
+		length = file->text ? ez_sys_read_file(file->path, file->text, size + 2) : -ENOMEM;
+	}
+	if (ez_is_shortage(length))
+		return (int)length;
+	if (length < 0 || (size_t)length > size)
+		return note_flaw(file, length == -EACCES ? "this user may not read it"
+							 : "it cannot be read");
+	return ez_parse_event_file(file->text, (size_t)length, file->path, &loaded.machine,
+				   &loaded.definitions)
+		       ? 0
+		       : -ENOMEM;
+}
+
+/* The same for all spellings of a name. */
+static size_t *bucket_of(const char *name)
+{
+	size_t hash = 0;
+
+	for (; *name; name++)
+		if (*name != '.' && *name != ':' && *name != '_')
+			hash = hash * 37 + (unsigned char)(*name | ('a' - 'A'));
+	return &loaded.buckets[hash % BUCKETS];
+}
+
+int ez_event_files_load(const struct ez_machine *machine, const struct ez_definitions **definitions)
+{
+	struct versions now = {0};
+	int error = note_all(&now);
+
+	*definitions = &loaded.definitions;
+	if (error || is_loaded(&now, machine)) {
+		free(now.all);
+		return error;
+	}
+	unload();
+	loaded.versions = now;
+	memcpy(&loaded.machine, machine, sizeof(*machine));
+	for (size_t i = 0; i < now.count && !error; i++)
+		error = read_file(&now.all[i]);
+	if (error)
+		unload();
+
+	for (size_t next = loaded.definitions.count; next > 0; next--) {
+		struct ez_definition *definition = &loaded.definitions.all[next - 1];
+		size_t *bucket = bucket_of(definition->name);
+
+		definition->next = *bucket;
+		*bucket = next;
+	}
+	return error;
+}
+
+const struct ez_definition *ez_event_files_find(const char *name,
+						const struct ez_definition *previous)
+{
+	for (size_t next = previous ? previous->next : *bucket_of(name); next > 0;) {
+		const struct ez_definition *definition = &loaded.definitions.all[next - 1];
+
+		if (*name && ez_is_spelling_of(name, definition->name))
+			return definition;
+		next = definition->next;
+	}
+	return NULL;
+}
+
+int ez_event_files_fail(const struct ez_definition *definition, const char *flaw,
+			struct ez_failure *failure)
+{
+	if (definition->line == 0)
+		return ez_fail(failure, EZPM_ERR_SYSTEM, "%s: %s", definition->file, flaw);
+	return ez_fail(failure, EZPM_ERR_SYSTEM, "%s:%u: %s", definition->file, definition->line,
+		       flaw);
+}

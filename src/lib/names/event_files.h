@@ -1,0 +1,22 @@
+/* The definitions in all event files. The caller holds the library's lock. */
+#ifndef EZ_EVENT_FILES_H
+#define EZ_EVENT_FILES_H
+
+#include "lib/names/file_parser.h"
+
+/*
+ * Reads the files, unless none has changed. The definitions are in the order of precedence, and
+ * last until the next call; their file names last for good. Returns 0, or the errno of a shortage.
+ */
+int ez_event_files_load(const struct ez_machine *machine,
+			const struct ez_definitions **definitions);
+
+/* The next one that ez_is_spelling_of takes the name for, or null. Start with a null previous. */
+const struct ez_definition *ez_event_files_find(const char *name,
+						const struct ez_definition *previous);
+
+/* Fails with the definition's file, line and flaw. */
+int ez_event_files_fail(const struct ez_definition *definition, const char *flaw,
+			struct ez_failure *failure);
+
+#endif

@@ -1,0 +1,88 @@
+/* What to write in place of LIKWID's groups and counters. */
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/names/query.h"
+#include "lib/text.h"
+
+/* The list has a blank on either side of each word. */
+static bool is_among(const char *word, const char *list)
+{
+	char padded[EZ_MAX_NAME + 3];
+
+	snprintf(padded, sizeof(padded), " %s ", word);
+	return !strchr(word, ' ') && strstr(list, padded);
+}
+
+static enum ez_outcome refuse_group(struct ez_query *query)
+{
+	static const struct {
+		const char *groups;
+		const char *remedy;
+	} rows[] = {
+		{" flops_dp ", "Write FP_OPS_DOUBLE, or FP_OPS_RETIRED where that is not counted"},
+		{" flops_sp ", "Write FP_OPS_SINGLE, or FP_OPS_RETIRED where that is not counted"},
+		{" flops_avx flops_hp flops_x87 ",
+		 "Write FP_OPS_RETIRED, or see 'ezpm list floating'"},
+		{" mem_dp ",
+		 "Write FP_OPS_DOUBLE,LLC_MISSES; no thread has its own memory traffic"},
+		{" mem_sp ",
+		 "Write FP_OPS_SINGLE,LLC_MISSES; no thread has its own memory traffic"},
+		{" mem mem1 mem2 memread memwrite mem_freerun numa hbm ",
+		 "Write LLC_MISSES; no thread has its own memory traffic"},
+		{" data ", "Write LOADS_RETIRED,STORES_RETIRED"},
+		{" branch ", "Write branches,branch-misses"},
+		{" cache l2 ", "Write L1D_MISSES"},
+		{" l2cache l3 ", "Write L2_MISSES"},
+		{" l3cache ", "Write LLC_MISSES"},
+		{" caches ", "Write L1D_MISSES,L2_MISSES,LLC_MISSES"},
+		{" icache ", "Write L1-icache-load-misses"},
+		{" tlb tlb_data ", "Write dTLB-load-misses"},
+		{" tlb_instr ", "Write iTLB-load-misses"},
+		{" clock ", "Write CPU_CYCLES,task-clock"},
+		{" cpi ", "Write CPU_CYCLES,INSTRUCTIONS_RETIRED"},
+		{" energy ", "'ezpm list energy::' shows the energy plug-in's events"},
+		{" cycle_stalls tma uops uops_issue uops_exec uops_retire port_usage divide ",
+		 "'ezpm list pipeline' shows the events behind it"},
+	};
+
+	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
+		if (!is_among(query->base, rows[i].groups))
+			continue;
+		ez_query_reject(query, "it is one of LIKWID's groups, and no event");
+		return ez_query_advise(query, "%s", rows[i].remedy);
+	}
+	return EZ_NOT_MINE;
+}
+
+/* LIKWID wants each event's counter, as in :PMC0, :FIXC1 and :MBOX0C1, and then its options. */
+static enum ez_outcome refuse_counter(struct ez_query *query)
+{
+	const char *colon = strchr(query->base, ':');
+	char counter[EZ_MAX_NAME + 1];
+
+	if (!colon)
+		return EZ_NOT_MINE;
+	size_t length = strspn(colon + 1, "abcdefghijklmnopqrstuvwxyz");
+	const char *number = colon + 1 + length, *end = number + strspn(number, "0123456789cfix");
+	ez_lower(counter, colon + 1, length);
+	if ((*end && *end != ':') || (end == number && strcmp(counter, "uboxfix") != 0))
+		return EZ_NOT_MINE;
+	if (is_among(counter, " pwr cpmc upmc dfc uboxfix ") ||
+	    (length == 4 && strcmp(counter + 1, "box") == 0))
+		return ez_query_refuse_uncore(query);
+	if (!is_among(counter, " pmc fixc "))
+		return EZ_NOT_MINE;
+
+	int stem = (int)(colon - query->base);
+	ez_query_reject(query, "%.*s is LIKWID's choice of a counter, and here the kernel chooses",
+			end - colon < 40 ? (int)(end - colon) : 40, query->typed + stem);
+	return ez_query_advise(query, "Write %.*s%s", stem < 200 ? stem : 200, query->typed,
+			       *end ? ", with :c=N, :e and :i for THRESHOLD, EDGEDETECT and INVERT"
+				    : "");
+}
+
+enum ez_outcome ez_refuse_likwid(struct ez_query *query)
+{
+	return refuse_group(query) == EZ_FAILED ? EZ_FAILED : refuse_counter(query);
+}

@@ -1,0 +1,236 @@
+/* What to say about a name that no resolver knows. */
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/names/event_files.h"
+#include "lib/names/pfm.h"
+#include "lib/names/suggest.h"
+#include "lib/text.h"
+
+#define IMPORT "'ezpm import-events --from-perf'"
+
+static enum ez_outcome refuse_perf_only(struct ez_query *query)
+{
+	const char *name = query->base;
+
+	if (strcmp(name, "dummy") == 0 || strcmp(name, "bpf-output") == 0)
+		return ez_query_add_kernel(query,
+					   (struct ez_native){.type = PERF_TYPE_SOFTWARE,
+							      .config = PERF_COUNT_SW_DUMMY},
+					   1);
+	if (strcmp(name, "user_time") != 0 && strcmp(name, "system_time") != 0)
+		return EZ_NOT_MINE;
+	ez_query_refuse(query, "the kernel splits CPU time between the modes only by estimate");
+	return ez_query_advise(query, "Count task-clock, or cycles:u and cycles:k");
+}
+
+static enum ez_outcome refuse_other_cpus_definition(struct ez_query *query)
+{
+	const struct ez_definition *definition = ez_event_files_find(query->vendor_name, NULL);
+	const struct ez_cpu_id *cpu = &query->machine->pmus[0].cpu;
+
+	if (!definition)
+		return EZ_NOT_MINE;
+	ez_query_refuse(
+		query,
+		"%s:%u defines it, but not for this CPU (family %#x, model %#x) or core type",
+		definition->file, definition->line, cpu->family, cpu->model);
+	return ez_query_advise(query, "Add a section for it, or run " IMPORT " on this machine");
+}
+
+/* The PMU that has the event: one of this machine's, or else the newest CPU's. Null if none. */
+static const pfm_pmu_info_t *find_owner(const struct ez_pfm *pfm, const char *name,
+					pfm_event_info_t *event)
+{
+	const pfm_pmu_info_t *named = ez_pfm_prefix(pfm, name), *owner = NULL;
+	char head[EZ_MAX_NAME + 1];
+
+	if (named)
+		name += strlen(named->name) + strlen("::");
+	ez_lower(head, name, strcspn(name, ":."));
+	for (const pfm_pmu_info_t *pmu = pfm->pmus; pmu < pfm->pmus + pfm->pmu_count; pmu++) {
+		if ((named && pmu != named) || pmu->type == PFM_PMU_TYPE_OS_GENERIC)
+			continue;
+		for (int i = pmu->first_event; ez_pfm_event(i, event); i = pfm_get_event_next(i)) {
+			if (!ez_same_name(head, event->name))
+				continue;
+			if (pmu->type == PFM_PMU_TYPE_CORE && ez_pfm_is_here(pfm, pmu))
+				return pmu;
+			if (!owner || pmu->type == PFM_PMU_TYPE_CORE)
+				owner = pmu;
+		}
+	}
+	return named && named->type == PFM_PMU_TYPE_CORE && !ez_pfm_is_here(pfm, named) ? named
+											: owner;
+}
+
+static enum ez_outcome refuse_unknown_cpu(struct ez_query *query)
+{
+	ez_query_refuse(query, "the libpfm4 installed here does not know this CPU, and so has no "
+			       "native events for it");
+	return ez_query_advise(query, IMPORT " adds the names that perf has, and a newer libpfm4 "
+					     "may know it");
+}
+
+static void describe_masks(struct ez_query *query, const pfm_event_info_t *event)
+{
+	char masks[400];
+
+	ez_pfm_list_masks(event, masks, sizeof(masks));
+	ez_query_reject(query, "libpfm4 has no such unit mask or modifier for %s%s%s", event->name,
+			masks[0] ? "; its unit masks are " : "", masks);
+	ez_query_advise(query, "If perf has this name, " IMPORT " adds it");
+}
+
+static bool has_cpu_prefix(const char *name)
+{
+	char prefix[EZ_MAX_NAME + 1];
+
+	ez_lower(prefix, name, strcspn(name, ":"));
+	return strstr(name, "::") && ez_is_cpu_name(prefix);
+}
+
+/* EZ_NOT_MINE leaves words in the failure, for the case that no name is near. */
+static enum ez_outcome refuse_by_libpfm(struct ez_query *query, const struct ez_pfm *pfm)
+{
+	const char *name = query->vendor_name;
+	pfm_event_info_t event;
+
+	if (strstr(name, "::") && !query->libpfm_prefix && !has_cpu_prefix(name))
+		return EZ_NOT_MINE;
+	if (strstr(name, "::") && !query->libpfm_prefix) {
+		ez_query_refuse(query,
+				"the libpfm4 installed here has no events for that CPU model");
+		return ez_query_advise(query,
+				       "On that CPU, " IMPORT " adds the names that perf has");
+	}
+	const pfm_pmu_info_t *owner = find_owner(pfm, name, &event);
+	if (!owner)
+		return EZ_NOT_MINE;
+	if (owner->type == PFM_PMU_TYPE_UNCORE)
+		return ez_query_refuse_uncore(query);
+	if (ez_pfm_is_here(pfm, owner)) {
+		describe_masks(query, &event);
+		return EZ_NOT_MINE;
+	}
+	if (!ez_pfm_knows_cpu(pfm))
+		return refuse_unknown_cpu(query);
+	ez_query_refuse(query, "libpfm4 has it for %s (%s), but not for this CPU", owner->desc,
+			owner->name);
+	return ez_query_advise(query,
+			       "'ezpm list' shows the events here, and " IMPORT " adds perf's");
+}
+
+/* The advice that the form of the name calls for, or null. */
+static const char *advice_on_form(const struct ez_query *query, const char *nearest)
+{
+	const char *name = query->base, *slash = strchr(name, '/');
+
+	for (const char *next = name; *next && next != slash; next++) {
+		if (strchr(",*?{", *next) || ez_is_blank(*next))
+			return "A name has no commas, blanks or wildcards inside: look up each "
+			       "event by itself";
+		if ((unsigned char)*next < ' ' || (unsigned char)*next > '~')
+			return "The name holds a character that is not plain ASCII: type it again";
+	}
+	if (slash) {
+		const char *end = strchr(slash + 1, '/');
+
+		if (!end || end[1] || end == slash + 1)
+			return "Write perf's form as PMU/TERMS/, followed by u, k or nothing";
+		return nearest[0] || query->only_pmu ? NULL
+						     : "The PMUs are the folders in " EZ_PMU_ROOT;
+	}
+	if (nearest[0])
+		return NULL;
+	if (name[0] == 'r' && !name[1 + strspn(name + 1, "abcdef")])
+		return "A raw code needs a decimal digit: write r0ff for rff";
+	if (name[0] == '@')
+		return "Only the ezpm command takes sets: look up each event by itself";
+	return NULL;
+}
+
+static enum ez_outcome refuse_other_modifiers(struct ez_query *query)
+{
+	const char *colon = strrchr(query->base, ':');
+	char name[EZ_MAX_NAME + 1], nearest[EZ_NEAREST_SIZE];
+	uint64_t code;
+
+	if (!colon || !colon[1] || colon[1 + strspn(colon + 1, "ukhpgsdiweb")])
+		return EZ_NOT_MINE;
+	ez_lower(name, query->base, (size_t)(colon - query->base));
+	if (!ez_is_raw_code(name, &code) &&
+	    !(ez_nearest_name(query, name, nearest) && ez_is_spelling_of(nearest, name)))
+		return EZ_NOT_MINE;
+	ez_query_reject(query, "of perf's modifiers, only u and k work here");
+	return ez_query_advise(query, "Leave out the others");
+}
+
+/* A name may be missing because its file or its line could not be read. */
+static void mention_flawed_file(struct ez_query *query)
+{
+	const struct ez_definitions *definitions;
+	struct ez_failure flaw;
+
+	ez_event_files_load(query->machine, &definitions);
+	for (size_t i = 0; i < definitions->count; i++) {
+		const struct ez_definition *each = &definitions->all[i];
+
+		if (each->flaw) {
+			ez_event_files_fail(each, each->flaw, &flaw);
+			ez_query_advise(query, "An event file has a flaw: %s", flaw.cause);
+			return;
+		}
+	}
+}
+
+static enum ez_outcome refuse_by_spelling(struct ez_query *query)
+{
+	char nearest[EZ_NEAREST_SIZE];
+	enum ez_outcome outcome = EZ_NOT_MINE;
+	struct ez_failure ignored;
+	struct ez_pfm pfm;
+	const char *name = query->base;
+
+	ez_query_reject(query, "no such event");
+	if (strstr(name, "::"))
+		ez_query_advise(query, "'ezpm list' shows all events");
+	else if (strchr(name, ':'))
+		ez_query_advise(query,
+				"A tracepoint needs tracefs mounted and readable, and a plug-in's "
+				"prefix takes two colons; 'ezpm list' shows all events");
+	else
+		ez_query_advise(query,
+				"'ezpm list' shows all events. If perf has this name, " IMPORT
+				" adds it");
+	if (ez_pfm_enter(&pfm, query->model, &ignored) == 0) {
+		outcome = refuse_by_libpfm(query, &pfm);
+		ez_pfm_leave(&pfm);
+	}
+	if (outcome == EZ_FAILED)
+		return outcome;
+
+	if (ez_nearest_name(query, name, nearest) && !ez_same_name(name, nearest)) {
+		ez_query_reject(query, "no such event; the nearest name is %s", nearest);
+		ez_query_advise(query, "'ezpm list' shows all events");
+		query->failure->is_typo = true;
+	} else {
+		nearest[0] = '\0';
+		mention_flawed_file(query);
+	}
+	const char *advice = advice_on_form(query, nearest);
+	return advice ? ez_query_advise(query, "%s", advice) : EZ_FAILED;
+}
+
+enum ez_outcome ez_refuse_unknown(struct ez_query *query)
+{
+	static enum ez_outcome (*const reasons[])(struct ez_query *) = {
+		refuse_perf_only,	ez_refuse_likwid,   refuse_other_cpus_definition,
+		refuse_other_modifiers, refuse_by_spelling,
+	};
+	enum ez_outcome outcome = EZ_NOT_MINE;
+
+	for (size_t i = 0; outcome == EZ_NOT_MINE && i < sizeof(reasons) / sizeof(*reasons); i++)
+		outcome = reasons[i](query);
+	return outcome;
+}
