@@ -19,6 +19,7 @@ int ez_doctor_main(int argc, char **argv);
 int ez_list_main(int argc, char **argv);
 int ez_check_main(int argc, char **argv);
 int ez_explain_main(int argc, char **argv);
+int ez_import_events_main(int argc, char **argv);
 int ez_test_source_main(int argc, char **argv);
 int ez_record_main(int argc, char **argv);
 int ez_report_main(int argc, char **argv);

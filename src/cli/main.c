@@ -36,6 +36,7 @@ static const struct subcommand {
 	{"list", ez_list_main, "show the events, or those that fit beside others"},
 	{"check", ez_check_main, "tell whether events count together"},
 	{"explain", ez_explain_main, "show what an event means and how it is encoded"},
+	{"import-events", ez_import_events_main, "take the vendor's event names from perf or its lists"},
 	{"test-source", ez_test_source_main, "test a plug-in"},
 	{"record", WITH_RECORDER(ez_record_main),
 	 "run a program, and keep totals for each of its regions"},
@@ -49,7 +50,7 @@ static int help(void)
 	     "Choose events for libezpm, and see what programs count with it.\n\n"
 	     "Commands:");
 	for (const struct subcommand *each = subcommands; each->name; each++)
-		printf("  %-13s%s\n", each->name, each->summary);
+		printf("  %-15s%s\n", each->name, each->summary);
 	puts("\nOptions:\n"
 	     "  -h, --help     show this help; each command has its own\n"
 	     "  -V, --version  show the version\n\n"

@@ -1,85 +1,49 @@
 /* Prints the CPU tables as the last part of docs/events.md. */
-#include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
+#include "lib/names/portable.h"
 #include "tables/rows.h"
 
-static void print_cpu(const struct ez_cpu *cpu)
+static bool has(const struct ez_cpu *cpu, enum ez_quantity quantity)
 {
-	printf("| `%s` | %s | ", cpu->name, cpu->title);
-	if (cpu->family)
-		printf("%x: ", cpu->family);
-	for (unsigned i = 0; i < range_count(cpu); i++) {
-		printf(cpu->family ? "%s%02x" : "%s%u", i > 0 ? ", " : "", cpu->models[i].first);
-		if (cpu->models[i].last != cpu->models[i].first)
-			printf(cpu->family ? "–%02x" : "–%u", cpu->models[i].last);
-	}
-	for (int quantity = 0; quantity < EZ_QUANTITIES; quantity++) {
-		unsigned count = term_count(cpu->formulas[quantity]);
-
-		printf(count > 0 ? " | %u" : " | –", count);
-	}
-	puts(" |");
+	return ez_cpu_formula(cpu, quantity).terms[0].weight != 0;
 }
 
-static void print_sum(const struct ez_formula *formula)
+/* No core but Intel's has a reference clock. */
+static unsigned preset_count(int vendor, const struct ez_cpu *cpu)
 {
-	if (term_count(formula) == 0)
-		printf("refused");
-	for (unsigned i = 0; i < term_count(formula); i++) {
-		const struct ez_formula_term *term = &formula->terms[i];
+	unsigned count = 0;
 
-		if (i > 0)
-			printf(term->weight < 0 ? "<br>− " : "<br>+ ");
-		if (abs(term->weight) != 1)
-			printf("%d × ", abs(term->weight));
-		printf("%s`%s` (`r%" PRIx64 "`)", term->per_sve_granule ? "*V* × " : "", term->name,
-		       term->config);
-	}
+	for (const struct ez_portable_name *each = ez_portable_names; each->name; each++)
+		count += strncmp(each->name, "PAPI_", 5) == 0 &&
+			 (each->generic ? vendor == EZ_VENDOR_INTEL ||
+						  strcmp(each->generic, "ref-cycles") != 0
+					: has(cpu, each->quantity));
+	return count;
 }
 
-static const struct ez_cpu *first_user(int quantity, const struct ez_formula *formula)
+static void print_cpu(int vendor, const struct ez_cpu *cpu)
 {
-	EACH_CPU(cpu)
-	{
-		if (cpu->formulas[quantity] == formula)
-			return cpu;
+	static const enum ez_quantity columns[] = {EZ_FLOPS, EZ_FLOPS_DOUBLE, EZ_L1D_MISSES,
+						   EZ_L2_MISSES, EZ_LLC_MISSES};
+
+	printf("| `%s` | %s", cpu->name, cpu->title);
+	for (size_t i = 0; i < sizeof(columns) / sizeof(*columns); i++) {
+		const struct ez_formula formula = ez_cpu_formula(cpu, columns[i]);
+
+		printf(term_count(&formula) > 0 ? " | %u" : " | –", term_count(&formula));
 	}
-	return NULL;
-}
-
-/* One line for this row's formula, and for the later rows that share it. */
-static void print_formula(const struct ez_cpu *first, int quantity)
-{
-	const struct ez_formula *formula = first->formulas[quantity];
-
-	printf("|");
-	for (const struct ez_cpu *cpu = first; cpu->name; cpu++)
-		if (cpu->formulas[quantity] == formula)
-			printf(" `%s`", cpu->name);
-	printf(" | ");
-	print_sum(formula);
-	printf(" | %s | %s |\n", formula->caveat ? formula->caveat : "", formula->checked);
+	printf(" | %u |\n", preset_count(vendor, cpu));
 }
 
 int main(void)
 {
-	puts("\n| Row | CPU | Family: models | FLOPs | Single | Double | Loads | Stores | L1D | "
-	     "LLC |");
-	puts("|---|---|---|---|---|---|---|---|---|---|");
+	puts("\n| Model | CPU | FLOPs | Double | L1D | L2 | LLC | Presets |");
+	puts("|---|---|---|---|---|---|---|---|");
 	EACH_CPU(cpu)
 	{
-		print_cpu(cpu);
-	}
-	for (int quantity = 0; quantity < EZ_QUANTITIES; quantity++) {
-		printf("\n### %s\n\n", quantity_names[quantity]);
-		puts("| Rows | Formula | Caveat | Checked |\n|---|---|---|---|");
-		EACH_CPU(cpu)
-		{
-			if (first_user(quantity, cpu->formulas[quantity]) == cpu)
-				print_formula(cpu, quantity);
-		}
+		print_cpu(vendor, cpu);
 	}
 	return 0;
 }

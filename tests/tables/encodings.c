@@ -1,119 +1,218 @@
 /*
- * Every model gets the events that its maker lists for it, and no other model gets any.
- * The lists are those in Linux's tools/perf/pmu-events, but for A64FX and Cortex-A53 (libpfm4's).
+ * The CPU tables agree with the vendors' lists, in every model of every row: each term's code is
+ * what its name means there, and Intel's events may use just the counters that are listed.
  */
 #include <inttypes.h>
 
+#include "cli/import_events/encode.h"
+#include "cli/import_events/lists.h"
+#include "common/json.h"
+#include "lib/cpus/errata.h"
 #include "support/check.h"
 #include "tables/rows.h"
 
-/* A formula is written as WEIGHT*CONFIG in hexadecimal; v marks the SVE vector length. */
-#define NO_FLOPS "-; -; -; "
-#define AVX2 "3c7 2*4c7 4*18c7 8*20c7; 2c7 4*8c7 8*20c7; 1c7 2*4c7 4*10c7; "
-#define AVX512 "2*87c7 5*98c7 9*e0c7 -1*7bc7; 2c7 4*8c7 8*20c7 16*80c7; 1c7 2*4c7 4*10c7 8*40c7; "
-#define P_CORE "81d0; 82d0; 151; 412e"
-#define ZEN "529; 629; e060; -"
+#define UMASK_BITS UINT64_C(0xff000000ff00)
 
-static const struct expectation {
-	enum ez_vendor vendor;
-	unsigned family;
-	bool efficiency_core;
-	const char *models, *formulas;
-} expectations[] = {
-	{EZ_VENDOR_INTEL, 6, false, "2a 2d 3a 3e 3c 3f 45 46", NO_FLOPS P_CORE},
-	{EZ_VENDOR_INTEL, 6, false, "3d 47 4f 56 4e 5e 8e 9e a5 a6", AVX2 P_CORE},
-	{EZ_VENDOR_INTEL, 6, false, "55 6a 6c 7d 7e 8c 8d a7 8f cf ad ae", AVX512 P_CORE},
-	{EZ_VENDOR_INTEL, 6, false, "97 9a b7 ba bf aa ac b5 bd c5 c6 cc d5 e5", AVX2 P_CORE},
-	{EZ_VENDOR_INTEL, 6, true, "97 9a b7 ba bf aa ac b5 bd c5 c6 cc d5 e5",
-	 NO_FLOPS "81d0; 82d0; -; 412e"},
-	{EZ_VENDOR_INTEL, 6, false, "be af b6 dd", NO_FLOPS "81d0; 82d0; -; 412e"},
-	{EZ_VENDOR_INTEL, 6, false, "57 85", NO_FLOPS "4004; 8004; -; 412e"},
-	{EZ_VENDOR_AMD, 0x17, false, "0-2f 50-5f", "ff03; f03; f003; " ZEN},
-	{EZ_VENDOR_AMD, 0x17, false, "30-4f 60-af", "f03; -; -; " ZEN},
-	{EZ_VENDOR_AMD, 0x19, false, "0-f 20-5f", "f03; -; -; " ZEN},
-	{EZ_VENDOR_AMD, 0x19, false, "10-1f 60-af", "1f03; -; -; " ZEN},
-	{EZ_VENDOR_AMD, 0x1a, false, "0-2f 40-4f 60-7f d0-d7", "f03; 4f03 6f03; 8f03 af03; " ZEN},
-	{EZ_VENDOR_ARM, 0x41, false, "d02-d06 d46 d4a d80", NO_FLOPS "6; 7; 3; -"},
-	{EZ_VENDOR_ARM, 0x41, false, "d07-d0e d41 d42 d44 d4b d4c", NO_FLOPS "70; 71; 3; -"},
-	{EZ_VENDOR_ARM, 0x41, false, "d40 d47-d49 d4d-d4f d81-d85 d87 d8e",
-	 "v80c0 80c1; -; -; 70; 71; 3; -"},
-	{EZ_VENDOR_ARM, 0x46, false, "1",
-	 "v80c0 80c1; v80c4 80c5; v80c6 80c7; 70; 71; 3; 17 -1*325 -1*326"},
-	{EZ_VENDOR_POWER, 0, false, "9-b",
-	 "45050 2*4d052 4*45052 8*4d054; -; -; 4003e; 200f0; 300f6; -"},
-};
+static const char *folder;
+static json_t *cache;
+static unsigned faults, terms_checked, rules_checked;
 
-static void write_formula(FILE *out, const struct ez_formula *formula)
+#define FAULT(id, format, ...)                                                                     \
+	(faults++, (void)printf("%s, model %#x: " format "\n", ez_cpu_find(id)->name, (id)->model, \
+				__VA_ARGS__))
+
+static bool is_one_of(unsigned model, const char *models)
 {
-	if (term_count(formula) == 0)
-		fputs("-", out);
-	for (unsigned i = 0; i < term_count(formula); i++) {
-		const struct ez_formula_term *term = &formula->terms[i];
+	char word[16];
 
-		fputs(i > 0 ? " " : "", out);
-		if (term->weight != 1)
-			fprintf(out, "%d*", term->weight);
-		fprintf(out, "%s%" PRIx64, term->per_sve_granule ? "v" : "", term->config);
-	}
+	snprintf(word, sizeof(word), " %x ", model);
+	return strstr(models, word) != NULL;
 }
 
-static void check_formulas(const struct ez_cpu *cpu, const char *expected)
+/* The lists give these models none, or by a catch-all pattern that of another generation. */
+static bool has_no_list(const struct ez_cpu_id *id)
 {
-	char text[1024];
-	FILE *out = fmemopen(text, sizeof(text), "w");
-
-	CHECK(out);
-	for (int quantity = 0; quantity < EZ_QUANTITIES; quantity++) {
-		fputs(quantity > 0 ? "; " : "", out);
-		write_formula(out, cpu->formulas[quantity]);
-	}
-	CHECK_OK(fclose(out));
-	if (strcmp(text, expected) != 0)
-		FAIL("%s has\n  %s\nin place of\n  %s", cpu->name, text, expected);
+	if (id->vendor == EZ_VENDOR_AMD)
+		return id->model >> 4 == (id->family == 0x17 ? 5U : id->family == 0x19 ? 3U : 13U);
+	/* The list of Cortex-A53 has only the events of its own. */
+	return id->vendor == EZ_VENDOR_ARM &&
+	       is_one_of(id->model, " d03 d0e d42 d4d d4e d80 d81 d82 d84 d85 d87 ");
 }
 
-static void check_model(const struct expectation *expected, unsigned long model)
+/* Where the tables have libpfm4's name, or the one that Intel used before. */
+static const char *listed_name(const char *event, const json_t *events)
 {
-	const struct ez_cpu *cpu = ez_cpu_find(&(struct ez_cpu_id){
-		expected->vendor, expected->family, (unsigned)model, expected->efficiency_core});
+	static const char *const names[][2] = {
+		{"retired_sse_avx_operations", "fp_ret_sse_avx_ops"},
+		{"retired_sse_avx_flops", "fp_ret_sse_avx_ops"},
+		{"requests_to_l2_group1", "l2_request_g1"},
+	};
 
-	if (!cpu)
-		FAIL("family %#x, model %#lx has no row", expected->family, model);
-	check_formulas(cpu, expected->formulas);
+	for (size_t i = 0; i < LENGTH(names); i++)
+		if (strcmp(event, names[i][0]) == 0)
+			return names[i][1];
+	if (strcmp(event, "fp_arith_inst_retired") == 0 &&
+	    json_object_get(events, "fp_arith_ops_retired.scalar"))
+		return "fp_arith_ops_retired";
+	return event;
 }
 
-/* Returns the number of models. */
-static unsigned check_models(const struct expectation *expected)
+/* All the bits that the event has with any of its listed masks; 0 if it is not listed. */
+static uint64_t all_masks(json_t *events, const char *event)
 {
-	unsigned count = 0;
-	char *end;
+	const char *name;
+	json_t *each;
+	uint64_t bits = 0;
 
-	for (const char *next = expected->models; *next; next = end) {
-		unsigned long first = strtoul(next, &end, 16);
-		unsigned long last = *end == '-' ? strtoul(end + 1, &end, 16) : first;
-
-		for (unsigned long model = first; model <= last; model++, count++)
-			check_model(expected, model);
-	}
-	return count;
-}
-
-int main(void)
-{
-	unsigned expected_models = 0, listed_models = 0;
-
-	for (size_t i = 0; i < LENGTH(expectations); i++)
-		expected_models += check_models(&expectations[i]);
-	EACH_CPU(cpu)
+	json_object_foreach(events, name, each)
 	{
-		CHECK(range_count(cpu) > 0);
-		for (unsigned i = 0; i < range_count(cpu); i++) {
-			CHECK(cpu->models[i].first <= cpu->models[i].last);
-			listed_models += cpu->models[i].last - cpu->models[i].first + 1;
+		if (strncmp(name, event, strlen(event)) == 0 && name[strlen(event)] == '.')
+			bits |= (uint64_t)ez_json_number_at(each, "config");
+	}
+	return bits & (UMASK_BITS | 0xff);
+}
+
+/* EVENT, or EVENT:PART:..., where a part is a mask's name or number, c=1 or i=1. 0 if unlisted. */
+static uint64_t encode(json_t *events, const char *term)
+{
+	char text[128], name[256], *rest = text;
+	uint64_t config = 0;
+
+	ez_lower(text, term, strlen(term));
+	const char *event = listed_name(strsep(&rest, ":"), events);
+	config = (uint64_t)ez_json_number_at(json_object_get(events, event), "config");
+	for (const char *part; (part = strsep(&rest, ":"));) {
+		const uint64_t listed = all_masks(events, event);
+		const uint64_t mask = strtoull(part, NULL, 16) << 8;
+
+		snprintf(name, sizeof(name), "%s.%s", event, part);
+		if (strcmp(part, "c=1") == 0 || strcmp(part, "i=1") == 0)
+			config |= UINT64_C(1) << (*part == 'c' ? 24 : 23);
+		else if (strncmp(part, "0x", 2) == 0 && listed && !(mask & ~listed))
+			config = (listed & 0xff) | mask;
+		else if (json_object_get(events, name))
+			config |= (uint64_t)ez_json_number_at(json_object_get(events, name),
+							      "config");
+		else if (strcmp(name, "fp_ret_sse_avx_ops.any") ==
+			 0) /* Zen 2 and 3 list spare bits */
+			config = listed &
+				 (json_object_get(events, "ex_no_retire.all") ? 0x1fff : 0xfff);
+		else
+			return 0;
+	}
+	return config;
+}
+
+static void check_terms(const struct ez_cpu_id *id, json_t *events)
+{
+	for (int quantity = 0; quantity < EZ_QUANTITIES; quantity++) {
+		const struct ez_formula formula =
+			ez_cpu_formula(ez_cpu_find(id), (enum ez_quantity)quantity);
+
+		for (unsigned i = 0; i < term_count(&formula); i++, terms_checked++) {
+			const struct ez_formula_term *term = &formula.terms[i];
+			const uint64_t listed = encode(events, term->name);
+
+			if (listed != term->config)
+				FAULT(id, "%s is listed as %#" PRIx64 ", not %#" PRIx64, term->name,
+				      listed, term->config);
 		}
 	}
-	/* So no ranges overlap, and none takes in a stranger. */
-	CHECK_EQUAL(listed_models, expected_models);
-	printf("%u models\n", listed_models);
+}
+
+static void check_counter_rules(const struct ez_cpu_id *id, json_t *events)
+{
+	const struct ez_core_pmu pmu = {
+		.cpu = *id, .unknown_to_kernel = true, .general_counters = 8};
+	const char *name;
+	json_t *event;
+
+	json_object_foreach(events, name, event)
+	{
+		const struct ez_native native = {
+			.type = PERF_TYPE_RAW,
+			.config = (uint64_t)ez_json_number_at(event, "config")};
+		const uint32_t listed = (uint32_t)ez_json_number_at(event, "counters");
+		const uint32_t bad = ez_cpu_bad_counters(&pmu, &native);
+
+		/* Samples of stores, which count nothing here, have a counter of their own. */
+		if (bad != (listed ? ~listed & 0xff : 0) && !strstr(name, "store_sample") &&
+		    !strstr(name, "store_latency"))
+			FAULT(id, "%s may use the counters %#x, but %#x are ruled out", name,
+			      listed, bad);
+		rules_checked++;
+	}
+}
+
+static json_t *list_of(const struct ez_cpu_id *id)
+{
+	json_t *list = ez_list_from_folder(folder, id, cache);
+
+	CHECK(list);
+	return list;
+}
+
+static void check_model(const struct ez_cpu_id *id)
+{
+	struct ez_cpu_id large = *id;
+
+	large.efficiency_core = false;
+	json_t *encoded = ez_encode_list(list_of(&large), &large);
+	json_t *events =
+		json_object_get(encoded, id->efficiency_core ? "efficiency" : "performance");
+
+	check_terms(id, events);
+	if (ez_cpu_find(id)->design->counter_rules)
+		check_counter_rules(id, events);
+	json_decref(encoded);
+}
+
+/* A row must not miss a model that shares its list. */
+static void check_intel_models(void)
+{
+	json_t *lists[256];
+
+	for (unsigned model = 0; model < LENGTH(lists); model++) {
+		const struct ez_cpu_id id = {EZ_VENDOR_INTEL, 6, model, false, 0};
+
+		lists[model] = list_of(&id);
+		for (struct ez_cpu_id other = id; other.model-- > 0;)
+			if (lists[other.model] == lists[model] &&
+			    !ez_cpu_find(&id) != !ez_cpu_find(&other))
+				FAIL("only one of the models %#x and %#x has a row", model,
+				     other.model);
+	}
+}
+
+static void check_row(enum ez_vendor vendor, const struct ez_cpu *cpu)
+{
+	struct ez_cpu_id id = {vendor, cpu->family, 0, cpu->efficiency_core, 0};
+
+	for (unsigned i = 0; i < range_count(cpu); i++) {
+		for (id.model = cpu->models[i].first; id.model <= cpu->models[i].last; id.model++) {
+			/* AMD's lists change only with the first digit. */
+			if (has_no_list(&id) || (vendor == EZ_VENDOR_AMD && id.model % 16))
+				continue;
+			check_model(&id);
+		}
+	}
+}
+
+int main(int argc, char **argv)
+{
+	CHECK_EQUAL(argc, 2);
+	folder = argv[1];
+	cache = json_object();
+	EACH_CPU(cpu)
+	{
+		check_row((enum ez_vendor)vendor, cpu);
+	}
+	check_model(&(struct ez_cpu_id){EZ_VENDOR_INTEL, 6, 0x55, false, EZ_CASCADE_LAKE});
+	check_intel_models();
+	json_decref(cache);
+
+	printf("%u terms and %u counter masks compared\n", terms_checked, rules_checked);
+	CHECK(terms_checked > 0 && rules_checked > 0);
+	CHECK_EQUAL(faults, 0);
 	return 0;
 }

@@ -73,9 +73,9 @@ static void compare_forced_cpu(void)
 	CHECK_EQUAL(pfm_initialize(), PFM_SUCCESS);
 	if (!libpfm_knows(forced->name))
 		return;
-	for (int quantity = 0; quantity < EZ_QUANTITIES; quantity++)
-		for (unsigned i = 0; i < term_count(forced->formulas[quantity]); i++)
-			compare(forced, &forced->formulas[quantity]->terms[i]);
+	for (int quantity = 0; quantity < EZ_ROW_FORMULAS; quantity++)
+		for (unsigned i = 0; i < term_count(forced->design->formulas[quantity]); i++)
+			compare(forced, &forced->design->formulas[quantity]->terms[i]);
 	printf("%s agrees\n", forced->name);
 	++*compared;
 }

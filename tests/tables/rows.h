@@ -4,7 +4,7 @@
 
 #include "lib/cpus/cpu.h"
 
-static const char *const quantity_names[EZ_QUANTITIES] = {
+static const char *const quantity_names[EZ_ROW_FORMULAS] = {
 	[EZ_FLOPS] = "FP_OPS_RETIRED",	     [EZ_FLOPS_SINGLE] = "FP_OPS_SINGLE",
 	[EZ_FLOPS_DOUBLE] = "FP_OPS_DOUBLE", [EZ_LOADS] = "LOADS_RETIRED",
 	[EZ_STORES] = "STORES_RETIRED",	     [EZ_L1D_MISSES] = "L1D_MISSES",

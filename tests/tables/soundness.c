@@ -28,7 +28,7 @@ static void check_worth(const struct ez_cpu *cpu, const struct instruction *inst
 	};
 
 	for (size_t quantity = 0; quantity < LENGTH(flops); quantity++) {
-		const struct ez_formula *formula = cpu->formulas[quantity];
+		const struct ez_formula *formula = cpu->design->formulas[quantity];
 		int sum = 0;
 
 		for (unsigned i = 0; i < term_count(formula); i++)
@@ -51,6 +51,12 @@ static bool is_one_of(const struct ez_cpu *cpu, const char *names)
 /* Mask bits come in pairs, double before single: scalar, then 128, 256 and 512 bits. */
 static void check_intel(const struct ez_cpu *cpu)
 {
+	/* The small cores count operations, with a mask bit for each precision. */
+	if (is_one_of(cpu, " srf cwf ")) {
+		check_worth(cpu, &(struct instruction){0xc8, 1, 0, 4, 0, 4});
+		check_worth(cpu, &(struct instruction){0xc8, 2, 0, 8, 8, 0});
+		return;
+	}
 	int widths = is_one_of(cpu, " skx icl icx spr emr gnr ") ? 4 : 3;
 
 	for (int width = 0; width < widths; width++) {
@@ -59,9 +65,6 @@ static void check_intel(const struct ez_cpu *cpu)
 		check_worth(cpu, &(struct instruction){0xc7, 1U << 2 * width, 0, 1, 0, doubles});
 		check_worth(cpu, &(struct instruction){0xc7, 2U << 2 * width, 0, 1, singles, 0});
 	}
-	/* A thread that shares its core has four counters. */
-	for (int quantity = 0; quantity < EZ_QUANTITIES; quantity++)
-		CHECK(term_count(cpu->formulas[quantity]) <= 4);
 }
 
 /* The event counts operations, with a mask bit each for addition, product, division and FMA. */
@@ -83,16 +86,22 @@ static void check_amd(const struct ez_cpu *cpu)
 	}
 }
 
-static void check_form(const struct ez_formula *formula)
+static void check_form(const struct ez_cpu *cpu, enum ez_quantity quantity)
 {
-	CHECK(formula && formula->checked);
-	unsigned count = term_count(formula);
-	/* A refusal gives the reason, and then something else to count. */
-	if (count == 0)
-		CHECK(formula->caveat && strchr(formula->caveat, ';') &&
-		      strstr(strchr(formula->caveat, ';'), "count "));
+	const struct ez_formula formula = ez_cpu_formula(cpu, quantity);
+	unsigned count = term_count(&formula);
+
+	CHECK(formula.checked);
+	/* A refusal gives the reason, and something else to count. */
+	CHECK(count > 0 ? !formula.instead : formula.caveat && formula.instead);
 	for (unsigned i = 0; i < EZ_FORMULA_TERMS; i++)
-		CHECK_EQUAL(formula->terms[i].name != NULL, i < count);
+		CHECK_EQUAL(formula.terms[i].name != NULL, i < count);
+	/* An Intel thread that shares its core has four counters. */
+	CHECK(count <= 4);
+	for (unsigned i = 0; i < count; i++)
+		for (unsigned j = 0; j < i; j++)
+			if (formula.terms[i].config == formula.terms[j].config)
+				FAIL("%s: %s is in a sum twice", cpu->name, formula.terms[i].name);
 }
 
 static unsigned rows_named(const char *name)
@@ -112,8 +121,8 @@ int main(void)
 	{
 		CHECK(cpu->title);
 		CHECK_EQUAL(rows_named(cpu->name), 1);
-		for (int quantity = 0; quantity < EZ_QUANTITIES; quantity++)
-			check_form(cpu->formulas[quantity]);
+		for (int quantity = 0; quantity <= EZ_QUANTITIES; quantity++)
+			check_form(cpu, (enum ez_quantity)quantity);
 	}
 	for (const struct ez_cpu *cpu = ez_intel_cpus; cpu->name; cpu++)
 		check_intel(cpu);

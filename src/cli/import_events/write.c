@@ -1,0 +1,193 @@
+#include "cli/import_events/write.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/json.h"
+#include "common/messages.h"
+
+#define FIRST_LINE                                                                                 \
+	"# Written by 'ezpm import-events', which replaces this file when it runs again.\n"
+#define LONGEST_TEXT 1000
+#define NAMES_SHOWN 4
+
+/* No text of a list may start a line of its own, or make one too long. */
+static void put_text(FILE *out, const char *text)
+{
+	size_t length = strnlen(text, LONGEST_TEXT);
+	while ((text[length] & 0xc0) == 0x80 && length > 0)
+		length--;
+	for (size_t i = 0; i < length; i++)
+		putc((unsigned char)text[i] < ' ' || text[i] == 0x7f ? ' ' : text[i], out);
+}
+
+static json_t *part_of(const json_t *section, const char *part)
+{
+	return json_object_get(json_object_get(section, "events"), part);
+}
+
+static void put_heading(FILE *out, const json_t *section, const char *core)
+{
+	fprintf(out, "[%s%s%s%s]", ez_json_text_at(section, "cpu"),
+		ez_json_text_at(section, "models"), ez_json_text_at(section, "steppings"), core);
+}
+
+static void put_events(FILE *out, const json_t *section, const char *part, const char *core)
+{
+	const char *name;
+	json_t *event;
+	if (json_object_size(part_of(section, part)) == 0)
+		return;
+	putc('\n', out);
+	put_heading(out, section, core);
+	putc('\n', out);
+	json_object_foreach(part_of(section, part), name, event)
+	{
+		fprintf(out, "%s = config=0x%llx", name, ez_json_number_at(event, "config"));
+		if (ez_json_number_at(event, "config1"))
+			fprintf(out, ",config1=0x%llx", ez_json_number_at(event, "config1"));
+		if (ez_json_number_at(event, "counters"))
+			fprintf(out, ",counters=0x%llx", ez_json_number_at(event, "counters"));
+		if (ez_json_text_at(event, "description")) {
+			fputs(" ; ", out);
+			put_text(out, ez_json_text_at(event, "description"));
+		}
+		putc('\n', out);
+	}
+}
+
+static void put_file(FILE *out, const json_t *sections, const char *origin)
+{
+	fputs(FIRST_LINE "# The events and their descriptions are from ", out);
+	put_text(out, origin);
+	fputs(".\n", out);
+	for (size_t i = 0; i < json_array_size(sections); i++) {
+		const json_t *section = json_array_get(sections, i);
+		const char *reason;
+		json_t *names;
+		put_events(out, section, "performance", "");
+		put_events(out, section, "efficiency", " core=efficiency");
+		json_object_foreach(part_of(section, "skipped"), reason, names)
+		{
+			fprintf(out, "\n# Skipped, %s:\n", reason);
+			for (void *each = json_object_iter(names); each;
+			     each = json_object_iter_next(names, each)) {
+				fputs("#   ", out);
+				put_text(out, json_object_iter_key(each));
+				putc('\n', out);
+			}
+		}
+	}
+}
+
+static void put_account(FILE *out, const json_t *section)
+{
+	const size_t small = json_object_size(part_of(section, "efficiency"));
+	const char *reason;
+	json_t *names;
+
+	put_heading(out, section, "");
+	fprintf(out, ": %zu events", json_object_size(part_of(section, "performance")));
+	fprintf(out, small ? " for P-cores, and %zu for E-cores\n" : "\n", small);
+	json_object_foreach(part_of(section, "skipped"), reason, names)
+	{
+		const size_t count = json_object_size(names);
+		void *each = json_object_iter(names);
+		fprintf(out, "  Skipped, %s:", reason);
+		for (size_t i = 0; each && i < NAMES_SHOWN; i++) {
+			char *name = ez_terminal_safe(json_object_iter_key(each));
+			fprintf(out, "%s %s", i ? "," : "", name);
+			free(name);
+			each = json_object_iter_next(names, each);
+		}
+		fprintf(out, each ? " and %zu more, named in the file\n" : "\n",
+			count - NAMES_SHOWN);
+	}
+}
+
+/* Makes the folders. Null after an error. */
+static char *usual_path(const char *stem)
+{
+	const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+	char *path;
+	if (config && *config == '/') {
+		path = ez_format("%s/ezpm/%s.events", config, stem);
+	} else if (home && *home) {
+		path = ez_format("%s/.config/ezpm/%s.events", home, stem);
+	} else {
+		ez_error("HOME is not set, so name the file with -o");
+		return NULL;
+	}
+	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		mkdir(path, 0777);
+	}
+	return path;
+}
+
+static bool holds_other_text(const char *path)
+{
+	char line[sizeof(FIRST_LINE)];
+	FILE *file = fopen(path, "r");
+	const bool other = file && fgets(line, sizeof(line), file) && strcmp(line, FIRST_LINE) != 0;
+	if (file)
+		fclose(file);
+	return other;
+}
+
+/* Programs may be reading the old file, so the new one takes its place in one step. */
+static int replace(const char *path, const json_t *sections, const char *origin)
+{
+	struct stat old;
+	if (stat(path, &old) == 0 && !S_ISREG(old.st_mode))
+		return ez_error("%s is not a regular file; '-o -' writes to standard output", path);
+	if (holds_other_text(path))
+		return ez_error(
+			"%s was not written by this command, and stays as it is. Remove it, "
+			"or name another file with -o",
+			path);
+
+	char *draft = ez_format("%s.%ld", path, (long)getpid());
+	FILE *out = fopen(draft, "wx");
+	bool written = out;
+	if (out) {
+		put_file(out, sections, origin);
+		written = !ferror(out);
+		written = fclose(out) == 0 && written && rename(draft, path) == 0;
+	}
+	if (!written)
+		ez_error("cannot write %s: %s", path, strerror(errno));
+	if (!written && out)
+		unlink(draft);
+	free(draft);
+	return written ? EZ_EXIT_YES : EZ_EXIT_NO;
+}
+
+int ez_write_event_file(const json_t *sections, const char *origin, const char *path,
+			const char *stem)
+{
+	const bool to_stdout = path && strcmp(path, "-") == 0;
+	char *chosen = path ? ez_format("%s", path) : usual_path(stem);
+	int status = EZ_EXIT_YES;
+	if (to_stdout)
+		put_file(stdout, sections, origin);
+	else
+		status = chosen ? replace(chosen, sections, origin) : EZ_EXIT_NO;
+
+	for (size_t i = 0; status == EZ_EXIT_YES && i < json_array_size(sections); i++)
+		put_account(to_stdout ? stderr : stdout, json_array_get(sections, i));
+	if (status == EZ_EXIT_YES && !to_stdout) {
+		char *shown = ez_terminal_safe(chosen);
+		printf("Wrote %s\n", shown);
+		if (path)
+			puts("libezpm reads it if its name ends in .events and its folder is in "
+			     "EZPM_EVENT_PATH.");
+		free(shown);
+	}
+	free(chosen);
+	return status;
+}
