@@ -72,7 +72,7 @@ static const struct ez_preset_term zen1_itlb[] = {
 	{0},
 };
 static const struct ez_preset_term zen2_itlb[] = {
-	{EZ_ITLB_MISSES, 1, 0x0f85, "BP_L1_TLB_MISS_L2_TLB_MISS:0x0f", WALKS},
+	{EZ_ITLB_MISSES, 1, 0xff85, "BP_L1_TLB_MISS_L2_TLB_MISS", WALKS},
 	{0},
 };
 static const struct ez_preset_term zen2_only[] = {
@@ -87,6 +87,7 @@ static const struct ez_preset_term zen2_only[] = {
 #define ANY_TYPE MICRO_OPS ", with comparisons, conversions, shuffles and logic"
 
 static const struct ez_preset_term zen4_presets[] = {
+	{EZ_ITLB_MISSES, 1, 0x0f85, "BP_L1_TLB_MISS_L2_TLB_MISS:ALL", WALKS},
 	{EZ_ISSUED, 1, 0x07aa, "DE_SRC_OP_DISP:ALL", MICRO_OPS},
 	{EZ_ISSUE_STALLS, 1, 0x18007aa, "DE_SRC_OP_DISP:ALL:c=1:i=1", NULL},
 	{EZ_RETIRE_STALLS, 1, 0x1bd6, "EX_NO_RETIRE:ALL", NULL},
@@ -122,9 +123,9 @@ static const struct ez_core_design
 	zen3 = {{&zen2_all, &no_precision, &no_precision, ZEN2_MEMORY},
 		{zen1_presets, zen1_l1d_accesses, zen2_itlb, zen3_stalls}, NULL, 0},
 	zen4 = {{&zen4_all, &no_precision, &no_precision, ZEN2_MEMORY},
-		{zen1_presets, zen2_itlb, zen4_presets}, NULL, 0},
+		{zen1_presets, zen4_presets}, NULL, 0},
 	zen5 = {{&zen5_all, &zen5_single, &zen5_double, ZEN2_MEMORY},
-		{zen1_presets, zen2_itlb, zen4_presets}, NULL, 0};
+		{zen1_presets, zen4_presets}, NULL, 0};
 
 const struct ez_cpu ez_amd_cpus[] = {
 	{"amd64_fam17h_zen1", "Zen or Zen+", 0x17, {{0x00, 0x2f}, {0x50, 0x5f}}, false, &zen1},
