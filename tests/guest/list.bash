@@ -13,17 +13,20 @@ guest_test tests/guest/settings arm64{,:6.1}
 guest_test tests/guest/thieves arm64{,:no-user-access,:6.1} arm64-hybrid{,:6.1} \
 	skylake:steady icelake:steady
 guest_test tests/guest/multiplex arm64{,:no-user-access,:6.1} arm64-hybrid{,:6.1} skylake:steady
+guest_test tests/guest/brief_turns arm64 skylake:steady
+guest_test 'tests/guest/migrations 10000' arm64-hybrid alderlake:steady
 guest_test tests/guest/hybrid arm64-hybrid{,:6.1} alderlake:steady
 
 # True counts on x86
-guest_test tests/guest/right_or_refused knightslanding haswell skylake{,:5.10:nobody} \
-	icelake:steady sapphirerapids alderlake \
+guest_test tests/guest/right_or_refused knightslanding haswell broadwell skylake{,:5.10:nobody} \
+	icelake:steady sapphirerapids cloud graniterapids:6.1 alderlake meteorlake:6.1 \
 	zen3:5.10 zen4{,:6.1:nobody} zen5
-guest_test 'tests/guest/right_or_refused estimates' skylake:steady
+guest_test 'tests/guest/right_or_refused estimates' skylake:steady broadwell:steady
 old_programs=(+tests/guest/{two,four}_events)
 guest_test 'tests/guest/old_programs.sh both' icelake:steady{,:nobody:watchdog} sapphirerapids \
 	alderlake zen3:5.10:nobody zen4{:watchdog,:6.1} zen5 "${old_programs[@]}"
 guest_test 'tests/guest/old_programs.sh c' skylake{,:5.10:nobody} broadwell "${old_programs[@]}"
+guest_test 'tests/guest/old_programs.sh advice' skylake:watchdog "${old_programs[@]}"
 guest_test 'tests/guest/dgemm PAPI_DP_OPS' skylake icelake:steady
 guest_test 'tests/guest/dgemm PAPI_FP_OPS' zen3:5.10
 guest_test tests/guest/dgemm broadwell sapphirerapids zen4:nobody zen5

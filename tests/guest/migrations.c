@@ -27,7 +27,7 @@ static void *disturb(void *argument)
 	move_to_cpu(cpu);
 	CHECK_OK(pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){1}));
 	while (!finished) {
-		nanosleep(&(struct timespec){.tv_nsec = 40000 + rand_r(&seed) % 60000}, NULL);
+		nanosleep(&(struct timespec){.tv_nsec = 15000 + rand_r(&seed) % 30000}, NULL);
 		if (rand_r(&seed) % 4 == 0)
 			continue;
 		allow_cpus(cpu ? 1 : 2);

@@ -66,11 +66,11 @@ both | c)
 	;;
 advice)
 	check_refused two_events
-	shows err 'needs? 5 .*counters.* 4'
+	says err 'needs 5 general counters, and this CPU has 4'
 	says err 'kernel.nmi_watchdog=0'
 	lacks err EZPM_MULTIPLEX
 	check_refused four_events
-	shows err 'needs? 7 .*counters.* 4'
+	says err 'needs 6 general counters, and this CPU has 4'
 	lacks err 'kernel.nmi_watchdog=0'
 
 	sysctl -qw kernel.nmi_watchdog=0

@@ -29,6 +29,18 @@ static void first_interval_is_like_the_rest(void)
 			CHECK_EQUAL(first[0], undisturbed_count(1));
 }
 
+/* After a context switch ezpm_begin has more to check, and none of that may reach the count. */
+static void interval_after_a_sleep_is_like_the_rest(void)
+{
+	for (int nap = 0; nap < 10; nap++) {
+		usleep(100);
+		unsigned long after_sleep = undisturbed_count(1);
+
+		if (counts_exactly())
+			CHECK_EQUAL(after_sleep, undisturbed_count(1));
+	}
+}
+
 static void loops_count_their_length(void)
 {
 	for (unsigned long turns = 5; turns <= 5000000; turns *= 10) {
@@ -62,6 +74,7 @@ static void check_all(void)
 {
 	CHECK_OK(SET_EVENTS("INSTRUCTIONS_RETIRED", "CPU_CYCLES"));
 	first_interval_is_like_the_rest();
+	interval_after_a_sleep_is_like_the_rest();
 	loops_count_their_length();
 	cycles_follow_the_work();
 	work_between_intervals_is_left_out();
