@@ -28,12 +28,16 @@ const char *ez_colour_code(enum ez_colour colour)
 	return wants_colour() ? sequences[colour] : "";
 }
 
-static int paragraph_width(void)
+int ez_terminal_width(void)
 {
 	struct winsize size;
-	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
-		return USUAL_WIDTH;
-	return size.ws_col < WIDEST_PARAGRAPH ? size.ws_col : WIDEST_PARAGRAPH;
+	return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+static int paragraph_width(void)
+{
+	const int width = ez_terminal_width();
+	return width == 0 ? USUAL_WIDTH : width < WIDEST_PARAGRAPH ? width : WIDEST_PARAGRAPH;
 }
 
 static int visible_width(const char *label)

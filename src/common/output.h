@@ -17,6 +17,9 @@ enum ez_colour {
 /* The escape sequence, or "". */
 const char *ez_colour_code(enum ez_colour colour);
 
+/* In columns; 0 if stdout is no terminal. */
+int ez_terminal_width(void);
+
 /* Prints text, made safe, beside a label (which may be "", or coloured) and wrapped to the
  * terminal. */
 void ez_paragraph(const char *label, int indent, const char *format, ...) EZ_PRINTF(3);

@@ -95,6 +95,15 @@ void ez_names_add(struct ez_names *list, const char *name)
 	list->names[list->count++] = ez_need(strdup(name));
 }
 
+void ez_names_format(struct ez_names *list, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	list->names = ez_grow(list->names, list->count, sizeof(*list->names));
+	list->names[list->count++] = ez_vformat(format, arguments);
+	va_end(arguments);
+}
+
 void ez_names_free(struct ez_names *list)
 {
 	for (size_t i = 0; i < list->count; i++)

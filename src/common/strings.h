@@ -30,6 +30,7 @@ struct ez_names {
 };
 
 void ez_names_add(struct ez_names *list, const char *name);
+void ez_names_format(struct ez_names *list, const char *format, ...) EZ_PRINTF(2);
 void ez_names_free(struct ez_names *list);
 
 #endif

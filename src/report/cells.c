@@ -4,8 +4,10 @@
 #include <langinfo.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <wchar.h>
+
+#include "common/lists.h"
+#include "common/output.h"
 
 #define BAR_WIDTH 5
 #define NODE_WIDE (1U << EZ_FLAGS)
@@ -17,10 +19,33 @@ static const struct mark {
 } marks[] = {
 	{'~', EZ_FLAG_ESTIMATED, "includes estimates, scaled from shared counters"},
 	{'!', EZ_FLAG_PARTIAL, "lacks some of the region's intervals"},
+	{'%', EZ_FLAG_MISUSED, "the region was misused, or passed a limit, as a note says"},
 	{'*', EZ_FLAG_UNFINISHED | EZ_FLAG_JOB_INCOMPLETE, "lacks unfinished or missing work"},
+	{'?', EZ_FLAG_MERGED, "may carry the counts of other calls of ezpm_begin"},
+	{'<', EZ_FLAG_ONE_THREAD, "only the main thread was counted, though the process had more"},
+	{'+', EZ_FLAG_SPINNING, "includes the spinning of OpenMP threads that wait"},
+	{'&', EZ_FLAG_RUNS_DIFFER, "combines runs that did different work"},
 	{'^', NODE_WIDE, "node-wide: the largest total of each host stands for that host"},
 	{0, 0, NULL},
 };
+
+int ez_width_of(const char *text)
+{
+	char *safe = ez_terminal_safe(text);
+	wchar_t *wide = EZ_ZEROED(strlen(safe), wchar_t);
+	const int width = wcswidth(wide, mbstowcs(wide, safe, strlen(safe)));
+	free(wide);
+	free(safe);
+	return width;
+}
+
+void ez_print_padded(const char *text, int width)
+{
+	char *safe = ez_terminal_safe(text);
+	const int blanks = width - ez_width_of(text);
+	printf("%s%*s", safe, blanks > 0 ? blanks : 0, "");
+	free(safe);
+}
 
 struct ez_word ez_bar(double share, bool padded)
 {
@@ -38,12 +63,10 @@ struct ez_word ez_bar(double share, bool padded)
 	return word;
 }
 
-struct ez_word ez_marks(struct ez_printer *printer, const struct ez_figures *figures)
+struct ez_word ez_marks(struct ez_printer *printer, unsigned flags,
+			const struct ez_measure *measure)
 {
-	unsigned flags = figures->flags | (figures->measure->kind == EZ_NODE_WIDE ? NODE_WIDE : 0);
-	/* One rank's numbers do not suffer from the absence of another. */
-	if (figures->group)
-		flags &= ~(unsigned)EZ_FLAG_JOB_INCOMPLETE;
+	flags |= measure->kind == EZ_NODE_WIDE ? NODE_WIDE : 0;
 	printer->flags_shown |= flags;
 	struct ez_word signs = {" "};
 	size_t length = 1;
@@ -60,40 +83,57 @@ void ez_print_legend(const struct ez_printer *printer)
 			ez_paragraph((char[]){mark->sign, '\0'}, 2, "%s", mark->meaning);
 }
 
-static struct ez_cells spread_cells(const struct ez_printer *printer, const struct ez_word cells[6])
+bool ez_shows_self(const struct ez_summary *summary, const struct ez_region *region)
+{
+	/* In source order, nested regions follow the whole run. */
+	return region->has_children || (region->kind == EZ_WHOLE_RUN && summary->count > 1 &&
+					summary->results[1].region->kind == EZ_NESTED);
+}
+
+static struct ez_cells spread_cells(const struct ez_printer *printer, const struct ez_word cells[6],
+				    bool with_self)
 {
 	struct ez_cells all;
-	snprintf(all.text, sizeof(all.text), "%*s %*s %-*s %*s %-*s %s", EZ_AMOUNT_WIDTH,
-		 cells[0].text, EZ_AMOUNT_WIDTH, cells[1].text, printer->thread_width,
-		 cells[2].text, EZ_AMOUNT_WIDTH, cells[3].text, printer->thread_width,
+	const int width = printer->thread_width;
+	snprintf(all.text, sizeof(all.text), "%*s %*s %-*s%*s %-*s %s", EZ_AMOUNT_WIDTH,
+		 cells[0].text, EZ_AMOUNT_WIDTH, cells[1].text, with_self ? 0 : width + 1,
+		 with_self ? "" : cells[2].text, EZ_AMOUNT_WIDTH, cells[3].text, width,
 		 cells[4].text, cells[5].text);
 	return all;
 }
 
-struct ez_cells ez_spread_titles(const struct ez_printer *printer)
+struct ez_cells ez_spread_titles(const struct ez_printer *printer, bool with_self)
 {
 	return spread_cells(
 		printer,
-		(struct ez_word[]){{"MEAN"}, {"MIN"}, {"AT"}, {"MAX"}, {"AT"}, {"IMBALANCE"}});
+		(struct ez_word[]){{"MEAN"}, {"MIN"}, {"AT"}, {"MAX"}, {"AT"}, {"IMBALANCE"}},
+		with_self);
 }
 
-struct ez_cells ez_spread(const struct ez_printer *printer, const struct ez_figures *figures)
+struct ez_word ez_imbalance(double imbalance)
+{
+	if (isnan(imbalance))
+		return (struct ez_word){"   -"};
+	const struct ez_word bar = ez_bar(imbalance, false);
+	return ez_word_of("%3.0f%%%s%s", 100 * imbalance, *bar.text ? " " : "", bar.text);
+}
+
+struct ez_cells ez_spread(const struct ez_printer *printer, const struct ez_figures *figures,
+			  bool with_self)
 {
 	const struct ez_report *report = printer->report;
 	const struct ez_row *row = figures->row;
-	const struct ez_word nobody = {""}, bar = ez_bar(figures->imbalance, false);
-	struct ez_word cells[] = {
+	const struct ez_word nobody = {""};
+	const bool exist = !isnan(figures->maximum);
+	const struct ez_word cells[] = {
 		ez_amount(figures->mean, figures->measure),
 		ez_amount(figures->minimum, figures->measure),
-		row->parts ? ez_thread_name(report, &report->threads[row->minimum_at]) : nobody,
+		exist ? ez_thread_name(report, &report->threads[row->minimum_at]) : nobody,
 		ez_amount(figures->maximum, figures->measure),
-		row->parts ? ez_thread_name(report, &report->threads[row->maximum_at]) : nobody,
-		{"   -"},
+		exist ? ez_thread_name(report, &report->threads[row->maximum_at]) : nobody,
+		ez_imbalance(figures->imbalance),
 	};
-	if (!isnan(figures->imbalance))
-		snprintf(cells[5].text, sizeof(cells[5].text), "%3.0f%%%s%.40s",
-			 100 * figures->imbalance, *bar.text ? " " : "", bar.text);
-	return spread_cells(printer, cells);
+	return spread_cells(printer, cells, with_self);
 }
 
 /* What became of a row's intervals; "" if all are exact. */
@@ -104,12 +144,13 @@ struct fates {
 static struct fates fates_of(const struct ez_figures *figures)
 {
 	const struct ez_row *row = figures->row;
-	const uint64_t counts[] = {row->counted - row->estimated, row->estimated, row->failed,
-				   row->dropped,
-				   figures->intervals - row->counted - row->failed - row->dropped};
+	const uint64_t counts[] = {
+		row->counted - row->estimated, row->estimated, row->failed, row->dropped,
+		figures->attendance->intervals - row->counted - row->failed - row->dropped};
 	const char *const names[] = {"exact", "estimated", "failed", "dropped", "not counted"};
 	struct fates fates = {""};
-	for (size_t i = 0; counts[0] < figures->intervals && i < sizeof(counts) / sizeof(*counts);
+	for (size_t i = 0;
+	     counts[0] < figures->attendance->intervals && i < sizeof(counts) / sizeof(*counts);
 	     i++)
 		if (counts[i])
 			sprintf(fates.text + strlen(fates.text), "%s%" PRIu64 " %s",
@@ -136,9 +177,9 @@ void ez_print_fates(const struct ez_figures *rows, size_t count)
 	free(names);
 }
 
-void ez_print_heading(const struct ez_region_totals *totals, const char *detail)
+void ez_print_heading(const struct ez_region *region, const char *detail)
 {
-	char *title = ez_region_title(totals->region);
+	char *title = ez_region_title(region);
 	char *safe_title = ez_terminal_safe(title), *safe_detail = ez_terminal_safe(detail);
 	printf("\n%s%s%s: %s\n", ez_colour_code(EZ_BOLD), safe_title, ez_colour_code(EZ_PLAIN),
 	       safe_detail);

@@ -1,14 +1,15 @@
-/* What the tables of regions and those of --by have in common. */
+/* What the tables have in common. */
 #ifndef EZ_REPORT_CELLS_H
 #define EZ_REPORT_CELLS_H
 
+#include "report/rows.h"
 #include "report/words.h"
 
 #define EZ_AMOUNT_WIDTH 8
 
 struct ez_printer {
-	const struct ez_report *report;
-	int name_width, thread_width; /* so that the regions' tables line up */
+	const struct ez_report *report; /* null with --all-jobs */
+	int name_width, thread_width;	/* so that the regions' tables line up */
 	unsigned flags_shown;
 };
 
@@ -16,24 +17,34 @@ struct ez_cells {
 	char text[8 * sizeof(struct ez_word)];
 };
 
+/* The columns that a text takes once it is safe for a terminal. */
+int ez_width_of(const char *text);
+
+/* Prints the text, made safe, and blanks up to the width. */
+void ez_print_padded(const char *text, int width);
+
 /* Five columns wide if padded; empty for NaN. */
 struct ez_word ez_bar(double share, bool padded);
 
 /* Such as " ~!", to follow a row's name. ez_print_legend explains those that were asked for. */
-struct ez_word ez_marks(struct ez_printer *printer, const struct ez_figures *figures);
+struct ez_word ez_marks(struct ez_printer *printer, unsigned flags,
+			const struct ez_measure *measure);
 void ez_print_legend(const struct ez_printer *printer);
 
-/* The columns from MEAN to IMBALANCE. */
-struct ez_cells ez_spread_titles(const struct ez_printer *printer);
-struct ez_cells ez_spread(const struct ez_printer *printer, const struct ez_figures *figures);
+/* Whether self would tell more than the total does. */
+bool ez_shows_self(const struct ez_summary *summary, const struct ez_region *region);
 
-void ez_print_heading(const struct ez_region_totals *totals, const char *detail);
+/* The columns from MEAN to IMBALANCE. To make room for a SELF column, MIN loses its AT. */
+struct ez_cells ez_spread_titles(const struct ez_printer *printer, bool with_self);
+struct ez_cells ez_spread(const struct ez_printer *printer, const struct ez_figures *figures,
+			  bool with_self);
+
+/* A percentage and its bar. */
+struct ez_word ez_imbalance(double imbalance);
+
+void ez_print_heading(const struct ez_region *region, const char *detail);
 
 /* Says what became of the intervals of those rows in which not all are exact. */
 void ez_print_fates(const struct ez_figures *rows, size_t count);
-
-/* The table of --by for one region and measure. */
-void ez_print_groups(struct ez_printer *printer, const struct ez_region_totals *totals,
-		     const struct ez_series *series);
 
 #endif

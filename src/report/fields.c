@@ -1,32 +1,83 @@
 #include "report/fields.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#define LARGEST_EXACT 1e15
+#include "common/json.h"
+#include "common/lists.h"
+#include "report/words.h"
 
-/* clang-format off */
-const char *const ez_field_names[EZ_FIELDS] = {
-	"region", "file", "line", "function", "event", "unit", "kind",
-	"rank", "host", "pid", "thread",
-	"total", "mean", "parts", "imbalance",
-	"minimum", "minimum_rank", "minimum_host", "minimum_pid", "minimum_thread",
-	"maximum", "maximum_rank", "maximum_host", "maximum_pid", "maximum_thread",
-	"intervals", "counted", "estimated", "failed", "dropped",
-	"interval_minimum", "interval_maximum", "flags"};
-/* clang-format on */
-
-struct writer {
-	const struct ez_report *report;
-	const struct ez_row_format *format;
-	size_t rows, column;
-	char *keys[EZ_FIELDS]; /* all that comes between two fields */
-	/* Most texts are those of the row before. */
-	const char *plain[EZ_FIELDS];
-	char *encoded[EZ_FIELDS];
+struct syntax {
+	const char *opening, *closing, *separator; /* of rows */
+	const char *list_opening, *list_closing, *list_separator;
+	const char *empty;
+	const char *quote; /* around a flag, and a count that 63 bits do not hold */
+	char *(*encode)(const char *text);
+	const char *ending;
 };
+
+struct ez_rows {
+	const struct syntax *syntax;
+	size_t field_count, written;
+	struct field {
+		char *key;	       /* all that comes before its value */
+		char *plain, *encoded; /* most texts are those of the row before */
+	} * fields;
+};
+
+static char *quote_for_json(const char *text)
+{
+	json_t *string = ez_json_text(text);
+	char *quoted = ez_need(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
+	json_decref(string);
+	return quoted;
+}
+
+/* As in RFC 4180. */
+static char *quote_for_csv(const char *text)
+{
+	json_t *plain = ez_plain_text(text);
+	const char *rest = json_string_value(plain);
+	char *quoted = EZ_ZEROED(2 * strlen(rest) + 3, char);
+	char *end = quoted;
+	*end++ = '"';
+	/* A spreadsheet takes these for the start of a formula, quoted or not. */
+	if (strspn(rest + strspn(rest, " "), "=+-@") > 0)
+		*end++ = '\'';
+	for (; *rest; rest++) {
+		if (*rest == '"')
+			*end++ = '"';
+		*end++ = *rest;
+	}
+	*end = '"';
+	json_decref(plain);
+	return quoted;
+}
+
+static const struct syntax json_syntax = {
+	"\n    {", "}", ",", "[", "]", ",", "null", "\"", quote_for_json, "\n  ]\n}\n"};
+static const struct syntax csv_syntax = {"", "\n", "", "", "", " ", "", "", quote_for_csv, ""};
+
+struct ez_rows *ez_start_rows(const char *const *names, json_t *head)
+{
+	struct ez_rows *rows = EZ_ZEROED(1, struct ez_rows);
+	rows->syntax = head ? &json_syntax : &csv_syntax;
+	for (; *names; names++) {
+		char *key = ez_copy(rows->field_count ? "," : rows->syntax->opening);
+		if (head)
+			ez_append(&key, "\"%s\":", *names);
+		else
+			printf("%s%c", *names, names[1] ? ',' : '\n');
+		EZ_APPEND(rows->fields, rows->field_count)->key = key;
+	}
+	if (head) {
+		char *text = ez_need(json_dumps(head, JSON_INDENT(2) | JSON_ENSURE_ASCII));
+		/* The rows go in before the closing brace. */
+		printf("%.*s,\n  \"rows\": [", (int)(strrchr(text, '\n') - text), text);
+		free(text);
+		json_decref(head);
+	}
+	return rows;
+}
 
 /* For pieces this short, fputs takes twice as long. */
 static void print(const char *text)
@@ -36,137 +87,83 @@ static void print(const char *text)
 		putc_unlocked(*text++, out);
 }
 
-/* Null for a field that does not apply. */
-static void put(struct writer *writer, const char *text)
+static struct field *start_field(struct ez_rows *rows)
 {
-	print(writer->keys[writer->column++]);
-	print(text ? text : writer->format->empty);
-}
-
-static void put_text(struct writer *writer, const char *text)
-{
-	const size_t column = writer->column;
-	if (text && text != writer->plain[column]) {
-		if (!writer->plain[column] || strcmp(text, writer->plain[column]) != 0) {
-			free(writer->encoded[column]);
-			writer->encoded[column] = writer->format->encode(text);
-		}
-		writer->plain[column] = text;
+	struct field *field = &rows->fields[rows->written % rows->field_count];
+	if (rows->written++ > 0 && field == rows->fields) {
+		print(rows->syntax->closing);
+		print(rows->syntax->separator);
 	}
-	put(writer, text ? writer->encoded[column] : NULL);
+	print(field->key);
+	return field;
 }
 
-static void put_whole(struct writer *writer, bool exists, ez_wide whole)
+void ez_put_text(struct ez_rows *rows, const char *text)
 {
-	if (exists && whole > INT64_MAX) {
-		put(writer, writer->format->quote);
-		printf("%s%s", ez_digits(whole).text, writer->format->quote);
-	} else {
-		put(writer, exists ? ez_digits(whole).text : NULL);
+	struct field *field = start_field(rows);
+	if (text && (!field->plain || strcmp(text, field->plain) != 0)) {
+		free(field->plain);
+		free(field->encoded);
+		field->plain = ez_copy(text);
+		field->encoded = rows->syntax->encode(text);
 	}
+	print(text ? field->encoded : rows->syntax->empty);
 }
 
-static void put_real(struct writer *writer, double real)
+void ez_put_whole(struct ez_rows *rows, bool exists, ez_wide whole)
+{
+	start_field(rows);
+	if (exists && whole > INT64_MAX)
+		printf("%s%s%s", rows->syntax->quote, ez_digits(whole).text, rows->syntax->quote);
+	else
+		print(exists ? ez_digits(whole).text : rows->syntax->empty);
+}
+
+static void print_real(const struct ez_rows *rows, double real)
 {
 	/* Most means are whole, and those print many times faster. */
-	if (real < LARGEST_EXACT && real == (double)(uint64_t)real) {
-		put_whole(writer, true, (uint64_t)real);
-	} else if (isnan(real)) {
-		put(writer, NULL);
-	} else {
-		put(writer, "");
+	if (real >= 0 && real < 0x1p53 && real == floor(real))
+		print(ez_digits((uint64_t)real).text);
+	else if (isfinite(real))
 		printf("%.15g", real);
-	}
-}
-
-static void put_flags(struct writer *writer, unsigned flags)
-{
-	const bool keyed = writer->format->keyed;
-	put(writer, keyed ? "[" : "");
-	ez_print_flags(flags, writer->format->quote, keyed ? "," : " ");
-	print(keyed ? "]" : "");
-}
-
-static void put_thread(struct writer *writer, const struct ez_thread_id *thread)
-{
-	const struct ez_process *process = thread ? thread->process : NULL;
-	put_whole(writer, process && process->rank != EZ_UNKNOWN,
-		  process ? (uint64_t)process->rank : 0);
-	put_text(writer, process ? process->host : NULL);
-	put_whole(writer, process, process ? (uint64_t)process->pid : 0);
-	put_whole(writer, thread && thread->number != EZ_UNKNOWN,
-		  thread ? (uint64_t)thread->number : 0);
-}
-
-static void put_extreme(struct writer *writer, const struct ez_figures *figures, ez_wide whole,
-			double real, uint32_t thread)
-{
-	if (figures->measure->kind == EZ_RATIO)
-		put_real(writer, real);
 	else
-		put_whole(writer, figures->row->parts, whole);
-	put_thread(writer, figures->row->parts ? &writer->report->threads[thread] : NULL);
+		print(rows->syntax->empty);
 }
 
-static void put_row(struct writer *writer, const struct ez_region_totals *totals,
-		    const struct ez_figures *figures)
+void ez_put_real(struct ez_rows *rows, double real)
 {
-	static const char *const kinds[] = {
-		[EZ_PER_THREAD] = "thread", [EZ_NODE_WIDE] = "node", [EZ_RATIO] = "ratio"};
-	const struct ez_row *row = figures->row;
-	const bool has_counts = row->parts && figures->measure->kind != EZ_RATIO;
-	if (writer->rows++ > 0)
-		print(writer->format->separator);
-	writer->column = 0;
-
-	put_text(writer, totals->region->name);
-	put_text(writer, totals->region->file);
-	put_whole(writer, totals->region->file, totals->region->line);
-	put_text(writer, totals->region->function);
-	put_text(writer, figures->measure->name);
-	put_text(writer, figures->measure->unit);
-	put_text(writer, kinds[figures->measure->kind]);
-	put_thread(writer, figures->group);
-	put_whole(writer, has_counts, row->total);
-	put_real(writer, figures->mean);
-	put_whole(writer, true, row->parts);
-	put_real(writer, figures->imbalance);
-	put_extreme(writer, figures, row->minimum, figures->minimum, row->minimum_at);
-	put_extreme(writer, figures, row->maximum, figures->maximum, row->maximum_at);
-	put_whole(writer, true, figures->intervals);
-	put_whole(writer, true, row->counted);
-	put_whole(writer, true, row->estimated);
-	put_whole(writer, true, row->failed);
-	put_whole(writer, true, row->dropped);
-	put_whole(writer, has_counts, row->interval_minimum);
-	put_whole(writer, has_counts, row->interval_maximum);
-	put_flags(writer, figures->flags);
-	print(writer->format->closing);
+	start_field(rows);
+	print_real(rows, real);
 }
 
-void ez_print_rows(const struct ez_report *report, const struct ez_row_format *format)
+void ez_put_reals(struct ez_rows *rows, const double *reals, size_t count)
 {
-	struct writer writer = {.report = report, .format = format};
-	for (size_t i = 0; i < EZ_FIELDS; i++) {
-		writer.keys[i] = ez_copy(i > 0 ? "," : format->opening);
-		if (format->keyed)
-			ez_append(&writer.keys[i], "\"%s\":", ez_field_names[i]);
+	start_field(rows);
+	print(rows->syntax->list_opening);
+	for (size_t i = 0; i < count; i++) {
+		print(i ? rows->syntax->list_separator : "");
+		print_real(rows, reals[i]);
 	}
-	for (size_t i = 0; i < report->total_count; i++) {
-		const struct ez_region_totals *totals = &report->totals[i];
-		for (size_t j = 0; j < totals->series_count; j++) {
-			const struct ez_series *series = totals->series[j];
-			const struct ez_figures all = ez_figures_of(report, totals, series);
-			struct ez_breakdown groups = ez_break_down(report, totals, series);
-			if (report->view == EZ_BY_REGION)
-				put_row(&writer, totals, &all);
-			for (size_t k = 0; k < groups.count; k++)
-				put_row(&writer, totals, &groups.figures[k]);
-			ez_breakdown_free(&groups);
-		}
+	print(rows->syntax->list_closing);
+}
+
+void ez_put_flags(struct ez_rows *rows, unsigned flags)
+{
+	start_field(rows);
+	print(rows->syntax->list_opening);
+	ez_print_flags(stdout, flags, rows->syntax->quote, rows->syntax->list_separator);
+	print(rows->syntax->list_closing);
+}
+
+void ez_finish_rows(struct ez_rows *rows)
+{
+	print(rows->written ? rows->syntax->closing : "");
+	print(rows->syntax->ending);
+	for (size_t i = 0; i < rows->field_count; i++) {
+		free(rows->fields[i].key);
+		free(rows->fields[i].plain);
+		free(rows->fields[i].encoded);
 	}
-	for (size_t i = 0; i < EZ_FIELDS; i++) {
-		free(writer.keys[i]);
-		free(writer.encoded[i]);
-	}
+	free(rows->fields);
+	free(rows);
 }

@@ -1,21 +1,26 @@
-/* The rows that JSON and CSV share. docs/report.md explains each field. */
+/* Writes rows as CSV or JSON, one by one: a job's rows as one document would take gigabytes. */
 #ifndef EZ_REPORT_FIELDS_H
 #define EZ_REPORT_FIELDS_H
 
-#include "report/words.h"
+#include "report/members.h"
 
-#define EZ_FIELDS 33
-extern const char *const ez_field_names[EZ_FIELDS];
+struct ez_rows;
 
-struct ez_row_format {
-	const char *opening, *separator, *closing; /* of a row; the flags come last in it */
-	bool keyed; /* each field has its name, and flags are a list */
-	const char *empty;
-	const char *quote; /* around a flag, and a count that 63 bits do not hold */
-	char *(*encode)(const char *text);
-};
+/*
+ * names: the fields of each row, ended by null. head: null for CSV; or the JSON document, which is
+ * released and printed with the rows as its last member, "rows".
+ */
+struct ez_rows *ez_start_rows(const char *const *names, json_t *head);
 
-/* Writes row by row, as a job's rows as one document would take gigabytes. */
-void ez_print_rows(const struct ez_report *report, const struct ez_row_format *format);
+/* Each of these writes the next field. Null, NaN and !exists leave it empty. */
+void ez_put_text(struct ez_rows *rows, const char *text);
+void ez_put_whole(struct ez_rows *rows, bool exists, ez_wide whole);
+void ez_put_real(struct ez_rows *rows, double real);
+void ez_put_flags(struct ez_rows *rows, unsigned flags);
+
+/* A list in JSON, and separated by blanks in CSV. */
+void ez_put_reals(struct ez_rows *rows, const double *reals, size_t count);
+
+void ez_finish_rows(struct ez_rows *rows);
 
 #endif

@@ -5,11 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/crc32.h"
-#include "report/lists.h"
+#include "common/lists.h"
 
 #define OPENING "{\"format\":\"ezpm-record\",\"version\":"
 #define VERSION 1
@@ -18,19 +17,18 @@
 #define CHECKSUM_SIZE 20
 #define LARGEST_FILE_MB 256
 
-static char *read_all(int descriptor, char **text, size_t *size)
+static char *read_all(int descriptor, struct stat *status, char **text, size_t *size)
 {
-	struct stat status;
-	if (descriptor < 0 || fstat(descriptor, &status) != 0)
+	if (descriptor < 0 || fstat(descriptor, status) != 0)
 		return ez_format("%s", strerror(errno));
-	if (!S_ISREG(status.st_mode))
+	if (!S_ISREG(status->st_mode))
 		return ez_format("it is not a regular file");
-	if (status.st_size > LARGEST_FILE_MB * 1000000L)
+	if (status->st_size > LARGEST_FILE_MB * 1000000L)
 		return ez_format("it is over the limit of %d MB", LARGEST_FILE_MB);
 
-	*text = EZ_ZEROED(status.st_size + 1, char);
-	for (ssize_t got = 1; got > 0 && *size < (size_t)status.st_size; *size += (size_t)got) {
-		got = read(descriptor, *text + *size, (size_t)status.st_size - *size);
+	*text = EZ_ZEROED(status->st_size + 1, char);
+	for (ssize_t got = 1; got > 0 && *size < (size_t)status->st_size; *size += (size_t)got) {
+		got = read(descriptor, *text + *size, (size_t)status->st_size - *size);
 		if (got < 0)
 			return ez_format("%s", strerror(errno));
 	}
@@ -79,56 +77,33 @@ static char *check_frame(const char *text, size_t size)
 	return NULL;
 }
 
-/* With malloc and free for each of its values, a large job takes half as long again. */
-static _Thread_local struct ez_pool *parser_pool;
-
-static void *take(size_t size)
+static json_t *parse(char *text, size_t size, enum ez_part part, char **problem)
 {
-	return parser_pool ? ez_take(parser_pool, size) : ez_need(malloc(size));
-}
-
-static void release(void *block)
-{
-	if (!parser_pool)
-		free(block);
-}
-
-void ez_prepare_loading(void)
-{
-	json_set_alloc_funcs(take, release);
-	json_object_seed(0);
-}
-
-static json_t *parse(char *text, size_t size, bool only_head, struct ez_pool *pool, char **problem)
-{
-	char *tables = only_head ? strstr(text, FIRST_TABLE) : NULL;
+	/* Parsing every file twice would double the time of a report: see docs/report.md. */
+	char *tables = part == EZ_HEAD ? strstr(text, FIRST_TABLE) : NULL;
 	if (tables)
 		size = (size_t)(stpcpy(tables, "\"\":0}") - text);
 	json_error_t error;
-	parser_pool = pool;
 	json_t *document = json_loadb(text, size, 0, &error);
-	parser_pool = NULL;
-	if (!document) {
+	if (!document)
 		*problem = ez_format("line %d is not valid: %s", error.line, error.text);
-		ez_pool_free(pool);
-	}
 	return document;
 }
 
-json_t *ez_load_file(const char *path, bool only_head, struct ez_pool *pool, char **problem)
+json_t *ez_load_file(const char *path, enum ez_part part, struct stat *status, char **problem)
 {
 	char *text = NULL;
 	size_t size = 0;
 	/* A named pipe would block. */
 	int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	*problem = read_all(descriptor, &text, &size);
+	*problem = read_all(descriptor, status, &text, &size);
 	if (descriptor >= 0)
 		close(descriptor);
 	if (text && !*problem) {
 		size = restore_line_ends(text, size);
 		*problem = check_frame(text, size);
 	}
-	json_t *document = !text || *problem ? NULL : parse(text, size, only_head, pool, problem);
+	json_t *document = !text || *problem ? NULL : parse(text, size, part, problem);
 	free(text);
 	return document;
 }

@@ -2,15 +2,15 @@
 #ifndef EZ_REPORT_FILE_H
 #define EZ_REPORT_FILE_H
 
-#include "report/lists.h"
+#include <jansson.h>
+#include <sys/stat.h>
 
-/* Once, before ez_load_file, which any thread may then call. */
-void ez_prepare_loading(void);
+enum ez_part {
+	EZ_HEAD, /* the members ahead of the tables */
+	EZ_WHOLE_FILE
+};
 
-/*
- * Returns null and a *problem to free, or the object: without its tables, if only the head.
- * It lives in the pool, so it is read only, and is released with that and not with json_decref.
- */
-json_t *ez_load_file(const char *path, bool only_head, struct ez_pool *pool, char **problem);
+/* Returns the object and fills *status, or returns null and a *problem to free. */
+json_t *ez_load_file(const char *path, enum ez_part part, struct stat *status, char **problem);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef EZ_REPORT_FLAGS_H
 #define EZ_REPORT_FLAGS_H
 
+#include <stdio.h>
+
 enum ez_flag {
 	EZ_FLAG_ESTIMATED = 1 << 0,
 	EZ_FLAG_FAILED = 1 << 1,
@@ -18,7 +20,9 @@ enum ez_flag {
 
 #define EZ_FLAGS 11
 
-/* As JSON and CSV have them; the name of flag 1 << N is at N. */
+/* The name of flag 1 << N is at N. */
 extern const char *const ez_flag_names[EZ_FLAGS];
+
+void ez_print_flags(FILE *out, unsigned flags, const char *quote, const char *separator);
 
 #endif

@@ -4,15 +4,15 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "report/file.h"
-#include "report/lists.h"
+#include "common/lists.h"
+#include "common/messages.h"
 #include "report/parallel.h"
 
 #define FILES_PER_UPDATE 100
+#define MOST_SECONDS_TO_WAIT 10
 
 static int progress_width;
 
@@ -72,8 +72,7 @@ static bool list_files(const char *path, struct ez_names *files)
 static void add_process(struct ez_jobs *jobs, json_t *numbers, struct ez_process *process)
 {
 	char *key = ez_format("%s %s %lld %.6f %s", process->launch, process->host,
-			      (long long)process->pid, process->started,
-			      process->id ? process->id : "");
+			      (long long)process->pid, process->started, process->id);
 	size_t number = ez_number_of(numbers, key);
 	free(key);
 	if (number == jobs->process_count) {
@@ -82,115 +81,117 @@ static void add_process(struct ez_jobs *jobs, json_t *numbers, struct ez_process
 	}
 	jobs->copies++;
 	struct ez_process *known = &jobs->processes[number];
-	if (process->finished || (!known->finished && process->written > known->written)) {
-		ez_pool_free(&known->memory);
+	if (process->finished || process->ended ||
+	    (!known->finished && !known->ended && process->written > known->written)) {
+		ez_owner_free(&known->memory);
 		*known = *process;
 	} else {
-		ez_pool_free(&process->memory);
+		ez_owner_free(&process->memory);
 	}
 }
 
-static int by_job_and_rank(const void *left, const void *right)
-{
-	const struct ez_process *first = left, *second = right;
-	int order = strcmp(first->job, second->job);
-	order = order ? order : EZ_COMPARE(first->run, second->run);
-	order = order ? order : EZ_COMPARE((uint64_t)first->rank, (uint64_t)second->rank);
-	order = order ? order : EZ_COMPARE(first->started, second->started);
-	order = order ? order : EZ_COMPARE(first->pid, second->pid);
-	return order ? order : strcmp(first->path, second->path);
-}
-
-static int by_age(const void *left, const void *right)
-{
-	const struct ez_job *first = left, *second = right;
-	int order = EZ_COMPARE(first->started, second->started);
-	return order ? order : EZ_COMPARE(first->processes, second->processes);
-}
-
-/* Where ranks ran twice under one job id, each rank's second launch joins the others' second. */
-static void number_runs(struct ez_jobs *jobs)
-{
-	json_t *launches = json_object();
-	for (size_t i = 0; i < jobs->process_count; i++) {
-		struct ez_process *process = &jobs->processes[i];
-		if (i > 0 && (process->rank != process[-1].rank ||
-			      strcmp(process->job, process[-1].job) != 0))
-			json_object_clear(launches);
-		if (process->rank != EZ_UNKNOWN)
-			process->run = ez_number_of(launches, process->launch);
-	}
-	json_decref(launches);
-}
-
-static void sort_into_jobs(struct ez_jobs *jobs)
-{
-	qsort(jobs->processes, jobs->process_count, sizeof(*jobs->processes), by_job_and_rank);
-	number_runs(jobs);
-	qsort(jobs->processes, jobs->process_count, sizeof(*jobs->processes), by_job_and_rank);
-
-	struct ez_job *job = NULL;
-	for (size_t i = 0; i < jobs->process_count; i++) {
-		struct ez_process *process = &jobs->processes[i];
-		bool same_id = job && strcmp(process->job, job->processes->job) == 0;
-		if (!same_id || process->run != job->processes->run) {
-			if (same_id)
-				job->repeated = true;
-			job = EZ_APPEND(jobs->jobs, jobs->count);
-			*job = (struct ez_job){process, 0, process->started, same_id};
-		}
-		job->process_count++;
-		if (process->started < job->started)
-			job->started = process->started;
-	}
-	qsort(jobs->jobs, jobs->count, sizeof(*jobs->jobs), by_age);
-}
-
+/* The heads of a list of files. */
 struct heads {
-	char *const *paths;
-	struct ez_process processes[EZ_FILES_AT_ONCE];
-	char *problems[EZ_FILES_AT_ONCE];
+	struct ez_names paths;
+	struct ez_process *processes;
+	char **problems; /* null where the process is valid */
+	size_t first;	 /* of the files that are being read */
 };
 
 static void read_head(size_t index, void *context)
 {
 	struct heads *heads = context;
-	heads->problems[index] = ez_read_process(heads->paths[index], &heads->processes[index]);
+	index += heads->first;
+	heads->problems[index] =
+		ez_read_process(heads->paths.names[index], &heads->processes[index]);
+}
+
+static bool read_heads(struct heads *heads, char *const *paths, size_t path_count)
+{
+	bool readable = true;
+	*heads = (struct heads){0};
+	for (size_t i = 0; i < path_count; i++)
+		readable &= list_files(paths[i], &heads->paths);
+	if (!readable)
+		ez_names_free(&heads->paths);
+
+	const size_t count = heads->paths.count;
+	heads->processes = EZ_ZEROED(count, struct ez_process);
+	heads->problems = EZ_ZEROED(count, char *);
+	for (; heads->first < count; heads->first += FILES_PER_UPDATE) {
+		const size_t left = count - heads->first;
+		ez_progress("Checking", heads->first, count);
+		ez_read_in_parallel(left < FILES_PER_UPDATE ? left : FILES_PER_UPDATE, read_head,
+				    heads);
+	}
+	wipe_progress();
+	return readable;
+}
+
+static void free_heads(struct heads *heads)
+{
+	for (size_t i = 0; i < heads->paths.count; i++) {
+		ez_owner_free(&heads->processes[i].memory);
+		free(heads->problems[i]);
+	}
+	free(heads->processes);
+	free(heads->problems);
+	ez_names_free(&heads->paths);
+}
+
+/* Returns whether the files have changed since they were read. */
+static bool await_last_snapshots(const struct heads *heads)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	bool changed = false;
+	for (size_t i = 0; i < heads->paths.count; i++) {
+		if (heads->problems[i])
+			changed |= access(heads->paths.names[i], F_OK) != 0;
+		else
+			changed |= ez_await_last_snapshot(&heads->processes[i],
+							  now.tv_sec + MOST_SECONDS_TO_WAIT);
+	}
+	return changed;
 }
 
 bool ez_find_jobs(struct ez_jobs *jobs, char *const *paths, size_t path_count)
 {
-	struct ez_names files = {0};
-	bool readable = true;
-	for (size_t i = 0; i < path_count; i++)
-		readable &= list_files(paths[i], &files);
-
-	json_t *numbers = json_object();
+	json_t *numbers = json_object(); /* also seeds jansson, before any other thread uses it */
 	struct heads heads;
-	ez_prepare_loading();
-	for (size_t i = 0; readable && i < files.count; i++) {
-		const size_t slot = i % EZ_FILES_AT_ONCE;
-		if (slot == 0) {
-			heads.paths = files.names + i;
-			ez_read_in_parallel(files.count - i, read_head, &heads);
-		}
-		if (heads.problems[slot])
-			ez_skip_file(jobs, files.names[i], heads.problems[slot]);
-		else
-			add_process(jobs, numbers, &heads.processes[slot]);
-		ez_progress("Checking", i + 1, files.count);
+	bool readable = read_heads(&heads, paths, path_count);
+	if (await_last_snapshots(&heads)) {
+		free_heads(&heads);
+		readable = read_heads(&heads, paths, path_count);
 	}
+	if (readable && heads.paths.count == 0)
+		ez_error("there is no *.ezpm file in %s; 'ezpm record' and 'ezpm measure' write "
+			 "them",
+			 paths[0]);
+
+	for (size_t i = 0; i < heads.paths.count; i++) {
+		if (heads.problems[i])
+			ez_skip_file(jobs, heads.paths.names[i], heads.problems[i]);
+		else
+			add_process(jobs, numbers, &heads.processes[i]);
+	}
+	free(heads.processes);
+	free(heads.problems);
+	ez_names_free(&heads.paths);
 	json_decref(numbers);
-	ez_names_free(&files);
-	if (jobs->process_count > 0)
-		sort_into_jobs(jobs);
-	return readable;
+	jobs->jobs = ez_sort_into_jobs(jobs->processes, jobs->process_count, &jobs->count);
+	return jobs->count > 0;
+}
+
+size_t ez_job_number(const struct ez_jobs *jobs, const struct ez_job *job)
+{
+	return (size_t)(job - jobs->jobs) + 1;
 }
 
 void ez_jobs_free(struct ez_jobs *jobs)
 {
 	for (size_t i = 0; i < jobs->process_count; i++)
-		ez_pool_free(&jobs->processes[i].memory);
+		ez_owner_free(&jobs->processes[i].memory);
 	free(jobs->processes);
 	free(jobs->jobs);
 	ez_names_free(&jobs->skipped);

@@ -2,18 +2,9 @@
 #ifndef EZ_REPORT_JOBS_H
 #define EZ_REPORT_JOBS_H
 
-#include "common/json.h"
-#include "common/messages.h"
-#include "common/output.h"
-#include "report/recording.h"
+#include "report/launches.h"
 
-struct ez_job {
-	struct ez_process *processes; /* by rank, those without one last; then by age */
-	size_t process_count;
-	double started;
-	bool repeated; /* ranks with this job's id were launched more than once */
-};
-
+/* Starts as {0}. */
 struct ez_jobs {
 	size_t count, process_count;
 	struct ez_job *jobs; /* the oldest first */
@@ -22,8 +13,11 @@ struct ez_jobs {
 	size_t copies;			   /* files left out for a later one of the same process */
 };
 
-/* Each path is a folder or a file. Reports a path that cannot be read, and returns false. */
+/* Each path is a folder or a file. If there is no job, says why on stderr and returns false. */
 bool ez_find_jobs(struct ez_jobs *jobs, char *const *paths, size_t path_count);
+
+/* As --jobs and --job have it. */
+size_t ez_job_number(const struct ez_jobs *jobs, const struct ez_job *job);
 
 /* Names the file on stderr, and frees problem. */
 void ez_skip_file(struct ez_jobs *jobs, const char *path, char *problem);

@@ -17,6 +17,8 @@ struct ez_measure {
 	char *name, *unit, *meaning;
 	enum ez_kind kind;
 	const struct ez_ratio *ratio;
+	bool is_wall_clock;
+	bool grows_while_spinning; /* a thread that waits in a loop adds to it */
 };
 
 /* Starts as {0}. */
@@ -30,6 +32,12 @@ struct ez_measures {
 struct ez_measure *ez_event_measure(struct ez_measures *measures,
 				    const struct ez_event_info *event);
 struct ez_measure *ez_ratio_measure(struct ez_measures *measures, const struct ez_ratio *ratio);
+
+/* Whether the measure is this event, under any of its usual names. */
+bool ez_measure_is(const struct ez_measure *measure, const char *event);
+
+/* Events as they came, and then ratios. */
+int ez_compare_measures(const struct ez_measure *first, const struct ez_measure *second);
 
 /* In any case, and an event under any of its usual names. Null if there is none. */
 const struct ez_measure *ez_find_measure(const struct ez_measures *measures, const char *name);

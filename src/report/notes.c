@@ -1,23 +1,11 @@
-/* What the reader has to know before trusting the numbers. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "report/notes.h"
 
-#include "report/lists.h"
+#include <inttypes.h>
+
+#include "common/lists.h"
 #include "report/words.h"
 
 #define MOST_LISTED 8
-
-EZ_PRINTF(2) static void note(struct ez_report *report, const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	char *text = ez_vformat(format, arguments);
-	va_end(arguments);
-	ez_names_add(&report->notes, text);
-	free(text);
-}
 
 /* Adds item number index to a list of at most MOST_LISTED. */
 static void list_item(char **list, size_t index, const char *item)
@@ -26,26 +14,34 @@ static void list_item(char **list, size_t index, const char *item)
 		ez_append(list, "%s%s", index ? ", " : "", index < MOST_LISTED ? item : "and more");
 }
 
-static void note_jobs(struct ez_report *report, bool job_was_chosen)
+static void note_emptiness(const struct ez_report *report, struct ez_names *notes)
 {
-	if (report->jobs->count > 1 && !job_was_chosen)
-		note(report,
-		     "This is the latest of %zu jobs. --jobs lists them; --job NUMBER picks one.",
-		     report->jobs->count);
-	if (report->job->repeated)
-		note(report,
-		     "Ranks ran more than once under this job's id. This is run %zu of each rank, "
-		     "by the order in which they started.",
-		     report->job->processes->run + 1);
-	else if (!report->job->processes->job_certain)
-		note(report, "The launcher gave no job id, so ranks of different runs may be mixed "
-			     "here. Record each run into a folder of its own.");
-	if (report->jobs->copies)
-		note(report, "Left out %s of processes that are counted already.",
-		     ez_counted(report->jobs->copies, "duplicate file").text);
+	const struct ez_process *first = report->job->processes;
+	if (report->job->process_count == 0)
+		ez_names_format(notes,
+				"The run of '%s' recorded nothing. Its program must call "
+				"ezpm_begin or ezpm_region_begin, or be recorded with --whole-run.",
+				*first->command ? first->command : first->program);
+	else if (report->thread_count == 0)
+		ez_names_add(notes, "No interval was recorded: the run completed no pair of "
+				    "ezpm_begin and ezpm_end, and no region.");
 }
 
-static void note_missing(struct ez_report *report)
+static void note_identity(const struct ez_report *report, struct ez_names *notes)
+{
+	const struct ez_process *first = report->job->processes;
+	if (report->job->repeated)
+		ez_names_format(notes,
+				"Ranks ran more than once under this job's id. This is run %zu of "
+				"each rank, by their commands and the order in which they started.",
+				first->run + 1);
+	else if (!first->job_certain && !*first->series)
+		ez_names_add(notes,
+			     "The launcher gave no job id, so ranks of different runs may be "
+			     "mixed here. Record each run into a folder of its own.");
+}
+
+static void note_missing(const struct ez_report *report, struct ez_names *notes)
 {
 	char *list = NULL;
 	uint64_t count = 0;
@@ -59,82 +55,162 @@ static void note_missing(struct ez_report *report)
 		count += (uint64_t)(range->last - range->first + 1);
 	}
 	if (list)
-		note(report,
-		     "%s missing: %s. A rank has no file if it never called ezpm_initialize, or if "
-		     "it wrote to a folder that only its own node sees.",
-		     ez_counted(count, "rank").text, list);
+		ez_names_format(notes,
+				"%s missing: %s. A rank has no file if it never called "
+				"ezpm_initialize, or if "
+				"it wrote to a folder that only its own node sees.",
+				ez_counted(count, "rank").text, list);
 	free(list);
-	if (report->jobs->skipped.count)
-		note(report, "Skipped %s that could not be read.",
-		     ez_counted(report->jobs->skipped.count, "file").text);
 	if (report->unrecorded)
-		note(report,
-		     "Intervals that are in no total, as the recorder ran out of memory: %s.",
-		     ez_digits(report->unrecorded).text);
+		ez_names_format(
+			notes,
+			"Intervals that are in no total, as the recorder ran out of memory: %s.",
+			ez_digits(report->unrecorded).text);
 }
 
-static void note_unfinished(struct ez_report *report)
+static void note_unfinished(const struct ez_report *report, struct ez_names *notes)
 {
 	char *list = NULL;
 	size_t listed = 0;
+	bool all_ended = true;
 	for (size_t i = 0; i < report->job->process_count; i++) {
 		const struct ez_thread_id whole = {&report->job->processes[i], EZ_UNKNOWN, true};
-		if (!whole.process->finished)
+		if (!whole.process->finished) {
 			list_item(&list, listed++, ez_thread_name(report, &whole).text);
+			all_ended &= whole.process->ended;
+		}
 	}
-	if (list)
-		note(report,
-		     "%s unfinished (killed, crashed or still running): %s. What came after the "
-		     "last snapshot is not counted.",
-		     ez_counted(listed, "process").text, list);
+	if (list && all_ended)
+		ez_names_format(
+			notes,
+			"%s unfinished (killed, crashed or ended without calling exit): %s. "
+			"All intervals that had ended by then are counted.",
+			ez_counted(listed, "process").text, list);
+	else if (list)
+		ez_names_format(notes,
+				"%s unfinished (killed, crashed or still running): %s. What came "
+				"after the last snapshot is not counted.",
+				ez_counted(listed, "process").text, list);
 	free(list);
+}
+
+static void note_marks(const struct ez_troubles *marks, struct ez_names *notes)
+{
+	for (size_t i = 0; i < marks->count && i < MOST_LISTED; i++)
+		ez_names_format(notes, "%s: %s",
+				marks->all[i].count == 1
+					? "Once"
+					: ez_counted(marks->all[i].count, "time").text,
+				marks->all[i].cause);
+	if (marks->count > MOST_LISTED)
+		ez_names_format(notes, "--json lists all %zu misuses of regions.", marks->count);
+}
+
+static void note_threads(const struct ez_report *report, struct ez_names *notes)
+{
+	if (report->may_spin)
+		ez_names_add(notes,
+			     "OpenMP threads spin while they wait. Where a region includes "
+			     "a wait, that adds CPU time, cycles and instructions, and hides "
+			     "their imbalance. Run with OMP_WAIT_POLICY=passive.");
+	if (report->has_helpers)
+		ez_names_add(notes, "The MPI library's own threads are in the totals, but not in "
+				    "means, extremes, imbalances or ratios.");
+	if (report->shares_threads)
+		ez_names_add(notes,
+			     "A process had so many threads that later ones share the totals "
+			     "of earlier ones. Each such set counts as one thread here.");
+}
+
+void ez_note_job(const struct ez_report *report, struct ez_names *notes)
+{
+	note_emptiness(report, notes);
+	note_identity(report, notes);
+	note_missing(report, notes);
+	note_unfinished(report, notes);
+	note_marks(&report->marks, notes);
+	note_threads(report, notes);
+}
+
+void ez_note_failures(const struct ez_report *report, struct ez_names *notes)
+{
+	const struct ez_troubles *failures = &report->failures;
+	for (size_t i = 0; i < failures->count && i < MOST_LISTED; i++)
+		ez_names_format(notes, "%s failed: %s",
+				ez_counted(failures->all[i].count, "interval").text,
+				failures->all[i].cause);
+	if (failures->count > MOST_LISTED)
+		ez_names_format(notes, "--json lists all %zu causes of failure.", failures->count);
 }
 
 /* Some of the library's messages start with the event's name. */
 static const char *cause_of_drop(const struct ez_trouble *drop)
 {
-	const size_t length = strlen(drop->event);
-	const bool named = strncasecmp(drop->cause, drop->event, length) == 0 &&
+	const size_t length = strlen(drop->name);
+	const bool named = strncasecmp(drop->cause, drop->name, length) == 0 &&
 			   strncmp(drop->cause + length, ": ", 2) == 0;
 	return drop->cause + (named ? length + 2 : 0);
 }
 
-static void note_troubles(struct ez_report *report)
+void ez_note_drops(const struct ez_report *report, struct ez_names *notes)
 {
-	for (size_t i = 0; i < report->failure_count && i < MOST_LISTED; i++)
-		note(report, "%s failed: %s",
-		     ez_counted(report->failures[i].count, "interval").text,
-		     report->failures[i].cause);
-	if (report->failure_count > MOST_LISTED)
-		note(report, "--json lists all %zu causes of failure.", report->failure_count);
-	for (size_t i = 0; i < report->drop_count; i++)
-		note(report, "%s was dropped in %s: %s", report->drops[i].event,
-		     ez_counted(report->drops[i].count, "process").text,
-		     cause_of_drop(&report->drops[i]));
-	if (report->shares_threads)
-		note(report, "A process had so many threads that later ones share the totals of "
-			     "earlier ones. Each such set counts as one thread here.");
-}
-
-static void note_binaries(struct ez_report *report)
-{
-	for (size_t i = 0; i < report->regions.binary_count; i++) {
-		const struct ez_known_binary *binary = &report->regions.binaries[i];
-		if (binary->lacks_lines)
-			note(report, "No source lines: %s %s.", binary->path,
-			     binary->problem ? binary->problem
-					     : "lacks debug information; compile with -g");
+	for (size_t i = 0; i < report->drops.count; i++) {
+		const struct ez_trouble *drop = &report->drops.all[i];
+		ez_names_format(notes, "%s was dropped in %s: %s", drop->name,
+				ez_counted(drop->count, "process").text, cause_of_drop(drop));
 	}
 }
 
-void ez_write_notes(struct ez_report *report, bool job_was_chosen)
+static void note_sites(const struct ez_regions *regions, struct ez_names *notes)
 {
-	if (report->total_count == 0)
-		note(report, "No interval was recorded: the files hold no completed ezpm_begin and "
-			     "ezpm_end.");
-	note_jobs(report, job_was_chosen);
-	note_missing(report);
-	note_unfinished(report);
-	note_troubles(report);
-	note_binaries(report);
+	if (regions->has_runtime_site)
+		ez_names_add(notes,
+			     "A region lies in a runtime library, such as OpenMP's: "
+			     "ezpm_begin came last in a parallel region or function, and the "
+			     "compiler made the call a jump. All such calls look alike. Use "
+			     "named regions, or compile with -fno-optimize-sibling-calls.");
+	if (regions->has_merged_code)
+		ez_names_add(notes,
+			     "The compiler made one piece of code out of several calls of "
+			     "ezpm_begin, or several functions. Named regions keep them apart.");
+	for (size_t i = 0; i < regions->binary_count; i++) {
+		const struct ez_known_binary *binary = &regions->binaries[i];
+		if (binary->lacks_lines)
+			ez_names_format(notes, "No source lines: %s %s.", binary->path,
+					binary->problem
+						? binary->problem
+						: "lacks debug information; compile with -g");
+	}
+}
+
+static void note_users_ratios(struct ez_summary *summary)
+{
+	for (size_t i = 0; summary->count > 0 && i < summary->measures.count; i++) {
+		const struct ez_measure *measure = summary->measures.all[i];
+		if (measure->ratio && ez_ratio_is_users(measure->ratio) &&
+		    ez_regions_with(summary, measure) == 0)
+			ez_names_format(
+				&summary->notes,
+				"The ratio %s is missing, as no interval counted both %s and "
+				"%s.",
+				measure->name, measure->ratio->dividend, measure->ratio->divisor);
+	}
+}
+
+void ez_note_summary(struct ez_summary *summary)
+{
+	struct ez_names *notes = &summary->notes;
+	if (summary->flags & EZ_FLAG_ONE_THREAD)
+		ez_names_add(notes,
+			     "Some regions counted only the main thread of a process that had "
+			     "more. If they hold parallel work, mark them in each thread, or "
+			     "use named regions and record with --all-threads.");
+	note_users_ratios(summary);
+	note_sites(&summary->regions, notes);
+	if (summary->jobs.copies)
+		ez_names_format(notes, "Left out %s of processes that are counted already.",
+				ez_counted(summary->jobs.copies, "duplicate file").text);
+	if (summary->jobs.skipped.count)
+		ez_names_format(notes, "Skipped %s that could not be read.",
+				ez_counted(summary->jobs.skipped.count, "file").text);
 }

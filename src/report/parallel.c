@@ -21,9 +21,9 @@ static void *take_part(void *shared)
 	return NULL;
 }
 
-void ez_read_in_parallel(size_t left, void (*work)(size_t index, void *context), void *context)
+void ez_read_in_parallel(size_t count, void (*work)(size_t index, void *context), void *context)
 {
-	struct batch batch = {work, context, left < EZ_FILES_AT_ONCE ? left : EZ_FILES_AT_ONCE, 0};
+	struct batch batch = {work, context, count, 0};
 	pthread_t helpers[HELPERS];
 	size_t started = 0;
 	while (started < HELPERS && started + 1 < batch.count &&

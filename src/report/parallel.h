@@ -4,10 +4,10 @@
 
 #include <stddef.h>
 
-/* How many files are read, and so held in memory, before they are used in their order. */
-#define EZ_FILES_AT_ONCE 32
+/* The most files that are read, and so held in memory, before they are used in their order. */
+#define EZ_FILES_AT_ONCE 64
 
-/* Calls work for the first EZ_FILES_AT_ONCE indexes below left, on a few threads, and waits. */
-void ez_read_in_parallel(size_t left, void (*work)(size_t index, void *context), void *context);
+/* Calls work for each index below count, on a few threads, and waits. */
+void ez_read_in_parallel(size_t count, void (*work)(size_t index, void *context), void *context);
 
 #endif

@@ -1,224 +1,228 @@
 #include "report/recording.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
+#include "common/lists.h"
 #include "report/file.h"
-#include "report/lists.h"
 
-#define WIDE_MAX (~(ez_wide)0)
-#define LAST_DATE 1e11
+#define MOST_DEPTH 64
 
-/* After a bad value, reading goes on with a harmless one, and the first bad member is reported. */
-struct reader {
-	const char *bad;
-	struct ez_pool *memory;
-	struct ez_recording *recording;
-};
+const char *const ez_region_kind_names[EZ_REGION_KINDS] = {"whole-run", "nested", "tag", "line"};
 
-/* The arguments that read an object's member. */
-#define MEMBER(object, name) reader, json_object_get(object, name), name
-#define NEW(count, type) ((type *)ez_take(reader->memory, ((count) + 1) * sizeof(type)))
-
-static bool require(struct reader *reader, bool holds, const char *name)
-{
-	if (!holds && !reader->bad)
-		reader->bad = name;
-	return holds;
-}
-
-static bool absent(const json_t *value)
-{
-	return !value || json_is_null(value);
-}
-
-static const char *text(struct reader *reader, const json_t *value, const char *name)
-{
-	if (!require(reader, json_is_string(value), name))
-		return "";
-	char *decoded = NEW(json_string_length(value), char);
-	char *end = decoded;
-	for (const unsigned char *rest = (const unsigned char *)json_string_value(value); *rest;
-	     rest++) {
-		if (*rest == '%' && isxdigit(rest[1]) && isxdigit(rest[2])) {
-			const char digits[] = {(char)rest[1], (char)rest[2], '\0'};
-			*end++ = (char)strtol(digits, NULL, 16);
-			rest += 2;
-		} else {
-			*end++ = (char)*rest;
-		}
-	}
-	return decoded;
-}
-
-static const char *optional_text(struct reader *reader, const json_t *value, const char *name)
-{
-	return absent(value) ? NULL : text(reader, value, name);
-}
-
-static ez_wide number(struct reader *reader, const json_t *value, const char *name, ez_wide most)
-{
-	ez_wide result = 0;
-	bool valid = json_is_integer(value) ? json_integer_value(value) >= 0
-					    : json_string_length(value) > 0;
-	if (json_is_integer(value))
-		result = (uint64_t)json_integer_value(value);
-	for (const char *digit = json_string_value(value); valid && digit && *digit; digit++)
-		valid = isdigit((unsigned char)*digit) &&
-			!__builtin_mul_overflow(result, 10U, &result) &&
-			!__builtin_add_overflow(result, (unsigned)(*digit - '0'), &result);
-	return require(reader, valid && result <= most, name) ? result : 0;
-}
-
-static uint64_t count(struct reader *reader, const json_t *value, const char *name)
-{
-	return (uint64_t)number(reader, value, name, UINT64_MAX);
-}
-
-static int64_t optional_number(struct reader *reader, const json_t *value, const char *name)
-{
-	return absent(value) ? EZ_UNKNOWN : (int64_t)number(reader, value, name, INT64_MAX / 2);
-}
-
-static double date(struct reader *reader, const json_t *value, const char *name)
-{
-	double seconds = json_number_value(value);
-	require(reader, json_is_number(value) && seconds >= 0 && seconds < LAST_DATE, name);
-	return seconds;
-}
-
-static bool flag(struct reader *reader, const json_t *value, const char *name)
-{
-	require(reader, json_is_boolean(value), name);
-	return json_is_true(value);
-}
-
-static const json_t *list(struct reader *reader, const json_t *value, const char *name)
-{
-	require(reader, !value || json_is_array(value), name);
-	return value;
-}
-
-/* Every table has a spare element, so 0 is harmless even in an empty one. */
-static size_t place(struct reader *reader, const json_t *value, const char *name, size_t size)
-{
-	uint64_t index = count(reader, value, name);
-	return require(reader, index < size, name) ? index : 0;
-}
-
-static const char *cause(struct reader *reader, const json_t *value, const char *name)
-{
-	return reader->recording
-		->causes[place(reader, value, name, reader->recording->cause_count)];
-}
-
-static void read_module(struct reader *reader, const json_t *entry, struct ez_module *module)
-{
-	module->path = text(MEMBER(entry, "path"));
-	module->build_id = optional_text(MEMBER(entry, "build_id"));
-	module->size = optional_number(MEMBER(entry, "size"));
-	module->modified = optional_number(MEMBER(entry, "modified"));
-}
-
-static void read_site(struct reader *reader, const json_t *frames, struct ez_site *site)
-{
-	const struct ez_recording *recording = reader->recording;
-	site->frame_count = json_array_size(frames);
-	site->frames = NEW(site->frame_count, struct ez_frame);
-	require(reader, site->frame_count > 0, "sites");
-	for (size_t i = 0; i < site->frame_count; i++) {
-		const json_t *entry = json_array_get(frames, i);
-		const json_t *module = json_array_get(entry, 0);
-		struct ez_frame *frame = &site->frames[i];
-		if (!absent(module))
-			frame->module = recording->modules +
-					place(reader, module, "sites", recording->module_count);
-		frame->address = count(reader, json_array_get(entry, 1), "sites");
-		frame->function = optional_text(reader, json_array_get(entry, 2), "sites");
-		if (frame->function)
-			frame->offset = count(reader, json_array_get(entry, 3), "sites");
-	}
-}
-
-static void read_event(struct reader *reader, const json_t *entry, struct ez_event_info *event)
-{
-	event->name = text(MEMBER(entry, "name"));
-	event->unit = optional_text(MEMBER(entry, "unit"));
-	event->meaning = optional_text(MEMBER(entry, "meaning"));
-	event->node_wide = flag(MEMBER(entry, "node_wide"));
-}
-
-static void read_count(struct reader *reader, const json_t *entry, const char *name,
-		       enum ez_outcome outcome, struct ez_tally *tally)
-{
-	struct ez_count *each = &tally->counts[tally->count_count++];
-	each->outcome = outcome;
-	each->event = place(reader, json_array_get(entry, 0), name, reader->recording->event_count);
-	if (outcome == EZ_FAILED) {
-		const char *why = cause(reader, json_array_get(entry, 1), name);
-		tally->cause = tally->cause ? tally->cause : why;
-		return;
-	}
-	each->total = number(reader, json_array_get(entry, 1), name, WIDE_MAX);
-	each->minimum = count(reader, json_array_get(entry, 2), name);
-	each->maximum = count(reader, json_array_get(entry, 3), name);
-	/* This bound also keeps the sums of a whole job from overflowing. */
-	require(reader,
-		each->total >= (ez_wide)each->minimum * tally->intervals &&
-			each->total <= (ez_wide)each->maximum * tally->intervals,
-		name);
-}
-
-static void read_tally(struct reader *reader, const json_t *entry, struct ez_tally *tally)
-{
-	static const char *const names[EZ_OUTCOMES] = {"exact", "estimated", "failed"};
-	tally->site = place(MEMBER(entry, "site"), reader->recording->site_count);
-	tally->intervals = count(MEMBER(entry, "intervals"));
-	require(reader, tally->intervals > 0, "intervals");
-	reader->recording->intervals += tally->intervals;
-	if (json_object_get(entry, "cause"))
-		tally->cause = cause(MEMBER(entry, "cause"));
-
-	const json_t *lists[EZ_OUTCOMES];
-	size_t size = 0;
-	for (enum ez_outcome outcome = 0; outcome < EZ_OUTCOMES; outcome++) {
-		lists[outcome] = list(MEMBER(entry, names[outcome]));
-		size += json_array_size(lists[outcome]);
-	}
-	tally->counts = NEW(size, struct ez_count);
-	for (enum ez_outcome outcome = 0; outcome < EZ_OUTCOMES; outcome++)
-		for (size_t i = 0; i < json_array_size(lists[outcome]); i++)
-			read_count(reader, json_array_get(lists[outcome], i), names[outcome],
-				   outcome, tally);
-}
-
-static void read_cause(struct reader *reader, const json_t *entry, const char **why)
-{
-	*why = text(reader, entry, "causes");
-}
-
-static void read_drop(struct reader *reader, const json_t *entry, struct ez_drop *drop)
-{
-	drop->name = text(MEMBER(entry, "name"));
-	drop->cause = cause(MEMBER(entry, "cause"));
-}
+#define NEW(count, type) ((type *)ez_own(reader->memory, EZ_ZEROED(count, type)))
 
 #define READ_TABLE(object, name, array, size, read_entry)                                          \
 	do {                                                                                       \
-		const json_t *entries = list(MEMBER(object, name));                                \
+		const json_t *entries = ez_read_list(reader, EZ_MEMBER(object, name));             \
 		(size) = json_array_size(entries);                                                 \
 		(array) = NEW(size, __typeof__(*(array)));                                         \
 		for (size_t i = 0; i < (size); i++)                                                \
-			read_entry(reader, json_array_get(entries, i), &(array)[i]);               \
+			read_entry(reader, recording, json_array_get(entries, i), &(array)[i]);    \
 	} while (0)
 
-static void read_thread(struct reader *reader, const json_t *entry,
-			struct ez_recorded_thread *thread)
+static uint64_t read_count(struct ez_reader *reader, const json_t *value, const char *name)
 {
-	thread->number = (uint64_t)number(MEMBER(entry, "thread"), INT32_MAX);
-	thread->shared_by = count(MEMBER(entry, "shared_by"));
-	READ_TABLE(entry, "tallies", thread->tallies, thread->tally_count, read_tally);
+	return ez_read_number(reader, UINT64_MAX, value, name);
+}
+
+/* Every table has a spare element, so 0 is harmless even in an empty one. */
+static size_t read_index(struct ez_reader *reader, size_t size, const json_t *value,
+			 const char *name)
+{
+	const uint64_t index = read_count(reader, value, name);
+	return ez_require(reader, index < size, name) ? index : 0;
+}
+
+static int64_t read_optional_index(struct ez_reader *reader, size_t size, const json_t *value,
+				   const char *name)
+{
+	return ez_is_absent(value) ? EZ_UNKNOWN : (int64_t)read_index(reader, size, value, name);
+}
+
+static const char *look_up_cause(struct ez_reader *reader, const struct ez_recording *recording,
+				 const json_t *value, const char *name)
+{
+	return recording->causes[read_index(reader, recording->cause_count, value, name)];
+}
+
+static void read_module(struct ez_reader *reader, struct ez_recording *recording,
+			const json_t *entry, struct ez_module *module)
+{
+	(void)recording;
+	module->path = ez_read_text(reader, EZ_MEMBER(entry, "path"));
+	module->build_id = ez_read_optional_text(reader, EZ_MEMBER(entry, "build_id"));
+	module->size = ez_read_optional_number(reader, EZ_MEMBER(entry, "size"));
+	module->modified = ez_read_optional_number(reader, EZ_MEMBER(entry, "modified"));
+}
+
+static void read_site(struct ez_reader *reader, struct ez_recording *recording,
+		      const json_t *frames, struct ez_site *site)
+{
+	site->frame_count = json_array_size(frames);
+	site->frames = NEW(site->frame_count, struct ez_frame);
+	ez_require(reader, site->frame_count > 0, "sites");
+	for (size_t i = 0; i < site->frame_count; i++) {
+		const json_t *entry = json_array_get(frames, i);
+		struct ez_frame *frame = &site->frames[i];
+		const int64_t module = read_optional_index(reader, recording->module_count,
+							   json_array_get(entry, 0), "sites");
+		frame->module = module == EZ_UNKNOWN ? NULL : &recording->modules[module];
+		frame->address = read_count(reader, json_array_get(entry, 1), "sites");
+		frame->function = ez_read_optional_text(reader, json_array_get(entry, 2), "sites");
+		if (frame->function)
+			frame->offset = read_count(reader, json_array_get(entry, 3), "sites");
+	}
+}
+
+static void read_place(struct ez_reader *reader, const json_t *entry, struct ez_site *site)
+{
+	if (ez_is_absent(entry))
+		return;
+	const struct ez_frame *frame =
+		&site->frames[read_index(reader, site->frame_count, EZ_MEMBER(entry, "frame"))];
+	site->place_frame = frame;
+	site->place.file = ez_read_optional_text(reader, EZ_MEMBER(entry, "file"));
+	site->place.shared = json_is_true(json_object_get(entry, "shared"));
+	if (site->place.file) {
+		site->place.line = read_count(reader, EZ_MEMBER(entry, "line"));
+		site->place.function = ez_read_optional_text(reader, EZ_MEMBER(entry, "function"));
+	} else {
+		site->place.function = frame->function;
+		site->place.offset = frame->offset;
+	}
+}
+
+static void read_named(struct ez_reader *reader, struct ez_recording *recording,
+		       const json_t *entry, struct ez_named_region *region)
+{
+	region->name = ez_read_text(reader, EZ_MEMBER(entry, "name"));
+	region->parent = read_optional_index(reader, (size_t)(region - recording->named),
+					     EZ_MEMBER(entry, "parent"));
+	const char *kind = ez_read_text(reader, EZ_MEMBER(entry, "kind"));
+	/* A kind that a later version adds is taken for a tag, which promises the least. */
+	while (region->kind < EZ_TAG && strcmp(kind, ez_region_kind_names[region->kind]) != 0)
+		region->kind++;
+
+	int depth = 0;
+	for (int64_t at = region->parent; at != EZ_UNKNOWN && depth <= MOST_DEPTH; depth++)
+		at = recording->named[at].parent;
+	ez_require(reader, depth <= MOST_DEPTH, "parent");
+}
+
+static void read_event(struct ez_reader *reader, struct ez_recording *recording,
+		       const json_t *entry, struct ez_event_info *event)
+{
+	(void)recording;
+	event->name = ez_read_text(reader, EZ_MEMBER(entry, "name"));
+	event->unit = ez_read_optional_text(reader, EZ_MEMBER(entry, "unit"));
+	event->meaning = ez_read_optional_text(reader, EZ_MEMBER(entry, "meaning"));
+	event->node_wide = ez_read_flag(reader, EZ_MEMBER(entry, "node_wide"));
+}
+
+static void read_totals(struct ez_reader *reader, const json_t *entry, const char *name,
+			uint64_t intervals, struct ez_count *count)
+{
+	const json_t *self = json_array_get(entry, 4);
+	count->total = ez_read_wide(reader, json_array_get(entry, 1), name);
+	count->minimum = read_count(reader, json_array_get(entry, 2), name);
+	count->maximum = read_count(reader, json_array_get(entry, 3), name);
+	count->self = self ? ez_read_wide(reader, self, name) : count->total;
+	/* These bounds also keep the sums of a whole job from overflowing. */
+	ez_require(reader,
+		   count->total >= (ez_wide)count->minimum * intervals &&
+			   count->total <= (ez_wide)count->maximum * intervals &&
+			   count->self <= count->total,
+		   name);
+}
+
+static void read_tally(struct ez_reader *reader, struct ez_recording *recording,
+		       const json_t *entry, struct ez_tally *tally)
+{
+	static const char *const names[EZ_OUTCOMES] = {"exact", "estimated", "failed"};
+	tally->intervals = read_count(reader, EZ_MEMBER(entry, "intervals"));
+	ez_require(reader, tally->intervals > 0, "intervals");
+	recording->intervals += tally->intervals;
+	tally->all_threads = json_is_true(json_object_get(entry, "all_threads"));
+	if (json_object_get(entry, "cause"))
+		tally->cause = look_up_cause(reader, recording, EZ_MEMBER(entry, "cause"));
+
+	const json_t *lists[EZ_OUTCOMES];
+	for (enum ez_outcome outcome = 0; outcome < EZ_OUTCOMES; outcome++) {
+		lists[outcome] = ez_read_list(reader, EZ_MEMBER(entry, names[outcome]));
+		tally->count_count += json_array_size(lists[outcome]);
+	}
+	tally->counts = NEW(tally->count_count, struct ez_count);
+	struct ez_count *count = tally->counts;
+	for (enum ez_outcome outcome = 0; outcome < EZ_OUTCOMES; outcome++) {
+		for (size_t i = 0; i < json_array_size(lists[outcome]); i++, count++) {
+			const json_t *numbers = json_array_get(lists[outcome], i);
+			const char *name = names[outcome];
+			count->outcome = outcome;
+			count->event = read_index(reader, recording->event_count,
+						  json_array_get(numbers, 0), name);
+			if (outcome != EZ_FAILED)
+				read_totals(reader, numbers, name, tally->intervals, count);
+			else if (!tally->cause)
+				tally->cause = look_up_cause(reader, recording,
+							     json_array_get(numbers, 1), name);
+		}
+	}
+}
+
+static void read_tallies(struct ez_reader *reader, struct ez_recording *recording,
+			 const json_t *entry, struct ez_recorded_thread *thread)
+{
+	const json_t *of_sites = ez_read_list(reader, EZ_MEMBER(entry, "tallies"));
+	const json_t *of_named = ez_read_list(reader, EZ_MEMBER(entry, "region_tallies"));
+	thread->tally_count = json_array_size(of_sites) + json_array_size(of_named);
+	thread->tallies = NEW(thread->tally_count, struct ez_tally);
+	struct ez_tally *tally = thread->tallies;
+	for (size_t i = 0; i < json_array_size(of_sites); i++, tally++) {
+		const json_t *each = json_array_get(of_sites, i);
+		tally->region = read_index(reader, recording->site_count, EZ_MEMBER(each, "site"));
+		read_tally(reader, recording, each, tally);
+	}
+	for (size_t i = 0; i < json_array_size(of_named); i++, tally++) {
+		const json_t *each = json_array_get(of_named, i);
+		tally->region = recording->site_count + read_index(reader, recording->named_count,
+								   EZ_MEMBER(each, "region"));
+		read_tally(reader, recording, each, tally);
+	}
+}
+
+static void read_mark(struct ez_reader *reader, struct ez_recording *recording, const json_t *entry,
+		      struct ez_mark *mark)
+{
+	mark->kind = ez_read_text(reader, EZ_MEMBER(entry, "kind"));
+	mark->name = ez_read_optional_text(reader, EZ_MEMBER(entry, "name"));
+	mark->named_region =
+		read_optional_index(reader, recording->named_count, EZ_MEMBER(entry, "region"));
+	mark->count = read_count(reader, EZ_MEMBER(entry, "count"));
+	mark->cause = look_up_cause(reader, recording, EZ_MEMBER(entry, "cause"));
+}
+
+static void read_thread(struct ez_reader *reader, struct ez_recording *recording,
+			const json_t *entry, struct ez_recorded_thread *thread)
+{
+	thread->number = ez_read_number(reader, INT32_MAX, EZ_MEMBER(entry, "thread"));
+	thread->shared_by = read_count(reader, EZ_MEMBER(entry, "shared_by"));
+	const char *role = ez_read_optional_text(reader, EZ_MEMBER(entry, "role"));
+	thread->of_openmp = role && strcmp(role, "openmp") == 0;
+	thread->of_mpi = role && strcmp(role, "mpi") == 0;
+	read_tallies(reader, recording, entry, thread);
+	READ_TABLE(entry, "marks", thread->marks, thread->mark_count, read_mark);
+}
+
+static void read_cause(struct ez_reader *reader, struct ez_recording *recording,
+		       const json_t *entry, const char **cause)
+{
+	(void)recording;
+	*cause = ez_read_text(reader, entry, "causes");
+}
+
+static void read_drop(struct ez_reader *reader, struct ez_recording *recording, const json_t *entry,
+		      struct ez_drop *drop)
+{
+	drop->name = ez_read_text(reader, EZ_MEMBER(entry, "name"));
+	drop->cause = look_up_cause(reader, recording, EZ_MEMBER(entry, "cause"));
 }
 
 static int by_number(const void *first, const void *second)
@@ -227,60 +231,27 @@ static int by_number(const void *first, const void *second)
 			  ((const struct ez_recorded_thread *)second)->number);
 }
 
-static char *verdict(struct reader *reader, struct ez_pool *document)
-{
-	ez_pool_free(document);
-	if (!reader->bad)
-		return NULL;
-	ez_pool_free(reader->memory);
-	return ez_format("\"%s\" is missing or not valid", reader->bad);
-}
-
 char *ez_read_recording(const char *path, struct ez_recording *recording)
 {
 	char *problem;
-	struct ez_pool document = {0};
-	json_t *file = ez_load_file(path, false, &document, &problem);
+	json_t *file = ez_load_file(path, EZ_WHOLE_FILE, &(struct stat){0}, &problem);
 	if (!file)
 		return problem;
 
 	*recording = (struct ez_recording){0};
-	struct reader *reader = &(struct reader){NULL, &recording->memory, recording};
-	require(reader, json_object_get(file, "threads"), "threads");
+	struct ez_reader *reader = &(struct ez_reader){NULL, &recording->memory};
+	ez_require(reader, json_object_get(file, "threads"), "threads");
 	READ_TABLE(file, "modules", recording->modules, recording->module_count, read_module);
 	READ_TABLE(file, "sites", recording->sites, recording->site_count, read_site);
+	const json_t *places = ez_read_list(reader, EZ_MEMBER(file, "places"));
+	for (size_t i = 0; i < recording->site_count; i++)
+		read_place(reader, json_array_get(places, i), &recording->sites[i]);
+	READ_TABLE(file, "regions", recording->named, recording->named_count, read_named);
 	READ_TABLE(file, "events", recording->events, recording->event_count, read_event);
 	READ_TABLE(file, "causes", recording->causes, recording->cause_count, read_cause);
 	READ_TABLE(file, "threads", recording->threads, recording->thread_count, read_thread);
 	READ_TABLE(file, "dropped", recording->drops, recording->drop_count, read_drop);
-	qsort(recording->threads, recording->thread_count, sizeof(*recording->threads), by_number);
-	return verdict(reader, &document);
-}
-
-char *ez_read_process(const char *path, struct ez_process *process)
-{
-	char *problem;
-	struct ez_pool document = {0};
-	json_t *head = ez_load_file(path, true, &document, &problem);
-	if (!head)
-		return problem;
-
-	*process = (struct ez_process){0};
-	struct reader *reader = &(struct reader){NULL, &process->memory, NULL};
-	process->path = memcpy(NEW(strlen(path), char), path, strlen(path));
-	process->id = optional_text(MEMBER(head, "id"));
-	process->job = text(MEMBER(head, "job"));
-	process->job_certain = flag(MEMBER(head, "job_certain"));
-	process->launch = text(MEMBER(head, "launch"));
-	process->rank = optional_number(MEMBER(head, "rank"));
-	process->ranks = optional_number(MEMBER(head, "ranks"));
-	process->host = text(MEMBER(head, "host"));
-	process->pid = (int64_t)number(MEMBER(head, "pid"), INT32_MAX);
-	process->program = text(MEMBER(head, "program"));
-	process->started = date(MEMBER(head, "started"));
-	process->written = date(MEMBER(head, "written"));
-	process->finished = flag(MEMBER(head, "finished"));
-	process->caller_depth = count(MEMBER(head, "caller_depth"));
-	process->unrecorded = count(MEMBER(head, "unrecorded"));
-	return verdict(reader, &document);
+	EZ_SORT(recording->threads, recording->thread_count, by_number);
+	json_decref(file);
+	return ez_finish_reading(reader);
 }

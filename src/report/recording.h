@@ -1,27 +1,9 @@
-/* One process's file, checked and in C types. docs/record-format.md explains the members. */
+/* The tables of one process's file, checked. docs/record-format.md explains the members. */
 #ifndef EZ_REPORT_RECORDING_H
 #define EZ_REPORT_RECORDING_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #include "common/places.h"
-#include "report/lists.h"
-
-__extension__ typedef unsigned __int128 ez_wide;
-
-#define EZ_UNKNOWN (-1) /* for each int64_t that the file has as null */
-
-struct ez_process {
-	const char *path, *id, *job, *launch, *host, *program;
-	int64_t rank, ranks, pid;
-	double started, written;
-	bool job_certain, finished;
-	uint64_t caller_depth, unrecorded;
-	size_t run; /* how many launches of its rank came before, in its job */
-	struct ez_pool memory;
-};
+#include "report/members.h"
 
 struct ez_frame {
 	const struct ez_module *module;
@@ -32,6 +14,24 @@ struct ez_frame {
 struct ez_site {
 	size_t frame_count;
 	struct ez_frame *frames;
+	const struct ez_frame *place_frame; /* null unless the file has the site's place */
+	struct ez_position place;
+};
+
+enum ez_region_kind {
+	EZ_WHOLE_RUN,
+	EZ_NESTED,
+	EZ_TAG,
+	EZ_SOURCE_LINE,
+	EZ_REGION_KINDS
+};
+
+extern const char *const ez_region_kind_names[EZ_REGION_KINDS];
+
+struct ez_named_region {
+	const char *name;
+	int64_t parent;
+	enum ez_region_kind kind;
 };
 
 struct ez_event_info {
@@ -47,23 +47,33 @@ enum ez_outcome {
 };
 
 struct ez_count {
-	ez_wide total;
+	ez_wide total, self;
 	uint64_t minimum, maximum;
 	size_t event;
 	enum ez_outcome outcome;
 };
 
 struct ez_tally {
-	size_t site, count_count;
+	size_t region; /* numbers the sites, and then the named regions */
 	uint64_t intervals;
 	const char *cause; /* of the first failure in it; null if there is none */
+	bool all_threads;
+	size_t count_count;
 	struct ez_count *counts;
+};
+
+struct ez_mark {
+	const char *kind, *name, *cause;
+	int64_t named_region;
+	uint64_t count;
 };
 
 struct ez_recorded_thread {
 	uint64_t number, shared_by;
-	size_t tally_count;
+	bool of_openmp, of_mpi; /* that runtime started it */
+	size_t tally_count, mark_count;
 	struct ez_tally *tallies;
+	struct ez_mark *marks;
 };
 
 struct ez_drop {
@@ -71,19 +81,20 @@ struct ez_drop {
 };
 
 struct ez_recording {
-	size_t module_count, site_count, event_count, cause_count, thread_count, drop_count;
+	size_t module_count, site_count, named_count, event_count, cause_count, thread_count,
+		drop_count;
 	struct ez_module *modules;
 	struct ez_site *sites;
+	struct ez_named_region *named;
 	struct ez_event_info *events;
 	const char **causes;
 	struct ez_recorded_thread *threads; /* by number */
 	struct ez_drop *drops;
 	ez_wide intervals; /* of all tallies */
-	struct ez_pool memory;
+	struct ez_owner memory;
 };
 
-/* Both return null, or what is wrong with the file, to be freed; then they hold no memory. */
-char *ez_read_process(const char *path, struct ez_process *process);
+/* Returns null, or what is wrong with the file, to be freed; then the recording holds no memory. */
 char *ez_read_recording(const char *path, struct ez_recording *recording);
 
 #endif

@@ -1,90 +1,197 @@
 #include "report/regions.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "report/lists.h"
+#include "common/lists.h"
+#include "report/flags.h"
 
 #define NO_BINARY SIZE_MAX
 
-void ez_regions_start(struct ez_regions *regions)
+/* A file whose sites are being matched. */
+struct file {
+	struct ez_regions *regions;
+	const struct ez_recording *recording;
+	size_t *binary_of_module;
+};
+
+char *ez_build_key(const struct ez_module *module)
 {
-	*regions = (struct ez_regions){.region_numbers = json_object(),
-				       .binary_numbers = json_object(),
-				       .site_numbers = json_object()};
+	return module->build_id ? ez_copy(module->build_id)
+				: ez_format("%" PRId64 " %" PRId64 " %s", module->size,
+					    module->modified, module->path);
 }
 
-/* Copies of one build, such as a job spreads over its nodes' disks, are one binary. */
-static size_t binary_of(struct ez_regions *regions, const struct ez_module *module)
+static size_t number_binary(struct ez_regions *regions, const struct ez_module *module)
 {
-	if (!module)
-		return NO_BINARY;
-	char *key = module->build_id ? ez_copy(module->build_id)
-				     : ez_format("%" PRId64 " %" PRId64 " %s", module->size,
-						 module->modified, module->path);
-	size_t number = ez_number_of(regions->binary_numbers, key);
+	char *key = ez_build_key(module);
+	const size_t number = ez_number_of(regions->binary_numbers, key);
 	free(key);
-	if (number == regions->binary_count) {
-		struct ez_known_binary *binary =
-			EZ_APPEND(regions->binaries, regions->binary_count);
-		binary->path = ez_copy(module->path);
-		binary->opened = ez_open_binary(module, &binary->problem);
-	}
+	if (number == regions->binary_count)
+		EZ_APPEND(regions->binaries, regions->binary_count)->path = ez_copy(module->path);
 	return number;
 }
 
-static size_t region_at(struct ez_regions *regions, size_t binary, uint64_t address,
-			const struct ez_position *position)
+static size_t binary_of(const struct file *file, const struct ez_frame *frame)
 {
-	char *key = position->file ? ez_format("%s:%" PRIu64, position->file, position->line)
-				   : ez_format("%zu+%" PRIu64, binary, address);
-	size_t number = ez_number_of(regions->region_numbers, key);
-	free(key);
-	if (number < regions->count)
-		return number;
+	return frame->module ? file->binary_of_module[frame->module - file->recording->modules]
+			     : NO_BINARY;
+}
 
-	struct ez_region *region = EZ_APPEND(regions->regions, regions->count);
+/* Takes the key. */
+static struct ez_region *region_with_key(struct ez_regions *regions, enum ez_region_kind kind,
+					 char *key, bool *is_new)
+{
+	const size_t number = ez_number_of(regions->numbers, key);
+	*is_new = number == regions->count;
+	if (*is_new) {
+		struct ez_region *region = ez_need(malloc(sizeof(*region)));
+		*region = (struct ez_region){.number = number, .kind = kind, .key = key};
+		*EZ_APPEND(regions->all, regions->count) = region;
+	} else {
+		free(key);
+	}
+	return regions->all[number];
+}
+
+static struct ez_region *match_named(struct ez_regions *regions,
+				     const struct ez_named_region *named, struct ez_region *parent)
+{
+	bool is_new;
+	/* The length tells a / in a name from a level. */
+	char *key = ez_format("%s/%s %zu %s", parent ? parent->key : "",
+			      ez_region_kind_names[named->kind], strlen(named->name), named->name);
+	struct ez_region *region = region_with_key(regions, named->kind, key, &is_new);
+	if (!is_new)
+		return region;
+	region->name =
+		parent ? ez_format("%s/%s", parent->name, named->name) : ez_copy(named->name);
+	region->own_name = strchr(region->name, '\0') - strlen(named->name);
+	if (parent) {
+		region->parent = parent;
+		region->depth = parent->depth + 1;
+		parent->has_children = true;
+	}
+	return region;
+}
+
+/* Such code calls the user's function, so it is the site only if that ended in a jump. */
+static bool is_in_runtime(const struct ez_frame *frame)
+{
+	static const char *const libraries[] = {"libgomp[.-]*", "libomp[.-]*",	   "libiomp*",
+						"libnvomp*",	"libxlsmp*",	   "libcraymp*",
+						"libc[.-]*",	"libpthread[.-]*", "ld-musl*"};
+	static const char *const functions[] = {"GOMP_*", "gomp_*", "__kmp*"};
+	for (size_t i = 0; frame->module && i < sizeof(libraries) / sizeof(*libraries); i++)
+		if (fnmatch(libraries[i], basename(frame->module->path), 0) == 0)
+			return true;
+	for (size_t i = 0; frame->function && i < sizeof(functions) / sizeof(*functions); i++)
+		if (fnmatch(functions[i], frame->function, 0) == 0)
+			return true;
+	return false;
+}
+
+static void add_function(struct ez_names *functions, const char *name)
+{
+	for (size_t i = 0; name && i < functions->count; i++)
+		if (strcmp(name, functions->names[i]) == 0)
+			return;
+	if (name && functions->count < EZ_MOST_FUNCTIONS)
+		ez_names_add(functions, name);
+}
+
+static struct ez_region *region_at(const struct file *file, const struct ez_frame *frame,
+				   const struct ez_position *position)
+{
+	struct ez_regions *regions = file->regions;
+	const size_t binary = binary_of(file, frame);
+	bool is_new;
+	char *key = position->file ? ez_format("line %s:%" PRIu64, position->file, position->line)
+				   : ez_format("code %zu+%" PRIu64, binary, frame->address);
+	struct ez_region *region = region_with_key(regions, EZ_SOURCE_LINE, key, &is_new);
+	add_function(&region->functions, position->function);
+
+	const bool in_runtime = is_new && is_in_runtime(frame);
+	regions->has_runtime_site |= in_runtime;
+	regions->has_merged_code |= position->shared && !in_runtime;
+	if (in_runtime || position->shared)
+		region->flags |= EZ_FLAG_MERGED;
+	if (!is_new)
+		return region;
+
 	region->file = ez_copy(position->file);
 	region->line = position->line;
-	region->function = ez_copy(position->function);
-	region->address = address;
+	region->address = frame->address;
 	if (!position->file && position->function)
 		region->name = ez_format("%s+0x%" PRIx64, position->function, position->offset);
 	if (binary != NO_BINARY) {
 		region->binary = regions->binaries[binary].path;
-		regions->binaries[binary].lacks_lines |= !position->file;
+		regions->binaries[binary].lacks_lines |= !position->file && !region->flags;
 	}
-	return number;
+	return region;
 }
 
-static size_t locate(struct ez_regions *regions, const struct ez_site *site, uint64_t depth)
+static struct ez_region *locate(const struct file *file, const struct ez_site *site, uint64_t depth)
 {
 	for (const struct ez_frame *frame = site->frames;; frame++, depth--) {
-		struct ez_position position = {NULL, frame->function, 0, frame->offset, false};
-		size_t binary = binary_of(regions, frame->module);
-		if (binary != NO_BINARY && regions->binaries[binary].opened)
-			ez_locate_call(regions->binaries[binary].opened, frame->address, &depth,
-				       &position);
+		struct ez_position position = {.function = frame->function,
+					       .offset = frame->offset};
+		if (frame->module) {
+			struct ez_known_binary *binary =
+				&file->regions->binaries[binary_of(file, frame)];
+			if (!binary->opened && !binary->problem)
+				binary->opened = ez_open_binary(frame->module, &binary->problem);
+			if (binary->opened)
+				ez_locate_call(binary->opened, frame->address, &depth, &position);
+		}
 		if (depth == 0 || frame + 1 == site->frames + site->frame_count)
-			return region_at(regions, binary, frame->address, &position);
+			return region_at(file, frame, &position);
 	}
 }
 
-size_t ez_region_of(struct ez_regions *regions, const struct ez_site *site, uint64_t caller_depth)
+static struct ez_region *match_site(const struct file *file, const struct ez_site *site,
+				    uint64_t caller_depth)
 {
+	if (site->place_frame)
+		return region_at(file, site->place_frame, &site->place);
+
+	struct ez_regions *regions = file->regions;
 	char *key = ez_format("%" PRIu64, caller_depth);
-	for (size_t i = 0; i < site->frame_count && i <= caller_depth; i++) {
-		const struct ez_frame *frame = &site->frames[i];
-		ez_append(&key, " %zu+%" PRIu64, binary_of(regions, frame->module), frame->address);
-	}
-	size_t number = ez_number_of(regions->site_numbers, key);
+	for (size_t i = 0; i < site->frame_count && i <= caller_depth; i++)
+		ez_append(&key, " %zu+%" PRIu64, binary_of(file, &site->frames[i]),
+			  site->frames[i].address);
+	const size_t number = ez_number_of(regions->site_numbers, key);
 	free(key);
 	if (number == regions->site_count)
-		*EZ_APPEND(regions->region_of_site, regions->site_count) =
-			locate(regions, site, caller_depth);
-	return regions->region_of_site[number];
+		*EZ_APPEND(regions->of_site, regions->site_count) =
+			locate(file, site, caller_depth);
+	return regions->of_site[number];
+}
+
+struct ez_region **ez_match_regions(struct ez_regions *regions,
+				    const struct ez_recording *recording, uint64_t caller_depth)
+{
+	if (!regions->numbers) {
+		regions->numbers = json_object();
+		regions->binary_numbers = json_object();
+		regions->site_numbers = json_object();
+	}
+	const struct file file = {regions, recording, EZ_ZEROED(recording->module_count, size_t)};
+	for (size_t i = 0; i < recording->module_count; i++)
+		file.binary_of_module[i] = number_binary(regions, &recording->modules[i]);
+
+	struct ez_region **matches =
+		EZ_ZEROED(recording->site_count + recording->named_count, struct ez_region *);
+	for (size_t i = 0; i < recording->site_count; i++)
+		matches[i] = match_site(&file, &recording->sites[i], caller_depth);
+	struct ez_region **named = matches + recording->site_count;
+	for (size_t i = 0; i < recording->named_count; i++) {
+		const int64_t parent = recording->named[i].parent;
+		named[i] = match_named(regions, &recording->named[i],
+				       parent == EZ_UNKNOWN ? NULL : named[parent]);
+	}
+	free(file.binary_of_module);
+	return matches;
 }
 
 static char *name_of(const struct ez_region *region, bool in_full)
@@ -98,25 +205,54 @@ static char *name_of(const struct ez_region *region, bool in_full)
 	return ez_format("%s%s0x%" PRIx64, shown, *shown ? "+" : "", region->address);
 }
 
+/* A line that several functions have, as a template's instances do, is not named after one. */
+static char *function_of(const struct ez_region *region)
+{
+	const struct ez_names *functions = &region->functions;
+	if (functions->count == 0)
+		return NULL;
+	const char *first = functions->names[0];
+	const size_t stem = strcspn(first, "<");
+	bool is_template = first[stem] && strchr(first, '>');
+	for (size_t i = 1; i < functions->count; i++)
+		is_template &= strncmp(first, functions->names[i], stem + 1) == 0;
+	if (is_template && (functions->count > 1 || region->flags))
+		return ez_format("%.*s<...>", (int)stem, first);
+	return ez_format("%s%s", first, functions->count > 1 ? " and others" : "");
+}
+
 void ez_name_regions(struct ez_regions *regions)
 {
 	json_t *numbers = json_object();
 	size_t *number_of_region = EZ_ZEROED(regions->count, size_t);
 	size_t *uses = EZ_ZEROED(regions->count, size_t);
 	for (size_t i = 0; i < regions->count; i++) {
-		char *name = name_of(&regions->regions[i], false);
+		char *name = name_of(regions->all[i], false);
 		number_of_region[i] = ez_number_of(numbers, name);
 		uses[number_of_region[i]]++;
 		free(name);
 	}
 	for (size_t i = 0; i < regions->count; i++) {
-		char *name = name_of(&regions->regions[i], uses[number_of_region[i]] > 1);
-		free(regions->regions[i].name);
-		regions->regions[i].name = name;
+		struct ez_region *region = regions->all[i];
+		if (region->kind != EZ_SOURCE_LINE)
+			continue;
+		char *name = name_of(region, uses[number_of_region[i]] > 1);
+		free(region->name);
+		region->name = name;
+		region->function = function_of(region);
 	}
 	free(uses);
 	free(number_of_region);
 	json_decref(numbers);
+}
+
+void ez_climb_to_siblings(const struct ez_region **first, const struct ez_region **second)
+{
+	while ((*first)->parent != (*second)->parent) {
+		const struct ez_region **deeper =
+			(*first)->depth > (*second)->depth ? first : second;
+		*deeper = (*deeper)->parent;
+	}
 }
 
 static int compare_text(const char *first, const char *second)
@@ -126,28 +262,37 @@ static int compare_text(const char *first, const char *second)
 
 int ez_compare_regions(const struct ez_region *first, const struct ez_region *second)
 {
-	int order = compare_text(first->file, second->file);
+	const int by_depth = EZ_COMPARE(first->depth, second->depth);
+	ez_climb_to_siblings(&first, &second);
+	int order = EZ_COMPARE(first->kind, second->kind);
+	order = order ? order : compare_text(first->file, second->file);
 	order = order ? order : EZ_COMPARE(first->line, second->line);
 	order = order ? order : compare_text(first->binary, second->binary);
-	return order ? order : EZ_COMPARE(first->address, second->address);
+	order = order ? order : EZ_COMPARE(first->address, second->address);
+	order = order ? order : EZ_COMPARE(first->number, second->number);
+	return order ? order : by_depth;
 }
 
 void ez_regions_free(struct ez_regions *regions)
 {
 	for (size_t i = 0; i < regions->count; i++) {
-		free(regions->regions[i].name);
-		free(regions->regions[i].file);
-		free(regions->regions[i].function);
+		struct ez_region *region = regions->all[i];
+		free(region->name);
+		free(region->key);
+		free(region->file);
+		free(region->function);
+		ez_names_free(&region->functions);
+		free(region);
 	}
 	for (size_t i = 0; i < regions->binary_count; i++) {
 		free(regions->binaries[i].path);
 		if (regions->binaries[i].opened)
 			ez_close_binary(regions->binaries[i].opened);
 	}
-	free(regions->regions);
+	free(regions->all);
 	free(regions->binaries);
-	free(regions->region_of_site);
-	json_decref(regions->region_numbers);
+	free(regions->of_site);
+	json_decref(regions->numbers);
 	json_decref(regions->binary_numbers);
 	json_decref(regions->site_numbers);
 }

@@ -1,11 +1,8 @@
 #include "report/rows.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "report/lists.h"
-
-#define LARGEST_RATIO 0x1p127L
+#include "common/lists.h"
 
 void ez_add_intervals(struct ez_row *row, const struct ez_row *more)
 {
@@ -19,87 +16,154 @@ void ez_add_intervals(struct ez_row *row, const struct ez_row *more)
 	row->dropped += more->dropped;
 }
 
-static ez_wide ratio_of(const struct ez_row *row)
+static double ratio_of(const struct ez_row *row, const struct ez_ratio *ratio)
 {
-	long double parts = (long double)row->total * EZ_RATIO_PARTS / (long double)row->divisor;
-	return (ez_wide)(parts < LARGEST_RATIO ? parts + 0.5L : LARGEST_RATIO);
+	const long double scale = ratio->scale == EZ_RATIO_PLAIN	  ? 1
+				  : ratio->scale == EZ_RATIO_PER_THOUSAND ? 1e3
+									  : 1e9;
+	return (double)((long double)row->total * scale / (long double)row->divisor);
 }
 
-void ez_add_thread(struct ez_row *row, const struct ez_row *own, enum ez_kind kind, uint32_t thread)
+static void add_ratio(struct ez_row *row, const struct ez_row *own, const struct ez_ratio *ratio,
+		      uint32_t thread)
 {
-	ez_add_intervals(row, own);
-	if (!own->counted)
+	if (ratio->scale != EZ_RATIO_JOB_PER_SECOND)
+		row->divisor += own->divisor;
+	else if (own->divisor > row->divisor)
+		row->divisor = own->divisor;
+	if (!own->divisor)
 		return;
-	if (kind == EZ_NODE_WIDE) {
-		if (row->parts && own->total <= row->total)
-			return;
-		row->total = 0;
-		row->parts = 0;
-	}
-	row->total += own->total;
-	row->divisor += own->divisor;
-	if (kind == EZ_RATIO && !own->divisor)
-		return;
-
-	const ez_wide value = kind == EZ_RATIO ? ratio_of(own) : own->total;
-	if (!row->parts || value < row->minimum) {
-		row->minimum = value;
+	const double value = ratio_of(own, ratio);
+	if (!row->parts || value < row->minimum.ratio) {
+		row->minimum.ratio = value;
 		row->minimum_at = thread;
 	}
-	if (!row->parts || value > row->maximum) {
-		row->maximum = value;
+	if (!row->parts || value > row->maximum.ratio) {
+		row->maximum.ratio = value;
 		row->maximum_at = thread;
 	}
 	row->parts++;
 }
 
-bool ez_was_tried(const struct ez_series *series)
+static void add_count(struct ez_row *row, const struct ez_row *own, uint32_t thread)
 {
-	return series->all.counted || series->all.failed;
+	row->self += own->self;
+	if (!row->parts || own->total < row->minimum.count) {
+		row->minimum.count = own->total;
+		row->minimum_at = thread;
+	}
+	if (!row->parts || own->total > row->maximum.count) {
+		row->maximum.count = own->total;
+		row->maximum_at = thread;
+		row->self_of_maximum = (double)own->self;
+	}
+	row->parts++;
 }
 
-static unsigned flags_of(const struct ez_report *report, const struct ez_figures *figures)
+void ez_add_part(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure,
+		 uint32_t thread)
+{
+	ez_add_intervals(row, own);
+	if (!own->counted)
+		return;
+	row->total += own->total;
+	if (measure->kind == EZ_RATIO)
+		add_ratio(row, own, measure->ratio, thread);
+	else
+		add_count(row, own, thread);
+}
+
+void ez_add_helper(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure)
+{
+	ez_add_intervals(row, own);
+	if (measure->kind == EZ_PER_THREAD) {
+		row->total += own->total;
+		row->self += own->self;
+		row->helpers_total += (double)own->total;
+	}
+}
+
+void ez_keep_largest(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure,
+		     uint32_t thread)
+{
+	if (!own->counted || (row->parts && own->total <= row->total)) {
+		ez_add_intervals(row, own);
+		return;
+	}
+	row->total = row->self = 0;
+	row->parts = 0;
+	ez_add_part(row, own, measure, thread);
+}
+
+static unsigned flags_of(const struct ez_report *report, const struct ez_region_totals *totals,
+			 const struct ez_figures *figures)
 {
 	const struct ez_row *row = figures->row;
-	const bool unfinished =
-		figures->group ? figures->group->unfinished : report->unfinished_count > 0;
-	const bool incomplete =
-		report->missing_count || report->jobs->skipped.count || report->unrecorded;
-	return (row->estimated ? EZ_FLAG_ESTIMATED : 0U) | (row->failed ? EZ_FLAG_FAILED : 0U) |
-	       (row->dropped ? EZ_FLAG_DROPPED : 0U) |
-	       (row->counted < figures->intervals ? EZ_FLAG_PARTIAL : 0U) |
-	       (unfinished ? EZ_FLAG_UNFINISHED : 0U) | (incomplete ? EZ_FLAG_JOB_INCOMPLETE : 0U);
+	const struct ez_measure *measure = figures->measure;
+	const struct ez_attendance *attendance = figures->attendance;
+	unsigned flags = totals->region->flags;
+	if (row->estimated)
+		flags |= EZ_FLAG_ESTIMATED;
+	if (row->failed)
+		flags |= EZ_FLAG_FAILED;
+	if (row->dropped)
+		flags |= EZ_FLAG_DROPPED;
+	if (row->counted < attendance->intervals)
+		flags |= EZ_FLAG_PARTIAL;
+	if (figures->group ? figures->group->unfinished : report->unfinished_count > 0)
+		flags |= EZ_FLAG_UNFINISHED;
+	if (report->missing_count || report->jobs->skipped.count || report->unrecorded)
+		flags |= EZ_FLAG_JOB_INCOMPLETE;
+	if (totals->misused)
+		flags |= EZ_FLAG_MISUSED;
+	/* Elapsed time and node-wide counts are whole, whichever thread saw them. */
+	if (!attendance->has_workers && attendance->threads < attendance->threads_alive &&
+	    !measure->is_wall_clock && measure->kind != EZ_NODE_WIDE)
+		flags |= EZ_FLAG_ONE_THREAD;
+	if (totals->includes_spinning && measure->grows_while_spinning)
+		flags |= EZ_FLAG_SPINNING;
+	return flags;
 }
 
-static struct ez_figures figures_of(const struct ez_report *report, const struct ez_series *series,
-				    const struct ez_row *row, const struct ez_row *calls)
+static void work_out(struct ez_figures *figures)
 {
-	struct ez_figures figures = {.row = row,
-				     .measure = &report->measures[series->measure],
-				     .group = row == &series->all ? NULL
-								  : &report->groups[row->group],
-				     .intervals = calls->counted};
-	figures.flags = flags_of(report, &figures);
-	figures.total = figures.mean = figures.minimum = figures.maximum = NAN;
-	figures.imbalance = figures.value = NAN;
-	if (!row->parts)
-		return figures;
+	const struct ez_row *row = figures->row;
+	const struct ez_ratio *ratio = figures->measure->ratio;
+	if (ratio) {
+		figures->value = figures->mean = ratio_of(row, ratio);
+		if (ratio->scale != EZ_RATIO_JOB_PER_SECOND) {
+			figures->minimum = row->minimum.ratio;
+			figures->maximum = row->maximum.ratio;
+		}
+		return;
+	}
+	figures->value = figures->total = (double)row->total;
+	figures->mean = (figures->total - row->helpers_total) / row->parts;
+	figures->minimum = (double)row->minimum.count;
+	figures->maximum = (double)row->maximum.count;
+	if (row->parts > 1 && figures->mean > 0) {
+		const double excess = figures->maximum / figures->mean - 1;
+		figures->imbalance =
+			row->minimum.count == row->maximum.count || excess < 0 ? 0 : excess;
+	}
+}
 
-	figures.minimum = (double)row->minimum;
-	figures.maximum = (double)row->maximum;
-	if (figures.measure->kind == EZ_RATIO) {
-		const double scale = figures.measure->per_second ? 1 : EZ_RATIO_PARTS;
-		figures.value = figures.mean = (double)ratio_of(row) / scale;
-		figures.minimum /= scale;
-		figures.maximum /= scale;
-		return figures;
-	}
-	figures.value = figures.total = (double)row->total;
-	figures.mean = figures.total / row->parts;
-	if (row->parts > 1 && row->total) {
-		const double excess = figures.maximum / figures.mean - 1;
-		figures.imbalance = row->minimum == row->maximum || excess < 0 ? 0 : excess;
-	}
+static struct ez_figures figures_of(const struct ez_report *report,
+				    const struct ez_region_totals *totals,
+				    const struct ez_series *series, const struct ez_row *row,
+				    const struct ez_attendance *attendance)
+{
+	const struct ez_thread_id *group = row == &series->all ? NULL : &report->groups[row->group];
+	struct ez_figures figures = {
+		.row = row, .measure = series->measure, .attendance = attendance, .group = group};
+	figures.total = figures.self = figures.mean = figures.minimum = figures.maximum = NAN;
+	figures.imbalance = figures.value = NAN;
+	figures.flags = flags_of(report, totals, &figures);
+	if (row->parts)
+		work_out(&figures);
+	const enum ez_region_kind kind = totals->region->kind;
+	if (!isnan(figures.total) && (kind == EZ_NESTED || kind == EZ_WHOLE_RUN))
+		figures.self = (double)row->self;
 	return figures;
 }
 
@@ -107,28 +171,19 @@ struct ez_figures ez_figures_of(const struct ez_report *report,
 				const struct ez_region_totals *totals,
 				const struct ez_series *series)
 {
-	return figures_of(report, series, &series->all, &totals->calls.all);
+	return figures_of(report, totals, series, &series->all, &totals->all);
 }
 
-struct ez_breakdown ez_break_down(const struct ez_report *report,
-				  const struct ez_region_totals *totals,
-				  const struct ez_series *series)
+struct ez_figures *ez_break_down(const struct ez_report *report,
+				 const struct ez_region_totals *totals,
+				 const struct ez_series *series)
 {
-	const struct ez_breakdown breakdown = {series->rows.count,
-					       EZ_ZEROED(series->rows.count, struct ez_figures),
-					       ez_unpack_rows(&series->rows)};
-	struct ez_row *all_calls = ez_unpack_rows(&totals->calls.rows), *calls = all_calls;
-	for (size_t i = 0; i < breakdown.count; i++) {
-		while (calls->group != breakdown.rows[i].group)
-			calls++;
-		breakdown.figures[i] = figures_of(report, series, &breakdown.rows[i], calls);
+	struct ez_figures *figures = EZ_ZEROED(series->row_count, struct ez_figures);
+	const struct ez_attendance *attendance = totals->groups;
+	for (size_t i = 0; i < series->row_count; i++) {
+		while (attendance->group != series->rows[i].group)
+			attendance++;
+		figures[i] = figures_of(report, totals, series, &series->rows[i], attendance);
 	}
-	free(all_calls);
-	return breakdown;
-}
-
-void ez_breakdown_free(struct ez_breakdown *breakdown)
-{
-	free(breakdown->figures);
-	free(breakdown->rows);
+	return figures;
 }

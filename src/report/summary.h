@@ -3,9 +3,7 @@
 #define EZ_REPORT_SUMMARY_H
 
 #include "report/flags.h"
-#include "report/jobs.h"
-#include "report/measures.h"
-#include "report/regions.h"
+#include "report/report.h"
 
 /* A job. With ezpm measure, each pass of each repetition is one. */
 struct ez_run {
@@ -19,6 +17,7 @@ struct ez_sample {
 	size_t run;
 	double value; /* the job's total, or a ratio */
 	double self, imbalance;
+	double cost, self_cost; /* value and self; but for wall-clock, the slowest thread's */
 	uint64_t intervals;
 	unsigned flags;
 };
@@ -27,12 +26,13 @@ struct ez_sample {
 struct ez_result {
 	const struct ez_measure *measure;
 	size_t sample_count, value_count;
-	struct ez_sample *samples; /* one for each run that tried to count it */
+	/* The runs that counted it in all intervals; or, if none did, those that tried. */
+	struct ez_sample *samples;
 	double median, minimum, maximum;
-	double spread;		/* the farthest value's distance from the median, as a share */
-	double self, imbalance; /* medians */
-	double share;		/* of the median in the measure's whole */
-	unsigned flags;		/* those of any sample, and EZ_FLAG_RUNS_DIFFER */
+	double spread; /* the farthest value's distance from the median, as a share of that */
+	double self, imbalance, cost, self_cost; /* medians */
+	double share;	/* of the cost, in that of the whole run or else of all regions */
+	unsigned flags; /* those of any sample, and EZ_FLAG_RUNS_DIFFER */
 };
 
 struct ez_region_results {
@@ -52,22 +52,29 @@ struct ez_summary {
 	size_t run_count, empty_count; /* the latter recorded nothing, and are not among runs */
 	bool latest_is_empty;
 	struct ez_run *runs; /* the oldest first */
+	bool runs_differ, has_whole_run, has_misuses;
+	unsigned flags; /* of any result */
 	size_t count;
 	struct ez_region_results *results; /* in source order; a parent before its children */
 	struct ez_names notes;		   /* whole sentences, for people */
 };
 
 /*
- * Sums up the runs of the latest job's program, from folders or files. Returns false after saying
- * on stderr that a path cannot be read or has no recording. Free the summary in either case.
+ * A summary starts as {0}. ez_find_jobs fills in its jobs; then runs are added, and it is finished.
+ * This adds up the job into *report, which the caller frees, and takes it as the next run.
  */
-bool ez_summarize(struct ez_summary *summary, char *const *paths, size_t path_count);
+void ez_add_run(struct ez_summary *summary, const struct ez_job *job, enum ez_view view,
+		struct ez_report *report);
+void ez_finish_summary(struct ez_summary *summary);
 
 /* Null if the region has no such result. */
 const struct ez_result *ez_result_of(const struct ez_region_results *region,
 				     const struct ez_measure *measure);
 
-/* Sorts the values. NaN if there are none. */
+/* How many regions have a value of the measure. */
+size_t ez_regions_with(const struct ez_summary *summary, const struct ez_measure *measure);
+
+/* Sorts the values, and leaves out NaN. NaN if there are none. */
 double ez_median(double *values, size_t count);
 
 void ez_summary_free(struct ez_summary *summary);

@@ -1,15 +1,14 @@
-/* The tables of --by. They may have a million lines, for which libsmartcols takes 8 s. */
+#include "report/table_by.h"
+
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "report/cells.h"
+#include "common/lists.h"
 
 struct columns {
 	int name, host, intervals; /* widths */
 	double largest;
+	bool with_self;
 	bool over_threads; /* the spread; where a row is just one thread, it is over intervals */
 };
 
@@ -24,11 +23,18 @@ static size_t host_length(const struct ez_figures *figures)
 	return strcspn(figures->group->process->host, ".");
 }
 
+static struct ez_word marks_of(struct ez_printer *printer, const struct ez_figures *figures)
+{
+	/* One rank's numbers do not suffer from the absence of another. */
+	return ez_marks(printer, figures->flags & ~(unsigned)EZ_FLAG_JOB_INCOMPLETE,
+			figures->measure);
+}
+
 static void measure(struct ez_printer *printer, const struct ez_figures *figures,
 		    struct columns *columns)
 {
 	widen(&columns->name, strlen(ez_thread_name(printer->report, figures->group).text) +
-				      strlen(ez_marks(printer, figures).text));
+				      strlen(marks_of(printer, figures).text));
 	widen(&columns->host, host_length(figures));
 	widen(&columns->intervals, strlen(ez_digits(figures->row->counted).text));
 	if (figures->value > columns->largest)
@@ -38,10 +44,11 @@ static void measure(struct ez_printer *printer, const struct ez_figures *figures
 static void print_titles(const struct ez_printer *printer, const struct columns *columns,
 			 const char *group, bool is_ratio)
 {
-	printf("%-*s %-*s %*s %s ", columns->name, group, columns->host, "HOST", EZ_AMOUNT_WIDTH,
-	       is_ratio ? "RATIO" : "TOTAL", ez_bar(0, true).text);
+	printf("%-*s %-*s %*s %s %s", columns->name, group, columns->host, "HOST", EZ_AMOUNT_WIDTH,
+	       is_ratio ? "RATIO" : "TOTAL", ez_bar(0, true).text,
+	       columns->with_self ? "    SELF " : "");
 	if (columns->over_threads)
-		puts(ez_spread_titles(printer).text);
+		puts(ez_spread_titles(printer, columns->with_self).text);
 	else if (is_ratio)
 		printf("%*s\n", columns->intervals, "INTERVALS");
 	else
@@ -68,37 +75,43 @@ static void print_group(struct ez_printer *printer, const struct columns *column
 	char *host = ez_terminal_safe(figures->group->process->host);
 	host[strcspn(host, ".")] = '\0';
 	printf("%s%-*s %-*s %*s %s ", name.text, columns->name - (int)strlen(name.text),
-	       ez_marks(printer, figures).text, columns->host, host, EZ_AMOUNT_WIDTH,
+	       marks_of(printer, figures).text, columns->host, host, EZ_AMOUNT_WIDTH,
 	       ez_amount(figures->value, figures->measure).text,
 	       ez_bar(columns->largest > 0 ? figures->value / columns->largest : 0, true).text);
 	free(host);
+	if (columns->with_self)
+		printf("%*s ", EZ_AMOUNT_WIDTH, ez_amount(figures->self, figures->measure).text);
 	if (columns->over_threads)
-		puts(ez_spread(printer, figures).text);
+		puts(ez_spread(printer, figures, columns->with_self).text);
 	else
 		print_intervals(columns, figures);
 }
 
 void ez_print_groups(struct ez_printer *printer, const struct ez_region_totals *totals,
-		     const struct ez_series *series)
+		     const struct ez_series *series, bool with_self)
 {
 	const struct ez_report *report = printer->report;
 	const struct ez_figures all = ez_figures_of(report, totals, series);
 	char *detail = ez_measure_title(all.measure);
-	ez_print_heading(totals, detail);
+	if (totals->all.threads < totals->all.threads_alive)
+		ez_append(&detail, ", %" PRIu64 " of %" PRIu64 " threads counted",
+			  totals->all.threads, totals->all.threads_alive);
+	ez_print_heading(totals->region, detail);
 	free(detail);
 
 	const char *group = report->view == EZ_BY_RANK ? "RANK" : "THREAD";
 	struct columns columns = {.name = (int)strlen(group),
 				  .host = (int)strlen("HOST"),
 				  .intervals = (int)strlen("INTERVALS"),
+				  .with_self = with_self && all.measure->kind != EZ_RATIO,
 				  .over_threads = report->view == EZ_BY_RANK &&
 						  (report->needs_threads || report->needs_pids)};
-	struct ez_breakdown groups = ez_break_down(report, totals, series);
-	for (size_t i = 0; i < groups.count; i++)
-		measure(printer, &groups.figures[i], &columns);
+	struct ez_figures *groups = ez_break_down(report, totals, series);
+	for (size_t i = 0; i < series->row_count; i++)
+		measure(printer, &groups[i], &columns);
 	print_titles(printer, &columns, group, all.measure->kind == EZ_RATIO);
-	for (size_t i = 0; i < groups.count; i++)
-		print_group(printer, &columns, &groups.figures[i]);
-	ez_breakdown_free(&groups);
+	for (size_t i = 0; i < series->row_count; i++)
+		print_group(printer, &columns, &groups[i]);
+	free(groups);
 	ez_print_fates(&all, 1);
 }

@@ -1,17 +1,21 @@
 #include "report/words.h"
 
 #include <inttypes.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include "report/lists.h"
+#include "common/json.h"
+#include "common/lists.h"
 
 #define LARGEST_PLAIN 99999.5
+#define LARGEST_EXACT 1e15
+#define MOST_PROGRAMS 3
 
-EZ_PRINTF(1) static struct ez_word word_of(const char *format, ...)
+struct ez_word ez_word_of(const char *format, ...)
 {
 	struct ez_word word;
 	va_list arguments;
@@ -49,7 +53,7 @@ struct ez_word ez_date(double seconds)
 struct ez_word ez_counted(uint64_t count, const char *noun)
 {
 	const char *ending = noun[strlen(noun) - 1] == 's' ? "es" : "s";
-	return word_of("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : ending);
+	return ez_word_of("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : ending);
 }
 
 /* The units that go beside the number. Any other goes beside the event's name. */
@@ -71,7 +75,7 @@ struct ez_word ez_amount(double amount, const struct ez_measure *measure)
 	static const char *const prefixes[] = {"n", "u", "m", "",  "k", "M",
 					       "G", "T", "P", "E", "Z", "Y"};
 	if (isnan(amount))
-		return word_of("-");
+		return ez_word_of("-");
 	const struct unit *unit = unit_of(measure);
 	int power = unit->power;
 	for (; amount >= (power == 0 ? LARGEST_PLAIN : 999.5) && power < 8; power++)
@@ -82,9 +86,37 @@ struct ez_word ez_amount(double amount, const struct ez_measure *measure)
 			   amount < LARGEST_PLAIN && amount == (int)amount;
 	const int decimals = whole || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
 	const char *gap = *prefix || *unit->symbol ? " " : "";
-	if (amount > 0 && amount < 0.01)
-		return word_of("%.1g%s%s%s", amount, gap, prefix, unit->symbol);
-	return word_of("%.*f%s%s%s", decimals, amount, gap, prefix, unit->symbol);
+	if (amount > 0 && amount < 0.1)
+		return ez_word_of(amount < 0.001 ? "%.1e%s%s%s" : "%.2g%s%s%s", amount, gap, prefix,
+				  unit->symbol);
+	return ez_word_of("%.*f%s%s%s", decimals, amount, gap, prefix, unit->symbol);
+}
+
+struct ez_word ez_full_amount(double amount, const struct ez_measure *measure)
+{
+	if (isnan(amount) || measure->kind == EZ_RATIO || unit_of(measure)->name ||
+	    amount >= LARGEST_EXACT)
+		return ez_amount(amount, measure);
+	const struct ez_word digits = ez_digits((uint64_t)amount);
+	struct ez_word word = {""};
+	char *end = word.text;
+	for (size_t i = 0, length = strlen(digits.text); i < length; i++) {
+		if (i > 0 && (length - i) % 3 == 0)
+			*end++ = ',';
+		*end++ = digits.text[i];
+	}
+	/* The median of an even number of runs */
+	stpcpy(end, amount > floor(amount) ? ".5" : "");
+	return word;
+}
+
+struct ez_word ez_percent(double share)
+{
+	if (isnan(share))
+		return ez_word_of("-");
+	if (share > 0 && share < 0.0005)
+		return ez_word_of("<0.1%%");
+	return ez_word_of("%.*f%%", share > 0 && share < 0.0995, 100 * share);
 }
 
 static void add_to_name(struct ez_word *name, char letter, int64_t number)
@@ -125,31 +157,64 @@ char *ez_measure_title(const struct ez_measure *measure)
 	return ez_copy(measure->name ? measure->name : "(no events)");
 }
 
-char *ez_report_title(const struct ez_report *report)
+/* Such as "ocean, ice", as one job may run several. */
+static char *list_programs(const struct ez_job *job)
 {
-	struct ez_word members = ez_counted(report->process_count, "process");
-	if (report->missing_count)
-		members = word_of("%zu of %" PRId64 " ranks", report->rank_count, report->size);
-	else if (report->rank_count)
-		members = ez_counted(report->rank_count, "rank");
-	return ez_format("%s: %s, %s, %s, started %s", basename(report->job->processes->program),
-			 members.text, ez_counted(report->thread_count, "thread").text,
-			 ez_counted(report->host_count, "host").text,
-			 ez_date(report->job->started).text);
+	json_t *numbers = json_object();
+	char *list = ez_copy(basename(job->processes->program));
+	ez_number_of(numbers, list);
+	for (size_t i = 1, listed = 1; i < job->process_count && listed <= MOST_PROGRAMS; i++) {
+		const char *name = basename(job->processes[i].program);
+		if (ez_number_of(numbers, name) == listed)
+			ez_append(&list, ", %s", listed++ < MOST_PROGRAMS ? name : "and more");
+	}
+	json_decref(numbers);
+	return list;
 }
 
-void ez_print_flags(unsigned flags, const char *quote, const char *separator)
+char *ez_report_title(const struct ez_report *report)
 {
-	static const char *const names[EZ_FLAGS] = {"estimated", "failed",     "dropped",
-						    "partial",	 "unfinished", "job-incomplete"};
-	for (size_t bit = 0; flags; bit++, flags >>= 1)
-		if (flags & 1)
-			printf("%s%s%s%s", quote, names[bit], quote, flags > 1 ? separator : "");
+	char *title = list_programs(report->job);
+	struct ez_word members = ez_counted(report->process_count, "process");
+	if (report->missing_count)
+		members = ez_word_of("%zu of %" PRId64 " ranks", report->rank_count, report->size);
+	else if (report->rank_count)
+		members = ez_counted(report->rank_count, "rank");
+	if (report->job->process_count == 0)
+		ez_append(&title, ": nothing recorded");
+	else
+		ez_append(&title, ": %s, %s, %s", members.text,
+			  ez_counted(report->thread_count, "thread").text,
+			  ez_counted(report->host_count, "host").text);
+	ez_append(&title, ", started %s", ez_date(report->job->started).text);
+	return title;
+}
+
+char *ez_runs_title(const struct ez_summary *summary)
+{
+	if (summary->run_count == 0)
+		return ez_copy("Nothing was recorded");
+	const struct ez_run *run = &summary->runs[0];
+	char *title = list_programs(run->job);
+	ez_append(&title, ": %s", ez_counted(summary->run_count, "run").text);
+	if (!summary->runs_differ)
+		ez_append(&title, " of %s and %s",
+			  run->ranks ? ez_counted(run->ranks, "rank").text
+				     : ez_counted(run->processes, "process").text,
+			  ez_counted(run->threads, "thread").text);
+	ez_append(&title, ", started %s", ez_date(run->job->started).text);
+	return title;
 }
 
 json_t *ez_plain_text(const char *text)
 {
+	/* Files are UTF-8 whatever the terminal is. Without this locale, the user's stays. */
+	static locale_t utf8;
+	if (!utf8)
+		utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+	const locale_t before = uselocale(utf8);
 	char *safe = text ? ez_terminal_safe(text) : NULL;
+	uselocale(before);
 	json_t *string = ez_json_text(safe);
 	free(safe);
 	return string;

@@ -2,13 +2,14 @@
 #ifndef EZ_REPORT_WORDS_H
 #define EZ_REPORT_WORDS_H
 
-#include "report/rows.h"
+#include "report/summary.h"
 
 /* Returned by value, so that a call can stand among printf's arguments. */
 struct ez_word {
 	char text[80];
 };
 
+struct ez_word ez_word_of(const char *format, ...) EZ_PRINTF(1);
 struct ez_word ez_digits(ez_wide number);
 struct ez_word ez_date(double seconds);
 struct ez_word ez_counted(uint64_t count, const char *noun); /* "1 rank", "2 processes" */
@@ -16,14 +17,19 @@ struct ez_word ez_counted(uint64_t count, const char *noun); /* "1 rank", "2 pro
 /* Rounded, as in "1.23 ms" or "45.6 M"; "-" for NaN. */
 struct ez_word ez_amount(double amount, const struct ez_measure *measure);
 
+/* The same, but a plain count has all its digits, as in "11,000,000". */
+struct ez_word ez_full_amount(double amount, const struct ez_measure *measure);
+
+/* As in "45%", "4.5%" or "<0.1%"; "-" for NaN. */
+struct ez_word ez_percent(double share);
+
 /* As in "r3.t1", with only the parts that this job needs. */
 struct ez_word ez_thread_name(const struct ez_report *report, const struct ez_thread_id *thread);
 
 char *ez_region_title(const struct ez_region *region);
 char *ez_measure_title(const struct ez_measure *measure);
 char *ez_report_title(const struct ez_report *report);
-
-void ez_print_flags(unsigned flags, const char *quote, const char *separator);
+char *ez_runs_title(const struct ez_summary *summary);
 
 /* A JSON string, and so in UTF-8, that is also safe for a terminal. Null gives null. */
 json_t *ez_plain_text(const char *text);

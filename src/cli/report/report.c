@@ -1,47 +1,55 @@
-/* ezpm report: one table for the files that ezpm record left. */
+/* ezpm report: adds up the files that ezpm record left. */
 #include <getopt.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "report/report.h"
+#include "lib/tool.h"
+#include "report/all_jobs.h"
+#include "report/export.h"
+#include "report/heat_map.h"
+#include "report/notes.h"
+#include "report/tables.h"
 
 enum form {
 	TABLES,
 	JSON,
 	CSV,
-	SVG,
-	JOBS
+	SVG
 };
 
 struct request {
 	enum form form;
 	enum ez_view view;
-	const char *job;
-	bool wants_help;
+	const char *job, *sort;
+	size_t top; /* 0 for all */
+	bool lists_jobs, all_jobs, strict;
 };
 
-static int help(void)
-{
-	puts("Usage: ezpm report [OPTION]... [FOLDER]...\n"
-	     "Add up what 'ezpm record' left in FOLDER, for each place that calls ezpm_begin.\n"
-	     "The default is " EZ_DEFAULT_FOLDER ", as for 'ezpm record'.\n\n"
-	     "Options:\n"
-	     "      --by WHAT  a row for each region (the default), rank or thread\n"
-	     "      --json     print JSON\n"
-	     "      --csv      print CSV\n"
-	     "      --svg      print a heat map of ranks against regions\n"
-	     "      --jobs     list the jobs in FOLDER\n"
-	     "      --job JOB  report the job with this number or id, not the latest\n"
-	     "  -h, --help     show this help\n\n"
-	     "MEAN, MIN and MAX are over the threads' totals, or over intervals where the\n"
-	     "table has an INTERVALS column. AT names the rank (r), process (p) and thread\n"
-	     "(t). IMBALANCE is how far MAX lies above MEAN.\n\n"
-	     "Exit status: 0, or 1 if a file was skipped or there is nothing to report.");
-	return EZ_EXIT_YES;
-}
+static const char help[] =
+	"Usage: ezpm report [OPTION]... [FOLDER]...\n"
+	"Show what 'ezpm record' or 'ezpm measure' left in FOLDER: an overview of the\n"
+	"regions by cost, and a table for each. The default FOLDER is " EZ_DEFAULT_FOLDER ".\n\n"
+	"Options:\n"
+	"      --by WHAT      a row for each region (the default), rank or thread\n"
+	"      --sort EVENT   order the regions by this event or ratio\n"
+	"      --top N        show only the N costliest regions\n"
+	"      --ratio [NAME=]EVENT/EVENT\n"
+	"                     add a ratio of two recorded events; may be repeated\n"
+	"      --jobs         list the jobs in FOLDER\n"
+	"      --job JOB      report the job with this number or id, not the latest\n"
+	"      --all-jobs     give the median and spread over all runs of its program\n"
+	"      --json         print JSON\n"
+	"      --csv          print CSV\n"
+	"      --svg          print a heat map of ranks against regions\n"
+	"      --strict       exit with 1 if any row is marked\n"
+	"  -h, --help         show this help\n\n"
+	"TOTAL includes the regions inside, and SELF does not. MEAN, MIN and MAX are over\n"
+	"the threads' totals, or over intervals where the table has an INTERVALS column.\n"
+	"AT names the rank (r), process (p) and thread (t). IMBALANCE is how far MAX lies\n"
+	"above MEAN.\n\n"
+	"Exit status: 0, or 1 if a file was skipped or there is nothing to report.";
 
 static int choose_view(const char *name, enum ez_view *view)
 {
@@ -54,34 +62,84 @@ static int choose_view(const char *name, enum ez_view *view)
 	return ez_usage_error("--by takes region, rank or thread, not '%s'", name);
 }
 
+static int choose_top(const char *text, size_t *top)
+{
+	const char *rest = text;
+	uint64_t number;
+	if (!ez_take_number(&rest, 10, &number) || *rest || number == 0)
+		return ez_usage_error("--top takes a number above 0, not '%s'", text);
+	*top = number;
+	return 0;
+}
+
+static int take_option(int option, char **argv, struct request *request)
+{
+	switch (option) {
+	case 'b':
+		return choose_view(optarg, &request->view);
+	case 't':
+		return choose_top(optarg, &request->top);
+	case 'r':
+		return ez_define_ratio(optarg, NULL);
+	case 'j':
+		request->job = optarg;
+		return 0;
+	case 's':
+		request->sort = optarg;
+		return 0;
+	case 'l':
+		request->lists_jobs = true;
+		return 0;
+	case 'a':
+		request->all_jobs = true;
+		return 0;
+	case 'x':
+		request->strict = true;
+		return 0;
+	case JSON:
+	case CSV:
+	case SVG:
+		if (request->form != TABLES && request->form != (enum form)option)
+			return ez_usage_error("choose one of --json, --csv and --svg");
+		request->form = (enum form)option;
+		return 0;
+	default:
+		return ez_bad_option(option, argv);
+	}
+}
+
+/* Returns an exit status, or EZ_GO_ON. */
 static int parse(int argc, char **argv, struct request *request)
 {
-	static const struct option options[] = {
-		{"by", required_argument, NULL, 'b'}, {"job", required_argument, NULL, 'j'},
-		{"json", no_argument, NULL, JSON},    {"csv", no_argument, NULL, CSV},
-		{"svg", no_argument, NULL, SVG},      {"jobs", no_argument, NULL, JOBS},
-		{"help", no_argument, NULL, 'h'},     {0}};
+	static const struct option options[] = {{"by", required_argument, NULL, 'b'},
+						{"sort", required_argument, NULL, 's'},
+						{"top", required_argument, NULL, 't'},
+						{"ratio", required_argument, NULL, 'r'},
+						{"job", required_argument, NULL, 'j'},
+						{"jobs", no_argument, NULL, 'l'},
+						{"all-jobs", no_argument, NULL, 'a'},
+						{"json", no_argument, NULL, JSON},
+						{"csv", no_argument, NULL, CSV},
+						{"svg", no_argument, NULL, SVG},
+						{"strict", no_argument, NULL, 'x'},
+						{"help", no_argument, NULL, 'h'},
+						{0}};
 	for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
 		if (option == 'h') {
-			request->wants_help = true;
-			return 0;
+			puts(help);
+			return EZ_EXIT_YES;
 		}
-		if (option == 'b') {
-			if (choose_view(optarg, &request->view) != 0)
-				return EZ_EXIT_USAGE;
-		} else if (option == 'j') {
-			request->job = optarg;
-		} else if (option > JOBS) {
-			return ez_bad_option(option, argv);
-		} else if (request->form != TABLES && request->form != (enum form)option) {
-			return ez_usage_error("choose one of --json, --csv, --svg and --jobs");
-		} else {
-			request->form = (enum form)option;
-		}
+		if (take_option(option, argv, request) != 0)
+			return EZ_EXIT_USAGE;
 	}
+	if (request->lists_jobs && (request->form == SVG || request->all_jobs))
+		return ez_usage_error("--jobs goes with neither --svg nor --all-jobs");
+	if (request->all_jobs && (request->form == SVG || request->view != EZ_BY_REGION))
+		return ez_usage_error("--by and --svg show one job: give --job NUMBER in place of "
+				      "--all-jobs");
 	if (optind == argc && access(EZ_DEFAULT_FOLDER, F_OK) != 0)
 		return ez_usage_error("name the folder that was given to 'ezpm record -o'");
-	return 0;
+	return EZ_GO_ON;
 }
 
 static const struct ez_job *choose_job(const struct ez_jobs *jobs, const char *name)
@@ -98,52 +156,132 @@ static const struct ez_job *choose_job(const struct ez_jobs *jobs, const char *n
 	return NULL;
 }
 
-static int report_job(struct ez_jobs *jobs, const struct request *request)
+static void add_one_job(struct ez_summary *summary, const struct ez_job *job,
+			const struct request *request, struct ez_report *report)
 {
-	static void (*const printers[])(const struct ez_report *) = {[TABLES] = ez_print_tables,
-								     [JSON] = ez_print_report_json,
-								     [CSV] = ez_print_csv,
-								     [SVG] = ez_print_svg};
-	struct ez_report report = {
-		.jobs = jobs, .job = choose_job(jobs, request->job), .view = request->view};
-	if (!report.job)
-		return ez_error("there is no job '%s'; --jobs lists them", request->job);
-	if (request->form == SVG && report.view == EZ_BY_REGION)
-		report.view = report.job->process_count > 1 ? EZ_BY_RANK : EZ_BY_THREAD;
+	enum ez_view view = request->view;
+	if (request->form == SVG && view == EZ_BY_REGION)
+		view = job->process_count > 1 ? EZ_BY_RANK : EZ_BY_THREAD;
+	ez_add_run(summary, job, view, report);
+	ez_finish_summary(summary);
+	if (summary->jobs.count > 1 && !request->job)
+		ez_names_format(&summary->notes,
+				"This is the latest of %zu jobs. --jobs lists them, --job NUMBER "
+				"picks one, and --all-jobs combines them.",
+				summary->jobs.count);
+	ez_note_job(report, &summary->notes);
+	ez_note_failures(report, &summary->notes);
+	ez_note_drops(report, &summary->notes);
+	ez_note_summary(summary);
+}
 
-	ez_add_up(&report);
-	ez_write_notes(&report, request->job);
-	printers[request->form](&report);
-	for (size_t i = 0; request->form != TABLES && i < report.notes.count; i++)
-		ez_error("%s", report.notes.names[i]);
-	const bool empty = report.total_count == 0;
+/* Sets *key to null if there is nothing to choose from. */
+static int choose_key(const struct ez_summary *summary, const char *typed,
+		      const struct ez_measure **key)
+{
+	*key = NULL;
+	if (!typed || summary->count == 0)
+		return 0;
+	size_t length = strlen(typed);
+	const char *start = ez_trim(typed, &length);
+	char *name = ez_need(strndup(start, length));
+	*key = ez_find_measure(&summary->measures, name);
+	free(name);
+	if (*key && ez_regions_with(summary, *key) > 0)
+		return 0;
+
+	char *choices = NULL;
+	for (size_t i = 0; i < summary->measures.count; i++)
+		if (ez_regions_with(summary, summary->measures.all[i]) > 0)
+			ez_append(&choices, "%s%s", choices ? ", " : "; there are ",
+				  summary->measures.all[i]->name);
+	ez_error("no region has a count of '%s' to sort by%s", typed, choices ? choices : "");
+	free(choices);
+	return EZ_EXIT_NO;
+}
+
+/* report is null with --all-jobs. */
+static void print(const struct ez_summary *summary, const struct ez_report *report,
+		  const struct ez_measure *key, const struct request *request)
+{
+	struct ez_ranking ranking = ez_start_ranking(summary, key);
+	/* Programs get the rows in source order, unless they ask. */
+	if (request->form == TABLES || request->form == SVG || request->sort || request->top)
+		ez_rank(&ranking, request->top ? request->top : SIZE_MAX);
+
+	const enum ez_syntax syntax = request->form == JSON ? EZ_JSON : EZ_CSV;
+	if (request->form == TABLES)
+		ez_print_tables(&ranking, report);
+	else if (request->form == SVG)
+		ez_print_heat_map(&ranking, report);
+	else if (report)
+		ez_export_job(&ranking, report, syntax);
+	else
+		ez_export_runs(&ranking, syntax);
+	for (size_t i = 0; request->form != TABLES && i < summary->notes.count; i++)
+		ez_error("%s", summary->notes.names[i]);
+	free(ranking.regions);
+}
+
+static int check_strictly(const struct ez_summary *summary)
+{
+	/* A misuse may concern no row, as when a region was refused. */
+	const unsigned flags = summary->flags | (summary->has_misuses ? EZ_FLAG_MISUSED : 0U) |
+			       (summary->empty_count ? EZ_FLAG_JOB_INCOMPLETE : 0U);
+	char *names = NULL;
+	for (size_t bit = 0; bit < EZ_FLAGS; bit++)
+		if (flags >> bit & 1)
+			ez_append(&names, "%s%s", names ? ", " : "", ez_flag_names[bit]);
+	if (names)
+		ez_error("--strict: the report is marked: %s", names);
+	free(names);
+	return flags ? EZ_EXIT_NO : EZ_EXIT_YES;
+}
+
+static int report_jobs(struct ez_summary *summary, const struct request *request)
+{
+	const struct ez_job *job = choose_job(&summary->jobs, request->job);
+	if (!job)
+		return ez_error("there is no job '%s'; --jobs lists them", request->job);
+	struct ez_report report = {0};
+	if (request->all_jobs)
+		ez_add_all_jobs(summary, job);
+	else
+		add_one_job(summary, job, request, &report);
+
+	const struct ez_measure *key;
+	int status = choose_key(summary, request->sort, &key);
+	if (status == 0) {
+		print(summary, request->all_jobs ? NULL : &report, key, request);
+		if (summary->latest_is_empty)
+			status = EZ_EXIT_NO;
+		else if (request->strict)
+			status = check_strictly(summary);
+	}
 	ez_report_free(&report);
-	return empty ? EZ_EXIT_NO : EZ_EXIT_YES;
+	return status;
 }
 
 int ez_report_main(int argc, char **argv)
 {
 	struct request request = {0};
 	int status = parse(argc, argv, &request);
-	if (status != 0)
+	if (status != EZ_GO_ON)
 		return status;
-	if (request.wants_help)
-		return help();
 
-	struct ez_jobs jobs = {0};
+	struct ez_summary summary = {0};
 	char *const *paths = optind < argc ? argv + optind : (char *[]){EZ_DEFAULT_FOLDER};
-	if (!ez_find_jobs(&jobs, paths, optind < argc ? (size_t)(argc - optind) : 1))
+	status = EZ_EXIT_YES;
+	if (!ez_find_jobs(&summary.jobs, paths, optind < argc ? (size_t)(argc - optind) : 1))
 		status = EZ_EXIT_NO;
-	else if (jobs.count == 0 && jobs.skipped.count == 0)
-		status = ez_error("there is no *.ezpm file in %s; 'ezpm record' writes one for "
-				  "each process that calls ezpm_initialize",
-				  paths[0]);
-	else if (jobs.count > 0 && request.form == JOBS)
-		ez_print_jobs(&jobs);
-	else if (jobs.count > 0)
-		status = report_job(&jobs, &request);
-	if (jobs.skipped.count > 0)
+	else if (!request.lists_jobs)
+		status = report_jobs(&summary, &request);
+	else if (request.form == TABLES)
+		ez_print_job_list(&summary.jobs);
+	else
+		ez_export_job_list(&summary.jobs, request.form == JSON ? EZ_JSON : EZ_CSV);
+	if (summary.jobs.skipped.count > 0)
 		status = EZ_EXIT_NO;
-	ez_jobs_free(&jobs);
+	ez_summary_free(&summary);
 	return status;
 }

@@ -1,0 +1,340 @@
+#include "report/heat_map.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "common/lists.h"
+#include "report/rows.h"
+#include "report/svg.h"
+#include "report/words.h"
+
+/* In pixels */
+#define MAP_WIDTH 750
+#define WIDEST_CELL 90
+#define LABELLED_CELL 60
+#define SUMMARY_WIDTH 310
+
+#define MOST_COLUMNS 250
+#define LONGEST_LABEL 48
+#define LEAST_SCALE 0.1 /* of the largest mean, so that noise stays pale */
+#define RATIO_SCALE 0.5 /* of its mean, in the costliest region */
+#define NO_DATA "#999999"
+
+/* Groups stand in slots, which leave room for missing ranks. A column holds one slot or more. */
+struct map {
+	const struct ez_ranking *ranking;
+	const struct ez_report *report;
+	struct ez_svg svg;
+	uint64_t *slot_of_group;
+	uint64_t slots, slots_per_column;
+	int columns, cell_width, left, right;
+	bool lacks_rank[MOST_COLUMNS];
+	double largest_share;
+};
+
+/* One region's row in one map. */
+struct strip {
+	const struct ez_region_results *region;
+	size_t count;
+	struct ez_figures *groups; /* to be freed */
+	const struct ez_figures *largest;
+	double mean, farthest; /* the latter is a distance from the mean */
+};
+
+struct cell {
+	const struct ez_figures *farthest; /* from the mean; null if the column is empty */
+	unsigned flags;
+};
+
+/* heat: from -1 to 1. */
+static struct ez_word colour(double heat)
+{
+	static const int middle[] = {0xf4, 0xf2, 0xec}, above[] = {0xd6, 0x3f, 0x2e},
+			 below[] = {0x3b, 0x83, 0xc4};
+	const int *end = heat > 0 ? above : below;
+	const double share = fmin(fabs(heat), 1);
+	struct ez_word word = {"#"};
+	for (int i = 0; i < 3; i++)
+		snprintf(word.text + 1 + 2 * i, 3, "%02x",
+			 (unsigned char)(middle[i] + share * (end[i] - middle[i])));
+	return word;
+}
+
+static double share_of(const struct ez_region_results *region, const struct ez_measure *measure)
+{
+	const struct ez_result *result = ez_result_of(region, measure);
+	return result ? result->share : NAN;
+}
+
+/* Returns false if the region has no row in the measure's map. */
+static bool find_strip(const struct map *map, const struct ez_region_results *region,
+		       const struct ez_measure *measure, struct strip *strip)
+{
+	const struct ez_result *result = ez_result_of(region, measure);
+	if (!result || !(result->value_count > 0 || result->flags & EZ_FLAG_FAILED))
+		return false;
+	const struct ez_region_totals *totals = &map->report->totals[region->region->number];
+	const struct ez_series *series = &totals->series[result - region->results];
+	*strip = (struct strip){.region = region,
+				.count = series->row_count,
+				.groups = ez_break_down(map->report, totals, series)};
+	double sum = 0, count = 0, smallest = INFINITY;
+	for (size_t i = 0; i < strip->count; i++) {
+		const struct ez_figures *figures = &strip->groups[i];
+		if (isnan(figures->value))
+			continue;
+		if (count++ == 0 || figures->value > strip->largest->value)
+			strip->largest = figures;
+		smallest = fmin(smallest, figures->value);
+		sum += figures->value;
+	}
+	strip->mean = strip->largest ? sum / count : NAN;
+	if (strip->largest)
+		strip->farthest = fmax(strip->largest->value - strip->mean, strip->mean - smallest);
+	return true;
+}
+
+/* The distance from a region's mean that gets the strongest colour; NaN if the map is empty. */
+static double scale_of(const struct map *map, const struct ez_measure *measure)
+{
+	double scale = NAN;
+	struct strip strip;
+	for (size_t i = 0; i < map->ranking->count; i++) {
+		if (find_strip(map, map->ranking->regions[i], measure, &strip)) {
+			scale = fmax(scale, fmax(strip.farthest, LEAST_SCALE * strip.mean));
+			free(strip.groups);
+		}
+	}
+	return scale;
+}
+
+/* A ratio says nothing of a region's size, so its colour fades with the region's cost. */
+static double ratio_scale_of(const struct map *map, const struct strip *strip)
+{
+	const double weight = share_of(strip->region, map->ranking->cost) / map->largest_share;
+	return RATIO_SCALE * strip->mean / (isnan(weight) ? 1 : weight);
+}
+
+/* A long path keeps its end. To be freed. */
+static char *label_of(const struct ez_region *region)
+{
+	char *title = ez_region_title(region);
+	json_t *plain = ez_plain_text(title);
+	free(title);
+	const char *text = json_string_value(plain);
+	size_t length = strlen(text), start = 0;
+	if (length > LONGEST_LABEL) {
+		start = region->parent ? length - LONGEST_LABEL : 0;
+		length = start + LONGEST_LABEL;
+	}
+	while ((text[start] & 0xc0) == 0x80)
+		start++;
+	while ((text[length] & 0xc0) == 0x80)
+		length--;
+	char *label = ez_format("%s%.*s%s", start ? "..." : "", (int)(length - start), text + start,
+				text[length] ? "..." : "");
+	json_decref(plain);
+	return label;
+}
+
+static void draw_cell(const struct map *map, int column, const struct cell *cell, double heat)
+{
+	const struct ez_figures *figures = cell->farthest;
+	const int x = map->left + column * map->cell_width;
+	const int width = map->cell_width - (map->cell_width > EZ_SVG_LINE / 2);
+	if (!figures) {
+		ez_svg_box(&map->svg, x, width, NO_DATA);
+		return;
+	}
+	const struct ez_word amount = ez_amount(figures->value, figures->measure);
+	FILE *out = map->svg.out;
+	fprintf(out, "<rect x='%d' y='%d' width='%d' height='%d' fill='%s'><title>%s: %s%s", x,
+		map->svg.y, width, EZ_SVG_LINE - 1,
+		isnan(figures->value) ? NO_DATA : colour(heat).text,
+		ez_thread_name(map->report, figures->group).text, amount.text,
+		cell->flags ? ", " : "");
+	ez_print_flags(out, cell->flags, "", ", ");
+	fputs("</title></rect>\n", out);
+	if (map->cell_width >= LABELLED_CELL)
+		ez_svg_label(&map->svg, x + width - 4, "end", amount.text);
+	if (cell->flags || map->lacks_rank[column])
+		ez_svg_underline(&map->svg, x, width);
+}
+
+static void draw_strip(const struct map *map, const struct strip *strip, double scale)
+{
+	struct cell cells[MOST_COLUMNS] = {0};
+	for (size_t i = 0; i < strip->count; i++) {
+		const struct ez_figures *figures = &strip->groups[i];
+		struct cell *cell =
+			&cells[map->slot_of_group[figures->row->group] / map->slots_per_column];
+		if (!cell->farthest || isnan(cell->farthest->value) ||
+		    fabs(figures->value - strip->mean) > fabs(cell->farthest->value - strip->mean))
+			cell->farthest = figures;
+		cell->flags |= figures->flags & ~(unsigned)EZ_FLAG_JOB_INCOMPLETE;
+	}
+
+	const struct ez_svg *svg = &map->svg;
+	char *label = label_of(strip->region->region);
+	ez_svg_label(svg, map->left - 8, "end", label);
+	free(label);
+	for (int i = 0; i < map->columns; i++)
+		draw_cell(map, i, &cells[i],
+			  cells[i].farthest && scale > 0
+				  ? (cells[i].farthest->value - strip->mean) / scale
+				  : 0);
+	if (!strip->largest)
+		return;
+	const struct ez_measure *measure = strip->largest->measure;
+	ez_svg_label(svg, map->right + 55, "end",
+		     ez_percent(share_of(strip->region, measure)).text);
+	ez_svg_label(svg, map->right + 130, "end", ez_amount(strip->mean, measure).text);
+	ez_svg_label(svg, map->right + 205, "end", ez_amount(strip->largest->value, measure).text);
+	ez_svg_label(svg, map->right + 213, "start",
+		     ez_thread_name(map->report, strip->largest->group).text);
+}
+
+static struct ez_word slot_name(const struct map *map, uint64_t slot)
+{
+	const struct ez_report *report = map->report;
+	if (report->view == EZ_BY_THREAD)
+		return ez_thread_name(report, &report->groups[slot]);
+	if (slot >= (uint64_t)report->size)
+		return ez_thread_name(report,
+				      &report->groups[report->group_count - (map->slots - slot)]);
+	return ez_word_of("r%" PRIu64, slot);
+}
+
+static void draw_axis(struct map *map)
+{
+	/* Steps of 1, 2, 5, 10 and so on, until the names have room. */
+	const double room =
+		EZ_SVG_CHARACTER * (double)(strlen(slot_name(map, map->slots - 1).text) + 2);
+	const double slot_width = map->cell_width / (double)map->slots_per_column;
+	uint64_t step = 1;
+	for (int i = 0; (double)step * slot_width < room; i++)
+		step = i % 3 == 1 ? step / 2 * 5 : step * 2;
+	for (uint64_t slot = 0; slot < map->slots; slot += step) {
+		const int x = map->left + (int)(((double)slot + 0.5) * slot_width);
+		ez_svg_label(&map->svg, x, "middle", slot_name(map, slot).text);
+		ez_svg_underline(&map->svg, x, 1);
+	}
+	ez_svg_label(&map->svg, map->right + 55, "end", "share");
+	ez_svg_label(&map->svg, map->right + 130, "end", "mean");
+	ez_svg_label(&map->svg, map->right + 205, "end", "max");
+	map->svg.y += EZ_SVG_LINE;
+}
+
+static void draw_measure(struct map *map, const struct ez_measure *measure)
+{
+	const double scale = scale_of(map, measure);
+	if (isnan(scale))
+		return;
+	char *title = ez_measure_title(measure);
+	ez_append(&title, "%s", measure->kind == EZ_NODE_WIDE ? ", node-wide" : "");
+	if (measure->kind == EZ_RATIO)
+		ez_append(&title, " (full colour: %.0f%% from the mean; paler in cheaper regions)",
+			  100 * RATIO_SCALE);
+	else if (scale > 0)
+		ez_append(&title, " (full colour: %s from the mean)",
+			  ez_amount(scale, measure).text);
+	map->svg.y += EZ_SVG_LINE / 2;
+	ez_svg_paragraph(&map->svg, "bold", title);
+	free(title);
+	draw_axis(map);
+
+	struct strip strip;
+	for (size_t i = 0; i < map->ranking->count; i++) {
+		if (find_strip(map, map->ranking->regions[i], measure, &strip)) {
+			draw_strip(map, &strip,
+				   measure->kind == EZ_RATIO ? ratio_scale_of(map, &strip) : scale);
+			free(strip.groups);
+			map->svg.y += EZ_SVG_LINE;
+		}
+	}
+}
+
+static void draw_top(struct map *map)
+{
+	struct ez_svg *svg = &map->svg;
+	char *title = ez_report_title(map->report);
+	ez_svg_paragraph(svg, "bold", title);
+	free(title);
+
+	const int steps = 10, step_width = 14, start = EZ_SVG_MARGIN + 42;
+	svg->y += EZ_SVG_LINE / 4;
+	ez_svg_label(svg, start - 6, "end", "below");
+	for (int i = 0; i <= steps; i++)
+		ez_svg_box(svg, start + i * step_width, step_width,
+			   colour(2.0 * i / steps - 1).text);
+	ez_svg_label(svg, start + 160, "start", "above the region's mean");
+	ez_svg_box(svg, start + 360, step_width, NO_DATA);
+	ez_svg_label(svg, start + 380, "start", "no count");
+	ez_svg_underline(svg, start + 470, step_width);
+	ez_svg_label(svg, start + 490, "start", "marked: point at the cell");
+	svg->y += EZ_SVG_LINE + EZ_SVG_LINE / 4;
+
+	if (map->slots_per_column > 1)
+		ez_svg_paragraph(svg, "start",
+				 ez_word_of("A column holds %" PRIu64
+					    " %s, and shows the one farthest from the mean.",
+					    map->slots_per_column,
+					    map->report->view == EZ_BY_THREAD ? "threads" : "ranks")
+					 .text);
+	const struct ez_names *notes = &map->ranking->summary->notes;
+	for (size_t i = 0; i < notes->count; i++)
+		ez_svg_paragraph(svg, "start", notes->names[i]);
+}
+
+static void place_groups(struct map *map)
+{
+	const struct ez_report *report = map->report;
+	const bool by_rank = report->view != EZ_BY_THREAD;
+	map->slot_of_group = EZ_ZEROED(report->group_count, uint64_t);
+	map->slots = by_rank ? (uint64_t)report->size : 0;
+	for (size_t i = 0; i < report->group_count; i++) {
+		const int64_t rank = report->groups[i].process->rank;
+		map->slot_of_group[i] =
+			by_rank && rank != EZ_UNKNOWN ? (uint64_t)rank : map->slots++;
+	}
+	const uint64_t last = map->slots ? map->slots - 1 : 0;
+	map->slots_per_column = last / MOST_COLUMNS + 1;
+	map->columns = (int)(last / map->slots_per_column) + 1;
+	for (size_t i = 0; by_rank && i < report->missing_count; i++)
+		for (uint64_t column = (uint64_t)report->missing[i].first / map->slots_per_column;
+		     column <= (uint64_t)report->missing[i].last / map->slots_per_column; column++)
+			map->lacks_rank[column] = true;
+	map->cell_width = MAP_WIDTH / map->columns;
+	if (map->cell_width > WIDEST_CELL)
+		map->cell_width = WIDEST_CELL;
+}
+
+void ez_print_heat_map(const struct ez_ranking *ranking, const struct ez_report *report)
+{
+	struct map map = {.ranking = ranking, .report = report};
+	place_groups(&map);
+	size_t longest = 0;
+	for (size_t i = 0; i < ranking->count; i++) {
+		char *label = label_of(ranking->regions[i]->region);
+		longest = strlen(label) > longest ? strlen(label) : longest;
+		free(label);
+		map.largest_share =
+			fmax(map.largest_share, share_of(ranking->regions[i], ranking->cost));
+	}
+	map.left = EZ_SVG_MARGIN + (int)(EZ_SVG_CHARACTER * (double)longest) + 8;
+	map.right = map.left + map.columns * map.cell_width;
+	ez_svg_start(&map.svg,
+		     map.right + SUMMARY_WIDTH > MAP_WIDTH ? map.right + SUMMARY_WIDTH : MAP_WIDTH);
+	draw_top(&map);
+
+	const struct ez_measures *measures = report->measures;
+	if (ranking->cost)
+		draw_measure(&map, ranking->cost);
+	for (int ratios = 0; ratios <= 1; ratios++)
+		for (size_t i = 0; i < measures->count; i++)
+			if ((measures->all[i]->kind == EZ_RATIO) == ratios &&
+			    measures->all[i] != ranking->cost)
+				draw_measure(&map, measures->all[i]);
+	ez_svg_finish(&map.svg);
+	free(map.slot_of_group);
+}

@@ -1,0 +1,97 @@
+#include "report/measures.h"
+
+#include "common/lists.h"
+#include "lib/tool.h"
+
+static bool grows_while_spinning(const char *name, const char *meaning)
+{
+	static const char *const events[] = {"task-clock", "cycles", "instructions", "branches",
+					     "loads"};
+	for (size_t i = 0; name && i < sizeof(events) / sizeof(*events); i++)
+		if (ez_is_event(events[i], name, meaning))
+			return true;
+	return false;
+}
+
+/* The letter keeps an event apart from a ratio of the same name. */
+static struct ez_measure *measure_named(struct ez_measures *measures, char letter, const char *name)
+{
+	if (!measures->numbers)
+		measures->numbers = json_object();
+	char *key = ez_format("%c%s", letter, name ? name : "");
+	ez_lower(key, key, strlen(key));
+	const size_t number = ez_number_of(measures->numbers, key);
+	free(key);
+	if (number == measures->count) {
+		struct ez_measure *measure = ez_need(malloc(sizeof(*measure)));
+		*measure = (struct ez_measure){.number = number, .name = ez_copy(name)};
+		*EZ_APPEND(measures->all, measures->count) = measure;
+	}
+	return measures->all[number];
+}
+
+struct ez_measure *ez_event_measure(struct ez_measures *measures, const struct ez_event_info *event)
+{
+	const size_t known = measures->count;
+	struct ez_measure *measure = measure_named(measures, event->name ? 'e' : '-', event->name);
+	const bool learns_meaning = event->meaning && !measure->meaning;
+	if (learns_meaning)
+		measure->meaning = ez_copy(event->meaning);
+	if (!measure->unit)
+		measure->unit = ez_copy(event->unit);
+	if (event->node_wide)
+		measure->kind = EZ_NODE_WIDE;
+	if (measure->number == known || learns_meaning) {
+		measure->is_wall_clock = ez_measure_is(measure, "wall-clock");
+		measure->grows_while_spinning =
+			grows_while_spinning(measure->name, measure->meaning);
+	}
+	return measure;
+}
+
+struct ez_measure *ez_ratio_measure(struct ez_measures *measures, const struct ez_ratio *ratio)
+{
+	struct ez_measure *measure = measure_named(measures, 'r', ratio->name);
+	measure->kind = EZ_RATIO;
+	measure->ratio = ratio;
+	measure->grows_while_spinning = grows_while_spinning(ratio->dividend, NULL) ||
+					grows_while_spinning(ratio->divisor, NULL);
+	return measure;
+}
+
+bool ez_measure_is(const struct ez_measure *measure, const char *event)
+{
+	return measure->name && measure->kind != EZ_RATIO &&
+	       ez_is_event(event, measure->name, measure->meaning);
+}
+
+int ez_compare_measures(const struct ez_measure *first, const struct ez_measure *second)
+{
+	const int order = EZ_COMPARE(first->kind == EZ_RATIO, second->kind == EZ_RATIO);
+	return order ? order : EZ_COMPARE(first->number, second->number);
+}
+
+const struct ez_measure *ez_find_measure(const struct ez_measures *measures, const char *name)
+{
+	const struct ez_measure *synonym = NULL;
+	for (size_t i = 0; i < measures->count; i++) {
+		const struct ez_measure *measure = measures->all[i];
+		if (measure->name && ez_same_name(name, measure->name))
+			return measure;
+		if (!synonym && ez_measure_is(measure, name))
+			synonym = measure;
+	}
+	return synonym;
+}
+
+void ez_measures_free(struct ez_measures *measures)
+{
+	for (size_t i = 0; i < measures->count; i++) {
+		free(measures->all[i]->name);
+		free(measures->all[i]->unit);
+		free(measures->all[i]->meaning);
+		free(measures->all[i]);
+	}
+	free(measures->all);
+	json_decref(measures->numbers);
+}

@@ -1,0 +1,137 @@
+#include "report/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/lists.h"
+#include "report/file.h"
+
+#define LAST_DATE 1e11
+#define POLL_MICROSECONDS 10000
+
+static double read_date(struct ez_reader *reader, const json_t *value, const char *name)
+{
+	const double seconds = json_number_value(value);
+	ez_require(reader, json_is_number(value) && seconds >= 0 && seconds < LAST_DATE, name);
+	return seconds;
+}
+
+static const char *text_or_empty(struct ez_reader *reader, const json_t *value, const char *name)
+{
+	return ez_is_absent(value) ? "" : ez_read_text(reader, value, name);
+}
+
+static const char *read_command(struct ez_reader *reader, const json_t *words)
+{
+	struct ez_owner memory = {0};
+	struct ez_reader word_reader = {NULL, &memory};
+	char *command;
+	size_t size;
+	FILE *out = ez_need(open_memstream(&command, &size));
+	for (size_t i = 0; i < json_array_size(words); i++)
+		fprintf(out, "%s%s", i ? " " : "",
+			ez_read_text(&word_reader, json_array_get(words, i), "command"));
+	fclose(out);
+	ez_require(reader, !word_reader.bad, "command");
+	ez_owner_free(&memory);
+	return ez_own(reader->memory, ez_need(command));
+}
+
+static void read_settings(struct ez_reader *reader, const json_t *head, struct ez_process *process)
+{
+	process->command = read_command(reader, ez_read_list(reader, EZ_MEMBER(head, "command")));
+	process->caller_depth = ez_read_number(reader, UINT64_MAX, EZ_MEMBER(head, "caller_depth"));
+	const json_t *labels = json_object_get(head, "labels");
+	process->series = text_or_empty(reader, EZ_MEMBER(labels, "series"));
+	process->repetition = text_or_empty(reader, EZ_MEMBER(labels, "run"));
+	process->pass = text_or_empty(reader, EZ_MEMBER(labels, "pass"));
+
+	const json_t *ratios = ez_read_list(reader, EZ_MEMBER(head, "ratios"));
+	process->ratio_count = json_array_size(ratios);
+	process->ratios = ez_own(reader->memory, EZ_ZEROED(process->ratio_count, const char *));
+	for (size_t i = 0; i < process->ratio_count; i++)
+		process->ratios[i] = ez_read_text(reader, json_array_get(ratios, i), "ratios");
+}
+
+char *ez_read_process(const char *path, struct ez_process *process)
+{
+	char *problem;
+	struct stat status;
+	json_t *head = ez_load_file(path, EZ_HEAD, &status, &problem);
+	if (!head)
+		return problem;
+
+	*process = (struct ez_process){.file_size = (size_t)status.st_size, .inode = status.st_ino};
+	struct ez_reader *reader = &(struct ez_reader){NULL, &process->memory};
+	process->path = ez_own(reader->memory, ez_copy(path));
+	process->id = text_or_empty(reader, EZ_MEMBER(head, "id"));
+	process->job = ez_read_text(reader, EZ_MEMBER(head, "job"));
+	process->job_certain = ez_read_flag(reader, EZ_MEMBER(head, "job_certain"));
+	process->launch = ez_read_text(reader, EZ_MEMBER(head, "launch"));
+	process->rank = ez_read_optional_number(reader, EZ_MEMBER(head, "rank"));
+	process->ranks = ez_read_optional_number(reader, EZ_MEMBER(head, "ranks"));
+	process->host = ez_read_text(reader, EZ_MEMBER(head, "host"));
+	process->cpu = text_or_empty(reader, EZ_MEMBER(head, "cpu"));
+	process->pid = (int64_t)ez_read_number(reader, INT32_MAX, EZ_MEMBER(head, "pid"));
+	process->program = ez_read_text(reader, EZ_MEMBER(head, "program"));
+	process->executable = (struct ez_module){
+		process->program, ez_read_optional_text(reader, EZ_MEMBER(head, "build_id")),
+		ez_read_optional_number(reader, EZ_MEMBER(head, "program_size")),
+		ez_read_optional_number(reader, EZ_MEMBER(head, "program_modified"))};
+	process->started = read_date(reader, EZ_MEMBER(head, "started"));
+	process->written = read_date(reader, EZ_MEMBER(head, "written"));
+	process->finished = ez_read_flag(reader, EZ_MEMBER(head, "finished"));
+	process->ended = json_is_true(json_object_get(head, "ended"));
+	process->placeholder = json_is_true(json_object_get(head, "placeholder"));
+	process->openmp_spins = json_is_true(json_object_get(head, "openmp_spins"));
+	process->thread_count = ez_read_optional_number(reader, EZ_MEMBER(head, "thread_count"));
+	ez_require(reader, process->thread_count <= INT32_MAX, "thread_count");
+	process->unrecorded = ez_read_number(reader, UINT64_MAX, EZ_MEMBER(head, "unrecorded"));
+	read_settings(reader, head, process);
+	json_decref(head);
+	return ez_finish_reading(reader);
+}
+
+static bool is_dead_here(const struct ez_process *process)
+{
+	struct utsname machine;
+	if (uname(&machine) != 0 || strcmp(machine.nodename, process->host) != 0)
+		return false;
+	char path[64], line[256] = "";
+	snprintf(path, sizeof(path), "/proc/%d/stat", (int)process->pid);
+	FILE *file = fopen(path, "re");
+	if (!file)
+		return true;
+	const char *name_end = fgets(line, sizeof(line), file) ? strrchr(line, ')') : NULL;
+	fclose(file);
+	return !name_end || strncmp(name_end, ") Z", 3) == 0;
+}
+
+bool ez_await_last_snapshot(const struct ez_process *process, time_t deadline)
+{
+	if (process->finished || process->ended || !is_dead_here(process))
+		return false;
+	for (struct timespec now;; usleep(POLL_MICROSECONDS)) {
+		const int file = open(process->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+		if (file < 0)
+			return true;
+		const bool locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+		struct stat opened, named;
+		const bool replaced = fstat(file, &opened) != 0 ||
+				      stat(process->path, &named) != 0 ||
+				      named.st_ino != opened.st_ino;
+		close(file);
+		clock_gettime(CLOCK_MONOTONIC, &now);
+		if (now.tv_sec > deadline)
+			return true;
+		/* A file system may give a later snapshot the same inode number. */
+		if (!locked && !replaced)
+			return named.st_ino != process->inode ||
+			       (size_t)named.st_size != process->file_size;
+	}
+}

@@ -1,0 +1,38 @@
+/* What the head of a file says of its process. docs/record-format.md explains the members. */
+#ifndef EZ_REPORT_PROCESS_H
+#define EZ_REPORT_PROCESS_H
+
+#include <sys/types.h>
+
+#include "common/places.h"
+#include "report/members.h"
+
+struct ez_process {
+	const char *path, *id, *job, *launch, *host, *program;
+	const char *command, *cpu;		/* "" if unknown */
+	const char *series, *repetition, *pass; /* the labels of ezpm measure, or "" */
+	struct ez_module executable;
+	size_t ratio_count;
+	const char **ratios;
+	int64_t rank, ranks, pid;
+	int64_t thread_count;
+	double started, written;
+	bool job_certain, finished, ended, placeholder, openmp_spins;
+	uint64_t caller_depth, unrecorded;
+
+	size_t file_size;
+	ino_t inode;
+	size_t run; /* which of the runs under its job's id it belongs to */
+	struct ez_owner memory;
+};
+
+/* Returns null, or what is wrong with the file, to be freed; then the process holds no memory. */
+char *ez_read_process(const char *path, struct ez_process *process);
+
+/*
+ * If the process has just died on this host, waits for its last snapshot until the deadline, in
+ * seconds of CLOCK_MONOTONIC. Returns whether its file is no longer the one that was read.
+ */
+bool ez_await_last_snapshot(const struct ez_process *process, time_t deadline);
+
+#endif
