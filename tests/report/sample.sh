@@ -10,6 +10,11 @@ sed '/^Note/,$d' out | diff -u - <(
 	cat <<'END'
 imbalance: 2 ranks, 4 threads, 1 host, started 2026-12-25 20:26:03
 
+page-faults, and its share of all regions:
+SHARE  TOTAL  IMBALANCE  REGION
+  82%    900        78%  MAIN__._omp_fn.0+0x190
+  18%    200         0%  MAIN__._omp_fn.0+0x1d2
+
 MAIN__._omp_fn.0+0x190: 4 intervals in 4 threads
 EVENT                   TOTAL     MEAN      MIN AT         MAX AT    IMBALANCE
 page-faults               900      225      100 r0.t0      400 r1.t1  78% ███▉

@@ -28,9 +28,9 @@ shows out 'r1 a 140 █████ 70 50 r1.t0 90 r1.t1 29%'
 report 0 sum --by thread
 shows out 'r0.t0 a 40 ██▎ 2 20 10 30'
 report 0 sum --csv
-shows out ' "f\+0x10",,,"f","e",,"thread",,,,,200,50,4,0.8,20,0,"a",100,1,90,1,"a",101,1,5,5,0,0,0,10,90, '
+shows out ' "f\+0x10",,,"f","e",,"thread",,,,,200,50,4,0.8,20,0,"a",100,1,90,1,"a",101,1,5,5,0,0,0,10,90,,"line",,0,,1,4,4 '
 report 0 sum --svg
-shows out "fill='#6099cc'><title>r0: 60<.*fill='#dc6254'><title>r1: 140<"
+shows out "fill='#3b83c4'><title>r0: 60<.*fill='#d63f2e'><title>r1: 140<"
 
 # A node-wide event: one thread stands for each host, however the ranks are dealt out.
 for each in 0:a:100 1:b:300 2:a:120 3:b:290; do
@@ -89,7 +89,7 @@ gives 'row(null) | [.region, .total, .failed]' '["g+0x20",null,1]'
 gives '[.failures, .dropped, .job.unfinished]' \
 	'[[{"cause":"first cause","intervals":5}],[{"event":"d","cause":"d: no room","processes":1}],1]'
 report 0 marks --csv
-shows out ',estimated failed partial unfinished .*,dropped partial unfinished '
+shows out ',estimated failed partial unfinished,.*,dropped partial unfinished,'
 report 0 marks
 shows out 'e ~!\* 50 .* 1 exact, 2 estimated, 4 failed'
 report 0 marks --by thread
