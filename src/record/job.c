@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/sys.h"
-#include "lib/text.h"
+#include "lib/tool.h"
+#include "record/proc.h"
 
 #define MAX_ANCESTORS 32
 
@@ -65,13 +65,9 @@ static void add_transport_key(struct rec_job *job)
 
 static int parent_of(int pid)
 {
-	char path[64], status[512];
+	struct rec_status status;
 
-	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
-	if (ez_sys_read_file(path, status, sizeof(status)) < 0)
-		return 0;
-	const char *name_end = strrchr(status, ')');
-	return name_end ? (int)strtol(name_end + strlen(") S"), NULL, 10) : 0;
+	return rec_read_status(pid, &status) ? status.parent : 0;
 }
 
 /* Hydra puts no job id in the environment, but gives all proxies of a job one mpiexec address. */
@@ -80,10 +76,9 @@ static bool add_hydra_address(struct rec_job *job)
 	int pid = getppid();
 
 	for (int level = 0; level < MAX_ANCESTORS && pid > 0; level++, pid = parent_of(pid)) {
-		char path[64], words[4096];
-		snprintf(path, sizeof(path), "/proc/%d/cmdline", pid);
-		long size = ez_sys_read_file(path, words, sizeof(words));
-		if (size <= 0 || !strstr(words, "hydra_pmi_proxy"))
+		char words[4096];
+		size_t size = rec_read_proc(pid, "cmdline", words, sizeof(words));
+		if (!strstr(words, "hydra_pmi_proxy"))
 			continue;
 		const char *option = words;
 		for (const char *word = words; word < words + size; word += strlen(word) + 1) {
@@ -102,6 +97,23 @@ static void add_slurm_step(struct rec_job *job)
 		add_variable(job, "SLURM_STEP_ID");
 }
 
+/* The first of these that is set tells the jobs of a PMI launcher apart. */
+static void add_pmi_job(struct rec_job *job)
+{
+	if (add_variable(job, "I_MPI_HYDRA_UUID") || add_hydra_address(job) ||
+	    add_variable(job, "PALS_APID"))
+		return;
+	/* Flux numbers jobs by the time since its instance started, so two instances may agree. */
+	if (getenv("FLUX_TASK_RANK") && add_variable(job, "FLUX_JOB_ID")) {
+		add_variable(job, "SLURM_JOB_ID");
+		return;
+	}
+	/* On Cray, Slurm's PMI_JOBID lacks the step. */
+	bool known = add_variable(job, "PMI_JOBID") || add_variable(job, "PMIX_NAMESPACE");
+	if (known || (number_in("SLURM_PROCID") == job->rank && !getenv("HYDI_CONTROL_FD")))
+		add_slurm_step(job);
+}
+
 /* Slurm comes last: another launcher inside its allocation inherits the variables of one task. */
 void rec_job_identify(struct rec_job *job, const char *launch)
 {
@@ -114,10 +126,7 @@ void rec_job_identify(struct rec_job *job, const char *launch)
 			add_variable(job, "OMPI_MCA_ess_base_jobid");
 		add_transport_key(job);
 	} else if (take_rank(job, "pmi", "PMI_RANK", "PMI_SIZE")) {
-		if (!add_variable(job, "I_MPI_HYDRA_UUID") && !add_hydra_address(job) &&
-		    !add_variable(job, "PMI_JOBID") && !add_part(job, space) &&
-		    number_in("SLURM_PROCID") == job->rank && !getenv("HYDI_CONTROL_FD"))
-			add_slurm_step(job);
+		add_pmi_job(job);
 	} else if (take_rank(job, "pmix", "PMIX_RANK",
 			     slurm_pmix ? "SLURM_STEP_NUM_TASKS" : NULL)) {
 		add_part(job, space);

@@ -47,7 +47,7 @@ echo "Only --pcp loads PCP, and its settings stay out of the program's environme
 mkfifo orders orders2 orders3
 "$ezpm" record -o plain "$counting" obey <orders &
 exec 3>orders
-folder=plain eventually 1 query length
+folder=plain eventually false query '.[].placeholder'
 ! grep libpcp /proc/$!/maps || fail "PCP was loaded"
 exec 3>&-
 wait $!
@@ -58,10 +58,15 @@ PMI_RANK=0 "$ezpm" record --pcp -e steps::a.b,steps::a-b "$counting" obey <order
 pid=$!
 PMI_RANK=1 "$ezpm" record --pcp "$counting" obey <orders2 &
 other=$!
-"$ezpm" record --pcp -o small "$process" full-disk stay <orders3 2> >(cat >full) &
+mkdir -p lost/mmv
+PCP_TMP_DIR=$PWD/lost "$ezpm" record --pcp -o small "$counting" obey <orders3 2>full &
 starved=$!
 exec 3>orders 4>orders2 5>orders3
 own=mmv.ezpm.pid$pid
+
+folder=small eventually false query '.[].placeholder'
+rmdir lost/mmv
+printf 'set faults\nfirst 1\n' >&5
 
 echo "Two ranks publish known counts."
 printf 'set page-faults\nfirst 100\nfirst 50\n' >&3
@@ -89,11 +94,14 @@ equal "$now" "first 161"
 equal "$(values "$own.events.minor_faults")" "second 30"
 equal "$(values "$own.events.steps_node")" "first 5"
 equal "$(values "$own.status.intervals")" "first 4 second 2"
-equal "$(values "$own.status.failed")" "first 0 second 1"
+equal "$(values "$own.status.failed")" "first 0 second 0" # the events of -e still counted
+printf 'set nonsense\nfirst 1\n' >&4
+eventually "second 0 first 1" values "mmv.ezpm.pid$other.status.failed"
 equal "$(values "$own.status.estimated")" "first 0 second 0"
 says <(info -d "$own.events.task_clock") "Units: nanosec"
 
-echo "A full disk is survived."
+echo "A folder that cannot be written is survived."
+folder=small eventually 1 query 'total("page-faults")'
 exec 5>&-
 wait $starved
 eventually 1 grep -c "could not publish" full
@@ -104,10 +112,11 @@ wait $other || :
 ! info mmv | grep "pid$other" || fail "stale metrics"
 equal "$(info -m "$own.events.page_faults")" "$id"
 
-echo "A finished one leaves no file, and the next one clears away a killed one's."
+echo "Neither leaves a file, and the next one clears away that of a collector that was killed."
 exec 3>&-
 wait $pid
-equal "$(ls -A pcp/mmv)" "ezpm_$other"
+eventually "" ls -A pcp/mmv
+touch "pcp/mmv/ezpm_$other"
 "$ezpm" record --pcp "$process" hang &
 eventually "ezpm_$!" ls -A pcp/mmv
 
@@ -116,5 +125,5 @@ echo "Estimates are marked, and what is beyond PCP's limit is counted."
 own=mmv.ezpm.pid$!
 eventually 334 values "$own.status.unpublished"
 info -f "$own.status.estimated" >out
-equal "$(grep -c 'value 0' out) $(grep 'value 1' out | xargs)" '1665 inst [1 or a_twin+0x0#2] value 1'
+equal "$(grep -c 'value 0' out) $(grep 'value 1' out | xargs)" '1665 inst [1 or a_twin#2] value 1'
 equal "$(info -f "$own.events.e4k_odd" | grep -c 'value 3')" 1666

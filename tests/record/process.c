@@ -140,13 +140,16 @@ static void signals(char **unused)
 	CHECK_OK(sigwait(&blocked, &received));
 }
 
-/* With an argument, it stays until its input ends. */
+/* [FOLDER]: renames that, so that no file can be written there. */
 static void full_disk(char **arguments)
 {
 	CHECK_OK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100}));
 	start(0);
-	if (arguments[0])
-		CHECK_EQUAL(getchar(), EOF);
+	if (arguments[0]) {
+		char unique[] = "movedXXXXXX";
+		CHECK(mkdtemp(unique));
+		CHECK_OK(rename(arguments[0], unique));
+	}
 }
 
 static void crash(char **unused)

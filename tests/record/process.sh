@@ -61,12 +61,15 @@ mv out alone
 record 0 "$process" signals
 diff alone out
 
-echo "A full disk costs only the totals."
+echo "The program's limit on a file's size is not the recording's."
 record 0 "$process" full-disk
+equal "$(cat err) $(query '[rows.intervals, .[].finished]')" " [1,true]"
+
+echo "A folder that cannot be written costs only the totals."
+record 0 "$process" full-disk run
 says err "the latest totals are lost"
-equal "$(ls -A run)" ""
 head -c 1000 /dev/zero >log
-"$ezpm" record -o run "$process" full-disk 2>>log || fail "its warning killed the program"
+"$ezpm" record -o run "$process" full-disk run 2>>log || fail "its warning killed the program"
 
 echo "A program that hangs is saved, and then left alone."
 folder=hung eventually 5 query 'total("page-faults")'
@@ -75,6 +78,7 @@ written=$(stat -c '%i %y' hung/*)
 echo "A snapshot of a busy program is whole, and survives SIGKILL."
 folder=busy eventually true query 'total("steps::seven") > 0'
 kill -KILL $busy
+folder=busy eventually true query '.[].ended'
 equal "$(folder=busy query '[rows | .total / .intervals], .[].finished')" $'[7,3]\nfalse'
 
 sleep 5.2

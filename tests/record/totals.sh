@@ -25,8 +25,9 @@ for file in run/*.ezpm "$srcdir"/tests/record/sample/*.ezpm; do
 	read -r a b c d _ < <(head -c -20 "$file" | gzip | tail -c 8 | od -An -tx1)
 	equal "$(tail -c 20 "$file")" "\"crc32\":\"$d$c$b$a\"}"
 done
-equal "$(query '.[] | keys_unsorted[:18], keys')" \
-	"$(folder=$srcdir/tests/record/sample query '.[] | keys_unsorted[:18], keys')"
+echo "Every member of release 1.0.0 is still there, and those of the process are in their order."
+released=$(folder=$srcdir/tests/record/sample query '.[] | keys_unsorted')
+equal "$(query ".[] | keys_unsorted | [.[:17] == $released""[:17], $released - .]")" '[true,[]]'
 
 echo "Threads that have exited keep their totals."
 record 0 "$counting" threads 3
@@ -38,10 +39,10 @@ equal "$(query '[total("page-faults"), total("steps::seven"), (.[].threads | len
 echo "Failed intervals are kept apart, with their causes."
 record 0 "$counting" failures
 equal "$(query '[rows | [.event, .kind, .intervals]]')" \
-	'[["steps::frail","exact",2],["steps::frail","failed",2],["steps::seven","exact",1],["steps::seven","failed",1]]'
-equal "$(query '[.[].threads[].tallies[] | select(.cause).intervals]')" '[1,2,2,1]'
+	'[["steps::frail","exact",2],["steps::frail","failed",2],["steps::seven","failed",1],["steps::seven","failed",1]]'
+equal "$(query '[.[].threads[].tallies[] | select(.cause).intervals]')" '[1,2,2,1,1]'
 query '.[].causes' >causes
-for cause in ezpm_initialize page-fults 'told to fail' ezpm_set_events; do
+for cause in ezpm_initialize page-fults 'told to fail' 'do not nest' ezpm_set_events; do
 	says causes "$cause"
 done
 

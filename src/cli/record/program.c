@@ -2,36 +2,44 @@
 
 #include <fcntl.h>
 #include <gelf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "common/strings.h"
 
-static int open_executable(const char *path, struct stat *status)
+static bool is_executable(const char *candidate, char path[PATH_MAX])
 {
-	if (stat(path, status) != 0 || !S_ISREG(status->st_mode) || access(path, X_OK) != 0)
-		return -1;
-	return open(path, O_RDONLY | O_CLOEXEC);
+	struct stat status;
+
+	return stat(candidate, &status) == 0 && S_ISREG(status.st_mode) &&
+	       access(candidate, X_OK) == 0 && realpath(candidate, path);
 }
 
-static int open_command(const char *command, struct stat *status)
+static bool search(const char *command, char path[PATH_MAX])
 {
 	const char *folder = getenv("PATH");
 
-	if (strchr(command, '/'))
-		return open_executable(command, status);
 	for (folder = folder ? folder : "/bin:/usr/bin";; folder++) {
 		int length = (int)strcspn(folder, ":");
-		char *path = ez_format("%.*s%s%s", length, folder, length ? "/" : "", command);
-		int fd = open_executable(path, status);
-		free(path);
+		char *candidate = ez_format("%.*s%s%s", length, folder, length ? "/" : "", command);
+		bool found = is_executable(candidate, path);
+		free(candidate);
 		folder += length;
-		if (fd >= 0 || !*folder)
-			return fd;
+		if (found || !*folder)
+			return found;
 	}
+}
+
+bool rec_find_program(const char *command, char path[PATH_MAX])
+{
+	if (strchr(command, '/') ? is_executable(command, path) : search(command, path))
+		return true;
+	snprintf(path, PATH_MAX, "%s", command);
+	return false;
 }
 
 static bool has_segment(Elf *elf, GElf_Word type)
@@ -45,7 +53,7 @@ static bool has_segment(Elf *elf, GElf_Word type)
 }
 
 /* The section of the symbol in a table of this type: SHN_UNDEF for an import; -1 if absent. */
-static int home_of(Elf *elf, GElf_Word table_type, const char *wanted)
+static int section_of(Elf *elf, GElf_Word table_type, const char *wanted)
 {
 	GElf_Shdr table;
 	GElf_Sym symbol;
@@ -68,34 +76,38 @@ static const char *obstacle_in(Elf *elf)
 	if (elf_kind(elf) != ELF_K_ELF)
 		return NULL;
 	/* The dynamic linker has no interpreter either, and runs the program named after it. */
-	if (!has_segment(elf, PT_INTERP) && home_of(elf, SHT_DYNSYM, "__tls_get_addr") <= SHN_UNDEF)
+	if (!has_segment(elf, PT_INTERP) &&
+	    section_of(elf, SHT_DYNSYM, "__tls_get_addr") <= SHN_UNDEF)
 		return "is linked statically, so the recorder cannot be loaded into it; link it "
 		       "without -static";
-	if (home_of(elf, SHT_DYNSYM, "ezpm_begin") != SHN_UNDEF &&
-	    home_of(elf, SHT_SYMTAB, "ezpm_begin") > SHN_UNDEF)
+	if (section_of(elf, SHT_DYNSYM, "ezpm_begin") != SHN_UNDEF &&
+	    section_of(elf, SHT_SYMTAB, "ezpm_begin") > SHN_UNDEF)
 		return "has libezpm.a linked into it, so the recorder cannot see its calls; "
 		       "link it with libezpm.so";
 	return NULL;
 }
 
-static bool gains_privileges(int fd, const struct stat *status)
+static bool gains_privileges(int fd)
 {
-	return ((status->st_mode & S_ISUID) && status->st_uid != getuid()) ||
-	       ((status->st_mode & S_ISGID) && status->st_gid != getgid()) ||
+	struct stat status;
+
+	if (fstat(fd, &status) != 0)
+		return false;
+	return ((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
+	       ((status.st_mode & S_ISGID) && status.st_gid != getgid()) ||
 	       (getuid() != 0 && fgetxattr(fd, "security.capability", NULL, 0) > 0);
 }
 
-const char *rec_obstacle(const char *command)
+const char *rec_obstacle(const char *path)
 {
-	struct stat status;
-	int fd = open_command(command, &status);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
 		return NULL;
 	elf_version(EV_CURRENT);
 	Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
 	const char *obstacle = obstacle_in(elf);
-	if (elf_kind(elf) == ELF_K_ELF && gains_privileges(fd, &status))
+	if (elf_kind(elf) == ELF_K_ELF && gains_privileges(fd))
 		obstacle = "gains privileges as it starts (set-user-ID, set-group-ID or file "
 			   "capabilities), so the recorder cannot be loaded into it; record a copy";
 	elf_end(elf);

@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <getopt.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -15,108 +14,20 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/record/description.h"
 #include "cli/record/program.h"
-#include "lib/lock.h"
-#include "lib/names/resolve.h"
-#include "lib/text.h"
-#include "record/publisher.h"
+#include "lib/tool.h"
+#include "record/arena.h"
+#include "record/collector/collector.h"
+#include "record/pcp/publisher.h"
 #include "record/settings.h"
-
-#define EVENTS_VARIABLE "EZPM_RECORD_EVENTS"
+#include "record/spawn.h"
 
 /* As a shell has them. */
 enum {
 	EXIT_CANNOT_RUN = 126,
 	EXIT_NOT_FOUND = 127
 };
-
-struct request {
-	const char *folder;
-	struct ez_names events;
-	const char *depth;
-	bool pcp, help;
-	char launch[17];
-};
-
-static int help(void)
-{
-	puts("Usage: ezpm record [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
-	     "Run a program that uses libezpm, and keep totals for each call of ezpm_begin.\n\n"
-	     "  -o, --output DIR      write a file for each process there (" EZ_DEFAULT_FOLDER ")\n"
-	     "  -e, --events LIST     count these too, separated by commas; may be repeated\n"
-	     "                        (default: $" EVENTS_VARIABLE ")\n"
-	     "      --caller-depth N  take the region from N calls further up, for a program\n"
-	     "                        that wraps ezpm_begin in a helper (0)\n"
-	     "      --pcp             also publish the totals to Performance Co-Pilot\n"
-	     "  -h, --help            show this help\n\n"
-	     "Example:\n"
-	     "  mpirun -n 64 ezpm record -o run -e task-clock,context-switches -- ./app\n"
-	     "  ezpm report run\n\n"
-	     "Exit status: the program's. If it does not start: 1 for a failed check, 2 for\n"
-	     "bad usage, 126 if it cannot be run, 127 if it is not found.");
-	return EZ_EXIT_YES;
-}
-
-static int take_depth(const char *text, struct request *request)
-{
-	uint64_t depth;
-	const char *rest = text;
-
-	if (!ez_take_number(&rest, 10, &depth) || *rest || depth > REC_MAX_DEPTH)
-		return ez_usage_error("--caller-depth takes a number from 0 to %d, not '%s'",
-				      REC_MAX_DEPTH, text);
-	request->depth = text;
-	return 0;
-}
-
-static int parse(int argc, char **argv, struct request *request)
-{
-	static const struct option options[] = {
-		{"output", required_argument, NULL, 'o'},
-		{"events", required_argument, NULL, 'e'},
-		{"caller-depth", required_argument, NULL, 'd'},
-		{"pcp", no_argument, NULL, 'p'},
-		{"help", no_argument, NULL, 'h'},
-		{0},
-	};
-	const char *listed = getenv(EVENTS_VARIABLE);
-	int status = 0;
-
-	for (int option;
-	     !status && (option = getopt_long(argc, argv, "+:o:e:h", options, NULL)) != -1;) {
-		if (option == 'o' && *optarg == '-') {
-			status = ez_usage_error("-o needs a folder before '%s'", optarg);
-		} else if (option == 'o') {
-			request->folder = optarg;
-		} else if (option == 'e') {
-			status = ez_split_events(optarg, &request->events);
-			if (!status && optarg[strlen(optarg) - 1] == ',' && optind < argc &&
-			    *argv[optind] != '-')
-				status = ez_usage_error(
-					"write the events without blanks, as in '%s%s'", optarg,
-					argv[optind]);
-		} else if (option == 'd') {
-			status = take_depth(optarg, request);
-		} else if (option == 'p') {
-			request->pcp = true;
-		} else if (option == 'h') {
-			request->help = true;
-			return 0;
-		} else {
-			status = ez_bad_option(option, argv);
-		}
-	}
-	if (!status && request->events.count == 0 && listed && listed[strspn(listed, " \t\r\n")])
-		status = ez_split_events(listed, &request->events);
-	if (status)
-		return status;
-	if (request->events.count > EZPM_MAX_EVENTS)
-		return ez_usage_error("%zu extra events are too many; the limit is %d",
-				      request->events.count, EZPM_MAX_EVENTS);
-	if (!*request->folder)
-		return ez_usage_error("the output folder's name is empty");
-	return optind < argc ? 0 : ez_usage_error("name the program to run");
-}
 
 /* A null value removes what an outer ezpm record has left. */
 static void set_variable(const char *name, const char *value)
@@ -125,34 +36,85 @@ static void set_variable(const char *name, const char *value)
 		ez_need(NULL);
 }
 
+static void pass(enum rec_setting setting, const char *value)
+{
+	set_variable(rec_variables[setting], value);
+}
+
+static void pass_and_free(enum rec_setting setting, char *value)
+{
+	pass(setting, value);
+	free(value);
+}
+
+static const char *passed(enum rec_setting setting)
+{
+	return ez_need(getenv(rec_variables[setting]));
+}
+
+static int pass_launch(const struct rec_request *request)
+{
+	uint64_t chance[3];
+	char *own = realpath("/proc/self/exe", NULL);
+
+	if (!own)
+		return ez_error("cannot find itself: %s; mount /proc", strerror(errno));
+	pass_and_free(REC_EZPM, own);
+	if (getrandom(chance, sizeof(chance), 0) < 0)
+		return ez_error("cannot get a random number: %s", strerror(errno));
+	pass_and_free(REC_LAUNCH, ez_format("%016" PRIx64, chance[0]));
+	pass_and_free(REC_PASSWORD, ez_format("%016" PRIx64 "%016" PRIx64, chance[1], chance[2]));
+	pass_and_free(REC_LAUNCH_PID, ez_format("%d", getpid()));
+	pass_and_free(REC_LAUNCH_UID, ez_format("%u", geteuid()));
+	pass_and_free(REC_DESCRIPTION, rec_describe_launch(request));
+	pass(REC_CALLER_DEPTH, request->caller_depth);
+	pass(REC_ONLY_REGIONS, request->default_events ? "1" : NULL);
+	pass(REC_ALL_THREADS, request->all_threads ? "1" : NULL);
+	pass(REC_WHOLE_RUN, request->whole_run ? "1" : NULL);
+	return 0;
+}
+
+/* A hardware event may open and yet read a false 0. Its trial would disturb the program. */
+static int try_event(const char *name, struct ez_failure *failure)
+{
+	struct ez_event *event;
+	int code = ez_tool_resolve(name, NULL, &event, failure);
+
+	if (code == 0 && event->family == EZ_FAMILY_CORE &&
+	    ez_trial_event(event, (struct ez_options){0}, failure) == EZ_REFUSED)
+		code = failure->code;
+	free(event);
+	return code;
+}
+
 /* A misspelt name would cost a whole job. One that this node cannot count is merely dropped. */
-static int pass_events(const struct ez_names *events)
+static int pass_events(const struct rec_request *request)
 {
 	char *lines = NULL;
 
-	for (size_t i = 0; i < events->count; i++) {
-		struct ez_event *event = NULL;
+	for (size_t i = 0; i < request->events.count; i++) {
+		const char *name = request->events.names[i];
 		struct ez_failure failure;
-		ez_lock();
-		int code = ez_resolve(events->names[i], NULL, &event, &failure);
-		ez_unlock();
-		free(event);
+		const int code = try_event(name, &failure);
+		if (code && request->default_events)
+			continue;
 		if (code == EZPM_ERR_UNKNOWN_EVENT || code == EZPM_ERR_ARGUMENT) {
 			free(lines);
 			ez_error("%s", ez_sentence(&failure).text);
 			return EZ_EXIT_USAGE;
 		}
-		ez_append(&lines, "%s%s", i ? "\n" : "", events->names[i]);
+		ez_append(&lines, "%s%s", lines ? "\n" : "", name);
+		if (code)
+			ez_append(&lines, "\t%s", ez_sentence(&failure).text);
 	}
-	set_variable(REC_ENV_EXTRAS, lines);
-	free(lines);
+	pass_and_free(REC_EVENTS, lines);
 	return 0;
 }
 
 /* Returns 0 or an errno. */
-static int try_writing(const char *folder, const char *launch)
+static int try_writing(const char *folder)
 {
-	char *path = ez_format("%s/.ezpm-probe-%s", folder, launch);
+	char *path = ez_format("%s/.ezpm-probe-%s", folder, passed(REC_LAUNCH));
 	void (*handler)(int) = signal(SIGXFSZ, SIG_IGN);
 	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	int error = fd < 0 || write(fd, "", 1) != 1 ? errno : 0;
@@ -184,7 +146,7 @@ static int make_folder(const char *folder)
 	return error == EEXIST ? 0 : error;
 }
 
-static int pass_folder(const struct request *request)
+static int pass_folder(const struct rec_request *request)
 {
 	char absolute[PATH_MAX];
 	int error = make_folder(request->folder);
@@ -194,11 +156,13 @@ static int pass_folder(const struct request *request)
 	if (!error && strlen(absolute) > PATH_MAX - NAME_MAX)
 		error = ENAMETOOLONG;
 	if (!error)
-		error = try_writing(absolute, request->launch);
+		error = try_writing(absolute);
 	if (error)
 		return ez_error("cannot write to the folder '%s': %s; choose another with -o",
 				request->folder, strerror(error));
-	set_variable(REC_ENV_FOLDER, absolute);
+	pass(REC_FOLDER, absolute);
+	pass_and_free(REC_PLACEHOLDER,
+		      ez_format("%s/launch.%s.ezpm", absolute, passed(REC_LAUNCH)));
 	return 0;
 }
 
@@ -206,12 +170,12 @@ static int pass_folder(const struct request *request)
 static bool find_module(const char *name, char path[PATH_MAX])
 {
 	static const char *const places[] = {".", ".libs", "../lib/ezpm", "../lib64/ezpm"};
-	char own[PATH_MAX], *slash = realpath("/proc/self/exe", own) ? strrchr(own, '/') : NULL;
+	const char *own = passed(REC_EZPM), *slash = strrchr(own, '/');
 	const char *sources = EZ_SOURCE_DIR; /* a folder beside the modules */
 	size_t count = sizeof(places) / sizeof(*places);
 	bool found = false;
 
-	for (size_t i = slash ? 0 : count; !found && i <= count; i++) {
+	for (size_t i = 0; !found && i <= count; i++) {
 		char *candidate =
 			i < count
 				? ez_format("%.*s/%s/%s", (int)(slash - own), own, places[i], name)
@@ -255,11 +219,11 @@ static char *pcp_folder(const struct rec_publisher *publisher)
 	return folder;
 }
 
-static int pass_pcp(const struct request *request)
+static int pass_pcp(const struct rec_request *request)
 {
 	char module[PATH_MAX], absolute[PATH_MAX];
 
-	set_variable(REC_ENV_PCP_MODULE, NULL);
+	pass(REC_PCP_MODULE, NULL);
 	if (!request->pcp)
 		return 0;
 	if (!find_module("recorder-pcp.so", module))
@@ -273,62 +237,88 @@ static int pass_pcp(const struct request *request)
 	char *folder = pcp_folder(publisher);
 	if (!folder)
 		return ez_error("PCP is not set up here: install it, or set PCP_TMP_DIR");
-	int error = realpath(folder, absolute) ? try_writing(absolute, request->launch) : errno;
+	int error = realpath(folder, absolute) ? try_writing(absolute) : errno;
 	if (error) {
 		ez_error("cannot write to PCP's folder '%s': %s; as root, create it with "
 			 "mode 1777, or else set PCP_TMP_DIR",
 			 folder, strerror(error));
 	} else {
-		set_variable(REC_ENV_PCP_MODULE, module);
-		set_variable(REC_ENV_PCP_FOLDER, absolute);
+		pass(REC_PCP_MODULE, module);
+		pass(REC_PCP_FOLDER, absolute);
 	}
 	free(folder);
 	return error ? EZ_EXIT_NO : 0;
 }
 
 /* For a program that was not found. */
-static const char *advice(const struct request *request, char **command)
+static const char *advice(const struct rec_request *request)
 {
+	char **command = request->command;
+
 	if (!strchr(command[0], '/') && access(command[0], X_OK) == 0)
 		return "; put ./ before the name of a program in this folder";
 	if (strchr(command[0], '='))
 		return "; set variables before 'ezpm record', or through env";
-	if (!strchr(command[0], '/') && request->events.count > 0 && command[1])
+	if (!strchr(command[0], '/') && !request->default_events && command[1])
 		return "; if it is an event, join it to the others with a comma";
 	return "";
 }
 
-static int run(struct request *request, char **command)
+/* The placeholder also keeps the collector waiting for this process, through every exec. */
+static int start_collector(const char *program)
 {
-	const char *obstacle = rec_obstacle(command[0]);
-	uint64_t chance;
+	static struct rec_identity identity = {
+		.binary = {.size = REC_UNKNOWN, .modified = REC_UNKNOWN}, .placeholder = true};
+	int error = rec_read_settings() ? rec_arena_create() : ENOMEM;
+
+	if (error == EFBIG)
+		return ez_error("the limit on a file's size leaves no room for the totals; raise "
+				"it to 200 kB or more with ulimit -f");
+	if (error)
+		return ez_error("cannot start the process that writes the files: %s",
+				strerror(error));
+	rec_identify(&identity);
+	snprintf(identity.program, sizeof(identity.program), "%s", program);
+	struct rec_head *head = rec_arena_start_log(&identity);
+	if (head) {
+		head->finished = true;
+		head->thread_count = 1;
+	}
+	if (!head || !rec_arena_ask(head))
+		return ez_error("cannot share memory with the process that writes the files");
+	return 0;
+}
+
+static int run(const struct rec_request *request)
+{
+	char *const *command = request->command;
+	char program[PATH_MAX];
+	const char *obstacle = rec_find_program(command[0], program) ? rec_obstacle(program) : NULL;
 	int status;
 
 	if (obstacle)
 		return ez_error("'%s' %s", command[0], obstacle);
-	if (getrandom(&chance, sizeof(chance), 0) < 0)
-		return ez_error("cannot get a random number: %s", strerror(errno));
-	snprintf(request->launch, sizeof(request->launch), "%016" PRIx64, chance);
-	if ((status = pass_events(&request->events)) || (status = pass_recorder()) ||
-	    (status = pass_pcp(request)) || (status = pass_folder(request)))
+	if ((status = pass_launch(request)) || (status = pass_events(request)) ||
+	    (status = pass_recorder()) || (status = pass_pcp(request)) ||
+	    (status = pass_folder(request)) || (status = start_collector(program)))
 		return status;
-	set_variable(REC_ENV_LAUNCH, request->launch);
-	set_variable(REC_ENV_DEPTH, request->depth);
 
 	execvp(command[0], command);
 	int error = errno;
 	ez_error("cannot run '%s': %s%s", command[0], strerror(error),
-		 error == ENOENT ? advice(request, command) : "");
+		 error == ENOENT ? advice(request) : "");
 	return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
 int ez_record_main(int argc, char **argv)
 {
-	struct request request = {.folder = EZ_DEFAULT_FOLDER};
-	int status = parse(argc, argv, &request);
+	struct rec_request request;
 
-	if (!status)
-		status = request.help ? help() : run(&request, argv + optind);
-	ez_names_free(&request.events);
+	if (argc == 2 && strcmp(argv[1], REC_COLLECTOR_OPTION) == 0)
+		return rec_collect();
+	int status = rec_parse_request(argc, argv, &request);
+	if (status == EZ_GO_ON)
+		status = run(&request);
+	rec_free_request(&request);
 	return status;
 }

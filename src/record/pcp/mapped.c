@@ -60,8 +60,8 @@ int rec_mapped_draft(struct rec_mapped *file, const char *folder, const mmv_metr
 	const mmv_stats_flags_t flags = MMV_FLAG_NOPREFIX | MMV_FLAG_PROCESS | MMV_FLAG_SENTINEL;
 	struct stat status;
 
-	snprintf(file->path, sizeof(file->path), "%s/" PREFIX "%d", folder, getpid());
-	snprintf(file->draft_path, sizeof(file->draft_path), "%s/." PREFIX "%d", folder, getpid());
+	snprintf(file->path, sizeof(file->path), "%s/" PREFIX "%d", folder, file->pid);
+	snprintf(file->draft_path, sizeof(file->draft_path), "%s/." PREFIX "%d", folder, file->pid);
 	int error = check_room(file->draft_path, metric_count, regions->count);
 	if (error)
 		return error;
@@ -72,11 +72,13 @@ int rec_mapped_draft(struct rec_mapped *file, const char *folder, const mmv_metr
 		unlink(file->draft_path);
 		return error;
 	}
+	/* The agent drops the metrics once this process is gone, and that must be the program. */
+	((volatile mmv_disk_header_t *)address)->process = file->pid;
 	file->draft = (struct rec_mapping){address, (size_t)status.st_size};
 	return 0;
 }
 
-/* A killed process cannot remove its own file. */
+/* A collector that was killed has left its files. */
 static bool is_orphan(const char *name)
 {
 	char *end;
@@ -101,7 +103,7 @@ static int cluster_in(DIR *folder, const char *name)
 }
 
 /* Returns 0 if there is none. */
-static int free_cluster(DIR *folder)
+static int free_cluster(DIR *folder, pid_t pid)
 {
 	bool taken[CLUSTERS] = {false};
 
@@ -116,7 +118,7 @@ static int free_cluster(DIR *folder)
 	}
 	/* From the pid on, so that the next job does not take up the last one's ids. */
 	for (int step = 0; step < CLUSTERS; step++) {
-		int choice = (getpid() + step) % CLUSTERS;
+		int choice = (pid + step) % CLUSTERS;
 		if (!taken[choice])
 			return FIRST_CLUSTER + choice;
 	}
@@ -137,7 +139,7 @@ static bool lock(DIR *folder)
 /* Under the folder's lock, so that a search for a free cluster sees each file. */
 static int put_in_place(struct rec_mapped *file, DIR *folder)
 {
-	int cluster = file->cluster ? file->cluster : free_cluster(folder);
+	int cluster = file->cluster ? file->cluster : free_cluster(folder, file->pid);
 
 	if (!cluster)
 		return EUSERS;

@@ -1,4 +1,4 @@
-/* This process's file of memory-mapped values, in PCP's folder. */
+/* A process's file of memory-mapped values, in PCP's folder. */
 #ifndef REC_PCP_MAPPED_H
 #define REC_PCP_MAPPED_H
 
@@ -7,8 +7,9 @@
 
 #include <pcp/mmv_stats.h>
 
-/* Starts as {0}. */
+/* Starts with only the pid. */
 struct rec_mapped {
+	pid_t pid;
 	char path[PATH_MAX], draft_path[PATH_MAX];
 	int cluster;
 	struct rec_mapping {
@@ -25,7 +26,6 @@ int rec_mapped_draft(struct rec_mapped *file, const char *folder, const mmv_metr
 		     unsigned metric_count, const mmv_indom2_t *regions);
 int rec_mapped_show_draft(struct rec_mapped *file, const char *folder_path);
 
-/* A signal handler may call this. */
 void rec_mapped_remove(struct rec_mapped *file);
 
 #endif

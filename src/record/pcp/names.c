@@ -40,19 +40,46 @@ void rec_printable(char *text)
 			*text = '?';
 }
 
-void rec_region_name(char *name, const struct rec_site *site, unsigned attempt)
+static void name_site(char *name, const struct rec_recording *recording, int32_t index)
+{
+	const struct rec_site *site = rec_at(recording, REC_SITE, index);
+
+	for (unsigned i = site->frame_count; i-- > 0;) {
+		const struct rec_frame *frame = &site->frames[i];
+		struct rec_symbol symbol = recording->places[index].symbols[i];
+		if (!symbol.function && frame->module != REC_NONE) {
+			const struct rec_module *module =
+				rec_at(recording, REC_MODULE, frame->module);
+			const char *slash = strrchr(module->path, '/');
+			symbol = (struct rec_symbol){slash ? slash + 1 : module->path,
+						     frame->address};
+		} else if (!symbol.function) {
+			symbol = (struct rec_symbol){"unknown", frame->address};
+		}
+		size_t length = strlen(name);
+		snprintf(name + length, LONGEST - length, "%s%.100s+0x%" PRIx64, length ? ">" : "",
+			 symbol.function, symbol.offset);
+	}
+}
+
+static void name_path(char *name, const struct rec_recording *recording, int32_t index)
+{
+	const struct rec_region *region = rec_at(recording, REC_REGION, index);
+
+	if (region->parent != REC_NONE)
+		name_path(name, recording, region->parent);
+	size_t length = strlen(name);
+	snprintf(name + length, LONGEST - length, "%s%s", length ? "/" : "", region->name);
+}
+
+void rec_region_name(char *name, const struct rec_recording *recording, const struct rec_node *node,
+		     unsigned attempt)
 {
 	*name = '\0';
-	for (const struct rec_frame *frame = site->frames + site->frame_count;
-	     frame-- > site->frames;) {
-		size_t length = strlen(name);
-		const char *module = frame->module ? frame->module->path : "unknown";
-		if (strchr(module, '/'))
-			module = strrchr(module, '/') + 1;
-		snprintf(name + length, LONGEST - length, "%s%.100s+0x%" PRIxPTR, length ? ">" : "",
-			 frame->function ? frame->function : module,
-			 frame->address - frame->function_start);
-	}
+	if (node->site != REC_NONE)
+		name_site(name, recording, node->site);
+	else
+		name_path(name, recording, node->region);
 	rec_printable(name);
 	/* PCP tells instances apart by what comes before the first space. */
 	for (char *space; (space = strchr(name, ' '));)
@@ -62,12 +89,10 @@ void rec_region_name(char *name, const struct rec_site *site, unsigned attempt)
 
 pmUnits rec_units(const char *unit)
 {
-	if (!unit)
-		return (pmUnits){.dimCount = 1};
 	if (strcmp(unit, "ns") == 0)
 		return (pmUnits){.dimTime = 1, .scaleTime = PM_TIME_NSEC};
 	if (strcmp(unit, "bytes") == 0)
 		return (pmUnits){.dimSpace = 1, .scaleSpace = PM_SPACE_BYTE};
-	/* PCP has no other dimension; the help text names the unit. */
+	/* PCP has no other dimension than a count; the help text names any unit. */
 	return (pmUnits){.dimCount = 1};
 }

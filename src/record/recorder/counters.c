@@ -1,0 +1,253 @@
+#include "record/recorder/counters.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "record/recorder/catalog.h"
+
+#define EACH_EVENT(event, mask)                                                                    \
+	for (unsigned event = 0; (event) < rec_chosen_count; (event)++)                            \
+		if ((mask)&REC_BIT(event))
+
+static const struct ez_failure partly_counted = {
+	.code = EZPM_ERR_INCOMPLETE,
+	.cause = "the event had a counter for only part of the interval, because the program's own "
+		 "ezpm_set_events comes first",
+	.remedy = "Name fewer events with -e",
+};
+
+static void note_gap(struct rec_counters *counters, uint64_t events, const struct ez_failure *why)
+{
+	counters->era++;
+	EACH_EVENT (event, events) {
+		counters->whole_since[event] = counters->era;
+		counters->gap[event] = why;
+	}
+}
+
+static void find_only(struct rec_counters *counters)
+{
+	counters->only = NULL;
+	for (struct rec_part *part = counters->parts; part < counters->parts + REC_SOURCES;
+	     part++) {
+		if ((unsigned)__builtin_popcountll(part->counted) == rec_chosen_count &&
+		    !part->stopped && part != &counters->parts[REC_PLUGINS]) {
+			counters->only = part->set;
+			counters->only_failure = &part->failure;
+		}
+	}
+}
+
+/* The next interval starts afresh, unless the set cannot even begin. */
+static void restart(struct rec_counters *counters, struct rec_part *part)
+{
+	note_gap(counters, part->counted, &part->failure);
+	part->stopped = ez_set_begin(part->set, &part->failure) != 0;
+	find_only(counters);
+}
+
+void rec_counters_lost_only(struct rec_counters *counters)
+{
+	int error = errno;
+
+	memset(counters->lap, 0, sizeof(counters->lap));
+	restart(counters,
+		&counters->parts[counters->parts[REC_PERF].counted ? REC_PERF : REC_ACCOUNTS]);
+	errno = error;
+}
+
+static void lap_part(struct rec_counters *counters, struct rec_part *part)
+{
+	unsigned long counts[EZPM_MAX_EVENTS], *count = counts;
+
+	if (part->stopped || ez_set_lap(part->set, counts, &part->failure) != 0) {
+		restart(counters, part);
+		return;
+	}
+	for (uint64_t rest = part->counted; rest; rest &= rest - 1)
+		counters->now[__builtin_ctzll(rest)] += *count++;
+}
+
+/* The parts add to now themselves, and lap stays 0. */
+void rec_counters_lap_parts(struct rec_counters *counters, enum rec_reading reading)
+{
+	int error = errno;
+
+	for (unsigned i = 0; i < REC_SOURCES; i++) {
+		enum rec_source source = reading == REC_AT_BEGIN ? i : REC_SOURCES - 1 - i;
+		if (counters->parts[source].set &&
+		    (source != REC_PLUGINS || reading != REC_FROM_OUTSIDE))
+			lap_part(counters, &counters->parts[source]);
+	}
+	errno = error;
+}
+
+void rec_counters_add_lap(struct rec_counters *counters)
+{
+	for (unsigned event = 0; event < rec_chosen_count; event++)
+		counters->now[event] += counters->lap[event];
+}
+
+void rec_counters_read(struct rec_counters *counters, enum rec_reading reading)
+{
+	rec_counters_lap(counters, reading);
+	rec_counters_add_lap(counters);
+}
+
+struct rec_count rec_count_since(const struct rec_counters *counters, unsigned event, uint64_t era,
+				 uint64_t start)
+{
+	struct rec_count count = {.event = rec_chosen[event].event, .quality = REC_ABSENT};
+
+	if (counters->whole_since[event] > era) {
+		count.quality = REC_FAILED;
+		count.failure = counters->gap[event];
+	} else if (counters->counted & REC_BIT(event)) {
+		count.quality = REC_EXACT;
+		count.total = counters->now[event] - start;
+	}
+	return count;
+}
+
+/* The upper half of the descriptors is left to the program. */
+static bool descriptors_to_spare(void)
+{
+	struct rlimit limit;
+	int lowest_free = open("/", O_PATH | O_CLOEXEC);
+
+	if (lowest_free < 0)
+		return false;
+	close(lowest_free);
+	return getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)lowest_free < limit.rlim_cur / 2;
+}
+
+#define SHORT_STACK "a thread has too little stack left to open it; give threads 64 kB"
+
+static const char *objection(const struct ez_event *event, bool from_outside)
+{
+	if (rec_stack_is_short())
+		return SHORT_STACK;
+	if (event->family == EZ_FAMILY_CORE && !from_outside && ez_thread_takes_turns())
+		return "the program's own events already take turns on the counters";
+	if (event->family != EZ_FAMILY_ACCOUNT && !descriptors_to_spare())
+		return "the program is short of descriptors; raise the limit with ulimit -n";
+	return NULL;
+}
+
+static bool open_set(struct rec_part *part, uint64_t mask, struct ez_options options)
+{
+	const struct ez_event *events[EZPM_MAX_EVENTS];
+	unsigned count = 0;
+
+	EACH_EVENT (event, mask)
+		events[count++] = rec_chosen[event].event;
+	if (ez_set_open(events, count, options, &part->set, &part->failure) == 0)
+		return true;
+	part->set = NULL;
+	return false;
+}
+
+static void close_set(struct rec_part *part)
+{
+	ez_set_close(part->set);
+	part->set = NULL;
+}
+
+__attribute__((noinline)) static void drop(uint64_t events, const struct ez_failure *failure)
+{
+	EACH_EVENT (event, events)
+		rec_note_drop(rec_event_name(rec_chosen[event].event),
+			      failure->code == EZPM_ERR_CONFLICT
+				      ? "no counter is left beside the program's events and the "
+					"extra events before it"
+				      : ez_sentence(failure).text);
+}
+
+/* Keeps each event that runs beside those before it. Returns those that are open. */
+static uint64_t open_those_that_fit(struct rec_part *part, uint64_t mask, struct ez_options options)
+{
+	uint64_t kept = 0;
+
+	if (!mask || open_set(part, mask, options))
+		return mask;
+	EACH_EVENT (event, mask) {
+		if (open_set(part, kept | REC_BIT(event), options))
+			kept |= REC_BIT(event);
+		else
+			drop(REC_BIT(event), &part->failure);
+		close_set(part);
+	}
+	if (!kept || open_set(part, kept, options))
+		return kept;
+	drop(kept, &part->failure);
+	return 0;
+}
+
+static void suspend(struct rec_counters *counters, struct rec_part *part)
+{
+	if (part->set)
+		lap_part(counters, part);
+	close_set(part);
+	counters->only = NULL;
+	memset(counters->lap, 0, sizeof(counters->lap));
+}
+
+static void reopen(struct rec_counters *counters, struct rec_part *part, uint64_t wanted,
+		   bool from_outside)
+{
+	struct ez_options options = ez_options_from_environment();
+	uint64_t allowed = 0, before = part->counted;
+
+	options.multiplex = false;
+	options.thread = part == &counters->parts[REC_PLUGINS] ? 0 : counters->shared_tid;
+	suspend(counters, part);
+	EACH_EVENT (event, wanted) {
+		const char *cause = objection(rec_chosen[event].event, from_outside);
+		if (cause)
+			rec_note_drop(rec_event_name(rec_chosen[event].event), cause);
+		else
+			allowed |= REC_BIT(event);
+	}
+	part->wanted = wanted;
+	part->counted = open_those_that_fit(part, allowed, options);
+	counters->counted ^= before ^ part->counted;
+	note_gap(counters, before ^ part->counted, &partly_counted);
+	part->stopped = part->set && ez_set_begin(part->set, &part->failure) != 0;
+}
+
+void rec_counters_yield(struct rec_counters *counters)
+{
+	suspend(counters, &counters->parts[REC_PERF]);
+}
+
+static enum rec_source source_of(const struct ez_event *event)
+{
+	if (event->family == EZ_FAMILY_PLUGIN)
+		return REC_PLUGINS;
+	return event->family == EZ_FAMILY_ACCOUNT ? REC_ACCOUNTS : REC_PERF;
+}
+
+void rec_counters_choose(struct rec_counters *counters, uint64_t wanted, bool from_outside)
+{
+	uint64_t masks[REC_SOURCES] = {0};
+
+	EACH_EVENT (event, wanted) {
+		const struct rec_chosen *chosen = &rec_chosen[event];
+		if (chosen->event)
+			masks[source_of(chosen->event)] |= REC_BIT(event);
+		else
+			rec_note_drop(chosen->name,
+				      chosen->refusal ? chosen->refusal : SHORT_STACK);
+	}
+	if (from_outside)
+		masks[REC_PLUGINS] = counters->parts[REC_PLUGINS].wanted;
+	for (enum rec_source source = 0; source < REC_SOURCES; source++) {
+		struct rec_part *part = &counters->parts[source];
+		if (masks[source] != part->wanted || (part->wanted && !part->set))
+			reopen(counters, part, masks[source], from_outside);
+	}
+	find_only(counters);
+}

@@ -1,0 +1,33 @@
+/* The events of -e, or the default ones. They have no ids: the program's stay what they would be.
+ */
+#ifndef REC_EVENTS_H
+#define REC_EVENTS_H
+
+#include <stdatomic.h>
+
+#include "lib/tool.h"
+
+struct rec_chosen {
+	const char *name;
+	const char *_Atomic refusal;	/* why it cannot be counted here, or null */
+	struct ez_event *_Atomic event; /* null until it is resolved */
+};
+
+extern struct rec_chosen rec_chosen[EZPM_MAX_EVENTS];
+extern unsigned rec_chosen_count;
+
+/* Sets of them are masks, by their places in the list. */
+#define REC_BIT(place) (UINT64_C(1) << (place))
+#define REC_ALL_CHOSEN UINT64_MAX
+
+void rec_read_chosen(void);
+
+/* The caller holds no lock, since a plug-in may have to be loaded. */
+void rec_resolve_chosen(void);
+
+/* Whether the calling thread would overflow its stack if it resolved or opened an event. */
+bool rec_stack_is_short(void);
+
+bool rec_same_count(const struct ez_event *first, const struct ez_event *second);
+
+#endif

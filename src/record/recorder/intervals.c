@@ -1,0 +1,406 @@
+/*
+ * The six calls, as the recorder takes them over. All its work for an interval comes before the
+ * library's begin or after the library's end, and so stays out of the program's counts.
+ */
+#include <execinfo.h>
+#include <string.h>
+
+#include "record/recorder/catalog.h"
+#include "record/recorder/log.h"
+#include "record/recorder/sites.h"
+#include "record/recorder/tally.h"
+#include "record/recorder/threads.h"
+
+#define SLOW static __attribute__((noinline))
+
+/* The most frames of ours that a backtrace starts with, in a build without optimization. */
+#define OWN_FRAMES 8
+
+static const struct rec_refusal nested_begin = {
+	EZPM_ERR_COUNTING,
+	"ezpm_begin was called again inside this interval, so the inner ezpm_end may have cut it "
+	"short. The six calls do not nest: use ezpm_region_begin and ezpm_region_end"};
+
+static const struct rec_refusal new_set = {
+	EZPM_ERR_ARGUMENT, "ezpm_set_events was called inside this interval. Call ezpm_end first"};
+
+/* How many of the chosen events are counted in intervals. */
+static unsigned extra_count(void)
+{
+	return rec_settings.text[REC_ONLY_REGIONS] ? 0 : rec_chosen_count;
+}
+
+static struct rec_node *known_node(const struct rec_interval *interval)
+{
+	const uint64_t key = rec_mix(interval->callers);
+	size_t at = key;
+
+	if (interval->unloads != atomic_load_explicit(&rec_unloads, memory_order_relaxed))
+		return NULL;
+	return rec_table_next(&interval->by_callers, key, &at);
+}
+
+static struct rec_node *node_of_site(struct rec_state *self, int32_t site)
+{
+	const uint64_t key = rec_mix((uint64_t)site);
+	size_t at = key;
+	struct rec_node *node = rec_table_next(&self->interval.by_site, key, &at);
+
+	if (node)
+		return node;
+	node = rec_new_node(&(struct rec_node){.thread = self->record->entry.index,
+					       .site = site,
+					       .region = REC_NONE},
+			    0);
+	return node && rec_table_add(&self->interval.by_site, key, node) ? node : NULL;
+}
+
+/* The node of the open interval, or null if memory has run out. */
+static struct rec_node *find_node(struct rec_state *self)
+{
+	struct rec_interval *interval = &self->interval;
+	struct rec_node *node = known_node(interval);
+	const unsigned unloads = rec_unloads;
+
+	if (node)
+		return node;
+	if (interval->unloads != unloads)
+		rec_table_clear(&interval->by_callers);
+	interval->unloads = unloads;
+	if (rec_settings.caller_depth == 0) {
+		interval->frames[0] = (void *)interval->callers;
+		interval->frame_count = 1;
+	}
+	int32_t site = rec_site_at(interval->frames, interval->frame_count);
+	if (site != REC_NONE && (node = node_of_site(self, site)))
+		rec_table_add(&interval->by_callers, rec_mix(interval->callers), node);
+	return node;
+}
+
+static void allow_plain(struct rec_state *self)
+{
+	struct rec_interval *interval = &self->interval;
+
+	interval->plain = interval->own_count > 0 && !rec_settings.caller_depth && !extra_count() &&
+			  !interval->takes_turns;
+}
+
+static struct rec_count own_count(const struct ez_event *event, unsigned long total, bool estimated)
+{
+	/* Only hardware counters take turns. */
+	const bool scaled = estimated && event->family == EZ_FAMILY_CORE;
+
+	return (struct rec_count){
+		.event = event, .total = total, .quality = scaled ? REC_ESTIMATED : REC_EXACT};
+}
+
+/* Ends the open interval. own is null if the program got no counts; refusal may be null. */
+static void tally(struct rec_state *self, const unsigned long *own,
+		  const struct rec_refusal *refusal)
+{
+	struct rec_interval *interval = &self->interval;
+	const unsigned own_size = interval->own_count, size = own_size + extra_count();
+	const bool estimated = own && ez_thread_status().estimated;
+	struct rec_count counts[size + 1];
+
+	for (unsigned i = 0; i < own_size; i++)
+		counts[i] = own_count(interval->own[i], own ? own[i] : 0, estimated);
+	for (unsigned i = 0; i < extra_count(); i++) {
+		struct rec_count *count = &counts[own_size + i];
+		if (interval->shared & REC_BIT(i)) {
+			*count = counts[interval->own_places[i]];
+			count->event = rec_chosen[i].event;
+		} else {
+			*count = rec_count_since(&self->counters, i, interval->begin_era,
+						 interval->start[i]);
+		}
+	}
+	for (unsigned i = 0; refusal && i < size; i++)
+		if (counts[i].quality != REC_ABSENT)
+			counts[i] = (struct rec_count){counts[i].event, .quality = REC_FAILED};
+
+	struct rec_node *node = find_node(self);
+	if (node)
+		rec_tally_interval(node, refusal, counts, size, refusal ? 0 : interval->set_number);
+	else
+		rec_log_count_unrecorded();
+	interval->callers = 0;
+	interval->nested = interval->without_set = false;
+	allow_plain(self);
+}
+
+static void tally_failure(struct rec_state *self, int code)
+{
+	tally(self, NULL, &(struct rec_refusal){code, ez_thread_cause()});
+}
+
+/* The library's begin returns straight to the program, so its failure shows only later. */
+static void tally_failed_begin(struct rec_state *self)
+{
+	if (self->interval.callers && !self->interval.without_set && !ez_thread_status().counting)
+		tally_failure(self, EZPM_ERR_NOT_COUNTING);
+}
+
+/* Follows the library to the thread's present set, or to its having none. */
+static void adopt_set(struct rec_state *self)
+{
+	struct rec_interval *interval = &self->interval;
+
+	interval->own_count = ez_thread_events(interval->own);
+	interval->takes_turns = ez_thread_takes_turns();
+	interval->shared = 0;
+	for (unsigned i = 0; i < extra_count(); i++) {
+		for (unsigned place = 0; rec_chosen[i].event && place < interval->own_count;
+		     place++) {
+			if (rec_same_count(interval->own[place], rec_chosen[i].event)) {
+				interval->shared |= REC_BIT(i);
+				interval->own_places[i] = (unsigned char)place;
+			}
+		}
+	}
+	if (self->has_regions)
+		rec_counters_choose(&self->counters, REC_ALL_CHOSEN, false);
+	else if (extra_count())
+		rec_counters_choose(&self->counters, ~interval->shared, false);
+	interval->set_number++;
+	interval->adopted = true;
+	allow_plain(self);
+}
+
+static int initialize(void)
+{
+	int result = ez_initialize();
+	struct rec_visit visit;
+	struct rec_state *self = rec_enter(&visit, REC_LOCK_OWN);
+
+	if (self)
+		rec_leave(self, &visit);
+	return result;
+}
+
+static int end(unsigned long *count);
+SLOW int end_slowly(int result, const unsigned long *count);
+
+/* An interval must not be the first to touch the code that ends it. */
+static void warm_up(void)
+{
+	(void)*(const volatile char *)end;
+	(void)*(const volatile char *)end_slowly;
+	(void)*(const volatile char *)rec_enter;
+	(void)*(const volatile char *)rec_counters_lap_parts;
+}
+
+static int set_events(const int *event_id, int num_events)
+{
+	struct rec_visit visit;
+	struct rec_state *self =
+		ez_thread_status().initialized ? rec_enter(&visit, REC_LOCK_OWN) : NULL;
+
+	if (!self)
+		return ez_set_events(event_id, num_events);
+	tally_failed_begin(self);
+	const bool same = self->interval.adopted && ez_set_is_open_already(event_id, num_events);
+	if (!same)
+		rec_counters_yield(&self->counters);
+
+	int result = ez_set_events(event_id, num_events);
+	if (self->interval.callers)
+		tally(self, NULL, &new_set);
+	if (!same || result != 0)
+		adopt_set(self);
+	self->interval.refused_count = result == EZPM_ERR_CONFLICT ? (unsigned)num_events : 0;
+	for (unsigned i = 0; i < self->interval.refused_count; i++)
+		self->interval.own[i] = ez_event_with_id(event_id[i]);
+	warm_up();
+	rec_leave(self, &visit);
+	return result;
+}
+
+static int finalize(void)
+{
+	struct rec_visit visit;
+	struct rec_state *self = rec_self ? rec_enter(&visit, REC_LOCK_OWN) : NULL;
+
+	if (self) {
+		struct rec_interval *interval = &self->interval;
+		tally_failed_begin(self);
+		interval->callers = interval->refused_count = 0;
+		interval->plain = interval->adopted = interval->nested = interval->without_set =
+			false;
+	}
+	int result = ez_finalize();
+	if (self && self->has_regions)
+		adopt_set(self);
+	else if (self)
+		rec_counters_choose(&self->counters, 0, false);
+	if (self)
+		rec_leave(self, &visit);
+	return result;
+}
+
+/* Returns a hash of the frames. */
+static uintptr_t note_callers(struct rec_interval *interval, void *return_address)
+{
+	void *frames[OWN_FRAMES + REC_MAX_CALLER_DEPTH + 1];
+	int count = backtrace(frames, OWN_FRAMES + (int)rec_settings.caller_depth + 1);
+	int at = 0;
+	uintptr_t hash = 0;
+
+	while (at < count && frames[at] != return_address)
+		at++;
+	interval->frames[0] = return_address;
+	interval->frame_count = 1;
+	while (++at < count && interval->frame_count <= rec_settings.caller_depth)
+		interval->frames[interval->frame_count++] = frames[at];
+	for (unsigned i = 0; i < interval->frame_count; i++)
+		hash = rec_mix(hash ^ (uintptr_t)interval->frames[i]);
+	return hash ? hash : 1;
+}
+
+static void read_start(struct rec_state *self)
+{
+	if (!extra_count())
+		return;
+	rec_counters_read(&self->counters, REC_AT_BEGIN);
+	self->interval.begin_era = self->counters.era;
+	for (unsigned i = 0; i < rec_chosen_count; i++)
+		self->interval.start[i] = self->counters.now[i];
+}
+
+/* The library's begin is yet to be called; otherwise it has been, and this is its error. */
+#define BEGIN_NOW 0
+
+static int prepare(struct rec_state *self, void *return_address)
+{
+	struct rec_interval *interval = &self->interval;
+
+	tally_failed_begin(self);
+	if (interval->callers) {
+		interval->nested = true;
+		interval->plain = false;
+		return BEGIN_NOW;
+	}
+	/* After a fork. Left to the library's begin, the program's set would open after ours. */
+	if (!interval->adopted) {
+		rec_counters_yield(&self->counters);
+		ez_thread_reopen();
+		adopt_set(self);
+		warm_up();
+	}
+	interval->callers = rec_settings.caller_depth ? note_callers(interval, return_address)
+						      : (uintptr_t)return_address;
+	for (unsigned i = 0; i < interval->refused_count; i++)
+		if (interval->own[i])
+			rec_note_refused(interval->own[i]);
+	interval->refused_count = 0;
+	int result = interval->own_count ? BEGIN_NOW : ez_begin();
+	if (result != BEGIN_NOW && !(extra_count() && self->counters.counted)) {
+		tally_failure(self, result);
+		return result;
+	}
+	interval->without_set = result != BEGIN_NOW;
+	read_start(self);
+	return result;
+}
+
+SLOW int prepare_slowly(void *return_address)
+{
+	struct rec_visit visit;
+	struct rec_state *self = rec_enter(&visit, REC_LOCK_OWN);
+
+	if (!self)
+		return BEGIN_NOW;
+	int result = prepare(self, return_address);
+	rec_leave(self, &visit);
+	return result;
+}
+
+SLOW int begin_slowly(void *return_address)
+{
+	int result = prepare_slowly(return_address);
+
+	return result == BEGIN_NOW ? ez_begin() : result;
+}
+
+static inline int begin(void *return_address)
+{
+	struct rec_state *self = rec_self;
+
+	if (!self || !self->interval.plain || self->interval.callers)
+		return begin_slowly(return_address);
+	self->interval.callers = (uintptr_t)return_address;
+	return ez_begin();
+}
+
+SLOW int end_slowly(int result, const unsigned long *count)
+{
+	struct rec_visit visit;
+	struct rec_state *self = rec_self;
+
+	/* A null array leaves the interval open. */
+	if (!self || !self->interval.callers || !count || !(self = rec_enter(&visit, REC_LOCK_OWN)))
+		return result;
+	if (extra_count())
+		rec_counters_read(&self->counters, REC_AT_END);
+	if (self->interval.nested)
+		tally(self, NULL, &nested_begin);
+	else if (self->interval.without_set)
+		tally(self, NULL, NULL);
+	else if (result != 0)
+		tally_failure(self, result);
+	else
+		tally(self, count, NULL);
+	rec_leave(self, &visit);
+	return result;
+}
+
+static inline void add_totals(struct rec_tally *usual, unsigned valid, const unsigned long *count)
+{
+	struct rec_column *column = usual->columns;
+
+	for (const unsigned long *last = count + usual->column_count; count < last; count++)
+		rec_add_total(column++, valid, *count);
+}
+
+/* Apart from end, so that its registers are not saved inside the interval. */
+SLOW int tally_end(int result, const unsigned long *count)
+{
+	struct rec_state *self = rec_self;
+	struct rec_node *node;
+
+	if (result != 0 || !self || !self->interval.plain ||
+	    !(node = known_node(&self->interval)) || node->usual_era != self->interval.set_number)
+		return end_slowly(result, count);
+	const uint64_t version = rec_update_start(node->usual);
+	/* With a loop for each case, both copies of the sums are at fixed distances. */
+	if (version & 1)
+		add_totals(node->usual, 1, count);
+	else
+		add_totals(node->usual, 0, count);
+	rec_update_end(node->usual, version);
+	self->interval.callers = 0;
+	return 0;
+}
+
+static int end(unsigned long *count)
+{
+	return tally_end(ez_end(count), count);
+}
+
+/* For the copies of libezpm that a program reaches through a handle of dlopen. */
+EZ_EXPORT const struct ez_recorder_calls ezpm_recorder_1 = {
+	initialize, ez_lookup, set_events, begin, end, finalize, ez_last_error, ez_coverage};
+
+/* A linked program comes here directly, which keeps a jump out of its counts. */
+
+static int begin_at_caller(void)
+{
+	return begin(__builtin_return_address(0));
+}
+
+EZ_EXPORT int ezpm_begin(void) __attribute__((alias("begin_at_caller")));
+EZ_EXPORT int ezpm_end(unsigned long *count) __attribute__((alias("end")));
+
+/* Fortran's, with no frame in between that would pass for the call site. */
+EZ_EXPORT int ezpm_begin_(void) __attribute__((alias("begin_at_caller")));
+EZ_EXPORT int ezpm_end_(unsigned long *count) __attribute__((alias("end")));

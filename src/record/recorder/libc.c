@@ -1,0 +1,254 @@
+/* The C library's calls that the recorder stands in for, to see threads start and the process end.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include "record/recorder/log.h"
+#include "record/recorder/openmp.h"
+#include "record/recorder/sites.h"
+#include "record/recorder/threads.h"
+
+enum function {
+	EXIT,
+	EXECVE,
+	EXECVPE,
+	FEXECVE,
+	EXECVEAT,
+	DLCLOSE,
+	PTHREAD_CREATE,
+	THRD_CREATE,
+	FUNCTIONS
+};
+
+static void *real(enum function function)
+{
+	static const char *const names[FUNCTIONS] = {"_exit",	       "execve",     "execvpe",
+						     "fexecve",	       "execveat",   "dlclose",
+						     "pthread_create", "thrd_create"};
+	static void *_Atomic found[FUNCTIONS];
+
+	if (!found[function])
+		found[function] = dlsym(RTLD_NEXT, names[function]);
+	return found[function];
+}
+
+#define REAL(function, name) ((__typeof__(name) *)real(function))
+
+static void finish(void)
+{
+	rec_conclude(true);
+}
+
+static void finish_for_good(void)
+{
+	finish();
+	if (rec_threads)
+		rec_log_warn_if_empty();
+}
+
+static void finish_with(int status, void *unused)
+{
+	(void)status;
+	(void)unused;
+	finish_for_good();
+}
+
+__attribute__((constructor)) static void load(void)
+{
+	int error = errno;
+
+	/* dlsym is not safe later, in a signal handler or after vfork. */
+	for (enum function function = 0; function < FUNCTIONS; function++)
+		if (function != EXECVEAT || __GLIBC_PREREQ(2, 34))
+			real(function);
+	if (rec_recording()) {
+		/* Unlike atexit's, this handler runs after the destructors of all libraries. */
+		on_exit(finish_with, NULL);
+		at_quick_exit(finish_for_good);
+	}
+	errno = error;
+}
+
+/* AddressSanitizer stops a program in which it is not the first library, for fear of its malloc. */
+const char *__asan_default_options(void);
+EZ_EXPORT const char *__asan_default_options(void)
+{
+	return "verify_asan_link_order=0";
+}
+
+EZ_EXPORT void _exit(int status)
+{
+	finish_for_good();
+	REAL(EXIT, _exit)(status);
+	__builtin_unreachable();
+}
+
+EZ_EXPORT void _Exit(int status)
+{
+	_exit(status);
+}
+
+/* An exec that returns has failed. */
+static int carry_on(int result)
+{
+	rec_conclude(false);
+	return result;
+}
+
+EZ_EXPORT int execve(const char *path, char *const argv[], char *const envp[])
+{
+	finish();
+	return carry_on(REAL(EXECVE, execve)(path, argv, envp));
+}
+
+EZ_EXPORT int execvpe(const char *file, char *const argv[], char *const envp[])
+{
+	finish();
+	return carry_on(REAL(EXECVPE, execvpe)(file, argv, envp));
+}
+
+EZ_EXPORT int fexecve(int fd, char *const argv[], char *const envp[])
+{
+	finish();
+	return carry_on(REAL(FEXECVE, fexecve)(fd, argv, envp));
+}
+
+#if __GLIBC_PREREQ(2, 34)
+EZ_EXPORT int execveat(int fd, const char *path, char *const argv[], char *const envp[], int flags)
+{
+	finish();
+	return carry_on(REAL(EXECVEAT, execveat)(fd, path, argv, envp, flags));
+}
+#endif
+
+EZ_EXPORT int execv(const char *path, char *const argv[])
+{
+	return execve(path, argv, environ);
+}
+
+EZ_EXPORT int execvp(const char *file, char *const argv[])
+{
+	return execvpe(file, argv, environ);
+}
+
+static int exec_list(__typeof__(execve) *exec, const char *path, const char *first, va_list rest,
+		     bool with_environment)
+{
+	size_t count = 0;
+	va_list counted;
+
+	va_copy(counted, rest);
+	for (const char *word = first; word; word = va_arg(counted, const char *))
+		count++;
+	va_end(counted);
+
+	char *words[count + 1];
+	words[0] = (char *)first;
+	for (size_t i = 1; i <= count; i++)
+		words[i] = va_arg(rest, char *);
+	return exec(path, words, with_environment ? va_arg(rest, char *const *) : environ);
+}
+
+#define DEFINE_EXEC_LIST(name, path, exec, with_environment)                                       \
+	EZ_EXPORT int name(const char *(path), const char *arg, ...)                               \
+	{                                                                                          \
+		va_list rest;                                                                      \
+		va_start(rest, arg);                                                               \
+		int result = exec_list(exec, path, arg, rest, with_environment);                   \
+		va_end(rest);                                                                      \
+		return result;                                                                     \
+	}
+
+DEFINE_EXEC_LIST(execl, path, execve, false)
+DEFINE_EXEC_LIST(execle, path, execve, true)
+DEFINE_EXEC_LIST(execlp, file, execvpe, false)
+
+EZ_EXPORT int dlclose(void *handle)
+{
+	int result = REAL(DLCLOSE, dlclose)(handle);
+
+	atomic_fetch_add(&rec_unloads, 1);
+	return result;
+}
+
+struct start {
+	void *(*routine)(void *);
+	thrd_start_t c11_routine;
+	void *argument;
+	enum rec_role role;
+	unsigned openmp_number;
+};
+
+static struct start announce(void *allocated)
+{
+	const struct start start = *(struct start *)allocated;
+
+	free(allocated);
+	rec_thread_starts(start.role, start.openmp_number);
+	return start;
+}
+
+static void *run_thread(void *allocated)
+{
+	const struct start start = announce(allocated);
+
+	return start.routine(start.argument);
+}
+
+static int run_c11_thread(void *allocated)
+{
+	const struct start start = announce(allocated);
+
+	return start.c11_routine(start.argument);
+}
+
+/* Counts the thread to come. Returns what it needs to announce itself, or null if it is not to. */
+static struct start *expect_thread(const void *routine, struct start start)
+{
+	if (!rec_recording())
+		return NULL;
+	start.role = rec_role_of(routine);
+	if (start.role == REC_OPENMP)
+		rec_log->openmp_spins = rec_openmp_spins();
+	if (start.role != REC_MPI)
+		rec_log_count_thread();
+
+	struct start *allocated = rec_follows_threads() ? malloc(sizeof(*allocated)) : NULL;
+	if (allocated) {
+		/* Runtimes start a team in order. A thread that makes a call tells its true number.
+		 */
+		start.openmp_number = start.role == REC_OPENMP ? ++rec_threads->openmp_threads : 0;
+		*allocated = start;
+	}
+	return allocated;
+}
+
+EZ_EXPORT int pthread_create(pthread_t *newthread, const pthread_attr_t *attr,
+			     void *(*start_routine)(void *), void *arg)
+{
+	struct start *start =
+		expect_thread((const void *)start_routine,
+			      (struct start){.routine = start_routine, .argument = arg});
+	int result = REAL(PTHREAD_CREATE, pthread_create)(
+		newthread, attr, start ? run_thread : start_routine, start ? start : arg);
+
+	if (result != 0)
+		free(start);
+	return result;
+}
+
+EZ_EXPORT int thrd_create(thrd_t *thr, thrd_start_t func, void *arg)
+{
+	struct start *start = expect_thread((const void *)func,
+					    (struct start){.c11_routine = func, .argument = arg});
+	int result = REAL(THRD_CREATE, thrd_create)(thr, start ? run_c11_thread : func,
+						    start ? start : arg);
+
+	if (result != thrd_success)
+		free(start);
+	return result;
+}

@@ -1,0 +1,92 @@
+#include "record/recorder/openmp.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "record/recorder/sites.h"
+
+extern int omp_get_level(void) __attribute__((weak));
+extern int omp_get_thread_num(void) __attribute__((weak));
+
+typedef int question(void);
+
+/* For a runtime that came with dlopen, after the references above were bound. */
+static question *_Atomic loaded_level, *_Atomic loaded_number;
+static atomic_bool has_runtime, spins;
+
+/* The starts of the libraries' names. MPI libraries leave some threads to their transports. */
+static const char *const openmp_libraries[] = {"libgomp",  "libomp",	"libiomp",  "libnvomp",
+					       "libxlsmp", "libcraymp", "libfjomp", NULL};
+static const char *const mpi_libraries[] = {"libmpi",	 "libopen-pal", "libopen-rte", "libpmi",
+					    "mca_",	 "libucs",	"libucp",      "libuct",
+					    "libfabric", "libpsm",	NULL};
+
+static bool is_among(const char *name, const char *const *starts)
+{
+	while (*starts && strncmp(name, *starts, strlen(*starts)) != 0)
+		starts++;
+	return *starts;
+}
+
+/* Each runtime has a variable of its own that overrides the standard one. */
+static bool may_spin(const char *library)
+{
+	const char *own = getenv(strstr(library, "gomp") ? "GOMP_SPINCOUNT" : "KMP_BLOCKTIME");
+	const char *policy = getenv("OMP_WAIT_POLICY");
+	char *end;
+
+	if (own && *own)
+		return strtoul(own, &end, 10) != 0 || end == own;
+	return !policy || !strcasestr(policy, "passive");
+}
+
+static void meet_runtime(const char *path)
+{
+	spins = may_spin(basename(path));
+	void *runtime = omp_get_level ? NULL : dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+	if (runtime) {
+		loaded_level = (question *)dlsym(runtime, "omp_get_level");
+		loaded_number = (question *)dlsym(runtime, "omp_get_thread_num");
+	}
+}
+
+enum rec_role rec_role_of(const void *start_routine)
+{
+	static _Thread_local const void *last __attribute__((tls_model("initial-exec")));
+	static _Thread_local enum rec_role role __attribute__((tls_model("initial-exec")));
+
+	if (start_routine == last)
+		return role;
+	const char *path = rec_library_at(start_routine);
+	last = start_routine;
+	role = is_among(basename(path), mpi_libraries) ? REC_MPI : REC_OTHER;
+	if (is_among(basename(path), openmp_libraries)) {
+		role = REC_OPENMP;
+		if (!atomic_exchange(&has_runtime, true))
+			meet_runtime(path);
+	}
+	return role;
+}
+
+bool rec_openmp_spins(void)
+{
+	return spins;
+}
+
+static int ask(question *linked, question *loaded)
+{
+	if (linked)
+		return linked();
+	return loaded ? loaded() : 0;
+}
+
+int rec_openmp_level(void)
+{
+	return ask(omp_get_level, loaded_level);
+}
+
+int rec_openmp_number(void)
+{
+	return ask(omp_get_thread_num, loaded_number);
+}

@@ -1,0 +1,403 @@
+/*
+ * The calls of libezpm-regions. A begin reads the counters last and an end reads them first, so the
+ * recorder's work falls to the enclosing region.
+ */
+#include <math.h>
+#include <string.h>
+
+#include "record/recorder/catalog.h"
+#include "record/recorder/log.h"
+#include "record/recorder/nodes.h"
+#include "record/recorder/openmp.h"
+#include "record/recorder/others.h"
+#include "record/recorder/tally.h"
+#include "record/recorder/threads.h"
+#include "regions/recorder_table.h"
+
+#define INLINE static inline __attribute__((always_inline))
+#define SLOW static __attribute__((noinline))
+
+struct name {
+	const char *text;
+	size_t length; /* REC_MAX_NAME + 1 for any that is too long */
+};
+
+static struct name measure(const char *text, size_t length)
+{
+	return (struct name){
+		text, text ? strnlen(text, length <= REC_MAX_NAME ? length : REC_MAX_NAME + 1) : 0};
+}
+
+static bool is_valid(struct name name)
+{
+	return name.length >= 1 && name.length <= REC_MAX_NAME;
+}
+
+INLINE bool is_called(const struct rec_node *node, const char *text, size_t length)
+{
+	if (length == EZ_NAME_TERMINATED)
+		return strcmp(node->name, text) == 0;
+	return node->length == length && memcmp(node->name, text, length) == 0;
+}
+
+static int refuse(struct rec_state *self, enum rec_misuse misuse, struct name name,
+		  const struct rec_node *affected)
+{
+	static const int codes[REC_MISUSES] = {
+		[REC_BAD_NAME] = EZPM_ERR_ARGUMENT,	[REC_WRONG_END] = EZPM_ERR_NOT_COUNTING,
+		[REC_ALREADY_OPEN] = EZPM_ERR_COUNTING, [REC_TOO_DEEP] = EZPM_ERR_RESOURCES,
+		[REC_TOO_MANY] = EZPM_ERR_RESOURCES,
+	};
+
+	rec_mark(self, misuse, name.text, name.length, affected);
+	return codes[misuse];
+}
+
+static int refuse_at_limit(struct rec_state *self, struct name name, const struct rec_node *parent)
+{
+	if (parent->depth == REC_MAX_NESTING)
+		return refuse(self, REC_TOO_DEEP, name, parent);
+	if (rec_regions_are_full())
+		return refuse(self, REC_TOO_MANY, name, parent);
+	rec_log_count_unrecorded();
+	return EZPM_ERR_RESOURCES;
+}
+
+/* A serial region is one that the main thread begins outside any parallel region of OpenMP. */
+static bool counts_all_threads(const struct rec_state *self)
+{
+	return rec_settings.all_threads && self->role == REC_MAIN && rec_openmp_level() == 0;
+}
+
+static void start(struct rec_state *self, struct rec_node *node)
+{
+	if (node->all_threads)
+		rec_begin_in_others(node);
+	rec_counters_read(&self->counters, REC_AT_BEGIN);
+	rec_open_node(self, node);
+}
+
+static int stop(struct rec_state *self, struct rec_node *node)
+{
+	if (node->all_threads)
+		rec_end_in_others(node);
+	rec_close_node(self, node);
+	return 0;
+}
+
+/* Under --all-threads, an OpenMP thread works inside the main thread's serial region. */
+static struct rec_node *parent_for_next(struct rec_state *self)
+{
+	const struct rec_node *serial = rec_threads->shared_innermost;
+	struct rec_node *adopted = serial && self->role == REC_OPENMP && !self->innermost->parent
+					   ? rec_counterpart(self, serial)
+					   : NULL;
+
+	return adopted ? adopted : self->innermost;
+}
+
+INLINE struct rec_node **recent_node(struct rec_state *self, const struct rec_node *parent,
+				     const char *text)
+{
+	return &self->recent[((uintptr_t)text ^ (uintptr_t)parent / REC_ALIGNMENT) % REC_RECENT];
+}
+
+static int begin_nested(struct rec_state *self, struct name name)
+{
+	struct rec_node *parent = parent_for_next(self), *node = NULL;
+
+	/* A region inside a refused one has no path. */
+	if (!self->refused && parent->depth < REC_MAX_NESTING)
+		node = rec_child_node(self, parent, name.text, name.length,
+				      counts_all_threads(self));
+	if (!node) {
+		self->refused++;
+		self->refused_twins += is_called(self->innermost, name.text, name.length);
+		return refuse_at_limit(self, name, parent);
+	}
+	*recent_node(self, parent, name.text) = node;
+	node->outer = self->innermost;
+	self->innermost = node;
+	start(self, node);
+	return 0;
+}
+
+static int end_inherited(enum rec_kind kind)
+{
+	rec_inherited[kind]--;
+	return 0;
+}
+
+static int end_nested(struct rec_state *self, struct name name)
+{
+	struct rec_node *node = self->innermost;
+	const bool matches = is_called(node, name.text, name.length);
+
+	if (matches && !self->refused_twins) {
+		self->refused = 0;
+		self->innermost = node->outer;
+		return stop(self, node);
+	}
+	if (matches || self->refused > self->refused_twins) {
+		self->refused--;
+		self->refused_twins -= matches;
+		return EZPM_ERR_NOT_COUNTING;
+	}
+	if (!node->parent && rec_inherited[REC_NESTED])
+		return end_inherited(REC_NESTED);
+	while (node->parent && !is_called(node, name.text, name.length))
+		node = node->outer;
+	return refuse(self, REC_WRONG_END, name, node);
+}
+
+/* A tag has two nodes if the main thread uses it both in serial and in parallel code. */
+static struct rec_node *find_tag(struct rec_state *self, struct name name, bool all_threads)
+{
+	if (all_threads && self->role != REC_MAIN)
+		return NULL;
+	return rec_find_node(self, self->roots[REC_TAG], name.text, name.length, all_threads);
+}
+
+static struct rec_node *open_tag(struct rec_state *self, struct name name)
+{
+	struct rec_node *node = find_tag(self, name, false);
+
+	if ((!node || !node->open) && rec_settings.all_threads)
+		node = find_tag(self, name, true);
+	return node && node->open ? node : NULL;
+}
+
+static int begin_tag(struct rec_state *self, struct name name)
+{
+	struct rec_node *root = self->roots[REC_TAG], *node = open_tag(self, name);
+
+	if (node)
+		return refuse(self, REC_ALREADY_OPEN, name, node);
+	if (!(node = rec_child_node(self, root, name.text, name.length, counts_all_threads(self))))
+		return refuse_at_limit(self, name, root);
+	*recent_node(self, root, name.text) = node;
+	self->open_tags++;
+	start(self, node);
+	return 0;
+}
+
+static int end_tag(struct rec_state *self, struct name name)
+{
+	struct rec_node *node = open_tag(self, name);
+
+	if (node) {
+		self->open_tags--;
+		return stop(self, node);
+	}
+	if (rec_inherited[REC_TAG])
+		return end_inherited(REC_TAG);
+	node = find_tag(self, name, false);
+	if (!node && rec_regions_are_full())
+		return EZPM_ERR_NOT_COUNTING; /* its begin has the mark */
+	return refuse(self, REC_WRONG_END, name, node);
+}
+
+static int reset_tag(struct rec_state *self, struct name name)
+{
+	struct rec_node *own = find_tag(self, name, false), *serial = find_tag(self, name, true);
+
+	if (own)
+		rec_tally_reset(own);
+	if (serial)
+		rec_reset_in_all(serial);
+	return 0;
+}
+
+enum counters {
+	READ_FIRST,
+	NO_READ_FIRST
+};
+
+/* The way that every call can take. */
+SLOW int call(int (*act)(struct rec_state *, struct name), enum counters counters, const char *text,
+	      size_t length)
+{
+	struct rec_visit visit;
+	struct rec_state *self = rec_enter(&visit, REC_LOCK_ALL_IF_MAIN);
+	int result = EZPM_ERR_RESOURCES;
+
+	if (!self)
+		return 0;
+	if (rec_prepare_regions(self)) {
+		if (counters == READ_FIRST)
+			rec_counters_read(&self->counters, REC_AT_END);
+		const struct name name = measure(text, length);
+		result = is_valid(name) ? act(self, name) : refuse(self, REC_BAD_NAME, name, NULL);
+	} else {
+		rec_log_count_unrecorded();
+	}
+	rec_leave(self, &visit);
+	return result;
+}
+
+/* The quick ways do what rec_open_node and rec_close_node do, where nothing is unusual. */
+
+INLINE int start_quickly(struct rec_state *self, struct rec_node *node)
+{
+	struct rec_counters *counters = &self->counters;
+
+	atomic_store_explicit(&node->open, true, memory_order_relaxed);
+	rec_counters_lap(counters, REC_AT_BEGIN);
+	node->begin_era = counters->era;
+	const size_t count = rec_chosen_count;
+	for (size_t event = 0; event < count; event++) {
+		counters->now[event] += counters->lap[event];
+		node->events[event].start = counters->now[event];
+		node->events[event].inner = 0;
+	}
+	return 0;
+}
+
+INLINE void add_interval(struct rec_counters *counters, const struct rec_node *node, unsigned valid)
+{
+	struct rec_column *column = node->usual->columns;
+	struct rec_progress *outer = node->parent->events;
+	const size_t count = rec_chosen_count;
+
+	for (size_t event = 0; event < count; event++) {
+		counters->now[event] += counters->lap[event];
+		const uint64_t total = counters->now[event] - node->events[event].start;
+		outer[event].inner += total;
+		rec_add_count(&column[event], valid, total, total - node->events[event].inner);
+	}
+}
+
+INLINE int stop_quickly(struct rec_state *self, struct rec_node *node)
+{
+	const uint64_t version = rec_update_start(node->usual);
+
+	/* With a loop for each case, both copies of the sums are at fixed distances. */
+	if (version & 1)
+		add_interval(&self->counters, node, 1);
+	else
+		add_interval(&self->counters, node, 0);
+	rec_update_end(node->usual, version);
+	atomic_store_explicit(&node->open, false, memory_order_relaxed);
+	return 0;
+}
+
+INLINE struct rec_node *recall(struct rec_state *self, const struct rec_node *parent,
+			       const char *text, size_t length)
+{
+	struct rec_node *node = *recent_node(self, parent, text);
+
+	return node && node->parent == parent && is_called(node, text, length) ? node : NULL;
+}
+
+static int region_begin(const char *text, size_t length)
+{
+	struct rec_state *self = rec_self;
+	struct rec_node *node;
+
+	if (!self || !self->quick || !text || !(node = recall(self, self->innermost, text, length)))
+		return call(begin_nested, NO_READ_FIRST, text, length);
+	self->innermost = node;
+	return start_quickly(self, node);
+}
+
+SLOW int end_after_lap(int (*act)(struct rec_state *, struct name), const char *text, size_t length)
+{
+	rec_counters_add_lap(&rec_self->counters);
+	return call(act, NO_READ_FIRST, text, length);
+}
+
+static int region_end(const char *text, size_t length)
+{
+	struct rec_state *self = rec_self;
+
+	if (!self || !self->quick || !text)
+		return call(end_nested, READ_FIRST, text, length);
+	rec_counters_lap(&self->counters, REC_AT_END);
+	struct rec_node *node = self->innermost;
+	if (node->usual_era != self->counters.era || !is_called(node, text, length))
+		return end_after_lap(end_nested, text, length);
+	self->innermost = node->outer;
+	return stop_quickly(self, node);
+}
+
+static int tag_begin(const char *text, size_t length)
+{
+	struct rec_state *self = rec_self;
+	struct rec_node *node;
+
+	if (!self || !self->quick || !text ||
+	    !(node = recall(self, self->roots[REC_TAG], text, length)) || node->open)
+		return call(begin_tag, NO_READ_FIRST, text, length);
+	self->open_tags++;
+	return start_quickly(self, node);
+}
+
+static int tag_end(const char *text, size_t length)
+{
+	struct rec_state *self = rec_self;
+
+	if (!self || !self->quick || !text)
+		return call(end_tag, READ_FIRST, text, length);
+	rec_counters_lap(&self->counters, REC_AT_END);
+	struct rec_node *node = recall(self, self->roots[REC_TAG], text, length);
+	if (!node || !node->open || node->usual_era != self->counters.era)
+		return end_after_lap(end_tag, text, length);
+	self->open_tags--;
+	return stop_quickly(self, node);
+}
+
+static int tag_reset(const char *text, size_t length)
+{
+	return call(reset_tag, NO_READ_FIRST, text, length);
+}
+
+/* Adds to sums, with NaN for an event that some interval lacks. Returns the intervals. */
+static uint64_t add_up(const struct rec_node *node, double *sums)
+{
+	uint64_t all = 0;
+
+	for (const struct rec_tally *tally = node ? node->tallies : NULL; tally;
+	     tally = tally->next) {
+		const uint64_t intervals = tally->version & REC_INTERVALS;
+		for (unsigned event = 0; intervals && event < tally->column_count; event++) {
+			const struct rec_column *column = &tally->columns[event];
+			sums[event] += column->quality == REC_EXACT
+					       ? (double)column->sums[intervals & 1].total
+					       : (double)NAN;
+		}
+		all += intervals;
+	}
+	return all;
+}
+
+static int tag_read(const char *text, size_t length, int *event_count, double *counts,
+		    double *seconds, int *intervals)
+{
+	const struct name name = measure(text, length);
+	double sums[EZPM_MAX_EVENTS] = {0};
+	uint64_t ended = 0;
+	struct rec_visit visit;
+	struct rec_state *self = rec_enter(&visit, REC_LOCK_OWN);
+
+	if (self && self->has_regions && is_valid(name))
+		ended = add_up(find_tag(self, name, false), sums) +
+			add_up(find_tag(self, name, true), sums);
+	if (self)
+		rec_leave(self, &visit);
+
+	*intervals = ended < INT_MAX ? (int)ended : INT_MAX;
+	*seconds = (double)NAN;
+	if (*event_count > (int)rec_chosen_count)
+		*event_count = (int)rec_chosen_count;
+	for (int i = 0; i < (int)rec_chosen_count; i++) {
+		const struct ez_event *event = rec_chosen[i].event;
+		if (i < *event_count)
+			counts[i] = sums[i];
+		if (event && event->family == EZ_FAMILY_ACCOUNT && event->account == EZ_WALL_CLOCK)
+			*seconds = sums[i] / 1e9;
+	}
+	return is_valid(name) ? 0 : EZPM_ERR_ARGUMENT;
+}
+
+EZ_EXPORT const struct ez_recorder_table ezpm_recorder_table_1 = {
+	region_begin, region_end, tag_begin, tag_end, tag_read, tag_reset};

@@ -1,0 +1,130 @@
+#include "record/recorder/tally.h"
+
+#include <string.h>
+
+#include "record/recorder/catalog.h"
+#include "record/recorder/log.h"
+
+struct rec_node *rec_new_node(const struct rec_node *model, unsigned event_count)
+{
+	pthread_mutex_lock(&rec_log->lock);
+	struct rec_node *node =
+		rec_log_reserve(REC_NODE, sizeof(*node) + event_count * sizeof(*node->events));
+	if (node) {
+		const struct rec_entry entry = node->entry;
+		*node = *model;
+		node->entry = entry;
+		rec_log_publish(&node->entry);
+	}
+	pthread_mutex_unlock(&rec_log->lock);
+	return node;
+}
+
+static int code_of(const struct rec_count *count)
+{
+	return count->failure ? count->failure->code : 0;
+}
+
+/* By codes, not messages: those may hold numbers, and there would be no end of tallies. */
+static bool takes(const struct rec_tally *tally, int code, const struct rec_count *counts,
+		  unsigned size)
+{
+	bool same = tally->code == code && tally->column_count == size;
+
+	for (unsigned i = 0; same && i < size; i++)
+		same = tally->columns[i].description == counts[i].event &&
+		       tally->columns[i].quality == counts[i].quality &&
+		       tally->columns[i].code == code_of(&counts[i]);
+	return same;
+}
+
+struct references {
+	int32_t event, cause;
+};
+
+static bool refer(const struct rec_count *count, int32_t tally_cause, struct references *references)
+{
+	*references = (struct references){REC_NONE, REC_NONE};
+	if (count->quality == REC_ABSENT)
+		return true;
+	references->event = rec_event_index(count->event);
+	if (count->quality == REC_FAILED)
+		references->cause = count->failure
+					    ? rec_cause_index(ez_sentence(count->failure).text)
+					    : tally_cause;
+	return references->event != REC_NONE &&
+	       (count->quality != REC_FAILED || references->cause != REC_NONE);
+}
+
+__attribute__((noinline)) static struct rec_tally *new_tally(struct rec_node *node,
+							     const struct rec_refusal *refusal,
+							     const struct rec_count *counts,
+							     unsigned size)
+{
+	struct references references[2 * EZPM_MAX_EVENTS];
+	const int32_t cause = refusal ? rec_cause_index(refusal->cause) : REC_NONE;
+
+	if (refusal && cause == REC_NONE)
+		return NULL;
+	for (unsigned i = 0; i < size; i++)
+		if (!refer(&counts[i], cause, &references[i]))
+			return NULL;
+
+	pthread_mutex_lock(&rec_log->lock);
+	struct rec_tally *tally =
+		rec_log_reserve(REC_TALLY, sizeof(*tally) + size * sizeof(*tally->columns));
+	if (tally) {
+		tally->node = node->entry.index;
+		tally->cause = cause;
+		tally->code = refusal ? refusal->code : 0;
+		tally->column_count = size;
+		for (unsigned i = 0; i < size; i++)
+			tally->columns[i] = (struct rec_column){.event = references[i].event,
+								.cause = references[i].cause,
+								.quality = counts[i].quality,
+								.code = code_of(&counts[i]),
+								.description = counts[i].event,
+								.minimum = UINT64_MAX};
+		tally->next = node->tallies;
+		node->tallies = tally;
+		rec_log_publish(&tally->entry);
+	}
+	pthread_mutex_unlock(&rec_log->lock);
+	return tally;
+}
+
+void rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal,
+			const struct rec_count *counts, unsigned size, uint64_t usual_era)
+{
+	struct rec_tally *tally = node->tallies;
+
+	while (tally && !takes(tally, refusal ? refusal->code : 0, counts, size))
+		tally = tally->next;
+	if (!tally && !(tally = new_tally(node, refusal, counts, size))) {
+		rec_log_count_unrecorded();
+		return;
+	}
+	const uint64_t version = rec_update_start(tally);
+	for (unsigned i = 0; i < size; i++)
+		rec_add_count(&tally->columns[i], version & 1, counts[i].total, counts[i].self);
+	rec_update_end(tally, version);
+	if (usual_era) {
+		node->usual = tally;
+		node->usual_era = usual_era;
+	}
+}
+
+/* A reader leaves the sums of a tally without intervals alone. */
+void rec_tally_reset(struct rec_node *node)
+{
+	for (struct rec_tally *tally = node->tallies; tally; tally = tally->next) {
+		atomic_store(&tally->version, (tally->version | REC_INTERVALS) + 1);
+		atomic_thread_fence(memory_order_release);
+		for (unsigned i = 0; i < tally->column_count; i++) {
+			struct rec_column *column = &tally->columns[i];
+			memset(column->sums, 0, sizeof(column->sums));
+			column->minimum = UINT64_MAX;
+			column->maximum = 0;
+		}
+	}
+}

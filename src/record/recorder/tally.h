@@ -1,0 +1,58 @@
+/* Adding an interval to a node's totals. Only the first of its kind locks or takes memory. */
+#ifndef REC_TALLY_H
+#define REC_TALLY_H
+
+#include "record/recorder/counters.h"
+
+/* Adds a node with room for that many events. model has its first members. Null without memory. */
+struct rec_node *rec_new_node(const struct rec_node *model, unsigned event_count);
+
+/* Why the program's own call failed. Then every count has failed for that cause. */
+struct rec_refusal {
+	int code;
+	const char *cause;
+};
+
+/*
+ * refusal may be null. Unless usual_era is 0, the tally becomes the node's usual one for that era:
+ * of the counters for a region, and of the program's sets for a site.
+ */
+void rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal,
+			const struct rec_count *counts, unsigned size, uint64_t usual_era);
+
+/* Forgets the node's intervals. */
+void rec_tally_reset(struct rec_node *node);
+
+/* An update is rec_update_start, rec_add_count for each column, and rec_update_end. */
+
+static inline uint64_t rec_update_start(const struct rec_tally *tally)
+{
+	uint64_t version = atomic_load_explicit(&tally->version, memory_order_relaxed);
+
+	/* A reader that sees one of the stores to come must see the last interval's version too. */
+	atomic_thread_fence(memory_order_release);
+	return version;
+}
+
+static inline void rec_add_total(struct rec_column *column, unsigned valid, uint64_t total)
+{
+	column->sums[!valid].total = column->sums[valid].total + total;
+	if (__builtin_expect(total < column->minimum, false))
+		column->minimum = total;
+	if (__builtin_expect(total > column->maximum, false))
+		column->maximum = total;
+}
+
+static inline void rec_add_count(struct rec_column *column, unsigned valid, uint64_t total,
+				 uint64_t self)
+{
+	rec_add_total(column, valid, total);
+	column->sums[!valid].self = column->sums[valid].self + self;
+}
+
+static inline void rec_update_end(struct rec_tally *tally, uint64_t version)
+{
+	atomic_store_explicit(&tally->version, version + 1, memory_order_release);
+}
+
+#endif
