@@ -47,10 +47,12 @@ guest_test tests/plugins/net arm64:{6.1,6.12}
 guest_test tests/plugins/guest.sh arm64:{6.1,6.12} +tests/plugins/{puppet.so,sched.so,probe,common.sh}
 
 # Names, and list, explain and check
-guest_test tests/names/counts arm64:{6.1,6.12}
+guest_test tests/names/counts arm64 skylake:5.10
+guest_test tests/names/guest.sh skylake alderlake meteorlake:6.1 graniterapids:6.1 cloud zen4:6.1:nobody \
+	+tests/names/{per_turn,explain.bash}
 guest_test tests/names/emulated arm64{,-hybrid}:{6.1,6.12}
-guest_test tests/cli/guest.sh arm64:{6.1,6.12} +tests/cli/{accepted,common.sh}
-guest_test tests/cli/guest_tracepoints.sh arm64:{6.1,6.12} +tests/cli/{accepted,common.sh}
+guest_test tests/cli/guest.sh arm64 +tests/cli/{accepted,common.sh}
+guest_test tests/cli/guest_tracepoints.sh arm64 +tests/cli/{accepted,common.sh}
 
 # CPU tables, and doctor
 guest_test tests/tables/libpfm arm64:{6.1,6.12}

@@ -58,8 +58,11 @@ static const char *without_prefix(const char *name)
 /* Whether the name is the listed one with any tool's separators, and perhaps more after it. */
 static bool starts_like(const char *name, const char *listed)
 {
-	name = without_prefix(name);
-	for (listed = without_prefix(listed); *listed; name++, listed++) {
+	if (!strstr(name, "::") || !strstr(listed, "::")) {
+		name = without_prefix(name);
+		listed = without_prefix(listed);
+	}
+	for (; *listed; name++, listed++) {
 		if (ez_lower_character(*name) != ez_lower_character(*listed) &&
 		    !(*name && strchr("._:", *name) && strchr(".:", *listed)))
 			return false;

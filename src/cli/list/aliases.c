@@ -101,17 +101,19 @@ static const struct {
 	const char *models;
 	struct ez_alias alias;
 } intel_aliases[] = {
-	{SLOTS_CORES, {"slots", 0x400}},
-	{SLOTS_CORES, {"topdown-retiring", 0x8000}},
-	{SLOTS_CORES, {"topdown-bad-spec", 0x8100}},
-	{SLOTS_CORES, {"topdown-fe-bound", 0x8200}},
-	{SLOTS_CORES, {"topdown-be-bound", 0x8300}},
-	{" hsw hsw_ep bdw bdw_ep skl skx clx icl icx ", {"mem-stores", 0x82d0}},
-	{" adl_grt adl_n ", {"topdown-retiring", 0xc2}},
-	{" mtl_cmt srf ", {"topdown-retiring", 0x72}},
-	{ATOM_CORES, {"topdown-bad-spec", 0x73}},
-	{ATOM_CORES, {"topdown-fe-bound", 0x71}},
-	{ATOM_CORES, {"topdown-be-bound", 0x74}},
+	{SLOTS_CORES, {"slots", 0x400, 0}},
+	{SLOTS_CORES, {"topdown-retiring", 0x8000, 0}},
+	{SLOTS_CORES, {"topdown-bad-spec", 0x8100, 0}},
+	{SLOTS_CORES, {"topdown-fe-bound", 0x8200, 0}},
+	{SLOTS_CORES, {"topdown-be-bound", 0x8300, 0}},
+	{" hsw hsw_ep bdw bdw_ep skl skx clx icl icx ", {"mem-stores", 0x82d0, 0}},
+	{SLOTS_CORES "snb snb_ep ivb ivb_ep hsw hsw_ep bdw bdw_ep skl skx clx ",
+	 {"mem-loads", 0x1cd, 3}},
+	{" adl_grt adl_n ", {"topdown-retiring", 0xc2, 0}},
+	{" mtl_cmt srf ", {"topdown-retiring", 0x72, 0}},
+	{ATOM_CORES, {"topdown-bad-spec", 0x73, 0}},
+	{ATOM_CORES, {"topdown-fe-bound", 0x71, 0}},
+	{ATOM_CORES, {"topdown-be-bound", 0x74, 0}},
 };
 
 void ez_add_aliases(const struct ez_cpu_id *cpu, struct ez_model_core *core)
@@ -131,6 +133,6 @@ void ez_add_aliases(const struct ez_cpu_id *cpu, struct ez_model_core *core)
 	for (unsigned code = 0; code < 64; code++) {
 		if (arm_events[code] && (events >> code & 1))
 			core->aliases[core->alias_count++] =
-				(struct ez_alias){arm_events[code], code};
+				(struct ez_alias){arm_events[code], code, 0};
 	}
 }

@@ -66,7 +66,7 @@ struct ez_model {
 		size_t alias_count;
 		struct ez_alias {
 			const char *name;
-			uint64_t config;
+			uint64_t config, config1;
 		} aliases[64];
 	} cores[2];
 };

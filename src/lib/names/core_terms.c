@@ -1,6 +1,9 @@
 /* However an event was spelled, the kernel may open it and never give a true count. */
 #include "lib/names/query.h"
 
+#define CODE_BITS UINT64_C(0xffff) /* on x86, the event and its unit mask */
+#define COUNTER_MASK UINT64_C(0xff000000)
+
 static bool is_raw(const struct ez_native *native)
 {
 	return native->type != PERF_TYPE_HARDWARE && native->type != PERF_TYPE_HW_CACHE;
@@ -27,7 +30,7 @@ static bool is_same_on_hybrid(const struct ez_native *native)
 {
 	static const uint64_t codes[] = {0x3c, 0x13c,  0x300,  0xc0,   0xc4,
 					 0xc5, 0x4f2e, 0x412e, 0x81d0, 0x82d0};
-	const uint64_t counter_mask_bits = 0xff840000;
+	const uint64_t counter_mask_bits = COUNTER_MASK | 1 << 18 | 1 << 23; /* with edge and inv */
 
 	for (size_t i = 0; i < sizeof(codes) / sizeof(*codes); i++)
 		if ((native->config & ~counter_mask_bits) == codes[i])
@@ -38,7 +41,7 @@ static bool is_same_on_hybrid(const struct ez_native *native)
 static enum ez_outcome check_intel_code(struct ez_query *query, const struct ez_core_pmu *pmu,
 					const struct ez_native *native)
 {
-	uint64_t code = native->config & 0xffff;
+	uint64_t code = native->config & CODE_BITS;
 
 	if ((code & 0xf8ff) == 0x8000) {
 		ez_query_refuse(query,
@@ -70,6 +73,30 @@ static enum ez_outcome check_intel_code(struct ez_query *query, const struct ez_
 	return EZ_RESOLVED;
 }
 
+/* Only a flag or a counter mask that the named event leaves clear can be added to it. */
+static enum ez_outcome add_bits(struct ez_query *query, struct ez_native *native)
+{
+	const struct ez_native *added = &query->added;
+	const uint64_t taken =
+		native->config | CODE_BITS | (native->config & COUNTER_MASK ? COUNTER_MASK : 0);
+
+	if (!added->config && !added->config1 && !added->config2)
+		return EZ_RESOLVED;
+	if (!is_raw(native) || query->event.term_count > 1 || (added->config & taken) ||
+	    (added->config1 && native->config1) || (added->config2 && native->config2)) {
+		ez_query_reject(query, "its terms cannot be added to the event %.100s",
+				query->vendor_name);
+		return ez_query_advise(query,
+				       "Write all its terms, as in event=0xc4,umask=1,cmask=1; "
+				       "'ezpm explain' shows the event's code");
+	}
+	native->config |= added->config;
+	native->config1 |= added->config1;
+	native->config2 |= added->config2;
+	query->event.must_count = false;
+	return EZ_RESOLVED;
+}
+
 /* A bit for each core type that is not asked for, or that lacks any term of its sum. */
 static uint32_t cores_left_out(const struct ez_query *query)
 {
@@ -92,17 +119,20 @@ enum ez_outcome ez_check_core_terms(struct ez_query *query)
 	uint32_t left_out = cores_left_out(query);
 	unsigned kept = 0;
 
-	for (unsigned i = 0; i < query->event.term_count; i++) {
+	for (unsigned i = 0; i < query->event.term_count; i++)
+		if (!(left_out >> query->terms[i].core & 1))
+			query->terms[kept++] = query->terms[i];
+	query->event.term_count = kept;
+	if (kept == 0)
+		return ez_query_refuse_absent(query);
+
+	enum ez_outcome outcome = add_bits(query, &query->terms[0].native);
+	for (unsigned i = 0; i < kept && outcome == EZ_RESOLVED; i++) {
 		const struct ez_term *term = &query->terms[i];
 		const struct ez_core_pmu *pmu = &query->machine->pmus[term->core];
 
-		if (left_out >> term->core & 1)
-			continue;
-		if (pmu->cpu.vendor == EZ_VENDOR_INTEL && is_raw(&term->native) &&
-		    check_intel_code(query, pmu, &term->native) == EZ_FAILED)
-			return EZ_FAILED;
-		query->terms[kept++] = *term;
+		if (pmu->cpu.vendor == EZ_VENDOR_INTEL && is_raw(&term->native))
+			outcome = check_intel_code(query, pmu, &term->native);
 	}
-	query->event.term_count = kept;
-	return kept > 0 ? EZ_RESOLVED : ez_query_refuse_absent(query);
+	return outcome;
 }

@@ -218,3 +218,20 @@ enum ez_outcome ez_refuse_misplaced(struct ez_query *query)
 			return fail_at(query, each, each->flaw);
 	return EZ_NOT_MINE;
 }
+
+void ez_mention_unread_lines(struct ez_query *query)
+{
+	const struct ez_definitions *definitions;
+	struct ez_failure flaw;
+
+	ez_event_files_load(query->machine, &definitions);
+	for (size_t i = 0; i < definitions->count; i++) {
+		const struct ez_definition *each = &definitions->all[i];
+
+		if (!each->name[0]) {
+			ez_event_files_fail(each, each->flaw, &flaw);
+			ez_query_advise(query, "An event file has a flaw: %s", flaw.cause);
+			return;
+		}
+	}
+}

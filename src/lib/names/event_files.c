@@ -43,27 +43,30 @@ static struct {
 	size_t buckets[BUCKETS]; /* like a definition's next, 1 more than an index */
 } loaded;
 
-static struct file *file_at(const char *path)
+/* name: "" for the folder itself. */
+static struct file *file_at(const char *folder, const char *name)
 {
-	struct file *file = files;
+	size_t size = strlen(folder) + strlen(name) + sizeof("/");
+	struct file *file = ez_sys_allocate(sizeof(*file) + size);
 
-	while (file && strcmp(file->path, path) != 0)
-		file = file->next;
-	if (file)
-		return file;
-	file = ez_sys_allocate(sizeof(*file) + strlen(path) + 1);
-	if (file) {
-		memcpy(file->path, path, strlen(path) + 1);
-		file->next = files;
-		files = file;
+	if (!file)
+		return NULL;
+	snprintf(file->path, size, "%s%s%s", folder, *name ? "/" : "", name);
+	for (struct file *known = files; known; known = known->next) {
+		if (strcmp(known->path, file->path) == 0) {
+			free(file);
+			return known;
+		}
 	}
+	file->next = files;
+	files = file;
 	return file;
 }
 
 /* With an error of 0, looks at the file. */
-static int note_file(const char *path, int error, struct versions *versions)
+static int note_file(struct file *file, int error, struct versions *versions)
 {
-	struct version version = {.file = file_at(path), .error = error};
+	struct version version = {.file = file, .error = error};
 
 	if (!version.file)
 		return -ENOMEM;
@@ -74,7 +77,7 @@ static int note_file(const char *path, int error, struct versions *versions)
 	if (!all)
 		return -ENOMEM;
 	if (!error)
-		version.error = ez_sys_stat(path, &version.status);
+		version.error = ez_sys_stat(file->path, &version.status);
 	versions->all = all;
 	versions->all[versions->count++] = version;
 	return ez_is_shortage(version.error) ? version.error : 0;
@@ -82,18 +85,15 @@ static int note_file(const char *path, int error, struct versions *versions)
 
 static int note_folder(const char *path, void *versions)
 {
-	char file[PATH_MAX + NAME_MAX + 2];
 	struct ez_folder folder;
 	int error = ez_folder_read(path, ".events", &folder);
 
 	if (error == -EACCES)
-		return note_file(path, error, versions);
+		return note_file(file_at(path, ""), error, versions);
 	if (error < 0)
 		return ez_is_shortage(error) ? error : 0;
-	for (size_t i = 0; i < folder.count && !error; i++) {
-		snprintf(file, sizeof(file), "%s/%s", path, folder.names[i]);
-		error = note_file(file, 0, versions);
-	}
+	for (size_t i = 0; i < folder.count && !error; i++)
+		error = note_file(file_at(path, folder.names[i]), 0, versions);
 	free(folder.names);
 	return error;
 }
@@ -104,7 +104,7 @@ static int note_path_entry(const char *path, void *versions)
 	struct stat status;
 
 	return ez_sys_stat(path, &status) == 0 && S_ISREG(status.st_mode)
-		       ? note_file(path, 0, versions)
+		       ? note_file(file_at(path, ""), 0, versions)
 		       : note_folder(path, versions);
 }
 
@@ -112,18 +112,20 @@ static int note_path_entry(const char *path, void *versions)
 static int note_all(struct versions *versions)
 {
 	const char *config = secure_getenv("XDG_CONFIG_HOME"), *home = secure_getenv("HOME");
-	char own[PATH_MAX] = "";
-	struct stat status;
-
-	if (config && config[0] == '/')
-		snprintf(own, sizeof(own), "%s/ezpm", config);
-	else if (home && home[0] == '/')
-		snprintf(own, sizeof(own), "%s/.config/ezpm", home);
-
+	bool has_config = config && config[0] == '/';
 	int error = ez_path_each(secure_getenv("EZPM_EVENT_PATH"), note_path_entry, versions);
-	/* After su, HOME is often another user's, which is no flaw. */
-	if (!error && own[0] && ez_sys_stat(own, &status) == 0)
-		error = note_folder(own, versions);
+
+	if (!error && (has_config || (home && home[0] == '/'))) {
+		const struct file *own =
+			has_config ? file_at(config, "ezpm") : file_at(home, ".config/ezpm");
+		struct stat status;
+
+		if (!own)
+			return -ENOMEM;
+		/* After su, HOME is often closed to the user, which is no flaw. */
+		if (ez_sys_stat(own->path, &status) != -EACCES)
+			error = note_folder(own->path, versions);
+	}
 	return error ? error : note_folder(EZ_EVENT_DIR, versions);
 }
 

@@ -144,8 +144,8 @@ static const char *parse_section(char *line, const struct ez_machine *machine,
 
 	*section = (struct ez_section){0};
 	ez_lower(line, line, strlen(line));
-	take(&text, "[");
-	for (size_t i = 0; i < sizeof(vendors) / sizeof(*vendors); i++)
+	bool opened = take(&text, "[");
+	for (size_t i = 0; opened && i < sizeof(vendors) / sizeof(*vendors); i++)
 		if (take(&text, vendors[i].name))
 			return parse_keys(text, &vendors[i], machine, section) ? NULL
 									       : vendors[i].usage;
@@ -174,27 +174,47 @@ static bool is_ascii(const char *text)
 	return !*text;
 }
 
-/* Returns the flaw, or null. */
-static const char *parse_definition(char *line, struct ez_definition *definition)
+static void parse_definition(char *line, struct ez_definition *definition)
 {
 	bool ascii = is_ascii(line);
 	char *name = ez_trimmed(strsep(&line, "="));
 
 	definition->name = name;
 	definition->sum = line ? ez_trimmed(line) : "";
-	if (line && ascii && is_name(name))
-		return strlen(definition->sum) > EZ_MAX_NAME ? "a sum has at most 1,024 bytes"
-							     : NULL;
-
-	/* A lookup of the first word should find the flaw. */
-	size_t length = 0;
-	while (name[length] > ' ' && name[length] <= '~' && name[length] != ':')
-		length++;
-	name[length] = '\0';
 	if (!ascii)
-		return NOT_ASCII;
-	return line ? "a name starts with a letter, and has up to 255 letters, digits, _, . and -"
-		    : "a line should be NAME = ENCODING, a [section] or a # comment";
+		definition->flaw = NOT_ASCII;
+	else if (!line)
+		definition->flaw = "a line should be NAME = ENCODING, a [section] or a # comment";
+	else if (!is_name(name))
+		definition->flaw = "a name starts with a letter, and has up to 255 letters, "
+				   "digits, _, . and -";
+	else if (strlen(definition->sum) > EZ_MAX_NAME)
+		definition->flaw = "a sum has at most 1,024 bytes";
+	if (line && is_name(name))
+		return;
+
+	/* A lookup of its first word finds the flaw, unless that is some other event's name. */
+	while (*name > ' ' && *name <= '~')
+		name++;
+	*name = '\0';
+	definition->misplaced = true;
+	definition->section = (struct ez_section){0};
+}
+
+/* A damaged header must not leave its definitions to the section before it. */
+static bool is_header(const char *line)
+{
+	size_t length = strcspn(line, " \t");
+	const char *rest = line + length;
+	char word[sizeof("power")] = "";
+
+	skip_blanks(&rest);
+	if (length < sizeof(word) && *rest != '=')
+		ez_lower(word, line, length);
+	for (size_t i = 0; i < sizeof(vendors) / sizeof(*vendors); i++)
+		if (strcmp(word, vendors[i].name) == 0)
+			return true;
+	return strcspn(line, "[") < strcspn(line, "=");
 }
 
 static bool add(struct ez_definitions *definitions, const struct ez_definition *definition)
@@ -258,8 +278,7 @@ bool ez_parse_event_file(char *text, size_t length, const char *file,
 			return ez_add_file_flaw(file, "it has over 100,000 definitions",
 						definitions);
 		}
-		/* A damaged header must not leave its definitions to the section before it. */
-		if (strpbrk(line, "[]")) {
+		if (is_header(line)) {
 			header.line = number;
 			header.flaw = parse_section(line, machine, &header.section);
 			if (header.flaw && !is_ascii(line))
@@ -268,7 +287,7 @@ bool ez_parse_event_file(char *text, size_t length, const char *file,
 				return false;
 			continue;
 		}
-		definition.flaw = parse_definition(line, &definition);
+		parse_definition(line, &definition);
 		if (header.flaw) {
 			definition.misplaced = true;
 			definition.flaw = header.flaw;

@@ -22,7 +22,7 @@ struct ez_definition {
 	unsigned line;
 	struct ez_section section;
 	const char *flaw; /* what is wrong in that line, or null */
-	bool misplaced;	  /* the flaw and the line are those of its section */
+	bool misplaced;	  /* it is for no CPU, as it is no definition or its section is flawed */
 	size_t next;	  /* for the index of names */
 };
 

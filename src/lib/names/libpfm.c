@@ -219,9 +219,7 @@ static enum ez_outcome add_on_own_cores(struct ez_query *query, const pfm_pmu_in
 	enum ez_outcome outcome = EZ_NOT_MINE;
 
 	for (unsigned core = 0; core < query->machine->pmu_count; core++) {
-		const struct ez_core_pmu *own = &query->machine->pmus[core];
-
-		if (has_row(own, pmu) && (!query->only_pmu || query->only_pmu == own)) {
+		if (has_row(&query->machine->pmus[core], pmu)) {
 			ez_query_add_core(query, core, native, 1);
 			outcome = EZ_RESOLVED;
 		}
@@ -278,20 +276,20 @@ static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *
 					    : add_on_all_cores(query, pmu, native);
 }
 
-/* Each core type that has the name counts its own encoding, and its errors spoil no other's. */
+/* Each core type that has the name counts its own encoding. */
 static enum ez_outcome resolve_on_core_types(struct ez_query *query, const struct ez_pfm *pfm)
 {
 	enum ez_outcome outcome = EZ_NOT_MINE;
 
-	for (size_t i = 0; i < pfm->pmu_count; i++) {
+	for (size_t i = 0; outcome != EZ_FAILED && i < pfm->pmu_count; i++) {
 		const pfm_pmu_info_t *pmu = &pfm->pmus[i];
 
-		if (!ez_pfm_is_here(pfm, pmu) || !is_one_core_type(query, pmu))
+		if (!ez_pfm_is_here(pfm, pmu) || !is_one_core_type(query, pmu) ||
+		    (query->machine->pmu_count > 1 && query->only_pmu &&
+		     !has_row(query->only_pmu, pmu)))
 			continue;
 		enum ez_outcome own = resolve_in(query, pmu, query->vendor_name);
-		if (own == EZ_FAILED && query->failure->code == EZPM_ERR_RESOURCES)
-			return own;
-		if (own != EZ_NOT_MINE && outcome != EZ_RESOLVED)
+		if (own != EZ_NOT_MINE)
 			outcome = own;
 	}
 	return outcome;

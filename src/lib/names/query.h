@@ -25,8 +25,9 @@ struct ez_query {
 	struct ez_failure *failure;
 	int file_error; /* see ez_query_found */
 
-	/* The same as base, except that for CORE-PMU/NAME/ it becomes NAME. */
+	/* The same as base, except that for CORE-PMU/NAME,TERMS/ it becomes NAME. */
 	char vendor_name[EZ_MAX_NAME + 1];
+	struct ez_native added;		    /* the bits of those terms */
 	const struct ez_core_pmu *only_pmu; /* if the name asks for one core type */
 	bool libpfm_prefix; /* it starts with PREFIX::, and libpfm4 has such a PMU */
 
@@ -48,8 +49,11 @@ enum ez_outcome ez_resolve_libpfm(struct ez_query *query);
 enum ez_outcome ez_resolve_plugin(struct ez_query *query);
 enum ez_outcome ez_resolve_other_alias(struct ez_query *query);
 
-/* Fails for a name whose definition is under a flawed section, or under none. */
+/* Fails for a name whose line in an event file is too flawed to say which CPUs it is for. */
 enum ez_outcome ez_refuse_misplaced(struct ez_query *query);
+
+/* Makes it the remedy if an event file has a flaw that may hide any name. */
+void ez_mention_unread_lines(struct ez_query *query);
 
 /* Fails for LIKWID's groups, and for a name with one of its counters. */
 enum ez_outcome ez_refuse_likwid(struct ez_query *query);

@@ -34,7 +34,7 @@ static const struct resolver {
 	{ez_resolve_libpfm, false},	 /* skx::INST_RETIRED:ANY_P */
 	{ez_resolve_plugin, false},	 /* io::bytes-written */
 	{ez_resolve_other_alias, false}, /* tsc; late, since a server has a hundred PMUs */
-	{ez_refuse_misplaced, false},	 /* the names under a flawed section */
+	{ez_refuse_misplaced, false},	 /* the names in flawed lines of event files */
 	{ez_refuse_unknown, false},	 /* all others */
 };
 
@@ -100,21 +100,27 @@ static enum ez_outcome complete_from_files(struct ez_query *query, enum ez_outco
 	enum ez_outcome outcome = run(query, ez_resolve_defined);
 	if (outcome == EZ_NOT_MINE && built_in == EZ_FAILED)
 		outcome = run(query, ez_refuse_misplaced);
+	if (outcome == EZ_NOT_MINE && built_in == EZ_FAILED)
+		ez_mention_unread_lines(query);
 	return outcome == EZ_NOT_MINE ? built_in : outcome;
 }
 
-static int keep(const struct ez_query *query, struct ez_event **kept)
+static int keep(const struct ez_query *query, struct ez_event **event)
 {
-	size_t terms_size = query->event.term_count * sizeof(struct ez_term);
-	size_t name_size = strlen(query->typed) + 1;
-	struct ez_event *event = ez_sys_allocate(sizeof(*event) + terms_size + name_size);
+	struct {
+		struct ez_event event;
+		char name[EZ_MAX_NAME + 1];
+		struct ez_term terms[];
+	} *kept = ez_sys_allocate(sizeof(*kept) + query->event.term_count * sizeof(*kept->terms));
 
-	if (!event)
+	if (!kept)
 		return ez_fail_memory(query->failure);
-	*event = query->event;
-	event->terms = memcpy(event + 1, query->terms, terms_size);
-	event->name = memcpy((char *)(event + 1) + terms_size, query->typed, name_size);
-	*kept = event;
+	memcpy(kept->name, query->typed, strnlen(query->typed, EZ_MAX_NAME));
+	memcpy(kept->terms, query->terms, query->event.term_count * sizeof(*kept->terms));
+	kept->event = query->event;
+	kept->event.name = kept->name;
+	kept->event.terms = kept->terms;
+	*event = &kept->event;
 	return 0;
 }
 

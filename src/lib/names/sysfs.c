@@ -7,6 +7,21 @@
 #include "lib/path.h"
 #include "lib/text.h"
 
+/* As in cpu_atom/cycles/ and cpu/uops_issued.any,cmask=1/. Later resolvers may know the name. */
+static enum ez_outcome add_named_event(struct ez_query *query, unsigned core)
+{
+	struct ez_encoding encoding = ez_core_encoding(query, core);
+	char *terms = query->vendor_name;
+	const char *name = ez_trimmed(strsep(&terms, ","));
+
+	while (terms)
+		if (ez_apply_field(&encoding, strsep(&terms, ",")) == EZ_FAILED)
+			return EZ_FAILED;
+	query->added = encoding.native;
+	memmove(query->vendor_name, name, strlen(name) + 1);
+	return ez_query_add_generic(query, query->vendor_name);
+}
+
 static enum ez_outcome add_core_terms(struct ez_query *query, unsigned core, char *terms)
 {
 	struct ez_encoding encoding = ez_core_encoding(query, core);
@@ -14,8 +29,8 @@ static enum ez_outcome add_core_terms(struct ez_query *query, unsigned core, cha
 	query->only_pmu = &query->machine->pmus[core];
 	memcpy(query->vendor_name, terms, strlen(terms) + 1);
 	enum ez_outcome outcome = ez_apply_terms(&encoding, terms);
-	if (outcome == EZ_NOT_MINE) /* such as cpu_atom/cycles/ */
-		return ez_query_add_generic(query, query->vendor_name);
+	if (outcome == EZ_NOT_MINE)
+		return add_named_event(query, core);
 	if (outcome == EZ_RESOLVED) {
 		query->by_code = true;
 		ez_query_note_alias(query, query->vendor_name);

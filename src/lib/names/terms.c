@@ -146,6 +146,8 @@ static enum ez_outcome apply_model_alias(struct ez_encoding *encoding, const cha
 	for (size_t i = 0; i < core->alias_count; i++) {
 		if (strcmp(core->aliases[i].name, alias) != 0)
 			continue;
+		if (!encoding->native.config1)
+			encoding->native.config1 = core->aliases[i].config1;
 		return fill_bits(encoding, alias, "config:0-15", core->aliases[i].config);
 	}
 	return EZ_NOT_MINE;

@@ -146,7 +146,7 @@ static const char *advice_on_form(const struct ez_query *query, const char *near
 	if (name[0] == 'r' && !name[1 + strspn(name + 1, "abcdef")])
 		return "A raw code needs a decimal digit: write r0ff for rff";
 	if (name[0] == '@')
-		return "Only the ezpm command takes sets: look up each event by itself";
+		return "'ezpm list' shows the sets, which only the command takes";
 	return NULL;
 }
 
@@ -164,24 +164,6 @@ static enum ez_outcome refuse_other_modifiers(struct ez_query *query)
 		return EZ_NOT_MINE;
 	ez_query_reject(query, "of perf's modifiers, only u and k work here");
 	return ez_query_advise(query, "Leave out the others");
-}
-
-/* A name may be missing because its file or its line could not be read. */
-static void mention_flawed_file(struct ez_query *query)
-{
-	const struct ez_definitions *definitions;
-	struct ez_failure flaw;
-
-	ez_event_files_load(query->machine, &definitions);
-	for (size_t i = 0; i < definitions->count; i++) {
-		const struct ez_definition *each = &definitions->all[i];
-
-		if (each->flaw) {
-			ez_event_files_fail(each, each->flaw, &flaw);
-			ez_query_advise(query, "An event file has a flaw: %s", flaw.cause);
-			return;
-		}
-	}
 }
 
 static enum ez_outcome refuse_by_spelling(struct ez_query *query)
@@ -216,7 +198,7 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 		query->failure->is_typo = true;
 	} else {
 		nearest[0] = '\0';
-		mention_flawed_file(query);
+		ez_mention_unread_lines(query);
 	}
 	const char *advice = advice_on_form(query, nearest);
 	return advice ? ez_query_advise(query, "%s", advice) : EZ_FAILED;
