@@ -124,7 +124,7 @@ void ez_catalog_add_problem(struct ez_catalog *catalog, const char *sentence)
 		ez_names_add(&catalog->problems, sentence);
 }
 
-static void add_problem(enum ez_kind kind, const struct ez_failure *failure, void *context)
+static void add_problem(enum ez_name_kind kind, const struct ez_failure *failure, void *context)
 {
 	struct gathering *gathering = context;
 	if (kind != EZ_KIND_PLUGIN || gathering->hopeless || failure->code == EZPM_ERR_SYSTEM)

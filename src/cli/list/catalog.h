@@ -27,7 +27,7 @@ extern const char *const ez_kind_names[EZ_KINDS]; /* as docs/command.md has them
 struct ez_entry {
 	char *name;
 	char *description;
-	enum ez_kind kind;
+	enum ez_name_kind kind;
 	enum ez_category category;
 	/* A unit mask follows its event, and this is the length of that one's name. Otherwise 0. */
 	size_t stem;

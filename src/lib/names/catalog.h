@@ -13,7 +13,7 @@ struct ez_account_name {
 extern const struct ez_account_name ez_account_names[EZ_ACCOUNTS + 1]; /* by enum ez_account */
 
 /* In the order of a walk. */
-enum ez_kind {
+enum ez_name_kind {
 	EZ_KIND_PORTABLE,
 	EZ_KIND_ACCOUNT,
 	EZ_KIND_PERF,
@@ -27,7 +27,7 @@ enum ez_kind {
 
 /* Its texts last for one visit. */
 struct ez_listed {
-	enum ez_kind kind;
+	enum ez_name_kind kind;
 	const char *name;
 	const char *description; /* or null; for an alias in sysfs, its terms */
 	const char *alias_of;	 /* null for a main spelling */
@@ -46,7 +46,7 @@ struct ez_walk {
 	const char *prefix; /* if not null, only this PMU of libpfm4's and only this plug-in */
 	void (*visit)(const struct ez_listed *listed, void *context);
 	/* Null, or told of a source that is missing as a whole, and of flaws in event files. */
-	void (*problem)(enum ez_kind kind, const struct ez_failure *failure, void *context);
+	void (*problem)(enum ez_name_kind kind, const struct ez_failure *failure, void *context);
 	void *context;
 };
 

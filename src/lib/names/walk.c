@@ -19,7 +19,8 @@ static void visit(const struct ez_walk *walk, struct ez_listed listed)
 	walk->visit(&listed, walk->context);
 }
 
-static void report(const struct ez_walk *walk, enum ez_kind kind, const struct ez_failure *failure)
+static void report(const struct ez_walk *walk, enum ez_name_kind kind,
+		   const struct ez_failure *failure)
 {
 	if (walk->problem)
 		walk->problem(kind, failure, walk->context);
@@ -292,7 +293,7 @@ void ez_walk_names(const struct ez_walk *walk)
 		report(walk, EZ_KIND_PORTABLE, &failure);
 		own.kinds = 0;
 	}
-	for (enum ez_kind kind = 0; kind < EZ_KINDS; kind++)
+	for (enum ez_name_kind kind = 0; kind < EZ_KINDS; kind++)
 		if (own.kinds >> kind & 1)
 			walkers[kind](&own);
 }
