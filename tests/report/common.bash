@@ -33,6 +33,11 @@ recording() {
 			[totals | to_entries[] | select(.value) | [.key, .value, .value, .value]]};
 		def threads(tallies): .threads = [tallies | to_entries[] |
 			{thread: .key, tid: 1, shared_by: 1, tallies: .value}];
+		def region(name; parent): {name: name, parent: parent, kind: "nested"};
+		def timed(region; total; self): {region: region, intervals: 1,
+			exact: [[0, total, total, total, self]]};
+		def named(tallies): threads(tallies) | .sites = [] |
+			.threads[] |= (.region_tallies = .tallies | del(.tallies));
 		def rank(r; of): .rank = r | .ranks = of | .launch = "l\(r)" | .pid = 100 + r;
 		{format: "ezpm-record", version: 1, id: $id, job: "j", job_certain: true, launch: "l0",
 		 rank: 0, ranks: 1, host: "a", pid: 100, parent: 1, program: "/gone/app",
@@ -40,6 +45,9 @@ recording() {
 		 threads: [], modules: [{path: "/gone/app", build_id: "ab", size: 1, modified: 1}],
 		 sites: [[[0, 4112, "f", 16]], [[0, 8224, "g", 32]]], events: [event("e"; null)],
 		 causes: ["first cause", "second cause"], dropped: []} |
-		threads([[tally(0; [1])]]) | '"$2" | sed 's/"threads":/\n&/; s/}$/,/' >"$1"
+		threads([[tally(0; [1])]]) | '"$2"' |
+		# The members of the process come before the threads.
+		del(.threads) + {threads} | . as $all | del(.modules, .sites, .places, .regions, .events,
+			.causes, .dropped) + $all' | sed 's/"threads":/\n&/; s/}$/,/' >"$1"
 	seal "$1"
 }

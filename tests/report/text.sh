@@ -32,3 +32,19 @@ report 0 odd --csv
 shows out ",\"'=1\\+1,\"\"<b>.*,\"' @x\",.*,\"'-x\",.*,\"'\\+x\",.*,\"\\\\x09x\",.*,\"grün\","
 [[ $(sed 's/"[^"]*"//g; s/[^,]//g' out | uniq -c | tr -d ' ,') == 8 ]] ||
 	fail "the CSV is not 8 lines of equally many fields"
+
+# Named regions, with characters that would reorder or break a line.
+recording names/0.ezpm '.regions = [region("a%E2%80%AEb%E2%81%A6c%E2%80%A8d"; null),
+		region("=<b>gr%C3%BCn%1B"; 0)] | .program = .regions[0].name |
+	named([[timed(0; 2; 1), timed(1; 1; 1)]])'
+for form in --by=region --by=rank --all-jobs --jobs --csv --svg; do
+	report 0 names "$form"
+	says out 'a\xe2\x80\xaeb\xe2\x81\xa6c\xe2\x80\xa8d'
+	! LC_ALL=C grep -q $'\342\200\256\\|\033' out err || fail "$form has controls"
+done
+LC_ALL=C report 0 names --svg
+xmllint --noout out || fail "the SVG is not XML"
+says out '=&#60;b&#62;grün\x1b'
+report 0 names --json
+gives '.rows[1].name' '"=<b>grün\u001b"'
+says out 'a\u202Eb'

@@ -1,5 +1,6 @@
 /* ezpm report: adds up the files that ezpm record left. */
 #include <getopt.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -269,6 +270,10 @@ int ez_report_main(int argc, char **argv)
 	if (status != EZ_GO_ON)
 		return status;
 
+#ifdef M_MMAP_THRESHOLD
+	/* glibc would raise it, and the rows of --by would leave a third of the heap in gaps. */
+	mallopt(M_MMAP_THRESHOLD, 128 * 1024);
+#endif
 	struct ez_summary summary = {0};
 	char *const *paths = optind < argc ? argv + optind : (char *[]){EZ_DEFAULT_FOLDER};
 	status = EZ_EXIT_YES;
