@@ -5,7 +5,7 @@
 #include "common/ratios.h"
 #include "report/recording.h"
 
-enum ez_kind {
+enum ez_measure_kind {
 	EZ_PER_THREAD,
 	EZ_NODE_WIDE,
 	EZ_RATIO
@@ -15,7 +15,7 @@ enum ez_kind {
 struct ez_measure {
 	size_t number;
 	char *name, *unit, *meaning;
-	enum ez_kind kind;
+	enum ez_measure_kind kind;
 	const struct ez_ratio *ratio;
 	bool is_wall_clock;
 	bool grows_while_spinning; /* a thread that waits in a loop adds to it */

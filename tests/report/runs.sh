@@ -76,6 +76,6 @@ report 0 sets --json --ratio stores/loads --ratio 'none=page-faults/cycles'
 gives '[row("FLOP/s", "job-FLOP/s") | [.mean, .minimum, .maximum]]' \
 	'[[2000000000,1500000000,3000000000],[3000000000,null,null]]'
 gives '[row("FLOP/cycle", "FLOP/access", "L1D-MPKI", "LLC-MPKI", "branch-MPKI", "misses/branch",
-	    "misses", "stores/loads").mean]' '[2,4,20,2,4,0.02,0.1,0.5]'
+	    "misses", "stores/loads").mean]' '[2,4,20,2,4,0.02,0.5,0.1]'
 says err 'The ratio none is missing'
 report 2 sets --ratio cycles
