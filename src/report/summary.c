@@ -146,7 +146,7 @@ static void finish_result(struct ez_result *result)
 	for (size_t i = 0; i < result->sample_count; i++) {
 		const struct ez_sample *sample = &result->samples[i];
 		result->flags |= sample->flags;
-		result->value_count += !isnan(sample->value);
+		result->value_count += isnan(sample->value) ? 0 : 1;
 		result->minimum = fmin(result->minimum, sample->value);
 		result->maximum = fmax(result->maximum, sample->value);
 	}

@@ -178,9 +178,8 @@ static void print_cautions(const struct ez_ranking *ranking, bool after_blank_li
 			     "at the same time. The other rates are those of one thread.");
 	if (has_lines)
 		ez_paragraph("Note:", 6,
-			     "An optimizer may merge calls of ezpm_begin or make one a "
-			     "jump, so a line can carry other lines' counts. Named "
-			     "regions (ezpm_region_begin) are safe from that.");
+			     "An optimizer may merge calls of ezpm_begin, so that a line carries "
+			     "other lines' counts. Named regions are safe from that.");
 }
 
 void ez_print_tables(const struct ez_ranking *ranking, const struct ez_report *report)

@@ -19,7 +19,7 @@ report 0 stored --json --strict
 gives '[.notes, (.rows[] | [.region, .function, .total])]' '[[],["a.cpp:7","sum<...>",3]]'
 report 0 stored
 says out 'Adds up this line in sum<int>, sum<float>'
-says out "a line can carry other lines' counts"
+says out "a line carries other lines' counts"
 
 recording shared/0.ezpm "$place"' .places = [place(7; "f") + {shared: true}, place(9; "g")] |
 	threads([[tally(0; [1]), tally(1; [2])]])'

@@ -26,6 +26,10 @@ static __attribute__((noinline)) void wrapper(void)
 	inlined(); /* wrapper */
 }
 
+#ifdef ALIAS
+void ALIAS(void) __attribute__((alias("wrapper")));
+#endif
+
 int main(void)
 {
 	ezpm_initialize();

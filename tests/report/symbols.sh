@@ -19,6 +19,14 @@ record() {
 	"$builddir/ezpm" record -o run "$@" -- ./app
 }
 
+# Makes the recording one without stored names, as those of release 1.0.0 are.
+forget_places() {
+	local file=(run/*.ezpm)
+	head -c -20 "${file[0]}" | sed 's/"places":/"unknown":/' >bare
+	seal bare
+	mv bare "${file[0]}"
+}
+
 # finds PLACE:FUNCTION:INTERVALS...: these are the source's regions, in this order.
 finds() {
 	local each place expected=
@@ -57,6 +65,10 @@ done
 echo "a changed or missing program"
 build -g -O2 -Wl,--build-id
 record
+mv app kept
+finds_all
+mv kept app
+forget_places
 touch -d yesterday app
 finds_all
 build -g -O0 -Wl,--build-id
@@ -65,6 +77,7 @@ rm app
 falls_back 'is not there'
 build -g -O2 -Wl,--build-id=none
 record
+forget_places
 finds_all
 touch -d yesterday app
 falls_back 'has changed'
@@ -75,6 +88,8 @@ objcopy --only-keep-debug app app.debug
 objcopy --strip-debug --add-gnu-debuglink=app.debug app
 record
 finds_all
+forget_places
+finds_all
 
 echo "debug information that only debuginfod has"
 served=served/buildid/$(readelf -n app | sed -n 's/.*Build ID: //p')
@@ -82,6 +97,14 @@ mkdir -p "$served"
 mv app.debug "$served/debuginfo"
 DEBUGINFOD_URLS=file://$scratch/served DEBUGINFOD_CACHE_PATH=$scratch/cache \
 	falls_back 'lacks debug information'
+
+echo "two functions with one body, as a linker folds them; and one function with two names"
+for each in other:'["merged"]' wrapper_:'[]'; do
+	build -g -O2 "-DALIAS=${each%:*}"
+	record
+	report 0 run --json
+	gives '.rows[] | select(.function == "inlined").flags' "${each#*:}"
+done
 
 echo "no symbols"
 build -O2 -s
