@@ -55,6 +55,7 @@ include tests/tables/local.am
 include tests/names/local.am
 include tests/sim/local.am
 include tests/threads/local.am
+include tests/embedded/local.am
 include tests/hardware/local.am
 include tests/bench/local.am
 

@@ -48,7 +48,10 @@ struct ezpm_host {
 #endif
 		;
 
-	/* The same for an errno of either sign. what: "open /proc/vmstat", for example. */
+	/*
+	 * The same for an errno of either sign. what: "open /proc/vmstat", for example. After EBADF
+	 * from read, the library closes the state, and opens another for the next interval.
+	 */
 	int (*fail_errno)(struct ezpm_host *host, int error, const char *what);
 
 	/*

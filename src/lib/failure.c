@@ -34,7 +34,7 @@ int ez_vfail(struct ez_failure *failure, int code, const char *format, va_list a
 	fill(failure->cause, sizeof(failure->cause), format, arguments);
 	failure->subject[0] = failure->remedy[0] = '\0';
 	failure->error = 0;
-	failure->is_typo = false;
+	failure->is_typo = failure->can_be_split = false;
 	return failure->code = code;
 }
 
@@ -98,15 +98,15 @@ int ez_fail_errno(struct ez_failure *failure, int error, const char *what)
 		return ez_fail_descriptors(failure, 2);
 	if (error == -ENFILE) {
 		ez_fail(failure, EZPM_ERR_RESOURCES, "the whole system is out of file descriptors");
-		ez_remedy(failure, "Raise fs.file-max");
+		ez_remedy(failure, "raise fs.file-max");
 	} else if (error == -ENOMEM) {
 		ez_fail(failure, EZPM_ERR_RESOURCES, "out of memory");
-		ez_remedy(failure, "Free some, or raise the job's limit ('ulimit -v')");
+		ez_remedy(failure, "free some, or raise the job's limit ('ulimit -v')");
 	} else if (error == -EBADF) {
 		ez_fail(failure, EZPM_ERR_SYSTEM,
 			"the program has closed or replaced a descriptor of libezpm's (errno %d)",
 			EBADF);
-		ez_remedy(failure, "Leave descriptors that it did not open alone; the next "
+		ez_remedy(failure, "leave descriptors that it did not open alone; the next "
 				   "ezpm_begin opens new ones");
 	} else {
 		/* A translation could make the C library load a converter of character sets. */
@@ -124,10 +124,11 @@ int ez_fail_errno(struct ez_failure *failure, int error, const char *what)
 static struct ez_sentence join(const char *subject, const struct ez_failure *failure)
 {
 	struct ez_sentence sentence;
+	const char *joint = *failure->remedy >= 'a' && *failure->remedy <= 'z' ? ": " : ". ";
 
-	snprintf(sentence.text, sizeof(sentence.text), "%.123s%s%s%s%s", subject,
-		 *subject ? ": " : "", failure->cause, *failure->remedy ? ". " : "",
-		 failure->remedy);
+	snprintf(sentence.text, sizeof(sentence.text), "%.123s%s%s%s%s%s", subject,
+		 *subject ? ": " : "", failure->cause, *failure->remedy ? joint : "",
+		 failure->remedy, failure->can_be_split ? ". 'ezpm check' prints a split" : "");
 	return sentence;
 }
 

@@ -10,9 +10,10 @@ struct ez_failure {
 	int code;
 	int error;	   /* the negated errno behind it, or 0 */
 	bool is_typo;	   /* an unknown name is very near a real one */
+	bool can_be_split; /* the sentence points to the command that makes passes */
 	char subject[124]; /* the event that it is about, or "" */
 	char cause[640];
-	char remedy[320]; /* starts with a capital; may be "" */
+	char remedy[320]; /* may be ""; without a capital, it continues the sentence */
 };
 
 /* These return the code. Each format may take the failure's own old texts as arguments. */
@@ -37,7 +38,7 @@ int ez_cause(struct ez_failure *failure, const char *format, ...)
 int ez_remedy(struct ez_failure *failure, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-#define EZ_MESSAGE_SIZE 1100
+#define EZ_MESSAGE_SIZE 1120
 
 struct ez_sentence {
 	char text[EZ_MESSAGE_SIZE];

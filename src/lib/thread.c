@@ -119,7 +119,7 @@ static int report_consequence(int code, const char *consequence)
 {
 	char *text = self.thread->last_error.text;
 
-	snprintf(text, EZ_MESSAGE_SIZE, "%.64s%.1035s", consequence,
+	snprintf(text, EZ_MESSAGE_SIZE, "%.64s%.1055s", consequence,
 		 ez_sentence(&self.thread->failure).text);
 	self.last_error = text;
 	self.cause = text + strlen(consequence);
@@ -216,7 +216,7 @@ int ez_initialize(void)
 	} else {
 		free(thread);
 		self.cause = self.last_error = "ezpm_initialize ran out of memory or of pthread "
-					       "keys. Free some, and call it again";
+					       "keys: free some, and call it again";
 	}
 	ez_unlock();
 	return self.thread ? 0 : EZPM_ERR_RESOURCES;
@@ -307,7 +307,7 @@ static int refuse_begin(void)
 	if (self.state < SET_REFUSED) {
 		self.state = BEGUN_UNSET;
 		return refuse(EZPM_ERR_NO_EVENTS, "ezpm_begin has no events",
-			      "Call ezpm_set_events first, on this thread", &self.thread->failure);
+			      "call ezpm_set_events first, on this thread", &self.thread->failure);
 	}
 	self.state = NESTED;
 	return refuse(EZPM_ERR_COUNTING,
@@ -390,10 +390,10 @@ __attribute__((noinline)) static int refuse_end(unsigned long *count)
 		code = refuse_uninitialized();
 	} else if (!count) {
 		code = refuse(EZPM_ERR_ARGUMENT, "ezpm_end was given a null pointer",
-			      "Pass an array with a place for each event", NULL);
+			      "pass an array with a place for each event", NULL);
 	} else if (self.state == NO_SET || self.state == READY) {
 		code = refuse(EZPM_ERR_NOT_COUNTING, "ezpm_end has no interval",
-			      "Call ezpm_begin first, on this thread. A fork leaves none open in "
+			      "call ezpm_begin first, on this thread. A fork leaves none open in "
 			      "the child",
 			      NULL);
 	} else {

@@ -119,9 +119,9 @@ static void advise(enum ez_relief relief, bool can_be_split, bool can_take_turns
 	};
 	const char *split = "";
 
+	failure->can_be_split = can_be_split;
 	if (can_be_split)
-		split = relief ? ", or count in several passes ('ezpm check' prints a split)"
-			       : "Count in several passes ('ezpm check' prints a split)";
+		split = relief ? ", or count in several passes" : "Count in several passes";
 	ez_remedy(failure, "%s%s", exact_cures[relief], split);
 	if (can_take_turns && relief != EZ_STOP_WATCHDOG)
 		ez_remedy(failure,

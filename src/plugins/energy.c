@@ -11,6 +11,8 @@
 
 #include <ezpm_source.h>
 
+#include "descriptor.h"
+
 #ifndef POWERCAP
 #define POWERCAP "/sys/class/powercap"
 #endif
@@ -32,7 +34,7 @@ static unsigned zone_count;
 
 struct energy {
 	unsigned count;
-	int fds[];
+	struct descriptor files[];
 };
 
 static int open_attribute(const char *folder, const char *attribute)
@@ -175,7 +177,7 @@ static void energy_close(void *state)
 	struct energy *energy = state;
 
 	while (energy->count)
-		close(energy->fds[--energy->count]);
+		close_descriptor(&energy->files[--energy->count]);
 	free(energy);
 }
 
@@ -197,19 +199,18 @@ static int explain_open(struct ezpm_host *host, const char *folder, int error)
 static int energy_open(struct ezpm_host *host, const struct ezpm_source_event *const *events,
 		       unsigned count, void **state)
 {
-	struct energy *energy = malloc(sizeof(*energy) + count * sizeof(*energy->fds));
+	struct energy *energy = malloc(sizeof(*energy) + count * sizeof(*energy->files));
 
 	if (!energy)
 		return host->fail_errno(host, ENOMEM, "open the zones");
 	for (energy->count = 0; energy->count < count; energy->count++) {
 		const char *folder = zones[events[energy->count]->code].folder;
-		int fd = open_attribute(folder, "energy_uj");
-		if (fd < 0) {
-			int error = explain_open(host, folder, errno);
+		int error = keep_descriptor(open_attribute(folder, "energy_uj"),
+					    &energy->files[energy->count]);
+		if (error) {
 			energy_close(energy);
-			return error;
+			return explain_open(host, folder, error);
 		}
-		energy->fds[energy->count] = fd;
 	}
 	*state = energy;
 	return 0;
@@ -221,7 +222,9 @@ static int energy_read(struct ezpm_host *host, void *state, uint64_t *values)
 	char text[32];
 
 	for (unsigned index = 0; index < energy->count; index++) {
-		long length = host->read_text(energy->fds[index], text, sizeof(text));
+		const struct descriptor *file = &energy->files[index];
+		long length = is_still_ours(file) ? host->read_text(file->fd, text, sizeof(text))
+						  : -EBADF;
 		if (length < 0)
 			return host->fail_errno(host, (int)length, "read a zone's energy_uj");
 		if (!parse_number(text, &values[index]))

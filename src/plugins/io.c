@@ -7,6 +7,8 @@
 
 #include <ezpm_source.h>
 
+#include "descriptor.h"
+
 #define ACCOUNTS "/proc/thread-self/io"
 
 enum {
@@ -29,7 +31,7 @@ static const struct field {
 };
 
 struct io {
-	int fd;
+	struct descriptor file;
 	unsigned count;
 	const struct ezpm_source_event *const *events;
 };
@@ -65,16 +67,17 @@ static int explain_open(struct ezpm_host *host, int error)
 static int io_open(struct ezpm_host *host, const struct ezpm_source_event *const *events,
 		   unsigned count, void **state)
 {
-	int fd = open(ACCOUNTS, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return explain_open(host, errno);
+	struct descriptor file;
+	int error = keep_descriptor(open(ACCOUNTS, O_RDONLY | O_CLOEXEC), &file);
+	if (error)
+		return explain_open(host, error);
 
 	struct io *io = malloc(sizeof(*io));
 	if (!io) {
-		close(fd);
+		close_descriptor(&file);
 		return host->fail_errno(host, ENOMEM, "open " ACCOUNTS);
 	}
-	*io = (struct io){fd, count, events};
+	*io = (struct io){file, count, events};
 	*state = io;
 	return 0;
 }
@@ -86,7 +89,8 @@ static int io_read(struct ezpm_host *host, void *state, uint64_t *values)
 
 	/* The kernel adds a read to rchar when it is over, so the text leaves out this one. */
 	uint64_t own = host->own_bytes_read();
-	long length = host->read_text(io->fd, text, sizeof(text));
+	long length = is_still_ours(&io->file) ? host->read_text(io->file.fd, text, sizeof(text))
+					       : -EBADF;
 	if (length < 0)
 		return host->fail_errno(host, (int)length, "read " ACCOUNTS);
 
@@ -106,7 +110,7 @@ static void io_close(void *state)
 {
 	struct io *io = state;
 
-	close(io->fd);
+	close_descriptor(&io->file);
 	free(io);
 }
 

@@ -17,6 +17,8 @@
 
 #include <ezpm_source.h>
 
+#include "descriptor.h"
+
 #define STATISTIC(member) offsetof(struct rtnl_link_stats64, member)
 
 static const struct field {
@@ -32,7 +34,7 @@ static const struct field {
 struct net {
 	const struct ezpm_source_event *const *events;
 	unsigned count;
-	int socket;
+	struct descriptor socket;
 	unsigned interfaces[]; /* the kernel's index, for each event */
 };
 
@@ -105,8 +107,7 @@ static void net_close(void *state)
 {
 	struct net *net = state;
 
-	if (net->socket >= 0)
-		close(net->socket);
+	close_descriptor(&net->socket);
 	free(net);
 }
 
@@ -114,16 +115,19 @@ static int net_open(struct ezpm_host *host, const struct ezpm_source_event *cons
 		    unsigned count, void **state)
 {
 	struct net *net = malloc(sizeof(*net) + count * sizeof(*net->interfaces));
-	int error = 0;
 
 	if (!net)
 		return host->fail_errno(host, ENOMEM, "open the interfaces");
-	*net = (struct net){events, count,
-			    socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE)};
-	if (net->socket < 0)
-		error = host->fail_errno(host, errno, "open a netlink socket");
+	*net = (struct net){.events = events, .count = count};
+	int error = keep_descriptor(socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE),
+				    &net->socket);
+	if (error) {
+		free(net);
+		return host->fail_errno(host, error, "open a netlink socket");
+	}
 	for (unsigned index = 0; index < count && !error; index++)
-		error = find_interface(host, net->socket, events[index], &net->interfaces[index]);
+		error = find_interface(host, net->socket.fd, events[index],
+				       &net->interfaces[index]);
 	if (error)
 		net_close(net);
 	else
@@ -174,12 +178,14 @@ static int net_read(struct ezpm_host *host, void *state, uint64_t *values)
 	const struct net *net = state;
 	struct rtnl_link_stats64 statistics = {0};
 
+	if (!is_still_ours(&net->socket))
+		return host->fail_errno(host, EBADF, "ask netlink for the statistics");
 	for (unsigned index = 0; index < net->count; index++) {
 		const struct ezpm_source_event *event = net->events[index];
 		int error = 0;
 
 		if (index == 0 || net->interfaces[index] != net->interfaces[index - 1])
-			error = ask(net->socket, net->interfaces[index], &statistics);
+			error = ask(net->socket.fd, net->interfaces[index], &statistics);
 		if (error == ENODEV)
 			return host->fail(host, EZPM_ERR_INCOMPLETE,
 					  "interface %.*s was removed; if it is back, call "

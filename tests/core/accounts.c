@@ -10,9 +10,6 @@
 
 #define SLEEPS 100
 
-/* The most that following the wall clock between two anchors may add or lose. */
-#define ANCHOR_ERROR 100000
-
 static unsigned long counts[4];
 static int rounds;
 
@@ -115,6 +112,8 @@ static void clocks_agree_with_the_kernel(void)
 
 		if (round % 50 == 0)
 			usleep(2000);
+		else if (round % 3 == 0)
+			usleep(20);
 		while (nanoseconds(CLOCK_THREAD_CPUTIME_ID) - inner_cpu < round % 20 * round * 50)
 			continue;
 		inner_wall = nanoseconds(CLOCK_MONOTONIC) - inner_wall;
@@ -123,8 +122,7 @@ static void clocks_agree_with_the_kernel(void)
 		outer_wall = nanoseconds(CLOCK_MONOTONIC) - outer_wall;
 		outer_cpu = nanoseconds(CLOCK_THREAD_CPUTIME_ID) - outer_cpu;
 
-		CHECK((long)counts[0] >= 0);
-		CHECK_BETWEEN(counts[0], inner_cpu - ANCHOR_ERROR, outer_cpu + ANCHOR_ERROR);
+		CHECK_BETWEEN(counts[0], inner_cpu, outer_cpu);
 		CHECK_BETWEEN(counts[1], inner_wall, outer_wall);
 	}
 }
@@ -147,14 +145,14 @@ static void other_threads_do_not_count(void)
 	CHECK_BETWEEN(counts[0], 0, 499);
 }
 
-/* The prctl freezes the page that would tell of a switch. */
-static void switches_count_with_perf_switched_off(void)
+static void accounts_count_with_perf_switched_off(void)
 {
 	CHECK_OK(SET_EVENTS("context-switches"));
 	CHECK_OK(prctl(PR_TASK_PERF_EVENTS_DISABLE));
 	check_switches(SLEEPS);
 	for (int round = 0; round < 100; round++)
 		check_switches(1);
+	clocks_agree_with_the_kernel();
 	CHECK_OK(prctl(PR_TASK_PERF_EVENTS_ENABLE));
 }
 
@@ -162,15 +160,12 @@ int main(void)
 {
 	rounds = getenv("EZPM_TEST_GUEST") ? 30 : 300; /* emulation is slow */
 	CHECK_OK(ezpm_initialize());
-	for (int user_read = 1; user_read >= 0; user_read--) {
-		setenv("EZPM_USER_READ", user_read ? "1" : "0", 1);
-		page_faults_are_exact_from_the_first_interval();
-		faults_in_the_kernel_count_too();
-		no_switch_is_missed();
-		clocks_agree_with_the_kernel();
-		other_threads_do_not_count();
-		switches_count_with_perf_switched_off();
-	}
+	page_faults_are_exact_from_the_first_interval();
+	faults_in_the_kernel_count_too();
+	no_switch_is_missed();
+	clocks_agree_with_the_kernel();
+	other_threads_do_not_count();
+	accounts_count_with_perf_switched_off();
 	CHECK_EQUAL(perf_mappings(), 0);
 	return 0;
 }

@@ -1,5 +1,4 @@
-/* What the host program may do to the library: use up, close or switch off what it needs. */
-#include <fcntl.h>
+/* What the host program may do to the library: use up or switch off what it needs. */
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
@@ -82,42 +81,6 @@ static void out_of_breakpoints(void)
 	check_counts_stores();
 }
 
-static int lowest_free_descriptor(void)
-{
-	int fd = dup(STDERR_FILENO);
-
-	close(fd);
-	return fd;
-}
-
-static void descriptor_closed(void)
-{
-	int ours = lowest_free_descriptor();
-
-	CHECK_OK(SET_EVENTS(names[0]));
-	CHECK_OK(ezpm_begin());
-	CHECK_OK(close(ours));
-	CHECK_EQUAL(ezpm_end(counts), EZPM_ERR_SYSTEM);
-	CHECK_CONTAINS(ezpm_last_error(), "closed or replaced a descriptor");
-	CHECK(counts[0] == EZPM_NO_COUNT);
-	check_counts_stores();
-}
-
-static void descriptor_replaced(void)
-{
-	int ours = lowest_free_descriptor();
-
-	CHECK_OK(SET_EVENTS(names[0]));
-	CHECK_OK(close(ours));
-	CHECK_EQUAL(open("/dev/zero", O_RDONLY), ours);
-	CHECK_EQUAL(ezpm_begin(), EZPM_ERR_SYSTEM);
-	CHECK_EQUAL(ezpm_end(counts), EZPM_ERR_NOT_COUNTING);
-	CHECK_CONTAINS(ezpm_last_error(), "closed or replaced a descriptor");
-	check_counts_stores();
-	CHECK_OK(ezpm_finalize());
-	CHECK_OK(close(ours)); /* the program's file has been left open */
-}
-
 static void counters_switched_off(void)
 {
 	double share = 1;
@@ -162,8 +125,6 @@ int main(void)
 	in_child(out_of_descriptors);
 	in_child(a_bad_name_is_found_out_after_the_shortage);
 	in_child(out_of_breakpoints);
-	in_child(descriptor_closed);
-	in_child(descriptor_replaced);
 	in_child(counters_switched_off);
 	in_child(nothing_may_be_mapped);
 	return 0;

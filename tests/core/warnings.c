@@ -57,6 +57,21 @@ static void failed_lookup_alone(void)
 	SET_EVENTS("page-falts");
 }
 
+static void typo_among_probes(void)
+{
+	char probe[32];
+
+	ezpm_initialize();
+	for (int i = 0; i < 60; i++) {
+		snprintf(probe, sizeof(probe), "OPTIONAL_PROBE_%d", i);
+		CHECK_EQUAL(ezpm_lookup(i == 30 ? "page-falts" : probe), EZPM_ERR_UNKNOWN_EVENT);
+	}
+	CHECK_EQUAL(ezpm_set_events((int[]){EZPM_ERR_UNKNOWN_EVENT}, 1), EZPM_ERR_UNKNOWN_EVENT);
+	CHECK_CONTAINS(ezpm_last_error(), "OPTIONAL_PROBE_0, ");
+	CHECK_CONTAINS(ezpm_last_error(), "OPTIONAL_PROBE_59, and others");
+	CHECK_CONTAINS(ezpm_last_error(), "page-faults");
+}
+
 static void *failing_thread(void *unused)
 {
 	failed_lookup_alone();
@@ -186,6 +201,7 @@ int main(void)
 	CHECK_EQUAL(strlen(in_child(probing)), 0);
 	check_one_line(failed_lookup, "page-falts: no such event; the nearest name is page-faults");
 	check_one_line(failed_lookup_alone, "page-falts");
+	check_one_line(typo_among_probes, "page-falts");
 	check_one_line(many_threads, "page-falts");
 	check_one_line(control_characters, "a?b?[2J?%s%n");
 	check_one_line(failed_set, "never issued");

@@ -16,8 +16,15 @@ static const struct ezpm_source_event table[PUPPET_EVENTS] = {
 	{"late", NULL, NULL, EZPM_SCOPE_THREAD, LATE, 0, 0},
 };
 
+static void call_back(void)
+{
+	if (puppet.during_call)
+		puppet.during_call();
+}
+
 static int describe(struct ezpm_host *host)
 {
+	call_back();
 	for (int index = 0; index < LATE + puppet.has_late; index++)
 		host->add_event(host, &table[index]);
 	return 0;
@@ -26,6 +33,7 @@ static int describe(struct ezpm_host *host)
 static int open_events(struct ezpm_host *host, const struct ezpm_source_event *const *events,
 		       unsigned count, void **state)
 {
+	call_back();
 	if (puppet.open_error)
 		return host->fail(host, puppet.open_error, "the puppet will not open");
 	puppet.open_states++;
@@ -52,6 +60,7 @@ static int read_events(struct ezpm_host *host, void *state, uint64_t *values)
 static void close_events(void *state)
 {
 	(void)state;
+	call_back();
 	puppet.open_states--;
 }
 

@@ -22,8 +22,9 @@ struct puppet {
 	int open_error, read_error; /* reported through the host */
 	int read_returns;	    /* returned without a word */
 	void (*during_read)(void);
+	void (*during_call)(void); /* of describe, open or close */
 	int open_states;
-	unsigned last_open_count;
+	_Atomic unsigned last_open_count;
 };
 
 #endif

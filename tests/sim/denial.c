@@ -22,7 +22,7 @@ static const struct refusal {
 	 "FP_OPS_RETIRED",
 	 EZPM_ERR_PERMISSION,
 	 "perf_event_paranoid is 4",
-	 "CAP_PERFMON"},
+	 "CAP_SYS_ADMIN"},
 	{{PMU},
 	 "cycles:k",
 	 EZPM_ERR_PERMISSION,

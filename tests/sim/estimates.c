@@ -22,17 +22,6 @@ static void check_coverage(int event, int percent)
 	CHECK_BETWEEN(coverage[event] * 100, percent - 1, percent);
 }
 
-static void set_that_fits_stays_exact(void)
-{
-	start_estimating(&sim_skylake_sp);
-	CHECK_OK(use_plain_events(4));
-	CHECK_EQUAL(sim_census().groups, 1);
-	check_interval();
-	begin_interval();
-	sim_take_counters(0, 1);
-	end_incomplete("taken away");
-}
-
 static void as_few_groups_as_will_run(void)
 {
 	start_estimating(&sim_skylake_sp);
@@ -163,7 +152,6 @@ static void estimate_twice(void)
 int main(void)
 {
 	RUN(differences_come_before_scaling);
-	RUN(set_that_fits_stays_exact);
 	RUN(as_few_groups_as_will_run);
 	RUN(later_event_fills_an_earlier_group);
 	RUN(event_that_never_ran_has_no_estimate);

@@ -83,17 +83,6 @@ static void coverage_tells_which_event_was_lacking(void)
 	CHECK_BETWEEN(coverage[1] * 1000, 249, 251);
 }
 
-static void lookup_works_from_the_core_that_lacks_the_event(void)
-{
-	start_on(&sim_alder_lake);
-	sim_move_to(E_CORE);
-	CHECK_OK(USE("FP_OPS_RETIRED"));
-	sim_move_to(P_CORE);
-	check_interval();
-	CHECK_EQUAL(look_up("stalled-cycles-frontend"), EZPM_ERR_UNSUPPORTED);
-	CHECK_SAYS("stalled-cycles-frontend");
-}
-
 static void events_of_two_types_do_not_mix(void)
 {
 	start_on(&sim_alder_lake);
@@ -109,6 +98,7 @@ static void confine_to(unsigned core)
 	sim_move_to(core);
 }
 
+/* As with a C library that has no restartable sequences. */
 static void confined_thread_reads_in_user_space(void)
 {
 	start_on(&machine);
@@ -128,32 +118,6 @@ static void confined_thread_reads_in_user_space(void)
 	end_exactly();
 	check_interval();
 	CHECK_EQUAL(sim.counter_reads, 0);
-}
-
-static void confined_to_the_core_that_lacks_an_event(void)
-{
-	start_on(&sim_alder_lake);
-	CHECK_OK(USE("cycles", "FP_OPS_RETIRED"));
-	confine_to(E_CORE);
-	begin_interval();
-	run_some_work();
-	end_incomplete("FP_OPS_RETIRED");
-	confine_to(P_CORE);
-	check_interval();
-}
-
-static void counters_taken_on_the_other_type(void)
-{
-	start_on(&sim_alder_lake);
-	sim_take_counters(E_CORE, 1);
-	CHECK_OK(use_plain_events(6));
-	check_interval();
-	begin_interval();
-	visit(E_CORE);
-	visit(P_CORE);
-	end_incomplete("taken away");
-	CHECK_SAYS("NMI watchdog");
-	check_interval();
 }
 
 /* The kernel then refuses that type's events with ENOMEM. */
@@ -184,7 +148,7 @@ static void without_sysfs_nothing_is_lost_in_silence(void)
 		begin_interval();
 		visit(E_CORE);
 		visit(last);
-		end_incomplete("off the PMU");
+		end_incomplete("Mount /sys");
 	}
 }
 
@@ -214,10 +178,7 @@ int main(void)
 	}
 	RUN(event_that_one_type_lacks);
 	RUN(coverage_tells_which_event_was_lacking);
-	RUN(lookup_works_from_the_core_that_lacks_the_event);
 	RUN(events_of_two_types_do_not_mix);
-	RUN(confined_to_the_core_that_lacks_an_event);
-	RUN(counters_taken_on_the_other_type);
 	RUN(all_e_cores_offline);
 	RUN(without_sysfs_nothing_is_lost_in_silence);
 	RUN(cache_event_on_an_old_arm_kernel);

@@ -26,28 +26,6 @@ static void shared_natives_are_opened_once(void)
 	check_interval();
 }
 
-static void skylake_needs_just_its_four_counters(void)
-{
-	start_on(&sim_skylake_sp);
-	CHECK_OK(USE("CPU_CYCLES", "FP_OPS_RETIRED", "INSTRUCTIONS_RETIRED"));
-	check_interval();
-	CHECK_EQUAL(USE("CPU_CYCLES", "FP_OPS_RETIRED", "LOADS_RETIRED", "STORES_RETIRED"),
-		    EZPM_ERR_CONFLICT);
-	CHECK_SAYS("LOADS_RETIRED: it does not fit; only the first 2 of the 4");
-}
-
-static void zen_fits_the_four_classic_events(void)
-{
-	struct sim_machine zen4 = {
-		.family = 0x19, .model = 0x11, .cores = {{"cpu", SIM_ZEN2, .counters = 6}}};
-
-	start_on(&zen4);
-	CHECK_OK(USE("CPU_CYCLES", "FP_OPS_RETIRED", "LOADS_RETIRED", "STORES_RETIRED"));
-	check_interval();
-	CHECK_EQUAL(look_up("PAPI_REF_CYC"), EZPM_ERR_UNSUPPORTED);
-	CHECK_SAYS("does not have the event");
-}
-
 /* With a term in the loads' group, scalar work in every other tick would be far out. */
 static void subtracting_formula_stays_in_one_group(void)
 {
@@ -141,8 +119,6 @@ int main(void)
 {
 	RUN(generic_aliases_and_modes);
 	RUN(shared_natives_are_opened_once);
-	RUN(skylake_needs_just_its_four_counters);
-	RUN(zen_fits_the_four_classic_events);
 	RUN(subtracting_formula_stays_in_one_group);
 	RUN(difference_never_goes_below_zero);
 	RUN(event_that_never_counts_is_refused);

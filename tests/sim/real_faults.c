@@ -16,6 +16,7 @@ static void work(const struct scenario *scenario, unsigned round, unsigned long 
 		 unsigned long *most)
 {
 	static const char bytes[BYTES];
+	unsigned long started = cpu_nanoseconds();
 	char *pages = fresh_pages(PAGES);
 
 	touch_pages(pages, PAGES);
@@ -23,6 +24,7 @@ static void work(const struct scenario *scenario, unsigned round, unsigned long 
 	for (unsigned i = 0; i < STORES + round; i++)
 		watched = i;
 	CHECK_EQUAL(write(sink, bytes, BYTES), BYTES);
+	unsigned long spent = cpu_nanoseconds() - started;
 
 	for (unsigned i = 0; scenario->names[i]; i++) {
 		const char *name = scenario->names[i];
@@ -32,8 +34,8 @@ static void work(const struct scenario *scenario, unsigned round, unsigned long 
 			least[i] = PAGES;
 			most[i] = PAGES * 3 / 2;
 		} else if (strcmp(name, "task-clock") == 0) {
-			least[i] = 1;
-			most[i] = 10 * 1000000000UL;
+			least[i] = spent;
+			most[i] = SWEEP_CPU_TIME;
 		} else {
 			least[i] = most[i] = strstr(name, "mem:") ? STORES + round : BYTES;
 		}

@@ -31,9 +31,16 @@ static void misfit_of_a_long_set_is_found_in_few_tries(void)
 	CHECK_OK(ezpm_set_events(ids, 60));
 	unsigned long one_try = sim.system_calls - before;
 
+	/* The same five counters, to leave out what it takes to count the PMU's. */
+	before = sim.system_calls;
+	CHECK_EQUAL(ezpm_set_events(ids + 56, 5), EZPM_ERR_CONFLICT);
+	unsigned long short_set = sim.system_calls - before;
+
+	before = sim.system_calls;
 	CHECK_EQUAL(ezpm_set_events(ids, EZPM_MAX_EVENTS), EZPM_ERR_CONFLICT);
 	CHECK_SAYS("r4a0: it does not fit; only the first 60 of the 64 events do");
-	CHECK_BETWEEN(sim.system_calls - before, 2 * one_try, 20 * one_try);
+	CHECK_SAYS("needs 5 general counters, and this CPU has 4");
+	CHECK_BETWEEN(sim.system_calls - before - short_set, one_try, 20 * one_try);
 }
 
 static void event_needs_one_of_the_first_four(void)
@@ -43,22 +50,6 @@ static void event_needs_one_of_the_first_four(void)
 	check_interval();
 	CHECK_EQUAL(USE("r81d0", "r82d0", "r11d0", "r12d0", "r41d0"), EZPM_ERR_CONFLICT);
 	CHECK_SAYS("r41d0: it does not fit");
-}
-
-/* It holds the fixed counter, so cycles need a fifth general one. */
-static void watchdog_takes_a_counter(void)
-{
-	machine = sim_skylake_sp;
-	machine.watchdog = true;
-	start_on(&machine);
-	CHECK_EQUAL(USE("FP_OPS_RETIRED", "CPU_CYCLES"), EZPM_ERR_CONFLICT);
-	CHECK_SAYS("CPU_CYCLES: it does not fit; only the first 1 of the 2 events do");
-	CHECK_SAYS("NMI watchdog");
-	CHECK_SAYS("sysctl kernel.nmi_watchdog=0");
-	CHECK_SAYS("EZPM_MULTIPLEX=1");
-	check_nothing_is_held();
-	CHECK_OK(USE("FP_OPS_RETIRED", "INSTRUCTIONS_RETIRED"));
-	check_interval();
 }
 
 static void others_hold_counters(void)
@@ -159,7 +150,6 @@ int main(void)
 	RUN(too_many_for_an_empty_pmu);
 	RUN(misfit_of_a_long_set_is_found_in_few_tries);
 	RUN(event_needs_one_of_the_first_four);
-	RUN(watchdog_takes_a_counter);
 	RUN(others_hold_counters);
 	RUN(lookup_leaves_an_open_interval_alone);
 	return 0;

@@ -46,17 +46,20 @@ static bool failed(int result)
 static bool measure(unsigned round)
 {
 	unsigned long counts[SWEEP_MAX_EVENTS], least[SWEEP_MAX_EVENTS], most[SWEEP_MAX_EVENTS];
+	unsigned long started = cpu_nanoseconds();
 	bool began = !FAILED(ezpm_begin());
 
 	scenario->work(scenario, round, least, most);
 	if (!began)
 		CHECK_EQUAL(ezpm_end(counts), EZPM_ERR_NOT_COUNTING);
 	bool ended = began && !FAILED(ezpm_end(counts));
+	unsigned long spent = cpu_nanoseconds() - started;
 
 	for (unsigned i = 0; i < event_count; i++)
 		if (ended)
 			check_between_at(__FILE__, __LINE__, scenario->names[i], (long)counts[i],
-					 (long)least[i], (long)most[i]);
+					 (long)least[i],
+					 (long)(most[i] == SWEEP_CPU_TIME ? spent : most[i]));
 		else
 			CHECK_EQUAL(counts[i], EZPM_NO_COUNT);
 	return ended;

@@ -2,9 +2,22 @@
 #ifndef SIM_SWEEP_H
 #define SIM_SWEEP_H
 
+#include <time.h>
+
 #include "support/check.h"
 
 #define SWEEP_MAX_EVENTS 8
+
+/* As an event's most: the thread's CPU time from before begin to after end. */
+#define SWEEP_CPU_TIME (~0UL)
+
+static inline unsigned long cpu_nanoseconds(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+	return (unsigned long)(time.tv_sec * 1000000000 + time.tv_nsec);
+}
 
 struct scenario {
 	const char *names[SWEEP_MAX_EVENTS + 1];

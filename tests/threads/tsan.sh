@@ -1,5 +1,5 @@
 #!/bin/bash
-# The racing and the exiting threads again, with ThreadSanitizer watching the library's own code.
+# The tests with many threads again, with ThreadSanitizer watching the library's own code.
 . "${srcdir:?}/tests/support/lib.sh"
 export TSAN_OPTIONS=halt_on_error=1
 
@@ -9,6 +9,6 @@ fixed_addresses=(setarch "$(uname -m)" -R)
 
 has_line '__tsan_write' "$(nm "${builddir:?}/.libs/libezpm-tsan.a")"
 cd "$builddir" || exit
-for program in race exits; do
-	"${fixed_addresses[@]}" "tests/threads/$program-tsan"
+for program in threads/race threads/exits embedded/mixture; do
+	"${fixed_addresses[@]}" "tests/$program-tsan"
 done

@@ -171,7 +171,7 @@ static void explain(enum gap gap, const char *name, struct ez_failure *failure)
 		const char *cause, *remedy;
 	} texts[] = {
 		[NO_TURN] = {"it never had its turn on the counters, or too short a turn to scale",
-			     "With EZPM_MULTIPLEX=1 an interval must last some milliseconds for "
+			     "with EZPM_MULTIPLEX=1 an interval must last some milliseconds for "
 			     "each group. Lengthen it, or count fewer events"},
 		[OFF_THE_PMU] =
 			{"the counters were off the PMU for part of the interval",

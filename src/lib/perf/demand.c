@@ -67,7 +67,7 @@ static bool is_first_use(const struct ez_event *const *events, unsigned position
 
 			if (other->core == term->core &&
 			    ez_same_native(&other->native, &term->native))
-				return other == term;
+				return i == position && other == term;
 		}
 	return true;
 }
@@ -139,7 +139,7 @@ static enum ez_relief explain(const struct demand *demand, struct ez_failure *fa
 	ez_cause(failure,
 		 "counters are taken by other pinned events (a system-wide perf or monitoring "
 		 "agent): the set needs %u general counters, and %u of this CPU's %u are free",
-		 needed->now, taken(usable, in_use), usable);
+		 needed->now ? needed->now : 1, taken(usable, in_use), usable);
 	return EZ_STOP_OTHER_USERS;
 }
 
@@ -158,6 +158,8 @@ enum ez_relief ez_explain_demand(const struct ez_event *const *events, unsigned 
 			continue;
 		struct demand demand = measure(&machine->pmus[core], core, events, count);
 
+		if (demand.available.idle == MOST_COUNTERS)
+			continue; /* the kernel answered EBUSY before it looked at the groups */
 		if (!tightest.available.idle || demand.needed.now + tightest.available.now >
 							tightest.needed.now + demand.available.now)
 			tightest = demand;

@@ -60,11 +60,11 @@ static void deny(int error, const struct ez_native *native, struct ez_failure *f
 				   "'--security-opt seccomp=unconfined'; " STILL_COUNTED);
 	} else if (error == -ENOSYS) {
 		ez_fail(failure, EZPM_ERR_UNSUPPORTED, "this kernel has no perf_event_open");
-		ez_remedy(failure, "Use one built with CONFIG_PERF_EVENTS; " STILL_COUNTED);
+		ez_remedy(failure, "use one built with CONFIG_PERF_EVENTS; " STILL_COUNTED);
 	} else {
 		ez_fail(failure, EZPM_ERR_PERMISSION, "the kernel denies %s",
 			banned ? "all counters" : "this event");
-		ez_remedy(failure, "Run with CAP_PERFMON, and look in the audit log for a security "
+		ez_remedy(failure, "run with CAP_PERFMON, and look in the audit log for a security "
 				   "module such as SELinux");
 	}
 }
@@ -88,7 +88,7 @@ static void refuse(const struct ez_native *native, const struct ez_core_pmu *pmu
 		remedy = "'ezpm list' shows those that it has";
 	} else if (native->type == PERF_TYPE_BREAKPOINT) {
 		cause = "the CPU cannot set this breakpoint";
-		remedy = "Its length must be 1, 2, 4 or 8 and divide an address of the program's, "
+		remedy = "its length must be 1, 2, 4 or 8 and divide an address of the program's, "
 			 "and x86 cannot watch reads alone (use :rw)";
 	}
 	ez_fail(failure, EZPM_ERR_UNSUPPORTED, "%s", cause);

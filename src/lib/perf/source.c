@@ -267,7 +267,7 @@ static int switched_off(struct perf *perf, struct ez_failure *failure)
 	ez_fail(failure, EZPM_ERR_INCOMPLETE,
 		"the counters were switched off or reset from outside libezpm, as "
 		"prctl(PR_TASK_PERF_EVENTS_DISABLE) does");
-	return ez_remedy(failure, "Remove that call; the next interval switches them on again");
+	return ez_remedy(failure, "remove that call; the next interval switches them on again");
 }
 
 static int end_perf(struct ez_reader *reader, struct ez_failure *failure)

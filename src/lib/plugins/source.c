@@ -57,7 +57,7 @@ static int difference(const struct plugin_reader *self, unsigned slot, unsigned 
 		ez_fail(failure, EZPM_ERR_INCOMPLETE,
 			"%s::%s may wrap around unseen in an interval of over %" PRIu64 " ms",
 			prefix, event->name, event->safe_ns / 1000000);
-		return ez_remedy(failure, "Measure shorter intervals and add them up");
+		return ez_remedy(failure, "measure shorter intervals and add them up");
 	}
 	if (event->wraps_after && (first > event->wraps_after || last > event->wraps_after))
 		return ez_fail(failure, EZPM_ERR_SYSTEM,
