@@ -1,4 +1,5 @@
-/* The kernel's own accounts of a thread. They need no perf access. */
+/* The kernel's own accounts of a thread. They need no perf access, and change errno only if they
+ * fail. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -187,9 +187,15 @@ const double *ez_set_coverage(const struct ez_set *set)
 	return set->coverage;
 }
 
-struct ez_direct *ez_set_sole_direct(const struct ez_set *set)
+struct ez_shortcut ez_set_shortcut(const struct ez_set *set)
 {
-	return set->reader_count == 1 ? set->innermost->direct : NULL;
+	struct ez_reader *outermost = set->parts[0].reader;
+
+	if (set->reader_count == 1)
+		return (struct ez_shortcut){set->innermost->direct, NULL};
+	if (set->reader_count == 2 && outermost->source == &ez_account_source)
+		return (struct ez_shortcut){set->innermost->direct, outermost};
+	return (struct ez_shortcut){0};
 }
 
 static int begin_parts(struct ez_set *set, struct ez_failure *failure)

@@ -6,8 +6,7 @@
 #define EZ_SET_STEPS_H
 
 #include "lib/set.h"
-
-struct ez_direct;
+#include "lib/source.h"
 
 /* All of begin but ez_direct_start, which is due next if *direct is not null. */
 int ez_set_begin_sources(struct ez_set *set, struct ez_direct **direct, struct ez_failure *failure);
@@ -19,8 +18,12 @@ int ez_set_begin_by_kernel(struct ez_set *set, struct ez_failure *failure);
 int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts,
 		       struct ez_failure *failure);
 
-/* The anchored counters if the set has no other source, and otherwise null. */
-struct ez_direct *ez_set_sole_direct(const struct ez_set *set);
+/* What most sets come down to. While the counters stay in place, an interval needs nothing else. */
+struct ez_shortcut {
+	struct ez_direct *direct;   /* null if the set has no shortcut */
+	struct ez_reader *accounts; /* the set's only other source, or null */
+};
+struct ez_shortcut ez_set_shortcut(const struct ez_set *set);
 
 /* Of the last interval, for each event; 0 where unknown. */
 const double *ez_set_coverage(const struct ez_set *set);

@@ -41,11 +41,22 @@ enum state {
 	NESTED,
 };
 
-/* How begin and end themselves read the core's counters. */
+/* How the next begin or end itself reads the core's counters. */
 enum reading {
 	LEFT_TO_THE_SET,
 	PLAIN,
 	RESTARTABLE,
+};
+
+/*
+ * After an exact interval, the next ones pass the set by for as long as the counters stay in place.
+ * They then have nothing to note but their counts.
+ */
+enum shortcut {
+	NO_SHORTCUT,
+	COUNTERS_AS_THEY_ARE,
+	COUNTERS_WEIGHTED,
+	COUNTERS_AND_ACCOUNTS,
 };
 
 enum last_interval {
@@ -64,19 +75,13 @@ struct thread {
 
 /* Small, since a dlopen takes it from the C library's few spare bytes of static TLS. */
 static _Thread_local struct {
-	uint8_t state, reading;
-
-	/*
-	 * The set has no source but direct, and its last interval was exact. The next can then
-	 * pass the set by, and has nothing to note but its counts.
-	 */
-	bool repeats;
-
+	uint8_t state, reading, shortcut;
 	uint8_t last_interval, last_size;
 	bool was_nested;
 	uint8_t fill; /* how many counts a failed end marks */
 	struct ez_direct *direct;
-	struct thread *thread; /* null while uninitialized */
+	struct ez_reader *accounts; /* for COUNTERS_AND_ACCOUNTS */
+	struct thread *thread;	    /* null while uninitialized */
 	const char *last_error;
 	const char *cause; /* the end of last_error, if that quotes an earlier failure */
 } self __attribute__((tls_model("initial-exec")));
@@ -96,15 +101,31 @@ static void touch_interval_code(void)
 	(void)code[size - 1];
 }
 
+static enum reading reading_of(const struct ez_direct *direct)
+{
+	return direct->sequence_slot ? RESTARTABLE : PLAIN;
+}
+
 /* The mapped pages vanish in a fork's child, so fork handlers leave all reading to the set. */
 static void read_through(struct ez_direct *direct)
 {
 	self.direct = direct;
-	self.repeats = false;
-	if (!direct || ez_forking_from)
-		self.reading = LEFT_TO_THE_SET;
-	else
-		self.reading = direct->sequence_slot ? RESTARTABLE : PLAIN;
+	self.shortcut = NO_SHORTCUT;
+	self.reading = (uint8_t)(direct && !ez_forking_from ? reading_of(direct) : LEFT_TO_THE_SET);
+}
+
+static void take_shortcut(struct ez_shortcut shortcut)
+{
+	read_through(shortcut.direct);
+	if (self.reading == LEFT_TO_THE_SET)
+		return;
+	self.accounts = shortcut.accounts;
+	if (shortcut.accounts) {
+		self.shortcut = COUNTERS_AND_ACCOUNTS;
+		self.reading = LEFT_TO_THE_SET; /* until they have been read */
+	} else {
+		self.shortcut = shortcut.direct->terms ? COUNTERS_WEIGHTED : COUNTERS_AS_THEY_ARE;
+	}
 }
 
 static int report(const struct ez_failure *failure)
@@ -323,16 +344,29 @@ __attribute__((noinline)) static int begin_failed(void)
 	return report(&self.thread->failure);
 }
 
-/* Every interval that is read in user space starts here, so that all have the same overhead. */
-INTERVAL_CODE static int start_counters(int (*otherwise)(void))
+EZ_INLINE int start_directly(bool restartable, int (*otherwise)(void))
 {
-	struct ez_direct *direct = self.direct;
-
 	self.state = COUNTING;
-	if (self.reading == PLAIN ? ez_direct_start(direct, false) : ez_direct_start(direct, true))
+	if (ez_direct_start(self.direct, restartable))
 		return 0;
 	self.state = READY;
 	return otherwise();
+}
+
+/* Every interval that is read in user space starts in these, so that all have one overhead. */
+INTERVAL_CODE static int start_plain(int (*otherwise)(void))
+{
+	return start_directly(false, otherwise);
+}
+
+INTERVAL_CODE static int start_restartable(int (*otherwise)(void))
+{
+	return start_directly(true, otherwise);
+}
+
+EZ_INLINE int start_counters(int (*otherwise)(void))
+{
+	return self.reading == PLAIN ? start_plain(otherwise) : start_restartable(otherwise);
 }
 
 INTERVAL_CODE static int begin_by_kernel(void)
@@ -366,10 +400,23 @@ INTERVAL_CODE static int begin_through_set(void)
 	return self.direct ? begin_by_kernel() : 0;
 }
 
+INTERVAL_CODE static int begin_with_accounts(void)
+{
+	struct ez_reader *accounts = self.accounts;
+
+	if (accounts->source->begin(accounts, &self.thread->failure) < 0)
+		return begin_failed();
+	self.reading = (uint8_t)reading_of(self.direct);
+	return start_counters(begin_through_set);
+}
+
 INTERVAL_CODE int ez_begin(void)
 {
-	return self.state == READY && self.repeats ? start_counters(begin_through_set)
-						   : begin_through_set();
+	if (self.state == READY && self.reading != LEFT_TO_THE_SET)
+		return start_counters(begin_through_set);
+	if (self.state == READY && self.shortcut == COUNTERS_AND_ACCOUNTS)
+		return begin_with_accounts();
+	return begin_through_set();
 }
 
 /* Ending */
@@ -443,33 +490,53 @@ INTERVAL_CODE static int end_through_set(unsigned long *count, bool stopped)
 		read_through(NULL);
 		return end_with_remarks(result, count);
 	}
-	read_through(ez_set_sole_direct(set));
-	self.repeats = self.reading != LEFT_TO_THE_SET;
+	take_shortcut(ez_set_shortcut(set));
 	return 0;
+}
+
+INTERVAL_CODE static int end_with_accounts(unsigned long *count)
+{
+	struct ez_reader *accounts = self.accounts;
+
+	if (!ez_direct_counts(self.direct, count))
+		return end_through_set(count, false);
+	if (accounts->source->end(accounts, &self.thread->failure) < 0) {
+		self.state = READY;
+		read_through(NULL);
+		memset(self.thread->coverage, 0, sizeof(self.thread->coverage));
+		self.last_interval = PARTLY_COUNTED;
+		return withhold_counts(report(&self.thread->failure), count);
+	}
+	self.state = READY;
+	self.reading = LEFT_TO_THE_SET;
+	return accounts->source->collect(accounts, count, NULL, NULL);
 }
 
 __attribute__((noinline)) static int end_weighted(unsigned long *count)
 {
-	if (!ez_direct_counts(self.direct, count))
+	if (!ez_direct_weighted_counts(self.direct, count))
 		return end_through_set(count, false);
 	self.state = READY;
 	return 0;
 }
 
+/* Nothing before the reading needs a stack frame, whose setting up would be counted. */
 EZ_INLINE int end_directly(unsigned long *count, bool restartable)
 {
 	struct ez_direct *direct = self.direct;
 
-	if (!ez_direct_stop(direct, restartable))
+	if (!ez_direct_stop(direct, restartable) || !count)
 		return end_through_set(count, false);
-	if (!self.repeats || !count)
-		return end_through_set(count, true);
-	if (direct->terms)
+	if (self.shortcut == COUNTERS_AS_THEY_ARE) {
+		if (!ez_direct_plain_counts(direct, count))
+			return end_through_set(count, false);
+		self.state = READY;
+		return 0;
+	}
+	if (self.shortcut == COUNTERS_WEIGHTED)
 		return end_weighted(count);
-	if (!ez_direct_plain_counts(direct, count))
-		return end_through_set(count, false);
-	self.state = READY;
-	return 0;
+	return self.shortcut == NO_SHORTCUT ? end_through_set(count, true)
+					    : end_with_accounts(count);
 }
 
 INTERVAL_CODE static int end_otherwise(unsigned long *count)
@@ -490,10 +557,9 @@ INTERVAL_CODE int ez_end(unsigned long *count)
 
 EZ_EXPORT __attribute__((weak)) INTERVAL_CODE int ezpm_begin(void)
 {
-	if (self.state == READY && self.repeats)
-		return start_counters(begin_through_set);
-	return &ezpm_recorder_1 ? ezpm_recorder_1.begin(__builtin_return_address(0))
-				: begin_through_set();
+	if (self.state == READY && self.reading == PLAIN)
+		return start_plain(begin_through_set);
+	return &ezpm_recorder_1 ? ezpm_recorder_1.begin(__builtin_return_address(0)) : ez_begin();
 }
 
 EZ_EXPORT __attribute__((weak)) INTERVAL_CODE int ezpm_end(unsigned long *count)

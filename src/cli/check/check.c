@@ -103,9 +103,7 @@ static void judge(struct verdict *verdict)
 		return;
 	}
 	verdict->together = failure;
-	/* The library's advice is to run this very command. */
-	if (code == EZPM_ERR_CONFLICT)
-		verdict->together.remedy[0] = '\0';
+	verdict->together.can_be_split = false; /* or it would point to this very command */
 	if (code == EZPM_ERR_CONFLICT && split(verdict, &failure) < 0) {
 		verdict->together = failure;
 		verdict->pass_count = 0;

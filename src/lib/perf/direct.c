@@ -31,7 +31,7 @@ static bool copy_page(const struct ez_member *member, struct ez_direct_counter *
 {
 	const volatile struct perf_event_mmap_page *page = member->page;
 
-	counter->lock = &page->lock;
+	counter->lock = (const uint32_t *)&page->lock;
 	counter->anchor = page->lock;
 
 	uint32_t index = page->index;
@@ -63,19 +63,4 @@ uint64_t ez_direct_total(const struct ez_direct_counter *counter, uint64_t raw)
 	uint64_t sign = counter->mask ^ counter->mask >> 1;
 
 	return counter->offset + ((raw & counter->mask) ^ sign) - sign;
-}
-
-void ez_direct_weigh(const struct ez_direct *direct, unsigned long *counts)
-{
-	const struct ez_direct_term *term = direct->terms, *end = direct->terms_end;
-	uint64_t sum = 0;
-
-	do {
-		sum += (uint64_t)term->weight * ez_direct_difference(term->counter);
-		if (term->ends_event) {
-			/* The terms are read one after the other, so a sum of 0 may be less. */
-			counts[term->position] = (int64_t)sum < 0 ? 0 : sum;
-			sum = 0;
-		}
-	} while (++term != end);
 }

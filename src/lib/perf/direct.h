@@ -8,7 +8,7 @@
  * The writer is perf_event_update_userpage() in kernel/events/core.c, which raises the lock before
  * and after its stores, with only compiler barriers. It runs on the thread's own CPU, in an
  * interrupt or a context switch, so it falls wholly between two of our instructions. Program order
- * is thus all that a reader needs, and the volatile loads and memory clobbers keep that.
+ * is thus all that a reader needs, and the barriers here and in each counter read keep that.
  */
 #ifndef EZ_DIRECT_H
 #define EZ_DIRECT_H
@@ -18,7 +18,7 @@
 
 struct ez_direct_counter {
 	uint64_t start, stop; /* raw */
-	const volatile uint32_t *lock;
+	const uint32_t *lock; /* not volatile, so that a load can be part of a subtraction */
 	uint32_t anchor;
 	uint32_t number;
 	uint64_t mask;	 /* of the counter's width */
@@ -27,7 +27,7 @@ struct ez_direct_counter {
 
 struct ez_direct_term {
 	const struct ez_direct_counter *counter;
-	int weight;
+	int64_t weight;
 	unsigned char position; /* of its event in the set */
 	bool ends_event;
 };
@@ -57,15 +57,19 @@ bool ez_direct_anchor(struct ez_direct *direct, const struct ez_group *group,
 /* A raw value as a total, on the scale of read(). */
 uint64_t ez_direct_total(const struct ez_direct_counter *counter, uint64_t raw);
 
-void ez_direct_weigh(const struct ez_direct *direct, unsigned long *counts);
-
 #define EZ_INLINE static inline __attribute__((always_inline))
+
+EZ_INLINE void ez_compiler_barrier(void)
+{
+	__asm__ volatile("" ::: "memory");
+}
 
 EZ_INLINE bool ez_direct_holds(const struct ez_direct *direct)
 {
 	const struct ez_direct_counter *counter = direct->counters, *end = direct->end;
 	uint32_t sum = direct->anchor_sum;
 
+	ez_compiler_barrier();
 	do
 		sum -= *counter->lock;
 	while (++counter != end);
@@ -75,6 +79,7 @@ EZ_INLINE bool ez_direct_holds(const struct ez_direct *direct)
 /* A counter that has left the PMU must not be read: the instruction may fault. */
 EZ_INLINE bool ez_direct_may_read(const struct ez_direct *direct, bool restartable)
 {
+	ez_compiler_barrier();
 	if (!restartable && *direct->counters->lock != direct->counters->anchor)
 		return false;
 	ez_arch_fence();
@@ -143,13 +148,27 @@ EZ_INLINE bool ez_direct_plain_counts(const struct ez_direct *direct, unsigned l
 	return sum == 0;
 }
 
-/* Stores its events' counts by their positions in the set, unless the anchor is gone. */
+EZ_INLINE bool ez_direct_weighted_counts(const struct ez_direct *direct, unsigned long *counts)
+{
+	const struct ez_direct_term *term = direct->terms, *end = direct->terms_end;
+	uint64_t sum = 0;
+
+	do {
+		sum += (uint64_t)term->weight * ez_direct_difference(term->counter);
+		if (term->ends_event) {
+			/* The terms are read one after the other, so a sum of 0 may be less. */
+			counts[term->position] = (int64_t)sum < 0 ? 0 : sum;
+			sum = 0;
+		}
+	} while (++term != end);
+	return ez_direct_holds(direct);
+}
+
+/* Stores its events' counts by their positions in the set. False if the anchor is gone. */
 EZ_INLINE bool ez_direct_counts(const struct ez_direct *direct, unsigned long *counts)
 {
-	if (!direct->terms)
-		return ez_direct_plain_counts(direct, counts);
-	ez_direct_weigh(direct, counts);
-	return ez_direct_holds(direct);
+	return direct->terms ? ez_direct_weighted_counts(direct, counts)
+			     : ez_direct_plain_counts(direct, counts);
 }
 
 EZ_INLINE void ez_direct_carry_on(struct ez_direct *direct)

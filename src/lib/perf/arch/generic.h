@@ -20,7 +20,7 @@ static inline uint64_t ez_arch_read(uint32_t number)
 	__builtin_trap();
 }
 
-static inline bool ez_arch_read_if(uint64_t *slot, const volatile uint32_t *lock, uint32_t anchor,
+static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_t anchor,
 				   uint32_t number, uint64_t *value)
 {
 	(void)slot, (void)lock, (void)anchor, (void)number, (void)value;

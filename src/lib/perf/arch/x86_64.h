@@ -22,7 +22,7 @@ static inline uint64_t ez_arch_read(uint32_t number)
 	return high << 32 | low;
 }
 
-static inline bool ez_arch_read_if(uint64_t *slot, const volatile uint32_t *lock, uint32_t anchor,
+static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_t anchor,
 				   uint32_t number, uint64_t *value)
 {
 	uint64_t low, high;
