@@ -37,6 +37,14 @@
 #define EZPM_BOUND_AT_LOAD_
 #endif
 
+/* A recording knows an interval by its call of ezpm_begin, so calls must not merge or become jumps.
+ */
+#if defined(__clang__) && __clang_major__ >= 13
+#define EZPM_KEPT_APART_ __attribute__((__nomerge__, __not_tail_called__))
+#else
+#define EZPM_KEPT_APART_
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -51,7 +59,7 @@ int ezpm_lookup(const char *name);
 int ezpm_set_events(const int *event_id, int num_events);
 
 /* Opens an interval. Intervals do not nest. */
-EZPM_BOUND_AT_LOAD_ int ezpm_begin(void);
+EZPM_BOUND_AT_LOAD_ EZPM_KEPT_APART_ int ezpm_begin(void);
 
 /* Closes the interval, and stores a count for each id given to ezpm_set_events, in that order. */
 EZPM_BOUND_AT_LOAD_ int ezpm_end(unsigned long *count);
@@ -59,10 +67,25 @@ EZPM_BOUND_AT_LOAD_ int ezpm_end(unsigned long *count);
 /* Releases what this thread holds, even inside an interval. */
 int ezpm_finalize(void);
 
+/* GCC has no such attributes. A label after each call does the same, and adds no instruction. */
+#if defined(__GNUC__) && __GNUC__ >= 8 && defined(__OPTIMIZE__) && !defined(EZPM_NO_INLINE) &&     \
+	!defined(__clang__) && !defined(__INTEL_COMPILER) && !defined(__NVCOMPILER) &&             \
+	!defined(__PGI) && !defined(__CUDACC__) && !defined(_CRAYC) && !defined(_OPENACC)
+EZPM_BOUND_AT_LOAD_ int EZPM_CALL_(void) __asm__("ezpm_begin");
+extern __inline__ __attribute__((__gnu_inline__, __artificial__)) int ezpm_begin(void)
+{
+	int ezpm_result_ = EZPM_CALL_();
+ezpm_label_:
+	__asm__ __volatile__("" : : "X"(__extension__ && ezpm_label_));
+	return ezpm_result_;
+}
+#endif
+
 #ifdef __cplusplus
 }
 #endif
 
 #undef EZPM_BOUND_AT_LOAD_
+#undef EZPM_KEPT_APART_
 
 #endif

@@ -204,6 +204,10 @@ static void locate_in_unit(struct ez_binary *binary, struct unit *unit, Dwarf_Ad
 	Dwarf_Word line = (Dwarf_Word)first_line;
 
 	const struct ez_span *span = ez_innermost_span(&unit->function_spans, address);
+	/* ezpm.h gives GCC an inline ezpm_begin around the real call, which is no place of the
+	 * user's. */
+	const char *innermost = span ? unit->functions[span->item].name : NULL;
+	*depth += innermost && strcmp(innermost, "ezpm_begin") == 0;
 	for (; *depth > 0 && span; --*depth, span = ez_outer_span(span, address)) {
 		Dwarf_Die *call = &unit->functions[span->item].die;
 		if (dwarf_tag(call) != DW_TAG_inlined_subroutine)

@@ -14,6 +14,7 @@
  * finalize and the thread's exit lead from every state to UNINITIALIZED. In the child of a fork,
  * the last three become READY.
  */
+#define EZPM_NO_INLINE /* this file has the real ezpm_begin */
 #include "lib/calls.h"
 
 #include <errno.h>

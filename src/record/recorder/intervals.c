@@ -2,6 +2,7 @@
  * The six calls, as the recorder takes them over. All its work for an interval comes before the
  * library's begin or after the library's end, and so stays out of the program's counts.
  */
+#define EZPM_NO_INLINE /* this file has a real ezpm_begin */
 #include <execinfo.h>
 #include <string.h>
 
