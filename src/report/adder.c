@@ -103,8 +103,7 @@ static void count_attendance(struct ez_adder *adder, struct ez_region_totals *to
 		totals->threads_unseen = takes_all || alive < 0 ? 0 : alive;
 		more.threads_alive = (uint64_t)totals->threads_unseen;
 	}
-	if (totals->latest_thread != report->thread_count &&
-	    !(takes_all && adder->thread->of_mpi)) {
+	if (totals->latest_thread != report->thread_count) {
 		more.threads = 1;
 		more.threads_alive += totals->threads_unseen-- <= 0;
 		more.has_workers = adder->thread->number > 0;

@@ -29,6 +29,12 @@ static const struct mark {
 	{0, 0, NULL},
 };
 
+void ez_widen(int *width, size_t needed)
+{
+	if ((int)needed > *width)
+		*width = (int)needed;
+}
+
 int ez_width_of(const char *text)
 {
 	char *safe = ez_terminal_safe(text);

@@ -8,14 +8,16 @@
 #define EZ_AMOUNT_WIDTH 8
 
 struct ez_printer {
-	const struct ez_report *report; /* null with --all-jobs */
-	int name_width, thread_width;	/* so that the regions' tables line up */
+	const struct ez_report *report;		    /* null with --all-jobs */
+	int name_width, thread_width, median_width; /* so that the regions' tables line up */
 	unsigned flags_shown;
 };
 
 struct ez_cells {
 	char text[8 * sizeof(struct ez_word)];
 };
+
+void ez_widen(int *width, size_t needed);
 
 /* The columns that a text takes once it is safe for a terminal. */
 int ez_width_of(const char *text);

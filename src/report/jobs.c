@@ -27,7 +27,7 @@ void ez_progress(const char *step, size_t done, size_t all)
 {
 	if (done == all)
 		wipe_progress();
-	else if (done % FILES_PER_UPDATE == 0 && isatty(STDERR_FILENO))
+	else if (done > 0 && done % FILES_PER_UPDATE == 0 && isatty(STDERR_FILENO))
 		progress_width = fprintf(stderr, "\r%s %zu of %zu files", step, done, all);
 }
 

@@ -114,8 +114,9 @@ static void note_threads(const struct ez_report *report, struct ez_names *notes)
 			     "a wait, that adds CPU time, cycles and instructions, and hides "
 			     "their imbalance. Run with OMP_WAIT_POLICY=passive.");
 	if (report->has_helpers)
-		ez_names_add(notes, "The MPI library's own threads are in the totals, but not in "
-				    "means, extremes, imbalances or ratios.");
+		ez_names_add(notes,
+			     "The MPI library's own threads add to the totals, except that of "
+			     "wall-clock. They are in no mean, extreme, imbalance or ratio.");
 	if (report->shares_threads)
 		ez_names_add(notes,
 			     "A process had so many threads that later ones share the totals "

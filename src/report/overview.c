@@ -56,8 +56,7 @@ static void add_column(struct overview *overview, struct column column, bool opt
 	bool has_figures = false;
 	for (size_t i = 0; i < overview->ranking->count; i++) {
 		const struct ez_region_results *region = overview->ranking->regions[i];
-		const int needed = (int)strlen(cell_of(&column, region).text);
-		width = needed > width ? needed : width;
+		ez_widen(&width, strlen(cell_of(&column, region).text));
 		has_figures |= !isnan(figure_of(&column, region));
 	}
 	if (has_figures && (!optional || width + GAP <= overview->room)) {

@@ -76,7 +76,7 @@ void ez_add_part(struct ez_row *row, const struct ez_row *own, const struct ez_m
 void ez_add_helper(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure)
 {
 	ez_add_intervals(row, own);
-	if (measure->kind == EZ_PER_THREAD) {
+	if (measure->kind == EZ_PER_THREAD && !measure->is_wall_clock) {
 		row->total += own->total;
 		row->self += own->self;
 		row->helpers_total += (double)own->total;

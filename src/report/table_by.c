@@ -12,12 +12,6 @@ struct columns {
 	bool over_threads; /* the spread; where a row is just one thread, it is over intervals */
 };
 
-static void widen(int *width, size_t needed)
-{
-	if ((int)needed > *width)
-		*width = (int)needed;
-}
-
 static size_t host_length(const struct ez_figures *figures)
 {
 	return strcspn(figures->group->process->host, ".");
@@ -33,10 +27,10 @@ static struct ez_word marks_of(struct ez_printer *printer, const struct ez_figur
 static void measure(struct ez_printer *printer, const struct ez_figures *figures,
 		    struct columns *columns)
 {
-	widen(&columns->name, strlen(ez_thread_name(printer->report, figures->group).text) +
-				      strlen(marks_of(printer, figures).text));
-	widen(&columns->host, host_length(figures));
-	widen(&columns->intervals, strlen(ez_digits(figures->row->counted).text));
+	ez_widen(&columns->name, strlen(ez_thread_name(printer->report, figures->group).text) +
+					 strlen(marks_of(printer, figures).text));
+	ez_widen(&columns->host, host_length(figures));
+	ez_widen(&columns->intervals, strlen(ez_digits(figures->row->counted).text));
 	if (figures->value > columns->largest)
 		columns->largest = figures->value;
 }

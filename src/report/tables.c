@@ -9,7 +9,6 @@
 #include "report/table_by.h"
 
 #define WIDEST_SHARED_NAME 24
-#define MEDIAN_WIDTH 15
 
 static char *marked_name(struct ez_printer *printer, const struct ez_result *result)
 {
@@ -113,9 +112,11 @@ static void print_medians(struct ez_printer *printer, const struct ez_summary *s
 			continue;
 		if (count++ == 0)
 			printf("%-*s %*s%s SPREAD      MIN      MAX RUNS IMBALANCE\n", width,
-			       "EVENT", MEDIAN_WIDTH, "MEDIAN", with_self ? "     SELF" : "");
+			       "EVENT", printer->median_width, "MEDIAN",
+			       with_self ? "     SELF" : "");
 		print_name(printer, result, width);
-		printf(" %*s", MEDIAN_WIDTH, ez_full_amount(result->median, result->measure).text);
+		printf(" %*s", printer->median_width,
+		       ez_full_amount(result->median, result->measure).text);
 		if (with_self)
 			printf(" %*s", EZ_AMOUNT_WIDTH,
 			       ez_amount(result->self, result->measure).text);
@@ -147,13 +148,18 @@ static void print_region(struct ez_printer *printer, const struct ez_summary *su
 static void measure_columns(struct ez_printer *printer, const struct ez_ranking *ranking)
 {
 	const struct ez_report *report = printer->report;
-	for (size_t i = 0; report && i < report->thread_count; i++) {
-		const int width = (int)strlen(ez_thread_name(report, &report->threads[i]).text);
-		printer->thread_width =
-			width > printer->thread_width ? width : printer->thread_width;
-	}
+	for (size_t i = 0; report && i < report->thread_count; i++)
+		ez_widen(&printer->thread_width,
+			 strlen(ez_thread_name(report, &report->threads[i]).text));
 	for (size_t i = 0; i < ranking->count; i++)
 		printer->name_width = name_width(printer, ranking->regions[i], WIDEST_SHARED_NAME);
+	for (size_t i = 0; !report && i < ranking->count; i++) {
+		for (size_t j = 0; j < ranking->regions[i]->result_count; j++) {
+			const struct ez_result *result = &ranking->regions[i]->results[j];
+			ez_widen(&printer->median_width,
+				 strlen(ez_full_amount(result->median, result->measure).text));
+		}
+	}
 	printer->flags_shown = 0;
 }
 
@@ -185,7 +191,10 @@ static void print_cautions(const struct ez_ranking *ranking, bool after_blank_li
 void ez_print_tables(const struct ez_ranking *ranking, const struct ez_report *report)
 {
 	const struct ez_summary *summary = ranking->summary;
-	struct ez_printer printer = {report, (int)strlen("EVENT"), (int)strlen("AT"), 0};
+	struct ez_printer printer = {.report = report,
+				     .name_width = (int)strlen("EVENT"),
+				     .thread_width = (int)strlen("AT"),
+				     .median_width = EZ_AMOUNT_WIDTH};
 	measure_columns(&printer, ranking);
 	char *title = report ? ez_report_title(report) : ez_runs_title(summary);
 	ez_paragraph("", 0, "%s", title);

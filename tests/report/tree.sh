@@ -71,7 +71,7 @@ recording whole/0.ezpm '.thread_count = 2 | .events[0].name = "task-clock" |
 	(.threads[].region_tallies[].exact[0]) |= map(values)'
 report 0 whole --json --strict
 gives '[.rows[] | [.region_kind, .total, .self, .share, .mean, .minimum, .threads]]' \
-	'[["whole-run",400,250,1,198,96,2],["nested",150,150,0.375,75,50,2],["tag",80,null,0.2,40,40,2]]'
+	'[["whole-run",400,250,1,198,96,3],["nested",150,150,0.375,75,50,3],["tag",80,null,0.2,40,40,2]]'
 report 0 whole --json --by thread
 gives '[.rows[] | select(.name == "(whole run)") | .total]' '[300,96,4]'
 report 0 whole --top 1
