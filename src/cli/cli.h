@@ -23,6 +23,8 @@ int ez_import_events_main(int argc, char **argv);
 int ez_test_source_main(int argc, char **argv);
 int ez_record_main(int argc, char **argv);
 int ez_report_main(int argc, char **argv);
+int ez_measure_main(int argc, char **argv);
+int ez_diff_main(int argc, char **argv);
 
 /* For getopt_long's '?' and ':'; put ':' at the front of its option string. EZ_EXIT_USAGE. */
 int ez_bad_option(int returned, char *const *argv);

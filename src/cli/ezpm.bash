@@ -33,7 +33,10 @@ _ezpm() {
 		*,--cpu) listing=(--cpu "${words[i + 1]-}") ;;
 		*,--cpu=*) listing=("${words[i]}") ;;
 		record,-[oe] | record,--output | record,--events | record,--caller-depth) i=$((i + 1)) ;;
-		record,-- | record,[!-]*) return ;; # the rest is the program's
+		measure,-[eno] | measure,--events | measure,--runs | measure,--output | measure,--launcher | \
+			measure,--ratio | measure,--label | measure,--caller-depth | measure,--sort | measure,--top)
+			i=$((i + 1)) ;;
+		record,-- | record,[!-]* | measure,-- | measure,[!-]*) return ;; # the rest is the program's
 		esac
 	done
 
@@ -43,7 +46,7 @@ _ezpm() {
 	*,*,-*) wanted=$("$ezpm" ${command:+"$command"} --help |
 		sed -n 's/^ *\(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p') ;;
 	,* | help,help,*) wanted=$("$ezpm" --help | sed -n '/^Commands:/,/^$/s/^  \([^ ]*\).*/\1/p') ;;
-	list,* | check,* | explain,* | record,-e,* | record,--events,*)
+	list,* | check,* | explain,* | record,-e,* | record,--events,* | measure,-e,* | measure,--events,* | diff,--fail-above,*)
 		word=${word##*,}
 		[[ $command == explain ]] && listing+=(--all)
 		[[ $word == *[!:]:* && $word != *::* && $line != *--cpu* ]] && listing+=(--tracepoints)

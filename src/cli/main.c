@@ -41,6 +41,8 @@ static const struct subcommand {
 	{"record", WITH_RECORDER(ez_record_main),
 	 "run a program, and keep totals for each of its regions"},
 	{"report", ez_report_main, "add up a recorded job, region by region"},
+	{"measure", WITH_RECORDER(ez_measure_main), "run a program as often as needed, and report"},
+	{"diff", ez_diff_main, "compare two measurements, and fail on a regression"},
 	{NULL, NULL, NULL},
 };
 

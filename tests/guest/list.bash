@@ -66,6 +66,7 @@ guest_test tests/record/guest.sh arm64:{6.1,6.12} +tests/record/hardware
 # Reports
 
 # Regions, measure and diff
+guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/triad
 
 # Examples and installation
 guest_test tests/examples/guest.sh arm64:{6.1,6.12} +examples/demo

@@ -1,0 +1,135 @@
+/* ezpm diff: what changed between two folders of runs, and whether that should fail a build. */
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "common/lists.h"
+#include "lib/tool.h"
+#include "report/diff/comparison.h"
+
+static const char help[] =
+	"Usage: ezpm diff [OPTION]... BASE NEW\n"
+	"Compare two folders of runs, region by region: the medians, their spreads, the\n"
+	"change, and whether it is more than noise. That takes 4 runs on each side.\n\n"
+	"      --fail-above EVENT=N%  fail if the event rose by more than that in a region,\n"
+	"                             or if that cannot be judged; may be repeated\n"
+	"      --region PATTERN       compare only regions that match, as 'solve/*' does;\n"
+	"                             may be repeated\n"
+	"      --ratio [NAME=]EVENT/EVENT\n"
+	"                             compare this ratio too\n"
+	"      --json                 print JSON\n"
+	"      --csv                  print CSV\n"
+	"      --markdown             print Markdown, for a pull request\n"
+	"  -h, --help                 show this help\n\n"
+	"Exit status: 0, 1 if a gate fails or nothing can be compared, 2 for bad usage.\n"
+	"Example: ezpm diff --fail-above instructions=1% base new";
+
+enum form {
+	TABLES,
+	JSON,
+	CSV,
+	MARKDOWN
+};
+
+/* An event may have a = of its own, so the last one counts. */
+static int add_gate(struct ez_comparison *comparison, const char *text)
+{
+	const char *equals = strrchr(text, '=');
+	size_t length = equals ? (size_t)(equals - text) : 0;
+	const char *event = ez_trim(text, &length);
+	double percent = NAN;
+	int end = 0;
+
+	if (length == 0 || sscanf(equals + 1, "%lf %% %n", &percent, &end) != 1 || end == 0 ||
+	    equals[1 + end] || !isfinite(percent) || percent < 0)
+		return ez_usage_error("--fail-above takes an event and a percentage, as in "
+				      "instructions=1.5%%; not '%s'",
+				      text);
+	*EZ_APPEND(comparison->gates, comparison->gate_count) =
+		(struct ez_gate){.event = ez_need(strndup(event, length)), .limit = percent / 100};
+	return 0;
+}
+
+static int parse(int argc, char **argv, struct ez_comparison *comparison, enum form *form)
+{
+	static const struct option options[] = {{"fail-above", required_argument, NULL, 'f'},
+						{"region", required_argument, NULL, 'g'},
+						{"ratio", required_argument, NULL, 'r'},
+						{"json", no_argument, NULL, JSON},
+						{"csv", no_argument, NULL, CSV},
+						{"markdown", no_argument, NULL, MARKDOWN},
+						{"help", no_argument, NULL, 'h'},
+						{0}};
+	int status = 0;
+
+	for (int option;
+	     !status && (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+		if (option == 'h') {
+			puts(help);
+			return EZ_EXIT_YES;
+		}
+		if (option == 'f')
+			status = add_gate(comparison, optarg);
+		else if (option == 'g')
+			ez_names_add(&comparison->patterns, optarg);
+		else if (option == 'r')
+			status = ez_define_ratio(optarg, NULL);
+		else if (option > MARKDOWN)
+			status = ez_bad_option(option, argv);
+		else if (*form != TABLES && *form != (enum form)option)
+			status = ez_usage_error("choose one of --json, --csv and --markdown");
+		else
+			*form = (enum form)option;
+	}
+	if (status != 0)
+		return status;
+	if (argc - optind != EZ_SIDES)
+		return ez_usage_error(
+			"name two folders: the runs before a change, and those after");
+	comparison->folders[EZ_BASE] = argv[optind];
+	comparison->folders[EZ_NEW] = argv[optind + 1];
+	return EZ_GO_ON;
+}
+
+static bool compared_anything(const struct ez_comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->change_count; i++)
+		if (!isnan(comparison->changes[i].change))
+			return true;
+	return false;
+}
+
+static int diff(struct ez_comparison *comparison, enum form form)
+{
+	static void (*const printers[])(const struct ez_comparison *) = {
+		[TABLES] = ez_print_diff_tables,
+		[JSON] = ez_print_diff_json,
+		[CSV] = ez_print_diff_csv,
+		[MARKDOWN] = ez_print_diff_markdown};
+
+	if (!ez_compare(comparison))
+		return EZ_EXIT_NO;
+	const bool passed = ez_apply_gates(comparison) <= EZ_PASSED;
+	printers[form](comparison);
+	/* The output may be going to a file, and a failed build's log should say why. */
+	if (form != TABLES)
+		ez_print_diff_messages(comparison);
+	const bool whole = comparison->summaries[EZ_BASE].jobs.skipped.count == 0 &&
+			   comparison->summaries[EZ_NEW].jobs.skipped.count == 0;
+	return passed && whole && compared_anything(comparison) ? EZ_EXIT_YES : EZ_EXIT_NO;
+}
+
+int ez_diff_main(int argc, char **argv)
+{
+	struct ez_comparison comparison = {0};
+	enum form form = TABLES;
+	int status = parse(argc, argv, &comparison, &form);
+
+	if (status == EZ_GO_ON)
+		status = diff(&comparison, form);
+	ez_comparison_free(&comparison);
+	return status;
+}

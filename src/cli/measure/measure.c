@@ -1,0 +1,209 @@
+/* ezpm measure: from a program to a report, over as many runs as the events need. */
+#include <getopt.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wordexp.h>
+
+#include "cli/cli.h"
+#include "cli/measure/series.h"
+#include "common/sets.h"
+#include "lib/tool.h"
+
+#define MOST_NUMBER 1000000
+#define MOST_EVENTS 256 /* the trials for a split grow with the square of this */
+
+static const char help[] =
+	"Usage: ezpm measure [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
+	"Run a program and report its counts, for the whole run and for each region.\n"
+	"If the events do not fit together, run it once for each pass that they need.\n\n"
+	"  -e, --events LIST     count these events, or sets such as @flops; may be repeated\n"
+	"  -n, --runs N          repeat it all N times, for a median and a spread (1)\n"
+	"  -o, --output DIR      add the recordings to this folder (" EZ_DEFAULT_FOLDER ")\n"
+	"      --launcher WORDS  start each run through these, as in 'mpirun -n 4'\n"
+	"      --ratio [NAME=]EVENT/EVENT\n"
+	"                        count both events in one pass, and report their ratio\n"
+	"  -h, --help            show this help\n\n"
+	"As for 'ezpm record': --all-threads, --caller-depth, --label, --pcp, --whole-run.\n"
+	"As for 'ezpm report': --sort, --top, --json, --csv. With --json or --csv, the\n"
+	"program's output goes to stderr.\n\n"
+	"Each run gets the same input, unless that is a terminal.\n"
+	"Exit status: 0, the status of a run that failed, 1 for another failure, or 2 for\n"
+	"bad usage.\n"
+	"Example: ezpm measure -e @flops -n 5 --launcher 'mpirun -n 4' -- ./app";
+
+enum {
+	LAUNCHER = 256,
+	RATIO,
+	FOR_RECORD,
+	SORT,
+	TOP,
+	FORMAT
+};
+
+static const struct option options[] = {
+	{"events", required_argument, NULL, 'e'},
+	{"runs", required_argument, NULL, 'n'},
+	{"output", required_argument, NULL, 'o'},
+	{"launcher", required_argument, NULL, LAUNCHER},
+	{"ratio", required_argument, NULL, RATIO},
+	{"all-threads", no_argument, NULL, FOR_RECORD},
+	{"caller-depth", required_argument, NULL, FOR_RECORD},
+	{"label", required_argument, NULL, FOR_RECORD},
+	{"pcp", no_argument, NULL, FOR_RECORD},
+	{"whole-run", no_argument, NULL, FOR_RECORD},
+	{"sort", required_argument, NULL, SORT},
+	{"top", required_argument, NULL, TOP},
+	{"json", no_argument, NULL, FORMAT},
+	{"csv", no_argument, NULL, FORMAT},
+	{"help", no_argument, NULL, 'h'},
+	{0},
+};
+
+static void pass_on(struct ez_names *words, const struct option *option)
+{
+	if (option->has_arg)
+		ez_names_format(words, "--%s=%s", option->name, optarg);
+	else
+		ez_names_format(words, "--%s", option->name);
+}
+
+static int take_number(const char *option, uint64_t *number)
+{
+	const char *rest = optarg;
+
+	if (ez_take_number(&rest, 10, number) && !*rest && *number >= 1 && *number <= MOST_NUMBER)
+		return 0;
+	return ez_usage_error("%s takes a number from 1 to %d, not '%s'", option, MOST_NUMBER,
+			      optarg);
+}
+
+static int take_launcher(const char *text, struct ez_names *launcher)
+{
+	wordexp_t words;
+
+	if (wordexp(text, &words, WRDE_NOCMD) != 0)
+		return ez_usage_error("--launcher takes a command and its arguments, with no pipe, "
+				      "redirection or open quote; not '%s'",
+				      text);
+	ez_names_free(launcher);
+	for (size_t i = 0; i < words.we_wordc; i++)
+		ez_names_add(launcher, words.we_wordv[i]);
+	wordfree(&words);
+	return 0;
+}
+
+static int take_option(int option, int index, char **argv, struct ez_measurement *measurement,
+		       struct ez_names *report)
+{
+	switch (option) {
+	case 'e':
+		return ez_split_groups(optarg, &measurement->events, &measurement->braced);
+	case 'n':
+		return take_number("-n", &measurement->runs);
+	case 'o':
+		measurement->folder = optarg;
+		return *optarg && *optarg != '-' ? 0 : ez_usage_error("-o needs a folder");
+	case LAUNCHER:
+		return take_launcher(optarg, &measurement->launcher);
+	case RATIO:
+		ez_names_add(&measurement->ratios, optarg);
+		return 0;
+	case FOR_RECORD:
+		pass_on(&measurement->record_options, &options[index]);
+		return 0;
+	/* The report would refuse bad options only after all the runs. */
+	case FORMAT:
+		if (measurement->output_to_stderr)
+			return ez_usage_error("choose one of --json and --csv");
+		measurement->output_to_stderr = true;
+		pass_on(report, &options[index]);
+		return 0;
+	case TOP:
+		pass_on(report, &options[index]);
+		return take_number("--top", &(uint64_t){0});
+	case SORT:
+		pass_on(report, &options[index]);
+		return 0;
+	default:
+		return ez_bad_option(option, argv);
+	}
+}
+
+static int complete_events(struct ez_measurement *measurement)
+{
+	struct ez_names *events = &measurement->events;
+	const char *listed = getenv("EZPM_RECORD_EVENTS");
+	int status = 0;
+
+	if (events->count == 0 && listed && listed[strspn(listed, " \t\r\n")])
+		status = ez_split_groups(listed, events, &measurement->braced);
+	if (status == 0)
+		status = ez_expand_sets(events, false);
+	for (size_t i = 0; status == 0 && i < measurement->ratios.count; i++) {
+		const struct ez_ratio *ratio;
+		status = ez_define_ratio(measurement->ratios.names[i], &ratio);
+		if (status == 0) {
+			ez_names_add(events, ratio->dividend);
+			ez_names_add(events, ratio->divisor);
+		}
+	}
+	if (status == 0 && events->count > MOST_EVENTS)
+		return ez_usage_error("%zu events are too many; give at most %d", events->count,
+				      MOST_EVENTS);
+	return status;
+}
+
+static int parse(int argc, char **argv, struct ez_measurement *measurement, struct ez_names *report)
+{
+	int option, index = 0;
+
+	while ((option = getopt_long(argc, argv, "+:e:n:o:h", options, &index)) != -1) {
+		if (option == 'h') {
+			puts(help);
+			return EZ_EXIT_YES;
+		}
+		if (take_option(option, index, argv, measurement, report) != 0)
+			return EZ_EXIT_USAGE;
+	}
+	if (optind == argc)
+		return ez_usage_error("name the program to run");
+	measurement->program = argv + optind;
+	return complete_events(measurement) == 0 ? EZ_GO_ON : EZ_EXIT_USAGE;
+}
+
+int ez_measure_main(int argc, char **argv)
+{
+	struct ez_measurement measurement = {.folder = EZ_DEFAULT_FOLDER, .runs = 1};
+	struct ez_names report = {0}, files = {0};
+	int interruption = 0;
+
+	ez_names_add(&report, "report");
+	ez_names_add(&report, "--all-jobs");
+	int status = parse(argc, argv, &measurement, &report);
+	if (status == EZ_GO_ON)
+		status = ez_run_series(&measurement, &files, &interruption);
+	/* The folder may hold earlier measurements, so the report gets this one's files. */
+	for (size_t i = 0; i < files.count; i++)
+		ez_names_add(&report, files.names[i]);
+	if (files.count > 0) {
+		optind = 0;
+		const int reported = ez_report_main((int)report.count, report.names);
+		status = status ? status : reported;
+	}
+	ez_names_free(&files);
+	ez_names_free(&report);
+	ez_names_free(&measurement.events);
+	ez_groups_free(&measurement.braced);
+	ez_names_free(&measurement.ratios);
+	ez_names_free(&measurement.launcher);
+	ez_names_free(&measurement.record_options);
+	/* A shell stops a loop only if its command dies of the signal. */
+	if (interruption) {
+		fflush(stdout);
+		signal(interruption, SIG_DFL);
+		raise(interruption);
+	}
+	return status;
+}

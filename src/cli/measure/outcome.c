@@ -1,0 +1,60 @@
+#include "cli/measure/outcome.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/messages.h"
+#include "common/sets.h"
+#include "report/file.h"
+#include "report/jobs.h"
+
+static void add_once(struct ez_names *names, const json_t *value)
+{
+	struct ez_owner memory = {0};
+	const char *name = ez_read_text(&(struct ez_reader){NULL, &memory}, value, "name");
+
+	if (ez_find_event(names, name) == names->count)
+		ez_names_add(names, name);
+	ez_owner_free(&memory);
+}
+
+static void read_outcome(const char *path, struct ez_pass_outcome *outcome)
+{
+	char *problem = NULL; /* the report will name it */
+	json_t *file = ez_load_file(path, EZ_WHOLE_FILE, &(struct stat){0}, &problem), *each;
+	size_t i;
+
+	json_array_foreach(json_object_get(file, "dropped"), i, each)
+		add_once(&outcome->dropped, json_object_get(each, "name"));
+	json_array_foreach(json_object_get(file, "refused"), i, each)
+		add_once(&outcome->refused, each);
+	json_decref(file);
+	free(problem);
+}
+
+int ez_collect_pass(const char *from, const char *to, struct ez_names *paths,
+		    struct ez_pass_outcome *outcome)
+{
+	struct ez_jobs jobs = {0};
+	const bool whole = ez_find_jobs(&jobs, (char *[]){(char *)from}, 1) && !jobs.skipped.count;
+	int status = whole ? 0 : EZ_EXIT_NO;
+
+	for (size_t i = 0; status == 0 && i < jobs.process_count; i++) {
+		const char *path = jobs.processes[i].path;
+		if (outcome)
+			read_outcome(path, outcome);
+		char *moved = ez_format("%s/%s", to, basename(path));
+		if (rename(path, moved) == 0)
+			ez_names_add(paths, moved);
+		else
+			status =
+				ez_error("cannot move '%s' to '%s': %s", path, to, strerror(errno));
+		free(moved);
+	}
+	ez_jobs_free(&jobs);
+	rmdir(from);
+	return status;
+}

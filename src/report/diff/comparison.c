@@ -1,0 +1,276 @@
+#include "report/diff/comparison.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/lists.h"
+#include "report/all_jobs.h"
+#include "report/diff/rank_test.h"
+
+const struct ez_region *ez_region_of_pair(const struct ez_pair *pair)
+{
+	return pair->sides[pair->sides[EZ_NEW] ? EZ_NEW : EZ_BASE]->region;
+}
+
+bool ez_is_paired(const struct ez_pair *pair)
+{
+	return pair->sides[EZ_BASE] && pair->sides[EZ_NEW];
+}
+
+char *ez_inexact_text(const struct ez_change *change)
+{
+	const unsigned flags = change->sides[EZ_BASE].flags | change->sides[EZ_NEW].flags;
+	char *text = NULL;
+
+	for (int i = 0; i < EZ_FLAGS; i++)
+		if (flags & EZ_INEXACT_FLAGS & 1u << i)
+			ez_append(&text, "%s%s", text ? ", " : "", ez_flag_names[i]);
+	return text ? text : ez_format("no value");
+}
+
+/* Returns how many of the current runs lack the excluded flags, and stores their values. */
+static size_t select_values(const struct ez_summary *summary, const struct ez_result *result,
+			    unsigned excluded, double *values, unsigned *flags)
+{
+	size_t count = 0;
+
+	*flags = 0;
+	for (size_t i = 0; result && i < result->sample_count; i++) {
+		const struct ez_sample *sample = &result->samples[i];
+		if (!ez_is_current(summary, sample->run) || sample->flags & excluded)
+			continue;
+		*flags |= sample->flags;
+		if (!isnan(sample->cost))
+			values[count++] = sample->cost;
+	}
+	return count;
+}
+
+/* Inexact counts are shown only if there are no others. Leaves the values sorted. */
+static struct ez_side_figures sum_up(const struct ez_summary *summary,
+				     const struct ez_result *result, double *values)
+{
+	struct ez_side_figures figures = {.spread = NAN};
+
+	figures.runs = select_values(summary, result, EZ_INEXACT_FLAGS, values, &figures.flags);
+	if (figures.runs == 0)
+		figures.runs = select_values(summary, result, 0, values, &figures.flags);
+	figures.median = ez_median(values, figures.runs);
+	if (figures.runs > 1) {
+		const double farthest =
+			fmax(figures.median - values[0], values[figures.runs - 1] - figures.median);
+		figures.spread = farthest == 0	      ? 0
+				 : figures.median > 0 ? farthest / figures.median
+						      : NAN;
+	}
+	return figures;
+}
+
+static bool was_tried(const struct ez_side_figures *figures)
+{
+	return figures->runs > 0 || figures->flags & EZ_INEXACT_FLAGS;
+}
+
+static enum ez_finding judge(struct ez_change *change, double *const values[EZ_SIDES])
+{
+	const struct ez_side_figures *base = &change->sides[EZ_BASE], *new = &change->sides[EZ_NEW];
+
+	change->change = new->median == base->median ? 0 : new->median / base->median - 1;
+	if (!was_tried(base) || !was_tried(new))
+		return was_tried(base) ? EZ_ONLY_BASE : EZ_ONLY_NEW;
+	if ((base->flags | new->flags) & EZ_INEXACT_FLAGS)
+		return EZ_NOT_EXACT;
+	if (!ez_enough_runs(base->runs, new->runs))
+		return EZ_TOO_FEW_RUNS;
+	change->p = ez_rank_test(values[EZ_BASE], base->runs, values[EZ_NEW], new->runs);
+	if (change->p > EZ_SIGNIFICANCE || change->change == 0)
+		return EZ_NOISE;
+	return change->change > 0 ? EZ_HIGHER : EZ_LOWER;
+}
+
+/* The measures are the same one, as each side has it; one of them may be null. */
+static void compare_measure(struct ez_comparison *comparison,
+			    const struct ez_measure *const measures[EZ_SIDES], size_t order)
+{
+	double *values[EZ_SIDES];
+
+	for (int side = 0; side < EZ_SIDES; side++)
+		values[side] = EZ_ZEROED(comparison->summaries[side].run_count, double);
+	for (size_t i = 0; i < comparison->pair_count; i++) {
+		struct ez_change change = {.pair = &comparison->pairs[i],
+					   .measure = measures[measures[EZ_NEW] ? EZ_NEW : EZ_BASE],
+					   .order = order,
+					   .p = NAN};
+		for (int side = 0; side < EZ_SIDES; side++) {
+			const struct ez_region_results *region = change.pair->sides[side];
+			const struct ez_result *result =
+				region && measures[side] ? ez_result_of(region, measures[side])
+							 : NULL;
+			change.sides[side] =
+				sum_up(&comparison->summaries[side], result, values[side]);
+		}
+		if (!was_tried(&change.sides[EZ_BASE]) && !was_tried(&change.sides[EZ_NEW]))
+			continue;
+		change.finding = judge(&change, values);
+		*EZ_APPEND(comparison->changes, comparison->change_count) = change;
+	}
+	for (int side = 0; side < EZ_SIDES; side++)
+		free(values[side]);
+}
+
+static void compare_measures(struct ez_comparison *comparison, bool ratios, size_t *order)
+{
+	for (int side = EZ_NEW; side >= EZ_BASE; side--) {
+		const struct ez_measures *own = &comparison->summaries[side].measures;
+		for (size_t i = 0; i < own->count; i++) {
+			const struct ez_measure *measures[EZ_SIDES], *measure = own->all[i];
+			if (!measure->name || (measure->kind == EZ_RATIO) != ratios)
+				continue;
+			measures[side] = measure;
+			measures[!side] = ez_find_measure(&comparison->summaries[!side].measures,
+							  measure->name);
+			if (side == EZ_NEW || !measures[EZ_NEW])
+				compare_measure(comparison, measures, (*order)++);
+		}
+	}
+}
+
+static bool is_wanted(const struct ez_names *patterns, const struct ez_pair *pair)
+{
+	for (size_t i = 0; i < patterns->count; i++)
+		if (fnmatch(patterns->names[i], ez_region_of_pair(pair)->name, 0) == 0)
+			return true;
+	return patterns->count == 0;
+}
+
+static void choose_pairs(struct ez_comparison *comparison)
+{
+	size_t all;
+
+	comparison->pairs = ez_pair_regions(comparison->summaries, &all);
+	for (size_t i = 0; i < all; i++)
+		if (is_wanted(&comparison->patterns, &comparison->pairs[i]))
+			comparison->pairs[comparison->pair_count++] = comparison->pairs[i];
+}
+
+static void note_side(struct ez_comparison *comparison, enum ez_side side)
+{
+	const struct ez_summary *summary = &comparison->summaries[side];
+	size_t earlier = 0;
+
+	for (size_t i = 0; i < summary->notes.count; i++)
+		ez_names_format(&comparison->notes, "%s: %s", comparison->folders[side],
+				summary->notes.names[i]);
+	for (size_t i = 0; i < summary->run_count; i++)
+		earlier += !ez_is_current(summary, i);
+	if (earlier > 0)
+		ez_names_format(&comparison->notes,
+				"%s: Only the runs of the latest build are compared, %zu of %zu.",
+				comparison->folders[side], summary->run_count - earlier,
+				summary->run_count);
+}
+
+/* The models of a side's CPUs, sorted and joined; null if the recordings do not say. */
+static char *cpus_of(const struct ez_summary *summary)
+{
+	char *text = NULL;
+
+	for (const char *last = "";;) {
+		const char *next = NULL;
+		for (size_t i = 0; i < summary->run_count; i++) {
+			const struct ez_job *job = summary->runs[i].job;
+			for (size_t j = 0; ez_is_current(summary, i) && j < job->process_count;
+			     j++) {
+				const char *cpu = job->processes[j].cpu;
+				if (strcmp(cpu, last) > 0 && (!next || strcmp(cpu, next) < 0))
+					next = cpu;
+			}
+		}
+		if (!next)
+			return text;
+		ez_append(&text, "%s%s", text ? " and " : "", next);
+		last = next;
+	}
+}
+
+static void note_differences(struct ez_comparison *comparison)
+{
+	const struct ez_summary *base = &comparison->summaries[EZ_BASE];
+	const struct ez_summary *new = &comparison->summaries[EZ_NEW];
+	if (base->run_count == 0 || new->run_count == 0)
+		return;
+
+	char *base_cpus = cpus_of(base), *new_cpus = cpus_of(new);
+	if (base_cpus && new_cpus && strcmp(base_cpus, new_cpus) != 0)
+		ez_names_format(&comparison->notes,
+				"The CPUs differ, which alone can change any count: %s in %s, and "
+				"%s in %s.",
+				base_cpus, comparison->folders[EZ_BASE], new_cpus,
+				comparison->folders[EZ_NEW]);
+	free(base_cpus);
+	free(new_cpus);
+
+	const size_t base_ranks = base->runs[base->run_count - 1].ranks;
+	const size_t new_ranks = new->runs[new->run_count - 1].ranks;
+	if (base_ranks != new_ranks)
+		ez_names_format(&comparison->notes,
+				"The figures are totals over %zu ranks in %s, but over %zu in %s.",
+				base_ranks, comparison->folders[EZ_BASE], new_ranks,
+				comparison->folders[EZ_NEW]);
+}
+
+static void note_findings(struct ez_comparison *comparison)
+{
+	size_t paired = 0;
+
+	for (size_t i = 0; i < comparison->pair_count; i++)
+		paired += ez_is_paired(&comparison->pairs[i]);
+	if (paired == 0)
+		ez_names_format(&comparison->notes, "The folders have no region in common%s.",
+				comparison->patterns.count ? " that --region matches" : "");
+	for (size_t i = 0; i < comparison->change_count; i++) {
+		if (comparison->changes[i].finding != EZ_TOO_FEW_RUNS)
+			continue;
+		ez_names_format(
+			&comparison->notes,
+			"It takes at least %d runs on each side to tell a change from noise, as "
+			"from 'ezpm measure -n %d'; 10 are better.",
+			EZ_RUNS_NEEDED, EZ_RUNS_NEEDED);
+		break;
+	}
+}
+
+bool ez_compare(struct ez_comparison *comparison)
+{
+	size_t order = 0;
+
+	for (enum ez_side side = 0; side < EZ_SIDES; side++) {
+		if (!ez_summarize(&comparison->summaries[side],
+				  (char *[]){(char *)comparison->folders[side]}, 1))
+			return false;
+		note_side(comparison, side);
+	}
+	choose_pairs(comparison);
+	compare_measures(comparison, false, &order);
+	compare_measures(comparison, true, &order);
+	note_differences(comparison);
+	note_findings(comparison);
+	return true;
+}
+
+void ez_comparison_free(struct ez_comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->gate_count; i++) {
+		free(comparison->gates[i].event);
+		ez_names_free(&comparison->gates[i].reasons);
+	}
+	for (int side = 0; side < EZ_SIDES; side++)
+		ez_summary_free(&comparison->summaries[side]);
+	free(comparison->gates);
+	free(comparison->pairs);
+	free(comparison->changes);
+	ez_names_free(&comparison->patterns);
+	ez_names_free(&comparison->notes);
+}

@@ -1,0 +1,125 @@
+/* --fail-above: a gate passes only if it has compared something, and could compare everything. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/diff/comparison.h"
+#include "report/diff/rank_test.h"
+
+/* So that a rise of just the limit passes, though neither has an exact binary form. */
+#define ROUNDING 1e-15
+
+static enum ez_gate_result worse(enum ez_gate_result first, enum ez_gate_result second)
+{
+	return first > second ? first : second;
+}
+
+static bool is_clock(const char *event)
+{
+	return ez_is_event("wall-clock", event, NULL) || ez_is_event("task-clock", event, NULL);
+}
+
+/* One run says little about these. */
+static bool depends_on_time(const struct ez_measure *measure)
+{
+	if (measure->ratio)
+		return is_clock(measure->ratio->dividend) || is_clock(measure->ratio->divisor);
+	return measure->unit && strcmp(measure->unit, "ns") == 0;
+}
+
+static enum ez_gate_result judge(const struct ez_comparison *comparison,
+				 const struct ez_change *change, struct ez_gate *gate)
+{
+	const char *region = ez_region_of_pair(change->pair)->name;
+
+	if (change->finding == EZ_ONLY_BASE || change->finding == EZ_ONLY_NEW) {
+		ez_names_format(
+			&gate->reasons, "%s has no count of it in %s.", region,
+			comparison->folders[change->finding == EZ_ONLY_BASE ? EZ_NEW : EZ_BASE]);
+		return EZ_CANNOT_JUDGE;
+	}
+	if (change->finding == EZ_NOT_EXACT) {
+		char *flags = ez_inexact_text(change);
+		ez_names_format(&gate->reasons, "The count in %s is not exact (%s).", region,
+				flags);
+		free(flags);
+		return EZ_CANNOT_JUDGE;
+	}
+	if (change->finding == EZ_TOO_FEW_RUNS && depends_on_time(change->measure)) {
+		ez_names_format(&gate->reasons,
+				"A time needs %d runs on each side, and %s has %zu and %zu.",
+				EZ_RUNS_NEEDED, region, change->sides[EZ_BASE].runs,
+				change->sides[EZ_NEW].runs);
+		return EZ_CANNOT_JUDGE;
+	}
+	if (change->finding == EZ_NOISE || change->change <= gate->limit + ROUNDING)
+		return EZ_PASSED;
+	if (isinf(change->change))
+		ez_names_format(&gate->reasons, "%s rose from 0.", region);
+	else
+		ez_names_format(&gate->reasons, "%s rose by %.4g%%.", region, 100 * change->change);
+	return EZ_REGRESSED;
+}
+
+static bool is_whole(const struct ez_comparison *comparison, enum ez_side side,
+		     struct ez_gate *gate)
+{
+	const struct ez_summary *summary = &comparison->summaries[side];
+	const char *folder = comparison->folders[side];
+
+	if (summary->run_count == 0 || summary->latest_is_empty)
+		ez_names_format(&gate->reasons, "The latest run in %s recorded nothing.", folder);
+	else if (summary->jobs.skipped.count > 0)
+		ez_names_format(&gate->reasons, "%s has files that cannot be read.", folder);
+	else if (!ez_find_measure(&summary->measures, gate->event))
+		ez_names_format(&gate->reasons, "It was not counted in %s.", folder);
+	else
+		return true;
+	return false;
+}
+
+static enum ez_gate_result apply(struct ez_comparison *comparison, struct ez_gate *gate)
+{
+	if (!is_whole(comparison, EZ_BASE, gate) || !is_whole(comparison, EZ_NEW, gate))
+		return EZ_CANNOT_JUDGE;
+
+	const struct ez_measure *measure =
+		ez_find_measure(&comparison->summaries[EZ_NEW].measures, gate->event);
+	enum ez_gate_result result = EZ_NOT_GATED;
+	size_t compared = 0, unpaired = 0;
+	for (size_t i = 0; i < comparison->change_count; i++) {
+		struct ez_change *change = &comparison->changes[i];
+		if (change->measure != measure)
+			continue;
+		if (!ez_is_paired(change->pair)) {
+			unpaired++;
+			continue;
+		}
+		const enum ez_gate_result own = judge(comparison, change, gate);
+		change->gate = worse(change->gate, own);
+		result = worse(result, own);
+		compared++;
+	}
+	if (compared == 0) {
+		ez_names_format(&gate->reasons, "No region has it on both sides.");
+		return EZ_CANNOT_JUDGE;
+	}
+	if (result == EZ_PASSED)
+		ez_names_format(&gate->reasons, "Regions compared: %zu.", compared);
+	if (unpaired > 0)
+		ez_names_format(&gate->reasons, "Regions on one side only, and so not judged: %zu.",
+				unpaired);
+	return result;
+}
+
+enum ez_gate_result ez_apply_gates(struct ez_comparison *comparison)
+{
+	enum ez_gate_result worst = EZ_NOT_GATED;
+
+	for (size_t i = 0; i < comparison->gate_count; i++) {
+		struct ez_gate *gate = &comparison->gates[i];
+		gate->result = apply(comparison, gate);
+		worst = worse(worst, gate->result);
+	}
+	return worst;
+}

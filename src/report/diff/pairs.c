@@ -1,0 +1,157 @@
+/*
+ * A named region has the same key on both sides. A source line may have moved, even to where
+ * another used to be, so the lines of one function are paired as a group.
+ */
+#include "report/diff/pairs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/lists.h"
+
+struct entry {
+	char *group;
+	enum ez_side side;
+	const struct ez_region_results *results;
+	struct ez_pair *pair;
+};
+
+bool ez_is_current(const struct ez_summary *summary, size_t run)
+{
+	return strcmp(summary->runs[run].binaries,
+		      summary->runs[summary->run_count - 1].binaries) == 0;
+}
+
+static bool has_current_run(const struct ez_summary *summary,
+			    const struct ez_region_results *region)
+{
+	for (size_t i = 0; i < region->result_count; i++)
+		for (size_t j = 0; j < region->results[i].sample_count; j++)
+			if (ez_is_current(summary, region->results[i].samples[j].run))
+				return true;
+	return false;
+}
+
+/* The two sides may have been built in different folders. */
+static char *group_of(const struct ez_region *region)
+{
+	if (region->kind != EZ_SOURCE_LINE)
+		return ez_format("named %s", region->key);
+	if (!region->function)
+		return ez_format("alone %s", region->name);
+	return ez_format("within %s/%s", region->file ? basename(region->file) : "",
+			 region->function);
+}
+
+static uint64_t position(const struct entry *entry)
+{
+	const struct ez_region *region = entry->results->region;
+	return region->file ? region->line : region->address;
+}
+
+/* Within a side, a summary's regions are in source order already. */
+static int compare_entries(const void *one, const void *other)
+{
+	const struct entry *first = one, *second = other;
+	const int order = strcmp(first->group, second->group);
+
+	if (order != 0 || first->side != second->side)
+		return order ? order : EZ_COMPARE(first->side, second->side);
+	return EZ_COMPARE(first->results, second->results);
+}
+
+static void join(const struct entry *base, const struct entry *new)
+{
+	new->pair->sides[EZ_BASE] = base->results;
+	base->pair->sides[EZ_BASE] = NULL;
+}
+
+static bool run_equally_often(const struct entry *base, const struct entry *new)
+{
+	return base->results->intervals == new->results->intervals;
+}
+
+/* Equally many regions are the same ones if they moved as a block, or each ran as often. */
+static bool correspond(const struct entry *base, const struct entry *new, size_t count)
+{
+	bool one_shift = true, same_intervals = true;
+
+	for (size_t i = 0; i < count; i++) {
+		one_shift &=
+			position(&new[i]) - position(&base[i]) == position(new) - position(base);
+		same_intervals &= run_equally_often(&base[i], &new[i]);
+	}
+	return one_shift || same_intervals;
+}
+
+static void pair_group(const struct entry *base, size_t base_count, const struct entry *new,
+		       size_t new_count, bool same_build)
+{
+	if (base_count == new_count && !same_build && correspond(base, new, new_count)) {
+		for (size_t i = 0; i < new_count; i++)
+			join(&base[i], &new[i]);
+		return;
+	}
+	/* Regions came or went. Only those that stayed in place, and ran as often, are sure. */
+	for (size_t i = 0, j = 0; i < base_count && j < new_count;) {
+		const int order = EZ_COMPARE(position(&base[i]), position(&new[j]));
+		if (order == 0 && (same_build || run_equally_often(&base[i], &new[j])))
+			join(&base[i], &new[j]);
+		i += order <= 0;
+		j += order >= 0;
+	}
+}
+
+static size_t group_size(const struct entry *entries, const struct entry *end, const char *group,
+			 enum ez_side side)
+{
+	const struct entry *each = entries;
+	while (each < end && each->side == side && strcmp(each->group, group) == 0)
+		each++;
+	return (size_t)(each - entries);
+}
+
+static bool are_one_build(const struct ez_summary *base, const struct ez_summary *new)
+{
+	return base->run_count > 0 && new->run_count > 0 &&
+	       strcmp(base->runs[base->run_count - 1].binaries,
+		      new->runs[new->run_count - 1].binaries) == 0;
+}
+
+struct ez_pair *ez_pair_regions(const struct ez_summary summaries[EZ_SIDES], size_t *count)
+{
+	const size_t most = summaries[EZ_BASE].count + summaries[EZ_NEW].count;
+	struct ez_pair *pairs = EZ_ZEROED(most, struct ez_pair);
+	struct entry *entries = EZ_ZEROED(most, struct entry);
+	size_t total = 0;
+
+	for (int side = EZ_NEW; side >= EZ_BASE; side--) {
+		for (size_t i = 0; i < summaries[side].count; i++) {
+			const struct ez_region_results *results = &summaries[side].results[i];
+			if (!has_current_run(&summaries[side], results))
+				continue;
+			pairs[total].sides[side] = results;
+			entries[total] = (struct entry){group_of(results->region),
+							(enum ez_side)side, results, &pairs[total]};
+			total++;
+		}
+	}
+	qsort(entries, total, sizeof(*entries), compare_entries);
+
+	const bool same_build = are_one_build(&summaries[EZ_BASE], &summaries[EZ_NEW]);
+	for (const struct entry *base = entries, *end = entries + total; base < end;) {
+		const size_t base_count = group_size(base, end, base->group, EZ_BASE);
+		const size_t new_count = group_size(base + base_count, end, base->group, EZ_NEW);
+		pair_group(base, base_count, base + base_count, new_count, same_build);
+		base += base_count + new_count;
+	}
+
+	*count = 0;
+	for (size_t i = 0; i < total; i++) {
+		free(entries[i].group);
+		if (pairs[i].sides[EZ_BASE] || pairs[i].sides[EZ_NEW])
+			pairs[(*count)++] = pairs[i];
+	}
+	free(entries);
+	return pairs;
+}

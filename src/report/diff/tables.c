@@ -1,0 +1,234 @@
+/* A comparison for people: a table for each event, on a terminal or in Markdown. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/messages.h"
+#include "common/output.h"
+#include "report/diff/comparison.h"
+#include "report/words.h"
+
+/* A gate may fail in thousands of regions. */
+#define MOST_REASONS 10
+
+enum column {
+	REGION,
+	BASE,
+	BASE_SPREAD,
+	NEW,
+	NEW_SPREAD,
+	CHANGE,
+	FINDING,
+	COLUMNS
+};
+
+static const char *const titles[COLUMNS] = {"REGION", "BASE",	"SPREAD", "NEW",
+					    "SPREAD", "CHANGE", "FINDING"};
+
+static bool is_figure(enum column column)
+{
+	return column != REGION && column != FINDING;
+}
+
+static char *region_cell(const struct ez_pair *pair)
+{
+	const struct ez_region *region = ez_region_of_pair(pair);
+	char *text = ez_region_title(region);
+
+	if (ez_is_paired(pair) && strcmp(pair->sides[EZ_BASE]->region->name, region->name) != 0)
+		ez_append(&text, " (was %s)", pair->sides[EZ_BASE]->region->name);
+	return text;
+}
+
+static char *change_cell(double change)
+{
+	if (isfinite(change) && change != 0)
+		return ez_format(fabs(change) < 0.0001 ? "%+.1g%%" : "%+.2f%%", 100 * change);
+	return ez_copy(isnan(change) ? "" : change == 0 ? "0%" : "from 0");
+}
+
+static char *finding_cell(const struct ez_change *change)
+{
+	static const char *const words[] = {
+		[EZ_NOISE] = "noise",	      [EZ_HIGHER] = "higher",
+		[EZ_LOWER] = "lower",	      [EZ_TOO_FEW_RUNS] = "too few runs",
+		[EZ_NOT_EXACT] = "not exact", [EZ_ONLY_BASE] = "only in base",
+		[EZ_ONLY_NEW] = "only in new"};
+	const size_t base = change->sides[EZ_BASE].runs, new = change->sides[EZ_NEW].runs;
+	char *text = ez_copy(change->finding == EZ_NOISE && change->change == 0
+				     ? "the same"
+				     : words[change->finding]);
+
+	if (change->finding == EZ_NOT_EXACT) {
+		char *flags = ez_inexact_text(change);
+		ez_append(&text, " (%s)", flags);
+		free(flags);
+	} else if (change->finding == EZ_TOO_FEW_RUNS) {
+		ez_append(&text, " (n=%zu+%zu)", base, new);
+	} else if (!isnan(change->p)) {
+		ez_append(&text, " (p%s%.3f, n=%zu+%zu)", change->p < 0.001 ? "<" : "=",
+			  fmax(change->p, 0.001), base, new);
+	}
+	if (change->gate > EZ_PASSED)
+		ez_append(&text, ", FAILS");
+	return text;
+}
+
+/* The cells are released with free. */
+static void fill_cells(const struct ez_change *change, char *cells[COLUMNS])
+{
+	cells[REGION] = region_cell(change->pair);
+	cells[BASE] = ez_copy(ez_full_amount(change->sides[EZ_BASE].median, change->measure).text);
+	cells[BASE_SPREAD] = ez_copy(ez_percent(change->sides[EZ_BASE].spread).text);
+	cells[NEW] = ez_copy(ez_full_amount(change->sides[EZ_NEW].median, change->measure).text);
+	cells[NEW_SPREAD] = ez_copy(ez_percent(change->sides[EZ_NEW].spread).text);
+	cells[CHANGE] = change_cell(change->change);
+	cells[FINDING] = finding_cell(change);
+}
+
+/* Past the last change of the same measure. */
+static const struct ez_change *table_end(const struct ez_comparison *comparison,
+					 const struct ez_change *first)
+{
+	const struct ez_change *each = first;
+	while (each < comparison->changes + comparison->change_count && each->order == first->order)
+		each++;
+	return each;
+}
+
+static char *gate_text(const struct ez_gate *gate)
+{
+	static const char *const words[] = {[EZ_PASSED] = "passes",
+					    [EZ_CANNOT_JUDGE] = "fails, since it cannot judge",
+					    [EZ_REGRESSED] = "fails"};
+	char *text = ez_format("The gate %s=%g%% %s.", gate->event, 100 * gate->limit,
+			       words[gate->result]);
+
+	for (size_t i = 0; i < gate->reasons.count && i < MOST_REASONS; i++)
+		ez_append(&text, " %s", gate->reasons.names[i]);
+	if (gate->reasons.count > MOST_REASONS)
+		ez_append(&text, " And %zu more.", gate->reasons.count - MOST_REASONS);
+	return text;
+}
+
+static void print_gates(const struct ez_comparison *comparison, void (*print)(const char *))
+{
+	for (size_t i = 0; i < comparison->gate_count; i++) {
+		char *text = gate_text(&comparison->gates[i]);
+		print(text);
+		free(text);
+	}
+}
+
+static void print_notes(const struct ez_comparison *comparison, void (*print)(const char *))
+{
+	for (size_t i = 0; i < comparison->notes.count; i++)
+		print(comparison->notes.names[i]);
+}
+
+static void print_message(const char *text)
+{
+	ez_error("%s", text);
+}
+
+void ez_print_diff_messages(const struct ez_comparison *comparison)
+{
+	print_notes(comparison, print_message);
+	print_gates(comparison, print_message);
+}
+
+static void print_paragraph(const char *text)
+{
+	ez_paragraph("", 0, "%s", text);
+}
+
+static void print_table(const struct ez_change *first, const struct ez_change *end)
+{
+	struct libscols_table *table = ez_new_table();
+
+	ez_paragraph(ez_colour_code(EZ_BOLD), 0, "%s", first->measure->name);
+	fputs(ez_colour_code(EZ_PLAIN), stdout);
+	for (enum column column = 0; column < COLUMNS; column++)
+		ez_add_column(table, titles[column], is_figure(column) ? SCOLS_FL_RIGHT : 0);
+	for (const struct ez_change *change = first; change < end; change++) {
+		struct libscols_line *row = ez_add_row(table, NULL);
+		char *cells[COLUMNS];
+		fill_cells(change, cells);
+		for (size_t column = 0; column < COLUMNS; column++)
+			scols_line_refer_data(row, column, cells[column]);
+		if (change->gate > EZ_PASSED)
+			ez_colour_cell(row, FINDING, EZ_RED);
+		else if (change->finding == EZ_HIGHER || change->finding == EZ_LOWER)
+			ez_colour_cell(row, FINDING, EZ_BOLD);
+	}
+	ez_print_table(table);
+	putchar('\n');
+}
+
+void ez_print_diff_tables(const struct ez_comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->change_count;) {
+		const struct ez_change *end = table_end(comparison, &comparison->changes[i]);
+		print_table(&comparison->changes[i], end);
+		i = (size_t)(end - comparison->changes);
+	}
+	print_notes(comparison, print_paragraph);
+	print_gates(comparison, print_paragraph);
+}
+
+static void print_escaped(const char *text)
+{
+	json_t *plain = ez_plain_text(text);
+
+	for (const char *each = json_string_value(plain); *each; each++) {
+		if (*each == '<' || *each == '&')
+			fputs(*each == '<' ? "&lt;" : "&amp;", stdout);
+		else
+			printf(strchr("\\`*_[]>#|~$", *each) ? "\\%c" : "%c", *each);
+	}
+	json_decref(plain);
+}
+
+static void print_markdown_item(const char *text)
+{
+	fputs("- ", stdout);
+	print_escaped(text);
+	putchar('\n');
+}
+
+static void print_markdown_table(const struct ez_change *first, const struct ez_change *end)
+{
+	fputs("\n#### ", stdout);
+	print_escaped(first->measure->name);
+	puts("\n\n| Region | Base | Spread | New | Spread | Change | Finding |\n"
+	     "|---|--:|--:|--:|--:|--:|---|");
+	for (const struct ez_change *change = first; change < end; change++) {
+		char *cells[COLUMNS];
+		fill_cells(change, cells);
+		for (size_t column = 0; column < COLUMNS; column++) {
+			fputs("| ", stdout);
+			print_escaped(cells[column]);
+			putchar(' ');
+			free(cells[column]);
+		}
+		puts("|");
+	}
+}
+
+/* A reviewer wants the outcome first. */
+void ez_print_diff_markdown(const struct ez_comparison *comparison)
+{
+	fputs("### ", stdout);
+	print_escaped(comparison->folders[EZ_NEW]);
+	fputs(" against ", stdout);
+	print_escaped(comparison->folders[EZ_BASE]);
+	puts("\n");
+	print_gates(comparison, print_markdown_item);
+	print_notes(comparison, print_markdown_item);
+	for (size_t i = 0; i < comparison->change_count;) {
+		const struct ez_change *end = table_end(comparison, &comparison->changes[i]);
+		print_markdown_table(&comparison->changes[i], end);
+		i = (size_t)(end - comparison->changes);
+	}
+}
