@@ -109,6 +109,7 @@ examples/first
 %{_bindir}/ezpm
 %dir %{_libdir}/ezpm
 %{_libdir}/ezpm/recorder.so
+%dir %{_datadir}/ezpm
 %{_datadir}/bash-completion/completions/ezpm
 %{_mandir}/man1/*
 
