@@ -149,7 +149,7 @@ static void a_small_stack_is_enough(void)
 {
 	pthread_attr_t attributes;
 	pthread_t thread;
-	const size_t least = (size_t)PTHREAD_STACK_MIN, small = 64 << 10;
+	const size_t least = (size_t)PTHREAD_STACK_MIN, small = 32 << 10;
 
 	CHECK_OK(pthread_attr_init(&attributes));
 	CHECK_OK(pthread_attr_setstacksize(&attributes, least > small ? least : small));
@@ -178,14 +178,14 @@ static void many_definitions(void)
 		fprintf(file,
 			"offcore_response.kind_%d.any = config=%#x,config1=0x10001,counters=0xf ; "
 			"%0200d\n",
-			i, 0x10000 + i, 0);
+			i, i << 16 | 1, 0);
 	CHECK_OK(fclose(file));
 
 	reads = 0;
 	double start = cpu_milliseconds(), first = 0;
 	for (int i = count - 1; i >= 0; i--) {
 		snprintf(name, sizeof(name), "OFFCORE_RESPONSE.KIND_%d.ANY", i);
-		CHECK_EQUAL(code_of(name), 0x10000 + i);
+		CHECK_EQUAL(code_of(name), i << 16 | 1);
 		if (i == count - 1)
 			first = cpu_milliseconds() - start;
 	}

@@ -35,6 +35,7 @@ static void it_starts_only_when_needed(void)
 
 static void the_program_uses_it_too(void)
 {
+	fixture_use("kernel");
 	CHECK_OK(pfm_initialize());
 	for (int round = 0; round < 3; round++) {
 		CHECK_OK(ezpm_initialize());

@@ -19,6 +19,8 @@
 struct file {
 	struct file *next;
 	char *text;
+	size_t length;
+	const char *flaw; /* why there is no text */
 	char path[];
 };
 
@@ -158,35 +160,57 @@ static void unload(void)
 	memset(&loaded, 0, sizeof(loaded));
 }
 
-static int note_flaw(const struct file *file, const char *flaw)
-{
-	return ez_add_file_flaw(file->path, flaw, &loaded.definitions) ? 0 : -ENOMEM;
-}
-
+/* Leaves the file with a text or a flaw, unless there is a shortage. */
 static int read_file(const struct version *version)
 {
 	struct file *file = version->file;
 	size_t size = (size_t)version->status.st_size;
 	long length = version->error;
 
-	if (!version->error) {
-		if (!S_ISREG(version->status.st_mode)) /* to open a pipe would wait */
-			return note_flaw(file, "it is not a regular file");
-		if (size > LARGEST_FILE)
-			return note_flaw(file, "it is larger than 16 MiB");
+	file->flaw = NULL;
+	if (!version->error && !S_ISREG(version->status.st_mode)) { /* to open a pipe would wait */
+		file->flaw = "it is not a regular file";
+	} else if (!version->error && size > LARGEST_FILE) {
+		file->flaw = "it is larger than 16 MiB";
+	} else if (!version->error) {
 		/* The last line of a file that has grown since would be cut, and read wrongly. */
 		file->text = ez_sys_allocate(size + 2);
 		length = file->text ? ez_sys_read_file(file->path, file->text, size + 2) : -ENOMEM;
 	}
-	if (ez_is_shortage(length))
-		return (int)length;
 	if (length < 0 || (size_t)length > size)
-		return note_flaw(file, length == -EACCES ? "this user may not read it"
-							 : "it cannot be read");
-	return ez_parse_event_file(file->text, (size_t)length, file->path, &loaded.machine,
-				   &loaded.definitions)
-		       ? 0
-		       : -ENOMEM;
+		file->flaw = length == -EACCES ? "this user may not read it" : "it cannot be read";
+	file->length = (size_t)length;
+	return ez_is_shortage(length) ? (int)length : 0;
+}
+
+static int read_all(void)
+{
+	const struct versions *versions = &loaded.versions;
+	struct ez_definitions *definitions = &loaded.definitions;
+	size_t room = 1;
+
+	for (size_t i = 0; i < versions->count; i++) {
+		const struct file *file = versions->all[i].file;
+		int error = read_file(&versions->all[i]);
+
+		if (error)
+			return error;
+		room += file->flaw ? 1 : ez_count_lines(file->text);
+	}
+	definitions->all = ez_sys_allocate(room * sizeof(*definitions->all));
+	if (!definitions->all)
+		return -ENOMEM;
+	for (size_t i = 0; i < versions->count; i++) {
+		const struct file *file = versions->all[i].file;
+
+		if (file->flaw)
+			definitions->all[definitions->count++] =
+				ez_file_flaw(file->path, file->flaw);
+		else
+			ez_parse_event_file(file->text, file->length, file->path, &loaded.machine,
+					    definitions);
+	}
+	return 0;
 }
 
 /* The same for all spellings of a name. */
@@ -213,8 +237,7 @@ int ez_event_files_load(const struct ez_machine *machine, const struct ez_defini
 	unload();
 	loaded.versions = now;
 	memcpy(&loaded.machine, machine, sizeof(*machine));
-	for (size_t i = 0; i < now.count && !error; i++)
-		error = read_file(&now.all[i]);
+	error = read_all();
 	if (error)
 		unload();
 

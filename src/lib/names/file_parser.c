@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "lib/names/folder.h"
 #include "lib/names/query.h"
 #include "lib/text.h"
 
 #define LONGEST_NAME 255
+#define MOST_DEFINITIONS 100000
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Errors in a file are static texts, since a file may have one on every line. */
@@ -43,6 +43,13 @@ static const struct vendor {
 	 "the section should be like [arm implementer=0x41 part=0xd0c,0xd40]"},
 	{"power", EZ_VENDOR_POWER, {NULL, "model"}, "the section should be like [power model=10]"},
 };
+
+static bool is_ascii(const char *text)
+{
+	while (*text && !(*text & 0x80))
+		text++;
+	return !*text;
+}
 
 static void skip_blanks(const char **text)
 {
@@ -143,6 +150,8 @@ static const char *parse_section(char *line, const struct ez_machine *machine,
 	const char *text = line;
 
 	*section = (struct ez_section){0};
+	if (!is_ascii(line))
+		return NOT_ASCII;
 	ez_lower(line, line, strlen(line));
 	bool opened = take(&text, "[");
 	for (size_t i = 0; opened && i < sizeof(vendors) / sizeof(*vendors); i++)
@@ -165,13 +174,6 @@ static bool is_name(const char *text)
 	       *end == '-')
 		end++;
 	return !*end && is_letter(*text) && end - text <= LONGEST_NAME;
-}
-
-static bool is_ascii(const char *text)
-{
-	while (*text && !(*text & 0x80))
-		text++;
-	return !*text;
 }
 
 static void parse_definition(char *line, struct ez_definition *definition)
@@ -217,20 +219,18 @@ static bool is_header(const char *line)
 	return strcspn(line, "[") < strcspn(line, "=");
 }
 
-static bool add(struct ez_definitions *definitions, const struct ez_definition *definition)
+struct ez_definition ez_file_flaw(const char *file, const char *flaw)
 {
-	void *all = ez_array_grow(definitions->all, definitions->count, sizeof(*definition));
-
-	if (!all)
-		return false;
-	definitions->all = all;
-	definitions->all[definitions->count++] = *definition;
-	return true;
+	return (struct ez_definition){.name = "", .file = file, .flaw = flaw};
 }
 
-bool ez_add_file_flaw(const char *file, const char *flaw, struct ez_definitions *definitions)
+size_t ez_count_lines(const char *text)
 {
-	return add(definitions, &(struct ez_definition){.name = "", .file = file, .flaw = flaw});
+	size_t count = 1;
+
+	for (; count < MOST_DEFINITIONS && (text = strpbrk(text, "\r\n")); count++)
+		text += strspn(text, "\r\n");
+	return count;
 }
 
 /* Takes a line off *text, whichever system's line end it has. */
@@ -254,15 +254,18 @@ static const char *cut_description(char *line)
 	return description;
 }
 
-bool ez_parse_event_file(char *text, size_t length, const char *file,
+void ez_parse_event_file(char *text, size_t length, const char *file,
 			 const struct ez_machine *machine, struct ez_definitions *definitions)
 {
-	const size_t first = definitions->count;
-	struct ez_definition header = {.name = "", .file = file, .flaw = NO_SECTION};
+	struct ez_definition *all = definitions->all + definitions->count;
+	struct ez_definition header = ez_file_flaw(file, NO_SECTION);
+	size_t count = 0;
 
-	if (strlen(text) < length)
-		return ez_add_file_flaw(file, "it has zero bytes, as UTF-16 has; save it as UTF-8",
-					definitions);
+	if (strlen(text) < length) {
+		all[count++] =
+			ez_file_flaw(file, "it has zero bytes, as UTF-16 has; save it as UTF-8");
+		text = NULL;
+	}
 	for (unsigned number = 1; text; number++) {
 		char *line = take_line(&text);
 		struct ez_definition definition = {.description = cut_description(line),
@@ -273,18 +276,16 @@ bool ez_parse_event_file(char *text, size_t length, const char *file,
 		line = ez_trimmed(line);
 		if (!*line)
 			continue;
-		if (definitions->count - first == EZ_MOST_DEFINITIONS) {
-			definitions->count = first;
-			return ez_add_file_flaw(file, "it has over 100,000 definitions",
-						definitions);
+		if (count == MOST_DEFINITIONS) {
+			all[0] = ez_file_flaw(file, "it has over 100,000 definitions");
+			count = 1;
+			break;
 		}
 		if (is_header(line)) {
 			header.line = number;
 			header.flaw = parse_section(line, machine, &header.section);
-			if (header.flaw && !is_ascii(line))
-				header.flaw = NOT_ASCII;
-			if (header.flaw && !add(definitions, &header))
-				return false;
+			if (header.flaw)
+				all[count++] = header;
 			continue;
 		}
 		parse_definition(line, &definition);
@@ -293,8 +294,7 @@ bool ez_parse_event_file(char *text, size_t length, const char *file,
 			definition.flaw = header.flaw;
 			definition.line = header.line ? header.line : number;
 		}
-		if (!add(definitions, &definition))
-			return false;
+		all[count++] = definition;
 	}
-	return true;
+	definitions->count += count;
 }

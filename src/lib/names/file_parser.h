@@ -4,8 +4,6 @@
 
 #include "lib/machine.h"
 
-#define EZ_MOST_DEFINITIONS 100000 /* in one file */
-
 /* The core types of a machine that a section is for: bit N is the machine's PMU N. */
 struct ez_section {
 	uint32_t cores;
@@ -31,13 +29,14 @@ struct ez_definitions {
 	struct ez_definition *all; /* released with free */
 };
 
-/* These add to the definitions, and return false if memory runs out. */
+/* The most definitions that ez_parse_event_file adds for the text. At least 1. */
+size_t ez_count_lines(const char *text);
 
-/* Cuts up the text, which has a terminator after its length. */
-bool ez_parse_event_file(char *text, size_t length, const char *file,
+/* Cuts up the text, which has a terminator after its length. The definitions must have room. */
+void ez_parse_event_file(char *text, size_t length, const char *file,
 			 const struct ez_machine *machine, struct ez_definitions *definitions);
 
-/* For a file that cannot be read at all. */
-bool ez_add_file_flaw(const char *file, const char *flaw, struct ez_definitions *definitions);
+/* The one definition of a file that cannot be read at all. */
+struct ez_definition ez_file_flaw(const char *file, const char *flaw);
 
 #endif

@@ -170,7 +170,8 @@ static enum ez_outcome encode(struct ez_query *query, const struct match *match,
 			: ez_pfm_encode(match->pmu, match->event, match->rest, &attr, &full_name);
 	if (error != PFM_SUCCESS)
 		return refuse_encoding(query, match, error);
-	enum ez_outcome outcome = correct(query, match, full_name, &attr);
+	/* Newer versions give no full name for Intel's top-down metrics. */
+	enum ez_outcome outcome = full_name ? correct(query, match, full_name, &attr) : EZ_RESOLVED;
 	free(full_name);
 	if (outcome == EZ_FAILED)
 		return outcome;

@@ -41,11 +41,13 @@ static size_t least(size_t one, size_t other)
 	return one < other ? one : other;
 }
 
-/* The slips of typing between two names, of which the second is shorter than EZ_NEAREST_SIZE. */
-static size_t distance(const char *typed, const char *real)
+/* The slips of typing between two names, or at least limit. real is shorter than EZ_NEAREST_SIZE.
+ */
+static size_t distance(const char *typed, const char *real, size_t limit)
 {
-	size_t rows[3][EZ_NEAREST_SIZE] = {{0}}, width = strlen(real), i;
+	size_t rows[3][EZ_NEAREST_SIZE], width = strlen(real), i;
 
+	rows[0][0] = 0;
 	for (size_t j = 1; j <= width; j++)
 		rows[0][j] = rows[0][j - 1] + cost(real[j - 1]);
 	for (i = 1; typed[i - 1]; i++) {
@@ -54,6 +56,7 @@ static size_t distance(const char *typed, const char *real)
 		char own = typed[i - 1];
 
 		row[0] = above[0] + cost(own);
+		size_t best = row[0];
 		for (size_t j = 1; j <= width; j++) {
 			char other = real[j - 1];
 			size_t replaced = alike(own, other) ? 0 : cost(own) * cost(other);
@@ -62,7 +65,10 @@ static size_t distance(const char *typed, const char *real)
 				       least(above[j] + cost(own), row[j - 1] + cost(other)));
 			if (i > 1 && j > 1 && alike(own, real[j - 2]) && alike(typed[i - 2], other))
 				row[j] = least(row[j], two_above[j - 2] + 1);
+			best = least(best, row[j]);
 		}
+		if (best > limit) /* at the limit itself, a swap may yet undo a slip */
+			return best;
 	}
 	return rows[(i - 1) % 3][width];
 }
@@ -74,7 +80,11 @@ static void offer(struct search *search, const char *real)
 	if (length >= EZ_NEAREST_SIZE || length >= typed_length + search->limit ||
 	    typed_length >= length + search->limit)
 		return;
-	size_t slips = distance(search->name, real);
+	/* Long names differ mostly at their ends. */
+	size_t shared = 0;
+	while (real[shared] && alike(search->name[shared], real[shared]))
+		shared++;
+	size_t slips = distance(search->name + shared, real + shared, search->limit);
 	if (slips < search->limit) {
 		search->limit = slips;
 		memcpy(search->nearest, real, length + 1);

@@ -51,6 +51,10 @@ static const pfm_pmu_info_t *find_owner(const struct ez_pfm *pfm, const char *na
 	for (const pfm_pmu_info_t *pmu = pfm->pmus; pmu < pfm->pmus + pfm->pmu_count; pmu++) {
 		if ((named && pmu != named) || pmu->type == PFM_PMU_TYPE_OS_GENERIC)
 			continue;
+		/* Other CPUs have thousands of uncore events, nearly all with this start. */
+		if (!named && pmu->type == PFM_PMU_TYPE_UNCORE && !pmu->is_present &&
+		    !ez_starts_with(head, "unc_") && !ez_starts_with(head, "rapl_"))
+			continue;
 		for (int i = pmu->first_event; ez_pfm_event(i, event); i = pfm_get_event_next(i)) {
 			if (!ez_same_name(head, event->name))
 				continue;
