@@ -121,6 +121,16 @@ long ez_sys_read_file(const char *path, char *text, size_t size)
 	return length;
 }
 
+int ez_sys_open(const char *path)
+{
+	return (int)checked(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+}
+
+long ez_sys_read(int fd, char *bytes, size_t size)
+{
+	return accounted(checked(syscall(SYS_read, fd, bytes, size)));
+}
+
 int ez_sys_stat(const char *path, struct stat *status)
 {
 	return (int)checked(stat(path, status));

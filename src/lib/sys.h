@@ -39,6 +39,9 @@ void ez_sys_close(int fd);
 long ez_sys_read_text(int fd, char *text, size_t size);
 long ez_sys_read_file(const char *path, char *text, size_t size);
 
+/* For large files. The descriptor is closed on exec. */
+int ez_sys_open(const char *path);
+long ez_sys_read(int fd, char *bytes, size_t size);
 int ez_sys_stat(const char *path, struct stat *status);
 
 /* Visits each entry but the hidden ones, until a visit returns other than 0; returns that. */

@@ -18,8 +18,8 @@ static const struct ez_machine skylake = {
 static char root[] = "/tmp/ezpm-files-XXXXXX";
 static int looks, reads, read_error;
 
-long __wrap_ez_sys_read_file(const char *path, char *text, size_t size);
-long __real_ez_sys_read_file(const char *path, char *text, size_t size);
+int __wrap_ez_sys_open(const char *path);
+int __real_ez_sys_open(const char *path);
 int __wrap_ez_sys_list(const char *path, int (*visit)(const char *, void *), void *context);
 int __real_ez_sys_list(const char *path, int (*visit)(const char *, void *), void *context);
 int __wrap_ez_sys_stat(const char *path, struct stat *status);
@@ -38,13 +38,10 @@ static const char *redirected(const char *path)
 	return path;
 }
 
-long __wrap_ez_sys_read_file(const char *path, char *text, size_t size)
+int __wrap_ez_sys_open(const char *path)
 {
-	bool is_event_file = strstr(path, ".events");
-
-	reads += is_event_file;
-	return is_event_file && read_error ? -read_error
-					   : __real_ez_sys_read_file(redirected(path), text, size);
+	reads++;
+	return read_error ? -read_error : __real_ez_sys_open(redirected(path));
 }
 
 int __wrap_ez_sys_list(const char *path, int (*visit)(const char *, void *), void *context)

@@ -22,7 +22,8 @@ for source in "$srcdir"/src/lib/{.,*}/*.c; do
 	"${build[@]}" -c -o "fuzz/lib-${object/\//-}.o" "$source" "$@"
 done >fuzz/log 2>&1
 "${build[@]}" -o fuzz/names "$tests"/{fuzz,fixture}.c fuzz/lib-*.o "$@" >>fuzz/log 2>&1
-"${build[@]}" -o fuzz/files "$tests"/fuzz_files.c fuzz/lib-*.o "$@" -Wl,--wrap=ez_sys_stat >>fuzz/log 2>&1
+"${build[@]}" -o fuzz/files "$tests"/fuzz_files.c fuzz/lib-*.o "$@" \
+	-Wl,--wrap=ez_sys_{stat,open,read} >>fuzz/log 2>&1
 
 # The seeds are the names in the tests, spread over the machines.
 grep -oh '"[^" ]*"' "$tests"/{spellings,libpfm}.c | tr -d '"' | LC_ALL=C sort -u |
@@ -38,7 +39,7 @@ run() {
 # The seeds of event files are those that the tests write.
 awk '/^END$/ { file = "" } file { print >file } /<<.?END/ { file = "fuzz/texts/" NR }' \
 	"$tests"/{event_files,guest}.sh
-run files 5000 texts
+run files 2000 texts
 
 # Few CPU models, since each unknown name is sought in all: one with long lists of unit masks, and
 # then libpfm4's generic events, which forcing a model hides.

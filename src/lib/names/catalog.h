@@ -43,6 +43,7 @@ struct ez_walk {
 	const struct ez_machine *machine; /* null for this one */
 	unsigned kinds;			  /* 1 << kind, for each */
 	bool uncore;			  /* add libpfm4's uncore events */
+	bool names_only;		  /* descriptions may be left out */
 	const char *prefix; /* if not null, only this PMU of libpfm4's and only this plug-in */
 	void (*visit)(const struct ez_listed *listed, void *context);
 	/* Null, or told of a source that is missing as a whole, and of flaws in event files. */

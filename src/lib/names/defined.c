@@ -189,7 +189,7 @@ enum ez_outcome ez_resolve_defined(struct ez_query *query)
 	const struct ez_definitions *definitions;
 	enum ez_outcome outcome = EZ_NOT_MINE;
 
-	if (!ez_query_found(query, ez_event_files_load(query->machine, &definitions)))
+	if (!ez_query_found(query, ez_event_files_load(query->machine, false, &definitions)))
 		return EZ_NOT_MINE;
 	for (unsigned core = 0; core < query->machine->pmu_count && outcome != EZ_FAILED; core++) {
 		const char *name = definitions->count > 0 ? name_for(query, core) : NULL;
@@ -211,7 +211,7 @@ enum ez_outcome ez_refuse_misplaced(struct ez_query *query)
 	const struct ez_definitions *definitions;
 	const struct ez_definition *each = NULL;
 
-	if (!ez_query_found(query, ez_event_files_load(query->machine, &definitions)))
+	if (!ez_query_found(query, ez_event_files_load(query->machine, false, &definitions)))
 		return EZ_NOT_MINE;
 	while ((each = ez_event_files_find(query->vendor_name, each)))
 		if (each->misplaced)
@@ -224,7 +224,7 @@ void ez_mention_unread_lines(struct ez_query *query)
 	const struct ez_definitions *definitions;
 	struct ez_failure flaw;
 
-	ez_event_files_load(query->machine, &definitions);
+	ez_event_files_load(query->machine, false, &definitions);
 	for (size_t i = 0; i < definitions->count; i++) {
 		const struct ez_definition *each = &definitions->all[i];
 

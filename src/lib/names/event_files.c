@@ -13,6 +13,7 @@
 #include "lib/text.h"
 
 #define LARGEST_FILE (16 << 20)
+#define PIECE (32 << 10)
 #define BUCKETS 4096
 
 /* One for each path that was ever seen, so that events can point to the path. */
@@ -41,6 +42,7 @@ static struct file *files;
 static struct {
 	struct versions versions;
 	struct ez_machine machine;
+	bool described;
 	struct ez_definitions definitions;
 	size_t buckets[BUCKETS]; /* like a definition's next, 1 more than an index */
 } loaded;
@@ -160,27 +162,77 @@ static void unload(void)
 	memset(&loaded, 0, sizeof(loaded));
 }
 
+/* Returns the new length. *inside: a description goes on from one piece into the next. */
+static size_t drop_descriptions(char *piece, size_t length, bool *inside)
+{
+	char *kept = piece;
+
+	piece[length] = '\0';
+	if (strlen(piece) < length) /* the parser must see the zero byte */
+		return length;
+	for (const char *next = piece; *next;) {
+		if (*inside) {
+			next += strcspn(next, "\r\n");
+			*inside = !*next;
+			continue;
+		}
+		const char *mark = strchrnul(next, ';');
+		*inside = *mark;
+		size_t span = (size_t)(mark - next) + *inside;
+
+		kept = (char *)memmove(kept, next, span) + span;
+		next += span;
+	}
+	return (size_t)(kept - piece);
+}
+
+/*
+ * Descriptions are most of an imported file, and to touch fresh memory for them would take longer
+ * than all the rest of a lookup. Returns 0 or a negated errno.
+ */
+static long read_text(struct file *file, size_t size)
+{
+	int fd = ez_sys_open(file->path);
+	size_t total = 0;
+	long length = 1;
+	bool inside = false;
+
+	if (fd < 0)
+		return fd;
+	file->text = ez_sys_allocate(size + PIECE + 1);
+	file->length = 0;
+	while (file->text && length > 0 && total <= size) {
+		char *piece = file->text + file->length;
+
+		length = ez_sys_read(fd, piece, PIECE);
+		if (length < 0)
+			break;
+		total += (size_t)length;
+		file->length += loaded.described
+					? (size_t)length
+					: drop_descriptions(piece, (size_t)length, &inside);
+	}
+	ez_sys_close(fd);
+	/* A file that is being written may end in half a line. */
+	return !file->text ? -ENOMEM : length < 0 ? length : total != size ? -EAGAIN : 0;
+}
+
 /* Leaves the file with a text or a flaw, unless there is a shortage. */
 static int read_file(const struct version *version)
 {
 	struct file *file = version->file;
-	size_t size = (size_t)version->status.st_size;
-	long length = version->error;
+	long error = version->error;
 
 	file->flaw = NULL;
-	if (!version->error && !S_ISREG(version->status.st_mode)) { /* to open a pipe would wait */
+	if (!error && !S_ISREG(version->status.st_mode))
 		file->flaw = "it is not a regular file";
-	} else if (!version->error && size > LARGEST_FILE) {
+	else if (!error && version->status.st_size > LARGEST_FILE)
 		file->flaw = "it is larger than 16 MiB";
-	} else if (!version->error) {
-		/* The last line of a file that has grown since would be cut, and read wrongly. */
-		file->text = ez_sys_allocate(size + 2);
-		length = file->text ? ez_sys_read_file(file->path, file->text, size + 2) : -ENOMEM;
-	}
-	if (length < 0 || (size_t)length > size)
-		file->flaw = length == -EACCES ? "this user may not read it" : "it cannot be read";
-	file->length = (size_t)length;
-	return ez_is_shortage(length) ? (int)length : 0;
+	else if (!error)
+		error = read_text(file, (size_t)version->status.st_size);
+	if (error)
+		file->flaw = error == -EACCES ? "this user may not read it" : "it cannot be read";
+	return ez_is_shortage(error) ? (int)error : 0;
 }
 
 static int read_all(void)
@@ -224,18 +276,20 @@ static size_t *bucket_of(const char *name)
 	return &loaded.buckets[hash % BUCKETS];
 }
 
-int ez_event_files_load(const struct ez_machine *machine, const struct ez_definitions **definitions)
+int ez_event_files_load(const struct ez_machine *machine, bool described,
+			const struct ez_definitions **definitions)
 {
 	struct versions now = {0};
 	int error = note_all(&now);
 
 	*definitions = &loaded.definitions;
-	if (error || is_loaded(&now, machine)) {
+	if (error || (is_loaded(&now, machine) && (loaded.described || !described))) {
 		free(now.all);
 		return error;
 	}
 	unload();
 	loaded.versions = now;
+	loaded.described = described;
 	memcpy(&loaded.machine, machine, sizeof(*machine));
 	error = read_all();
 	if (error)

@@ -6,9 +6,10 @@
 
 /*
  * Reads the files, unless none has changed. The definitions are in the order of precedence, and
- * last until the next call; their file names last for good. Returns 0, or the errno of a shortage.
+ * last until the next call; their file names last for good. Unless described is set, their
+ * descriptions may be empty. Returns 0, or the errno of a shortage.
  */
-int ez_event_files_load(const struct ez_machine *machine,
+int ez_event_files_load(const struct ez_machine *machine, bool described,
 			const struct ez_definitions **definitions);
 
 /* The next one that ez_is_spelling_of takes the name for, or null. Start with a null previous. */

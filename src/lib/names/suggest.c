@@ -118,8 +118,10 @@ static struct search search_for(const char *name, char *nearest)
 bool ez_nearest_name(const struct ez_query *query, const char *name, char nearest[EZ_NEAREST_SIZE])
 {
 	struct search search = search_for(name, nearest);
-	struct ez_walk walk = {
-		.machine = query->machine, .visit = offer_listed, .context = &search};
+	struct ez_walk walk = {.machine = query->machine,
+			       .names_only = true,
+			       .visit = offer_listed,
+			       .context = &search};
 	const char *separator = strstr(name, "::");
 	char prefix[EZ_MAX_NAME + 1];
 

@@ -78,7 +78,7 @@ static void walk_files(const struct ez_walk *walk)
 {
 	const struct ez_definitions *definitions;
 	struct ez_failure failure;
-	int error = ez_event_files_load(walk->machine, &definitions);
+	int error = ez_event_files_load(walk->machine, !walk->names_only, &definitions);
 
 	if (error < 0) {
 		ez_fail_errno(&failure, error, "read the event files");
