@@ -28,6 +28,7 @@ static inline int keep_descriptor(int fd, struct descriptor *kept)
 	struct rlimit limit = {0};
 	struct stat status;
 
+	*kept = (struct descriptor){.fd = -1};
 	if (fd < 0)
 		return errno;
 	last_mark = last_mark % (NSIG - 1) + 1;

@@ -57,6 +57,7 @@ static void any_amount_at_this_width(void)
 
 static void only_the_kernel_reads(void)
 {
+	sim.counter_reads = 0; /* a lookup tries its event alone */
 	for (int round = 0; round < 3; round++) {
 		begin_interval();
 		run_some_work();
