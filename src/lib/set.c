@@ -361,25 +361,32 @@ static int carry_on(struct ez_reader *reader, struct ez_failure *failure)
 	return 0;
 }
 
-__attribute__((noinline)) static int lap_sources(struct ez_set *set, bool stopped,
-						 unsigned long *counts, struct ez_failure *failure)
+__attribute__((noinline)) static int lap_sources(struct ez_set *set, unsigned long *counts,
+						 struct ez_failure *failure)
 {
+	ez_catch_up_with_fork();
+	bool stopped = stop_innermost(set->innermost);
+
+	if (stopped && set->reader_count == 1 && ez_direct_counts(set->innermost->direct, counts)) {
+		ez_direct_carry_on(set->innermost->direct);
+		return 0;
+	}
+
 	int saved_errno = errno;
 	int result = ez_set_end_sources(set, stopped, counts, failure);
-
 	for (unsigned i = 0; result == 0 && i < set->reader_count; i++)
 		result = outcome(set, carry_on(set->parts[i].reader, failure), failure);
 	errno = saved_errno;
 	return result;
 }
 
+/* The usual case comes first and alone, so that it needs no stack frame. */
 int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
 {
-	ez_catch_up_with_fork();
-	bool stopped = stop_innermost(set->innermost);
+	struct ez_direct *direct =
+		!ez_forking_from && set->reader_count == 1 ? set->parts->reader->direct : NULL;
 
-	if (!stopped || set->reader_count > 1 || !ez_direct_counts(set->innermost->direct, counts))
-		return lap_sources(set, stopped, counts, failure);
-	ez_direct_carry_on(set->innermost->direct);
-	return 0;
+	if (direct && !direct->terms && !direct->sequence_slot && ez_direct_lap(direct, counts))
+		return 0;
+	return lap_sources(set, counts, failure);
 }

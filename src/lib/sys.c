@@ -54,7 +54,7 @@ int ez_sys_perf_open(struct perf_event_attr *attr, pid_t thread, int group_fd)
 	int fd = (int)checked(
 		syscall(SYS_perf_event_open, attr, thread, -1, group_fd, PERF_FLAG_FD_CLOEXEC));
 
-	return fd >= 0 && group_fd < 0 ? moved_high(fd) : fd;
+	return fd >= 0 ? moved_high(fd) : fd;
 }
 
 int ez_sys_perf_enable(int fd)

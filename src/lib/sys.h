@@ -24,7 +24,7 @@ struct ez_cpu_mask {
 void *ez_sys_allocate(size_t size);
 
 /*
- * For a thread (0: the calling one) on any CPU, closed on exec. A leader gets a high number, which
+ * For a thread (0: the calling one) on any CPU, closed on exec. It gets a high number, which
  * a program that has closed all descriptors is unlikely to use again.
  */
 int ez_sys_perf_open(struct perf_event_attr *attr, pid_t thread, int group_fd);

@@ -27,7 +27,7 @@ static void names(void)
 
 	CHECK(id > 0);
 	CHECK_EQUAL(ezpm_lookup(" PUPPET::PLAIN\n"), id);
-	CHECK_FAILS(ezpm_lookup("puppet::plane"), EZPM_ERR_UNKNOWN_EVENT, "puppet::Plain");
+	CHECK_FAILS(ezpm_lookup("puppet::plaim"), EZPM_ERR_UNKNOWN_EVENT, "puppet::Plain");
 	CHECK_FAILS(ezpm_lookup("puppet::plain:u"), EZPM_ERR_UNSUPPORTED, "user mode");
 	CHECK_FAILS(ezpm_lookup("puppet::plain:k"), EZPM_ERR_UNSUPPORTED, "kernel mode");
 	CHECK_EQUAL(ezpm_lookup("puppet::"), EZPM_ERR_UNKNOWN_EVENT);

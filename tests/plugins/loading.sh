@@ -37,7 +37,7 @@ lookup '-12 *bad/other.so: it exports no ezpm_source*' other::ticks EZPM_SOURCE_
 lookup '-12 *not a regular file' folder::ticks EZPM_SOURCE_PATH="$PWD/bad"
 lookup '-12 *not a regular file' pipe::ticks EZPM_SOURCE_PATH="$PWD/bad"
 lookup ok MINE::Ticks EZPM_SOURCE_PATH="/missing::$PWD/here.so: $PWD/good/ :$PWD/bad"
-lookup "-3 *absent.so in $PWD/good, *ezpm/sources;*" absent::ticks EZPM_SOURCE_PATH="$PWD/good"
+lookup "-3 *absent.so in $PWD/good, *ezpm/sources. *" absent::ticks EZPM_SOURCE_PATH="$PWD/good"
 lookup '-3 *Did you mean Mine::ticks?' mien::ticks EZPM_SOURCE_PATH="$PWD/good" FLAW=describe-crashes
 
 # The current directory serves only when it is spelled out.

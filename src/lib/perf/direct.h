@@ -180,4 +180,26 @@ EZ_INLINE void ez_direct_carry_on(struct ez_direct *direct)
 	while (++counter != end);
 }
 
+/* Stop, plain counts and carry on at once, for a direct with no terms and no sequence_slot. */
+EZ_INLINE bool ez_direct_lap(struct ez_direct *direct, unsigned long *counts)
+{
+	struct ez_direct_counter *counter = direct->counters, *end = direct->end;
+	uint32_t sum = direct->anchor_sum;
+
+	if (!ez_direct_may_read(direct, false))
+		return false;
+	do {
+		counter->stop = ez_arch_read(counter->number);
+		sum -= *counter->lock;
+	} while (++counter != end);
+	if (sum != 0)
+		return false;
+	counter = direct->counters;
+	do {
+		*counts++ = ez_direct_difference(counter);
+		counter->start = counter->stop;
+	} while (++counter != end);
+	return true;
+}
+
 #endif

@@ -24,11 +24,12 @@ static int check_source(const struct ezpm_source *source, const char *file,
 	if (!source)
 		return ez_fail(failure, EZPM_ERR_SYSTEM,
 			       "%s: it exports no ezpm_source, so it is not a plug-in", file);
-	if (source->version < 1 || source->version > EZPM_SOURCE_VERSION)
-		return ez_fail(failure, EZPM_ERR_SYSTEM,
-			       "%s: its interface version is %u, and this library's is %d; build "
-			       "it with this library's EZPM_SOURCE_VERSION",
-			       file, source->version, EZPM_SOURCE_VERSION);
+	if (source->version < 1 || source->version > EZPM_SOURCE_VERSION) {
+		ez_fail(failure, EZPM_ERR_SYSTEM,
+			"%s: its interface version is %u, and this library's is %d", file,
+			source->version, EZPM_SOURCE_VERSION);
+		return ez_remedy(failure, "build it with this library's EZPM_SOURCE_VERSION");
+	}
 
 	const char *missing = !source->describe ? "describe"
 			      : !source->open	? "open"
@@ -46,9 +47,10 @@ static int open_library(const char *file, void **library, struct ez_failure *fai
 	/* To name dlopen would make the linker warn about every static program. */
 	void *(*open_function)(const char *, int);
 	*(void **)&open_function = dlsym(RTLD_DEFAULT, "dlopen");
-	if (!open_function)
-		return ez_fail(failure, EZPM_ERR_UNSUPPORTED,
-			       "a static program cannot load %s; link it without -static", file);
+	if (!open_function) {
+		ez_fail(failure, EZPM_ERR_UNSUPPORTED, "a static program cannot load %s", file);
+		return ez_remedy(failure, "link it without -static");
+	}
 
 	/* dlopen has no errno to tell a shortage from a flaw, and would wait on a pipe. */
 	struct stat status;
@@ -224,10 +226,12 @@ int ez_plugin_load(const char *prefix, struct ez_plugin **plugin, struct ez_fail
 	char lowered[NAME_MAX + 1];
 	struct search search = {0};
 
-	if (!take_prefix(lowered, prefix, strlen(prefix)))
-		return ez_fail(failure, EZPM_ERR_UNKNOWN_EVENT,
-			       "before :: comes the name of a PMU or a plug-in, of letters, "
-			       "digits, - and _; a plug-in's folder goes in EZPM_SOURCE_PATH");
+	if (!take_prefix(lowered, prefix, strlen(prefix))) {
+		ez_fail(failure, EZPM_ERR_UNKNOWN_EVENT,
+			"before :: comes the name of a PMU or a plug-in, of letters, digits, - and "
+			"_");
+		return ez_remedy(failure, "A plug-in's folder goes in EZPM_SOURCE_PATH");
+	}
 	ez_lock();
 	*plugin = find_loaded(lowered);
 	ez_unlock();
@@ -240,10 +244,11 @@ int ez_plugin_load(const char *prefix, struct ez_plugin **plugin, struct ez_fail
 		return ez_fail_errno(failure, found, "search for the plug-in");
 	if (found)
 		return ez_plugin_load_file(search.file, plugin, failure);
-	return ez_fail(failure, EZPM_ERR_UNKNOWN_EVENT,
-		       "libpfm4 has no PMU \"%s\", and there is no plug-in %s in %s; %s", prefix,
-		       search.name, search.folders,
-		       getenv("EZPM_SOURCE_PATH") && !secure_getenv("EZPM_SOURCE_PATH")
-			       ? "a privileged program ignores EZPM_SOURCE_PATH"
-			       : "EZPM_SOURCE_PATH adds folders");
+	ez_fail(failure, EZPM_ERR_UNKNOWN_EVENT,
+		"libpfm4 has no PMU \"%s\", and there is no plug-in %s in %s", prefix, search.name,
+		search.folders);
+	return ez_remedy(failure, "%s",
+			 getenv("EZPM_SOURCE_PATH") && !secure_getenv("EZPM_SOURCE_PATH")
+				 ? "a privileged program ignores EZPM_SOURCE_PATH"
+				 : "EZPM_SOURCE_PATH adds folders");
 }
