@@ -3,7 +3,7 @@
 # shellcheck source=../support/lib.sh
 . "${srcdir:?}/tests/support/lib.sh"
 export HOME=$scratch
-unset XDG_CONFIG_HOME EZPM_EVENT_PATH
+unset XDG_CONFIG_HOME
 cpu=''
 
 # encodes NAME TERMS [NAME TERMS]...: each term is [PMU:][WEIGHT*][TYPE/]CONFIG[/CONFIG1], where the

@@ -8,6 +8,8 @@ mkdir -p .config/ezpm
 cat >.config/ezpm/lab.events <<'END'
 [intel family=6 model=0x55]
 conditional = event=0xc4,umask=0x01
+stalled-cycles-backend = event=0xc4,umask=0x10
+branches = event=0xc0
 [intel family=6 model=0x97,0xaa]
 conditional = event=0xc4,umask=0x11
 others = r00c0 - r00c4
@@ -29,6 +31,8 @@ END
 case ${EZPM_TEST_CPU:?} in
 skylake)
 	counts conditional 2 inst_retired.any 3 BR_INST_RETIRED_NOT_TAKEN 1 cpu/br_inst_retired.all_branches/ 2
+	# A file replaces a generic name only if the kernel lacks it.
+	counts stalled-cycles-backend 1 branches 2
 	expect 1 env LIBPFM_DISABLED_PMUS=skx,clx,ix86arch ezpm check INST_RETIRED:ANY_P
 	says out "does not know this CPU"
 
@@ -47,8 +51,8 @@ skylake)
 	;;
 alderlake)
 	counts conditional 2 others 1 inst_retired.any 3
-	# libpfm4 4.13 has no names here.
-	refuses UNSUPPORTED RETIRED_INSTRUCTIONS "CPU"
+	expect 1 env LIBPFM_DISABLED_PMUS=adl ezpm check INST_RETIRED:ANY_P
+	says out "does not know this CPU"
 	;;
 meteorlake) # on a kernel that takes its two core types for one
 	counts others 1 branches 2 r00c4 2 inst_retired.any 3

@@ -6,7 +6,7 @@ set -euo pipefail
 : "${srcdir:?}" "${builddir:?}"
 [ -n "${EZPM_TEST_GUEST:-}" ] || PATH=$builddir:$PATH
 unset EZPM_MULTIPLEX EZPM_USER_READ EZPM_SOURCE_PATH EZPM_RECORD_EVENTS EZPM_QUIET \
-	LIBPFM_FORCE_PMU NO_COLOR
+	EZPM_EVENT_PATH LIBPFM_FORCE_PMU NO_COLOR
 
 scratch=$(cd "$(mktemp -d)" && pwd -P)
 trap 'kill -KILL $(jobs -p) 2>/dev/null || :; rm -rf "$scratch"' EXIT

@@ -39,7 +39,9 @@ static void print_formula(const json_t *formula)
 static void print_encoding(const char *label, const json_t *encoding, bool name_pmu)
 {
 	const char *name = ez_json_text_at(encoding, "name");
-	const char *pmu = name_pmu ? ez_json_text_at(encoding, "pmu") : NULL;
+	const char *pmu = ez_json_text_at(encoding, "pmu");
+	if (pmu && !name_pmu && strncmp(pmu, "cpu_", 4) != 0)
+		pmu = NULL;
 	const bool third = strcmp(ez_json_text_at(encoding, "config2"), "0x0") != 0;
 	ez_paragraph(label, INDENT, "%s%stype=%s config=%s config1=%s%s%s %s", pmu ? pmu : "",
 		     pmu ? ": " : "", ez_json_text_at(encoding, "type"),

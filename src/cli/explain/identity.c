@@ -15,17 +15,27 @@ static uint32_t plain_type(const struct ez_event *event, const struct ez_native 
 										: native->type;
 }
 
-/* In whichever modes. */
-static bool same_event(const struct ez_event *one, const struct ez_event *other)
+static bool has_term(const struct ez_event *event, const struct ez_term *wanted)
 {
-	if (one->family != other->family || one->term_count != other->term_count)
+	for (unsigned i = 0; i < event->term_count; i++) {
+		const struct ez_native *a = &event->terms[i].native, *b = &wanted->native;
+		if (event->terms[i].core == wanted->core &&
+		    plain_type(event, a) == plain_type(event, b) && a->config == b->config &&
+		    a->config1 == b->config1 && a->config2 == b->config2)
+			return true;
+	}
+	return false;
+}
+
+/* Whether the other counts all that the event does, in whichever modes. */
+static bool covers(const struct ez_event *other, const struct ez_event *event)
+{
+	if (!other || other->family != event->family || other->quantity != event->quantity)
 		return false;
-	if (one->family == EZ_FAMILY_ACCOUNT)
-		return one->account == other->account;
-	for (unsigned i = 0; i < one->term_count; i++) {
-		const struct ez_native *a = &one->terms[i].native, *b = &other->terms[i].native;
-		if (plain_type(one, a) != plain_type(other, b) || a->config != b->config ||
-		    a->config1 != b->config1 || a->config2 != b->config2)
+	if (event->family == EZ_FAMILY_ACCOUNT)
+		return other->account == event->account;
+	for (unsigned i = 0; i < event->term_count; i++) {
+		if (!has_term(other, &event->terms[i]))
 			return false;
 	}
 	return true;
@@ -43,16 +53,11 @@ static const struct ez_event *event_of(struct ez_explainer *explainer, size_t en
 	return resolution->event;
 }
 
-static bool is_twin(struct ez_explainer *explainer, size_t entry, const struct ez_event *event)
-{
-	const struct ez_event *other = event_of(explainer, entry);
-	return other && other->quantity == event->quantity && same_event(event, other);
-}
-
+/* PREFIX::NAME and PMU/NAME/ ask for one core type's part of the listed event. */
 static const char *without_prefix(const char *name)
 {
-	const char *separator = strstr(name, "::");
-	return separator ? separator + 2 : name;
+	const char *separator = strstr(name, "::"), *slash = strchr(name, '/');
+	return separator ? separator + 2 : slash ? slash + 1 : name;
 }
 
 /* Whether the name is the listed one with any tool's separators, and perhaps more after it. */
@@ -67,7 +72,7 @@ static bool starts_like(const char *name, const char *listed)
 		    !(*name && strchr("._:", *name) && strchr(".:", *listed)))
 			return false;
 	}
-	return strchr(".:", *name);
+	return strchr(".:/,", *name);
 }
 
 /* A short form, a raw code or a name with modifiers means what the listed event means. */
@@ -79,14 +84,15 @@ static const struct ez_entry *find_twin(struct ez_explainer *explainer,
 	for (size_t i = 0; i < catalog->count; i++) {
 		if (!starts_like(event->name, catalog->entries[i].name))
 			continue;
-		if (is_twin(explainer, i, event))
-			twin = &catalog->entries[i];
+		if (covers(event_of(explainer, i), event))
+			twin = twin ? twin : &catalog->entries[i];
 		else if (catalog->entries[i].kind == EZ_KIND_NATIVE)
 			namesake = &catalog->entries[i];
 	}
 	/* Only now is it worth resolving them all. */
 	for (size_t i = 0; !twin && i < catalog->count; i++) {
-		if (is_twin(explainer, i, event))
+		const struct ez_event *other = event_of(explainer, i);
+		if (covers(other, event) && other->term_count == event->term_count)
 			twin = &catalog->entries[i];
 	}
 	return twin ? twin : namesake;

@@ -88,21 +88,46 @@ static bool lacks_a_core_type(const struct ez_query *query)
 	       cores != (1U << query->machine->pmu_count) - 1;
 }
 
+/* Only the kernel knows which of its rarer generic events it has for this CPU. */
+static bool kernel_lacks(const struct ez_query *query)
+{
+	const struct ez_native *native = &query->terms[0].native;
+	struct perf_event_attr attr = {.size = sizeof(attr),
+				       .type = native->type,
+				       .config = native->config,
+				       .disabled = true,
+				       .exclude_kernel = true};
+
+	if (query->model || query->event.must_count || !ez_machine_has_pmu(query->machine) ||
+	    (native->type != PERF_TYPE_HARDWARE && native->type != PERF_TYPE_HW_CACHE))
+		return false;
+	int fd = ez_sys_perf_open(&attr, 0, -1);
+	if (fd >= 0)
+		ez_sys_close(fd);
+	return fd == -ENOENT || fd == -EINVAL;
+}
+
 /* If no event file has the name, the built-in outcome stands. */
 static enum ez_outcome complete_from_files(struct ez_query *query, enum ez_outcome built_in)
 {
-	if (built_in == EZ_FAILED ? query->failure->code != EZPM_ERR_UNSUPPORTED
-				  : !lacks_a_core_type(query))
+	const unsigned term_count = query->event.term_count;
+
+	if (built_in == EZ_FAILED && query->failure->code != EZPM_ERR_UNSUPPORTED)
 		return built_in;
-	if (built_in == EZ_FAILED)
+	if (built_in == EZ_FAILED || kernel_lacks(query))
 		query->event.term_count = 0;
+	else if (!lacks_a_core_type(query))
+		return built_in;
 
 	enum ez_outcome outcome = run(query, ez_resolve_defined);
 	if (outcome == EZ_NOT_MINE && built_in == EZ_FAILED)
 		outcome = run(query, ez_refuse_misplaced);
-	if (outcome == EZ_NOT_MINE && built_in == EZ_FAILED)
+	if (outcome != EZ_NOT_MINE)
+		return outcome;
+	if (built_in == EZ_FAILED)
 		ez_mention_unread_lines(query);
-	return outcome == EZ_NOT_MINE ? built_in : outcome;
+	query->event.term_count = term_count;
+	return built_in;
 }
 
 static int keep(const struct ez_query *query, struct ez_event **event)
