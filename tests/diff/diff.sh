@@ -62,6 +62,17 @@ runs time '.events[0].unit = "ns"' 1000 1000 1000
 compare 1 --fail-above e=50% time time
 says out "needs 4 runs"
 
+# The rank test tells these apart, but times this close may be the machine's drift.
+for each in 'null higher' '"ns" noise'; do
+	runs early ".events[0].unit = ${each% *}" {1000..1090..10}
+	runs late ".events[0].unit = ${each% *}" {1055..1145..10}
+	compare 0 --json early late
+	gives '[row("e")][0] | [.p < 0.01, .finding]' "[true,\"${each#* }\"]"
+done
+runs slow '.events[0].unit = "ns"' 1091 1092 1093 2000 3000
+compare 1 --fail-above e=2% early slow
+says out "a rose by 4.593%"
+
 # A gate never passes on nothing.
 tally='.threads[0].region_tallies[0]'
 while IFS=@ read -r reason filter; do

@@ -79,6 +79,7 @@ for ending in '7 exit 7' '143 kill -TERM $PPID; sleep 60 & wait' '137 kill -KILL
 done
 
 measure 127 ./missing
+equal "$(ls ezpm-run)" ''
 measure 127 --launcher no-such-launcher true
 for bad in '-n 0' '-n 2x' '-e @nothing' '-e task-clok' '--ratio cs' '--ratio IPC=cs/faults' \
 	'--ratio =cs/faults' '--launcher a|b' '--caller-depth 99' '--top x' '--json --csv'; do

@@ -43,8 +43,8 @@ static int add_gate(struct ez_comparison *comparison, const char *text)
 	double percent = NAN;
 	int end = 0;
 
-	if (length == 0 || sscanf(equals + 1, "%lf %% %n", &percent, &end) != 1 || end == 0 ||
-	    equals[1 + end] || !isfinite(percent) || percent < 0)
+	if (!equals || length == 0 || sscanf(equals + 1, "%lf %% %n", &percent, &end) != 1 ||
+	    end == 0 || equals[1 + end] || !isfinite(percent) || percent < 0)
 		return ez_usage_error("--fail-above takes an event and a percentage, as in "
 				      "instructions=1.5%%; not '%s'",
 				      text);

@@ -58,3 +58,17 @@ int ez_collect_pass(const char *from, const char *to, struct ez_names *paths,
 	rmdir(from);
 	return status;
 }
+
+bool ez_keep_if_counted(const char *folder)
+{
+	struct ez_jobs jobs = {0};
+
+	if (rmdir(folder) == 0 || access(folder, F_OK) != 0)
+		return false;
+	ez_find_jobs(&jobs, (char *[]){(char *)folder}, 1);
+	for (size_t i = 0; i < jobs.process_count; i++)
+		if (jobs.processes[i].placeholder)
+			unlink(jobs.processes[i].path);
+	ez_jobs_free(&jobs);
+	return rmdir(folder) != 0;
+}

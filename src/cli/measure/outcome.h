@@ -2,6 +2,8 @@
 #ifndef EZ_MEASURE_OUTCOME_H
 #define EZ_MEASURE_OUTCOME_H
 
+#include <stdbool.h>
+
 #include "common/strings.h"
 
 /* Starts as {0}. */
@@ -16,5 +18,8 @@ struct ez_pass_outcome {
  */
 int ez_collect_pass(const char *from, const char *to, struct ez_names *paths,
 		    struct ez_pass_outcome *outcome);
+
+/* Removes the folder of a run that failed, unless it has counts. Returns whether it remains. */
+bool ez_keep_if_counted(const char *folder);
 
 #endif

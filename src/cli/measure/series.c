@@ -138,7 +138,7 @@ static int collect_and_revise_plan(struct series *series)
 
 static void report_stop(const struct series *series, uint64_t run, int status)
 {
-	const bool left_files = rmdir(series->run_folder) != 0 && errno != ENOENT;
+	const bool left_files = ez_keep_if_counted(series->run_folder);
 	char *text = series->runner.interruption
 			     ? ez_format("interrupted in run %" PRIu64, run + 1)
 			     : ez_format("run %" PRIu64 " failed with status %d", run + 1, status);

@@ -73,6 +73,39 @@ static bool was_tried(const struct ez_side_figures *figures)
 	return figures->runs > 0 || figures->flags & EZ_INEXACT_FLAGS;
 }
 
+static bool is_clock(const char *event)
+{
+	return ez_is_event("wall-clock", event, NULL) || ez_is_event("task-clock", event, NULL);
+}
+
+static bool depends_on_time(const struct ez_measure *measure)
+{
+	if (measure->ratio)
+		return is_clock(measure->ratio->dividend) || is_clock(measure->ratio->divisor);
+	return measure->unit && strcmp(measure->unit, "ns") == 0;
+}
+
+static double interquartile_range(const double *values, size_t count)
+{
+	return values[count - 1 - count / 4] - values[count / 4];
+}
+
+/*
+ * The rank test takes runs to be independent, but a busy machine's speed drifts between one side's
+ * runs and the other's. So times must also lie clearly apart; docs/measuring.md has the figures.
+ */
+static bool beyond_drift(const struct ez_change *change, double *const values[EZ_SIDES])
+{
+	const enum ez_side low = change->change > 0 ? EZ_BASE : EZ_NEW, high = !low;
+	const struct ez_side_figures *lower = &change->sides[low], *higher = &change->sides[high];
+	const double usual = (interquartile_range(values[low], lower->runs) +
+			      interquartile_range(values[high], higher->runs)) /
+			     2;
+
+	return values[low][lower->runs - 1] < values[high][0] ||
+	       higher->median - lower->median > 1.5 * usual;
+}
+
 static enum ez_finding judge(struct ez_change *change, double *const values[EZ_SIDES])
 {
 	const struct ez_side_figures *base = &change->sides[EZ_BASE], *new = &change->sides[EZ_NEW];
@@ -85,14 +118,15 @@ static enum ez_finding judge(struct ez_change *change, double *const values[EZ_S
 	if (!ez_enough_runs(base->runs, new->runs))
 		return EZ_TOO_FEW_RUNS;
 	change->p = ez_rank_test(values[EZ_BASE], base->runs, values[EZ_NEW], new->runs);
-	if (change->p > EZ_SIGNIFICANCE || change->change == 0)
+	if (change->p > EZ_SIGNIFICANCE || change->change == 0 ||
+	    (change->timed && !beyond_drift(change, values)))
 		return EZ_NOISE;
 	return change->change > 0 ? EZ_HIGHER : EZ_LOWER;
 }
 
-/* The measures are the same one, as each side has it; one of them may be null. */
+/* The measures are the same one, as each side has it. */
 static void compare_measure(struct ez_comparison *comparison,
-			    const struct ez_measure *const measures[EZ_SIDES], size_t order)
+			    const struct ez_measure *const measures[EZ_SIDES])
 {
 	double *values[EZ_SIDES];
 
@@ -100,14 +134,13 @@ static void compare_measure(struct ez_comparison *comparison,
 		values[side] = EZ_ZEROED(comparison->summaries[side].run_count, double);
 	for (size_t i = 0; i < comparison->pair_count; i++) {
 		struct ez_change change = {.pair = &comparison->pairs[i],
-					   .measure = measures[measures[EZ_NEW] ? EZ_NEW : EZ_BASE],
-					   .order = order,
+					   .measure = measures[EZ_NEW],
+					   .timed = depends_on_time(measures[EZ_NEW]),
 					   .p = NAN};
 		for (int side = 0; side < EZ_SIDES; side++) {
 			const struct ez_region_results *region = change.pair->sides[side];
 			const struct ez_result *result =
-				region && measures[side] ? ez_result_of(region, measures[side])
-							 : NULL;
+				region ? ez_result_of(region, measures[side]) : NULL;
 			change.sides[side] =
 				sum_up(&comparison->summaries[side], result, values[side]);
 		}
@@ -120,21 +153,36 @@ static void compare_measure(struct ez_comparison *comparison,
 		free(values[side]);
 }
 
-static void compare_measures(struct ez_comparison *comparison, bool ratios, size_t *order)
+static void compare_measures(struct ez_comparison *comparison, bool ratios)
 {
-	for (int side = EZ_NEW; side >= EZ_BASE; side--) {
-		const struct ez_measures *own = &comparison->summaries[side].measures;
-		for (size_t i = 0; i < own->count; i++) {
-			const struct ez_measure *measures[EZ_SIDES], *measure = own->all[i];
-			if (!measure->name || (measure->kind == EZ_RATIO) != ratios)
-				continue;
-			measures[side] = measure;
-			measures[!side] = ez_find_measure(&comparison->summaries[!side].measures,
-							  measure->name);
-			if (side == EZ_NEW || !measures[EZ_NEW])
-				compare_measure(comparison, measures, (*order)++);
-		}
+	const struct ez_measures *all = &comparison->summaries[EZ_NEW].measures;
+
+	for (size_t i = 0; i < all->count; i++) {
+		const struct ez_measure *new = all->all[i];
+		if (!new->name || (new->kind == EZ_RATIO) != ratios)
+			continue;
+		const struct ez_measure *base =
+			ez_find_measure(&comparison->summaries[EZ_BASE].measures, new->name);
+		if (base)
+			compare_measure(comparison, (const struct ez_measure *[]){base, new});
 	}
+}
+
+static void note_lone_events(struct ez_comparison *comparison, enum ez_side side)
+{
+	const struct ez_summary *summary = &comparison->summaries[side];
+	char *names = NULL;
+
+	for (size_t i = 0; i < summary->measures.count; i++) {
+		const struct ez_measure *measure = summary->measures.all[i];
+		if (measure->name && measure->kind != EZ_RATIO &&
+		    !ez_find_measure(&comparison->summaries[!side].measures, measure->name))
+			ez_append(&names, "%s%s", names ? ", " : "", measure->name);
+	}
+	if (names)
+		ez_names_format(&comparison->notes, "Only %s has %s.", comparison->folders[side],
+				names);
+	free(names);
 }
 
 static bool is_wanted(const struct ez_names *patterns, const struct ez_pair *pair)
@@ -244,8 +292,6 @@ static void note_findings(struct ez_comparison *comparison)
 
 bool ez_compare(struct ez_comparison *comparison)
 {
-	size_t order = 0;
-
 	for (enum ez_side side = 0; side < EZ_SIDES; side++) {
 		if (!ez_summarize(&comparison->summaries[side],
 				  (char *[]){(char *)comparison->folders[side]}, 1))
@@ -253,8 +299,10 @@ bool ez_compare(struct ez_comparison *comparison)
 		note_side(comparison, side);
 	}
 	choose_pairs(comparison);
-	compare_measures(comparison, false, &order);
-	compare_measures(comparison, true, &order);
+	compare_measures(comparison, false);
+	compare_measures(comparison, true);
+	note_lone_events(comparison, EZ_BASE);
+	note_lone_events(comparison, EZ_NEW);
 	note_differences(comparison);
 	note_findings(comparison);
 	return true;

@@ -26,7 +26,7 @@ enum ez_gate_result {
 struct ez_change {
 	const struct ez_pair *pair;
 	const struct ez_measure *measure;
-	size_t order; /* equal for all changes of one measure */
+	bool timed; /* a time, or a ratio with one */
 	struct ez_side_figures {
 		size_t runs;
 		double median, spread;

@@ -1,7 +1,6 @@
 /* --fail-above: a gate passes only if it has compared something, and could compare everything. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "report/diff/comparison.h"
 #include "report/diff/rank_test.h"
@@ -12,19 +11,6 @@
 static enum ez_gate_result worse(enum ez_gate_result first, enum ez_gate_result second)
 {
 	return first > second ? first : second;
-}
-
-static bool is_clock(const char *event)
-{
-	return ez_is_event("wall-clock", event, NULL) || ez_is_event("task-clock", event, NULL);
-}
-
-/* One run says little about these. */
-static bool depends_on_time(const struct ez_measure *measure)
-{
-	if (measure->ratio)
-		return is_clock(measure->ratio->dividend) || is_clock(measure->ratio->divisor);
-	return measure->unit && strcmp(measure->unit, "ns") == 0;
 }
 
 static enum ez_gate_result judge(const struct ez_comparison *comparison,
@@ -45,7 +31,7 @@ static enum ez_gate_result judge(const struct ez_comparison *comparison,
 		free(flags);
 		return EZ_CANNOT_JUDGE;
 	}
-	if (change->finding == EZ_TOO_FEW_RUNS && depends_on_time(change->measure)) {
+	if (change->finding == EZ_TOO_FEW_RUNS && change->timed) {
 		ez_names_format(&gate->reasons,
 				"A time needs %d runs on each side, and %s has %zu and %zu.",
 				EZ_RUNS_NEEDED, region, change->sides[EZ_BASE].runs,

@@ -92,7 +92,8 @@ static const struct ez_change *table_end(const struct ez_comparison *comparison,
 					 const struct ez_change *first)
 {
 	const struct ez_change *each = first;
-	while (each < comparison->changes + comparison->change_count && each->order == first->order)
+	while (each < comparison->changes + comparison->change_count &&
+	       each->measure == first->measure)
 		each++;
 	return each;
 }
