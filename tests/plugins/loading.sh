@@ -38,7 +38,7 @@ lookup '-12 *not a regular file' folder::ticks EZPM_SOURCE_PATH="$PWD/bad"
 lookup '-12 *not a regular file' pipe::ticks EZPM_SOURCE_PATH="$PWD/bad"
 lookup ok MINE::Ticks EZPM_SOURCE_PATH="/missing::$PWD/here.so: $PWD/good/ :$PWD/bad"
 lookup "-3 *absent.so in $PWD/good, *ezpm/sources. *" absent::ticks EZPM_SOURCE_PATH="$PWD/good"
-lookup '-3 *Did you mean Mine::ticks?' mien::ticks EZPM_SOURCE_PATH="$PWD/good" FLAW=describe-crashes
+lookup '-3 *Did you mean mine::ticks?' mien::ticks EZPM_SOURCE_PATH="$PWD/good" FLAW=describe-crashes
 
 # The current directory serves only when it is spelled out.
 lookup '-3 *' here::ticks
