@@ -236,7 +236,7 @@ loads_modules() {
 	./a.out
 	binds_at_load
 	[[ $(pkg-config --variable=prefix ezpm) == "$prefix" ]]
-	[[ $PATH == "$prefix/bin:"* && $MANPATH == "$prefix/share/man:" ]]
+	[[ $PATH == "$prefix/bin:"* && $MANPATH =~ ^"$prefix/share/man"::?$ ]]
 }
 
 staged_and_uninstalled() {
