@@ -25,7 +25,7 @@ static void share_notes(struct shared_notes *shared, const struct ez_report *rep
 	write_notes(report, &notes);
 	for (size_t i = 0; i < notes.count; i++) {
 		const size_t number = ez_number_of(shared->numbers, notes.names[i]);
-		if (number == shared->count)
+		if (number >= shared->count)
 			*EZ_APPEND(shared->all, shared->count) =
 				(struct shared_note){ez_copy(notes.names[i]), flag,
 						     ez_job_number(report->jobs, report->job), 0};

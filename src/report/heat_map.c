@@ -83,7 +83,8 @@ static bool find_strip(const struct map *map, const struct ez_region_results *re
 		const struct ez_figures *figures = &strip->groups[i];
 		if (isnan(figures->value))
 			continue;
-		if (count++ == 0 || figures->value > strip->largest->value)
+		count++;
+		if (!strip->largest || figures->value > strip->largest->value)
 			strip->largest = figures;
 		smallest = fmin(smallest, figures->value);
 		sum += figures->value;

@@ -87,8 +87,8 @@ struct ez_word ez_amount(double amount, const struct ez_measure *measure)
 	const int decimals = whole || amount == 0 || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
 	const char *gap = *prefix || *unit->symbol ? " " : "";
 	if (amount > 0 && amount < 0.1)
-		return ez_word_of(amount < 0.001 ? "%.1e%s%s%s" : "%#.2g%s%s%s", amount, gap, prefix,
-				  unit->symbol);
+		return ez_word_of(amount < 0.001 ? "%.1e%s%s%s" : "%#.2g%s%s%s", amount, gap,
+				  prefix, unit->symbol);
 	return ez_word_of("%.*f%s%s%s", decimals, amount, gap, prefix, unit->symbol);
 }
 

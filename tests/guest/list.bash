@@ -60,6 +60,9 @@ guest_test tests/tables/workloads arm64:{6.1,6.12}
 guest_test tests/cli/guest_doctor.sh arm64:{6.1,6.12}{,:no-user-access,:nobody} \
 	arm64-hybrid:{6.1,6.12} +tests/cli/{accepted,common.sh}
 
+# Reports
+guest_test tests/report/guest.sh zen4
+
 # Recording
 guest_test tests/record/guest.sh arm64:{6.1,6.12} +tests/record/hardware
 

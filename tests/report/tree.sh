@@ -96,6 +96,7 @@ says out '3 times: first cause'
 report 1 refused --strict
 says err misused
 
+# shellcheck disable=SC2016 # the variable is jq's
 for change in '.regions[0].parent = 0' '.threads[0].region_tallies[0].region = 1' \
 	'.threads[0].region_tallies[0].exact[0][4] = 6' \
 	'.regions = [region("r"; null), (range(70) as $i | region("r"; $i))]'; do
