@@ -34,6 +34,8 @@ SVE(add_double_sve, "fadd z0.d, z0.d, z1.d")
 SVE(fma_single_sve, "fmla z0.s, p0/m, z1.s, z1.s")
 SVE(fma_double_sve, "fmla z0.d, p0/m, z1.d, z1.d")
 
+MISSES("ldr x9, [%[line]]\n dc civac, %[line]\n dsb ish\n", "x9")
+
 unsigned ez_workloads(struct ez_workload list[EZ_MAX_WORKLOADS])
 {
 	int sve = prctl(PR_SVE_GET_VL, 0, 0, 0, 0);

@@ -18,6 +18,18 @@
 				 : "cc", "memory", __VA_ARGS__);                                   \
 	}
 
+/* Defines ez_workload_misses. */
+#define MISSES(body, scratch)                                                                      \
+	bool ez_workload_misses(unsigned long turns)                                               \
+	{                                                                                          \
+		static _Alignas(128) char line[128];                                               \
+		__asm__ volatile("1: " body EZ_SPIN_TURN                                           \
+				 : [turns] "+&r"(turns)                                            \
+				 : [line] "r"(line)                                                \
+				 : "cc", "memory", scratch);                                       \
+		return true;                                                                       \
+	}
+
 /* The numbers are for one copy of the body. */
 #define WORKLOAD(name, length, singles, doubles, loads, stores)                                    \
 	((struct ez_workload){#name, name, REPEATS * (length) + EZ_SPIN_INSTRUCTIONS,              \

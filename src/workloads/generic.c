@@ -56,6 +56,12 @@ static void add_double_scalar(unsigned long turns, struct ez_workload_data *data
 
 #define WORKLOAD(name, ...) ((struct ez_workload){#name, name, __VA_ARGS__})
 
+bool ez_workload_misses(unsigned long turns)
+{
+	(void)turns;
+	return false;
+}
+
 unsigned ez_workloads(struct ez_workload list[EZ_MAX_WORKLOADS])
 {
 	unsigned count = 0;

@@ -2,6 +2,7 @@
 #ifndef EZ_WORKLOADS_H
 #define EZ_WORKLOADS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define EZ_MAX_WORKLOADS 24
@@ -33,6 +34,9 @@ struct ez_workload {
 
 /* Fills list with the workloads that this CPU can run, and returns their number. */
 unsigned ez_workloads(struct ez_workload list[EZ_MAX_WORKLOADS]);
+
+/* Loads a word and flushes its cache line, once a turn. False where no such loop is written. */
+bool ez_workload_misses(unsigned long turns);
 
 /* Beyond its turns, a call costs no FLOPs and under 200 instructions, loads or stores. */
 static inline void ez_workload_run(const struct ez_workload *workload, unsigned long turns)

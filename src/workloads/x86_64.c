@@ -36,6 +36,8 @@ FMA(fma_double_256, "pd", "ymm")
 FMA(fma_single_512, "ps", "zmm")
 FMA(fma_double_512, "pd", "zmm")
 
+MISSES("mov (%[line]), %%rax\n clflush (%[line])\n mfence\n", "rax")
+
 unsigned ez_workloads(struct ez_workload list[EZ_MAX_WORKLOADS])
 {
 	unsigned count = 0;

@@ -28,6 +28,7 @@ static const struct {
 	{"{}", "{\"table\": null}", "CPU", "note", "native events"},
 	{"{}", "{\"pmu\": null, \"counters\": 0}", "Core PMU", "problem", "virtual PMU"},
 	{"{}", "{\"counters\": 0}", "Core PMU", "problem", "holds the counters"},
+	{"{}", "{\"counters\": 0, \"outside_cpuset\": true}", "Core PMU", "note", "cpuset"},
 	{"{}", "{\"user_reads\": false}", "User-space reads", "note", "rdpmc"},
 	{"{}", "{\"known_work\": [{\"ok\": true}, {\"ok\": false}]}", "Known work", "problem",
 	 "Do not rely"},

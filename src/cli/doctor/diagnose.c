@@ -1,38 +1,21 @@
 /* What the facts mean for a user, with a cure for each problem. */
 #include "cli/doctor/doctor.h"
 
-#include <string.h>
 #include <unistd.h>
 
-#include "lib/set.h"
+#include "cli/doctor/findings.h"
 
 /* A thread on every CPU with a set of this size should not run out of descriptors. */
 #define USUAL_SET 8
 #define PROGRAMS_OWN_DESCRIPTORS 256
 
-/* A note limits what can be counted, or how fast. A problem means no hardware counts to trust. */
-#define OK "ok"
-#define NOTE "note"
-#define PROBLEM "problem"
-
-static void add(json_t *findings, const char *topic, const char *status, json_t *text,
-		const char *cure)
-{
-	json_array_append_new(findings, json_pack("{s:s, s:s, s:o, s:s?}", "topic", topic, "status",
-						  status, "text", text, "cure", cure));
-}
-
-static const char *message_at(const json_t *facts, const char *key)
-{
-	return ez_json_text_at(json_object_get(facts, key), "message");
-}
-
 static void judge_cpu(json_t *findings, const json_t *facts)
 {
 	const char *brand = ez_json_text_at(facts, "cpu");
 	add(findings, "System", OK,
-	    json_sprintf("Linux %s%s%s", ez_json_text_at(facts, "kernel"), brand ? " on " : "",
-			 brand ? brand : ""),
+	    json_sprintf("libezpm " EZPM_VERSION ", Linux %s%s%s%s",
+			 ez_json_text_at(facts, "kernel"), brand ? " on " : "", brand ? brand : "",
+			 is_true_at(facts, "hypervisor") ? ", in a virtual machine" : ""),
 	    NULL);
 
 	size_t i;
@@ -53,16 +36,33 @@ static void judge_cpu(json_t *findings, const json_t *facts)
 				    vendor ? vendor : "unknown vendor's",
 				    ez_json_number_at(core, "family"),
 				    ez_json_number_at(core, "model")),
-			    "Count native events, or update libezpm.");
+			    "Count native events, or define those names in an event file; doctor "
+			    "then tests them.");
 	}
+}
 
+static void judge_names(json_t *findings, const json_t *facts)
+{
 	const char *model = ez_json_text_at(facts, "libpfm4_model");
+	const json_t *files = json_object_get(facts, "event_files");
+	const json_t *errors = json_object_get(files, "errors");
+	const json_int_t names = ez_json_number_at(files, "names");
 	if (model)
 		add(findings, "libpfm4", OK, json_sprintf("knows this CPU as %s", model), NULL);
 	else
 		add(findings, "libpfm4", NOTE,
 		    json_string("does not know this CPU's native events"),
-		    "Update libpfm4. Until then, perf's names and raw codes such as r01c0 work.");
+		    "'ezpm import-events' takes them from perf or from a kernel's source. Without "
+		    "that, perf's generic names and raw codes such as r01c0 work.");
+	if (json_array_size(errors) > 0)
+		add(findings, "Event files", NOTE,
+		    json_sprintf("%s%s", ez_json_text_at(json_array_get(errors, 0), "message"),
+				 json_array_size(errors) > 1 ? " ('ezpm list' shows more errors)"
+							     : ""),
+		    "Correct the file. Its other lines still work.");
+	else if (names > 0)
+		add(findings, "Event files", OK,
+		    json_sprintf("have %lld definitions for this CPU", names), NULL);
 }
 
 static void judge_access(json_t *findings, const json_t *facts)
@@ -70,7 +70,7 @@ static void judge_access(json_t *findings, const json_t *facts)
 	const char *refusal = message_at(facts, "perf_error");
 	const bool user_only = message_at(facts, "kernel_mode_error");
 	const json_int_t level = ez_json_number_at(facts, "paranoid");
-	const bool filtered = json_is_true(json_object_get(facts, "seccomp"));
+	const bool filtered = is_true_at(facts, "seccomp");
 
 	if (refusal)
 		add(findings, "perf access", PROBLEM,
@@ -85,9 +85,9 @@ static void judge_access(json_t *findings, const json_t *facts)
 		    "Mount /proc, or boot a kernel built with CONFIG_PERF_EVENTS.");
 	else if (level > 2)
 		add(findings, "Paranoid level", refusal ? PROBLEM : NOTE,
-		    json_sprintf(
-			    "%lld, at which Debian's and Ubuntu's kernels refuse ordinary users",
-			    level),
+		    json_sprintf("%lld, at which Debian's and Ubuntu's kernels refuse all but "
+				 "CAP_SYS_ADMIN",
+				 level),
 		    "As root: sysctl kernel.perf_event_paranoid=2");
 	else
 		add(findings, "Paranoid level", OK,
@@ -103,73 +103,6 @@ static void judge_access(json_t *findings, const json_t *facts)
 		add(findings, "seccomp", OK,
 		    json_string(filtered ? "a filter is on, and lets perf through" : "no filter"),
 		    NULL);
-}
-
-static void judge_user_reads(json_t *findings, const json_t *core)
-{
-	const char *vendor = ez_json_text_at(core, "vendor");
-	const char *pmu = ez_json_text_at(core, "pmu");
-	const char *cure = "As root: echo 1 | tee " EZ_PMU_ROOT "/cpu*/rdpmc";
-	if (vendor && strcmp(vendor, "Arm") == 0)
-		cure = "As root, on Linux 5.17 or later: sysctl kernel.perf_user_access=1";
-	else if (vendor && strcmp(vendor, "POWER") == 0)
-		cure = "None is needed: libezpm reads this CPU's counters through the kernel.";
-
-	if (!ez_options_from_environment().user_read)
-		add(findings, "User-space reads", NOTE,
-		    json_string("turned off, so each begin and end makes a system call"),
-		    "Unset EZPM_USER_READ.");
-	else if (json_is_true(json_object_get(core, "user_reads")))
-		add(findings, "User-space reads", OK,
-		    json_sprintf("allowed on %s", pmu ? pmu : "the PMU"), NULL);
-	else
-		add(findings, "User-space reads", NOTE,
-		    json_sprintf("not allowed on %s, so each begin and end makes a system call",
-				 pmu ? pmu : "the PMU"),
-		    cure);
-}
-
-static void judge_known_work(json_t *findings, const json_t *results)
-{
-	size_t i, wrong = 0;
-	const json_t *result;
-	for (i = 0; (result = json_array_get(results, i)); i++)
-		wrong += json_is_false(json_object_get(result, "ok"));
-	if (wrong > 0)
-		add(findings, "Known work", PROBLEM,
-		    json_sprintf("%zu of %zu counts failed or are off by more than 1%%", wrong, i),
-		    "Do not rely on the events marked with ! below. 'ezpm explain EVENT' has their "
-		    "caveats; if none applies, report the output of 'ezpm doctor --json' as a "
-		    "bug.");
-	else if (i > 0)
-		add(findings, "Known work", OK, json_sprintf("all %zu counts are within 1%%", i),
-		    NULL);
-}
-
-static void judge_pmu(json_t *findings, const json_t *facts, const json_t *core)
-{
-	const char *pmu = ez_json_text_at(core, "pmu");
-	const json_int_t counters = ez_json_number_at(core, "counters");
-	if (counters > 0) {
-		add(findings, "Core PMU", OK,
-		    json_sprintf("%s runs %lld general counters at once", pmu ? pmu : "it",
-				 counters),
-		    NULL);
-		judge_user_reads(findings, core);
-		judge_known_work(findings, json_object_get(core, "known_work"));
-	} else if (!pmu) {
-		add(findings, "Core PMU", PROBLEM, json_string("none, so no hardware event counts"),
-		    "In a virtual machine, turn on the virtual PMU (QEMU: -cpu host,pmu=on), or "
-		    "move to bare metal. 'ezpm list' shows what counts without one.");
-	} else if (message_at(facts, "perf_error")) {
-		add(findings, "Core PMU", PROBLEM, json_sprintf("%s is out of reach", pmu),
-		    "Get perf access, as described above.");
-	} else {
-		add(findings, "Core PMU", PROBLEM, json_sprintf("%s runs no counter", pmu),
-		    message_at(core, "error") ? message_at(core, "error")
-					      : "Stop the program that holds the counters, such as "
-						"a system-wide perf.");
-	}
 }
 
 static void judge_limits(json_t *findings, const json_t *facts)
@@ -207,7 +140,7 @@ static void judge_limits(json_t *findings, const json_t *facts)
 static void judge_accounts(json_t *findings, const json_t *facts)
 {
 	const json_t *faults = json_object_get(facts, "page_faults");
-	const bool right = json_is_true(json_object_get(faults, "ok"));
+	const bool right = is_true_at(faults, "ok");
 	add(findings, "Page faults", right ? OK : PROBLEM,
 	    json_sprintf("%lld expected, %lld counted", ez_json_number_at(faults, "expected"),
 			 ez_json_number_at(faults, "counted")),
@@ -232,12 +165,13 @@ json_t *ez_diagnose(const json_t *facts)
 {
 	json_t *findings = json_array();
 	judge_cpu(findings, facts);
+	judge_names(findings, facts);
 	judge_access(findings, facts);
 	judge_limits(findings, facts);
 	size_t i;
 	const json_t *core;
 	for (i = 0; (core = json_array_get(json_object_get(facts, "core_types"), i)); i++)
-		judge_pmu(findings, facts, core);
+		ez_diagnose_core_type(findings, facts, core);
 	judge_accounts(findings, facts);
 	return findings;
 }

@@ -63,7 +63,6 @@ static void print_known_work(const json_t *core)
 	struct libscols_table *table = ez_new_table();
 	ez_add_column(table, "KERNEL", 0);
 	json_t *rows = json_object();
-	char *missing = NULL;
 	for (const struct ez_known_work_event *event = ez_known_work_events; event->name; event++) {
 		const size_t column = scols_table_get_ncols(table);
 		size_t i;
@@ -84,14 +83,8 @@ static void print_known_work(const json_t *core)
 						       (size_t)ez_json_number_at(rows, kernel)),
 				  column, result);
 		}
-		if (column == scols_table_get_ncols(table))
-			ez_append(&missing, "%s%s", missing ? ", " : "", event->name);
 	}
 	ez_print_table(table);
-
-	if (missing)
-		ez_paragraph("", 0, "Not countable, as 'ezpm explain' tells: %s.", missing);
-	free(missing);
 	json_decref(rows);
 }
 
@@ -122,6 +115,10 @@ int ez_doctor_main(int argc, char **argv)
 			print_finding(each);
 		for (i = 0; (each = json_array_get(json_object_get(facts, "core_types"), i)); i++)
 			print_known_work(each);
+		putchar('\n');
+		ez_paragraph("", 0,
+			     "To tell libezpm's authors how it counts on this hardware, send them "
+			     "the output of 'ezpm doctor --json'.");
 		json_decref(facts);
 	}
 	return problems > 0 ? EZ_EXIT_NO : EZ_EXIT_YES;

@@ -1,9 +1,9 @@
-/* The measurements of ezpm doctor. Each is a part of its JSON; see docs/command.md. */
+/* The parts of ezpm doctor. They gather facts as its JSON, which docs/command.md describes. */
 #ifndef EZ_DOCTOR_H
 #define EZ_DOCTOR_H
 
 #include "cli/cli.h"
-#include "lib/machine.h"
+#include "lib/tool.h"
 
 /* The events whose counts the kernels of known size predict. A null name ends the list. */
 struct ez_known_work_event {
@@ -11,8 +11,9 @@ struct ez_known_work_event {
 };
 extern const struct ez_known_work_event ez_known_work_events[];
 
-/* Adds "counters", "user_reads", "error" and "known_work", measured on the core type. */
-void ez_measure_pmu(const struct ez_machine *machine, unsigned core, json_t *facts);
+/* These two fill in a core type's facts. The thread must be on that type of core. */
+void ez_probe_pmu(const struct ez_core_pmu *pmu, unsigned core, json_t *facts);
+void ez_measure_known_work(const struct ez_core_pmu *pmu, unsigned core, json_t *facts);
 
 /* One element of "known_work": fresh pages against page faults, which needs no PMU. */
 json_t *ez_measure_page_faults(void);

@@ -1,34 +1,74 @@
 /* The facts about this machine, before anything is made of them. */
 #include "cli/doctor/doctor.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
 #include "cli/chooser.h"
 #include "cli/list/model.h"
-#include "lib/lock.h"
+
+/* The rest of the first line that starts with label, without the colon between them. */
+static json_t *line_of(const char *path, const char *label)
+{
+	FILE *file = fopen(path, "r");
+	json_t *found = NULL;
+	char *line = NULL;
+	for (size_t size = 0; file && !found && getline(&line, &size, file) > 0;) {
+		line[strcspn(line, "\n")] = '\0';
+		if (strncmp(line, label, strlen(label)) == 0)
+			found = ez_json_text(line + strlen(label) +
+					     strspn(line + strlen(label), "\t :"));
+	}
+	free(line);
+	if (file)
+		fclose(file);
+	return found ? found : json_null();
+}
 
 /* Null if the kernel has no such setting, or hides it. */
 static json_t *setting(const char *path)
 {
-	char text[32];
-	if (ez_sys_read_file(path, text, sizeof(text)) <= 0)
-		return json_null();
-	return json_integer(strtol(text, NULL, 10));
+	json_t *text = line_of(path, "");
+	json_t *number = json_is_string(text)
+				 ? json_integer(strtol(json_string_value(text), NULL, 10))
+				 : json_null();
+	json_decref(text);
+	return number;
 }
 
-/* Arm has none. */
-static json_t *brand(void)
+static json_t *has_cpu_flag(const char *flag)
 {
-	char text[2048], name[128];
-	const char *line = ez_sys_read_file("/proc/cpuinfo", text, sizeof(text)) > 0
-				   ? strstr(text, "model name")
-				   : NULL;
-	const bool found = line && sscanf(line, "model name : %127[^\n]", name) == 1;
-	return ez_json_text(found ? name : NULL);
+	json_t *flags = line_of("/proc/cpuinfo", "flags");
+	const bool found = json_is_string(flags) && strstr(json_string_value(flags), flag);
+	json_decref(flags);
+	return json_boolean(found);
+}
+
+static void count_name(const struct ez_listed *listed, void *files)
+{
+	(void)listed;
+	json_object_set_new(files, "names", json_integer(ez_json_number_at(files, "names") + 1));
+}
+
+static void note_error(enum ez_kind kind, const struct ez_failure *failure, void *files)
+{
+	(void)kind;
+	json_array_append_new(json_object_get(files, "errors"), ez_failure_json(failure));
+}
+
+static json_t *event_files(void)
+{
+	json_t *files = json_pack("{s:i, s:[]}", "names", 0, "errors");
+	ez_catalog_walk(&(struct ez_walk){.kinds = 1U << EZ_KIND_FILE,
+					  .visit = count_name,
+					  .problem = note_error,
+					  .context = files});
+	return files;
 }
 
 static json_t *trial(const char *name)
@@ -39,6 +79,11 @@ static json_t *trial(const char *name)
 			    ez_choose_alone(event, &failure) == 0;
 	free(event);
 	return counts ? json_null() : ez_failure_json(&failure);
+}
+
+static int confine(const struct ez_cpu_mask *mask)
+{
+	return sched_setaffinity(0, sizeof(*mask), (const cpu_set_t *)mask);
 }
 
 static json_t *examine_pmu(const struct ez_machine *machine, unsigned core)
@@ -56,7 +101,28 @@ static json_t *examine_pmu(const struct ez_machine *machine, unsigned core)
 				  vendors[pmu->cpu.vendor], "family", (int)pmu->cpu.family, "model",
 				  (int)pmu->cpu.model, "table", row ? row->name : NULL, "title",
 				  row ? row->title : NULL);
-	ez_measure_pmu(machine, core, facts);
+	const uint32_t blind = row ? row->design->blind_in_user_mode : 0;
+	json_object_update_new(
+		facts,
+		json_pack("{s:i, s:b, s:b, s:i, s:i, s:b, s:n, s:[], s:[], s:{}, s:{}}", "stepping",
+			  (int)pmu->cpu.stepping, "unknown_to_kernel", pmu->unknown_to_kernel,
+			  "hidden_hybrid", pmu->hidden_hybrid, "unusable_counters",
+			  __builtin_popcountll(blind &
+					       ((UINT64_C(1) << pmu->general_counters % 64) - 1)),
+			  "counters", 0, "user_reads", false, "error", "known_work", "gaps",
+			  "definitions", "presets"));
+
+	struct ez_cpu_mask original;
+	const bool moves = machine->pmu_count > 1 &&
+			   sched_getaffinity(0, sizeof(original), (cpu_set_t *)&original) == 0;
+	const bool outside = moves && confine(&pmu->cpus) != 0;
+	json_object_set_new(facts, "outside_cpuset", json_boolean(outside));
+	if (!outside)
+		ez_probe_pmu(pmu, core, facts);
+	if (ez_json_number_at(facts, "counters") > 0)
+		ez_measure_known_work(pmu, core, facts);
+	if (moves)
+		confine(&original);
 	return facts;
 }
 
@@ -69,10 +135,7 @@ json_t *ez_examine(void)
 {
 	const struct ez_machine *machine;
 	struct ez_failure failure;
-	ez_lock();
-	const int code = ez_machine_get(&machine, &failure);
-	ez_unlock();
-	if (code < 0)
+	if (ez_tool_machine(&machine, &failure) < 0)
 		exit(ez_error("%s", ez_sentence(&failure).text));
 
 	json_t *cores = json_array();
@@ -86,13 +149,18 @@ json_t *ez_examine(void)
 
 	json_t *facts = ez_json_document();
 	json_object_set_new(facts, "kernel", ez_json_text(system.release));
-	json_object_set_new(facts, "cpu", brand());
+	json_object_set_new(facts, "cpu", line_of("/proc/cpuinfo", "model name"));
+	json_object_set_new(facts, "libezpm", json_string(EZPM_VERSION));
+	json_object_set_new(facts, "microcode", line_of("/proc/cpuinfo", "microcode"));
+	json_object_set_new(facts, "hypervisor", has_cpu_flag(" hypervisor"));
+	json_object_set_new(facts, "smt", setting("/sys/devices/system/cpu/smt/active"));
+	json_object_set_new(facts, "event_files", event_files());
 	json_object_set_new(facts, "libpfm4_model", ez_json_text(ez_libpfm_model()));
 	json_object_set_new(facts, "core_types", cores);
 	json_object_set_new(facts, "perf_error", trial("perf::page-faults"));
 	json_object_set_new(facts, "kernel_mode_error", trial("perf::page-faults:u:k"));
 	json_object_set_new(facts, "paranoid", setting("/proc/sys/kernel/perf_event_paranoid"));
-	json_object_set_new(facts, "seccomp", json_boolean(ez_sys_prctl(PR_GET_SECCOMP) > 0));
+	json_object_set_new(facts, "seccomp", json_boolean(prctl(PR_GET_SECCOMP) > 0));
 	json_object_set_new(facts, "nmi_watchdog", setting("/proc/sys/kernel/nmi_watchdog"));
 	json_object_set_new(facts, "descriptor_limit", limit(descriptors.rlim_cur));
 	json_object_set_new(facts, "descriptor_hard_limit", limit(descriptors.rlim_max));

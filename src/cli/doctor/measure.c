@@ -1,17 +1,17 @@
-/* What only running something can tell about this machine. */
+/* What the library counts for work of a known size. */
 #include "cli/doctor/doctor.h"
 
-#include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cli/chooser.h"
-#include "lib/calls.h"
-#include "workloads/spin.h"
 #include "workloads/workloads.h"
 
 #define TURNS 200000
+#define MISSES 10000
 #define FRESH_PAGES 1000
 #define ATTEMPTS 5
 #define PAUSE_US 10000
@@ -20,106 +20,18 @@
 #define INTERVALS_PER_BATCH 100
 
 const struct ez_known_work_event ez_known_work_events[] = {
-	{"INSTRUCTIONS_RETIRED", "INSTR"},
-	{"FP_OPS_RETIRED", "FLOPS"},
-	{"FP_OPS_SINGLE", "SINGLE"},
-	{"FP_OPS_DOUBLE", "DOUBLE"},
-	{"LOADS_RETIRED", "LOADS"},
-	{"STORES_RETIRED", "STORES"},
-	{NULL, NULL},
+	{"INSTRUCTIONS_RETIRED", "INSTR"}, {"FP_OPS_RETIRED", "FLOPS"},
+	{"FP_OPS_SINGLE", "SINGLE"},	   {"FP_OPS_DOUBLE", "DOUBLE"},
+	{"LOADS_RETIRED", "LOADS"},	   {"STORES_RETIRED", "STORES"},
+	{"BRANCHES_RETIRED", "BRANCH"},	   {NULL, NULL},
 };
-
-/* Whether the group gets on the PMU: opening it does not tell. */
-static bool group_runs(int leader)
-{
-	struct {
-		uint64_t value, enabled, running;
-	} reading;
-	if (ez_sys_perf_enable(leader) < 0)
-		return false;
-	ez_spin(1000);
-	return ez_sys_perf_read(leader, &reading, sizeof(reading)) == sizeof(reading) &&
-	       reading.running > 0;
-}
-
-static struct perf_event_attr attributes(const struct ez_native *native)
-{
-	return (struct perf_event_attr){.size = sizeof(struct perf_event_attr),
-					.type = native->type,
-					.config = native->config,
-					.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
-						       PERF_FORMAT_TOTAL_TIME_RUNNING,
-					.exclude_kernel = 1,
-					.exclude_guest = 1};
-}
-
-/* The library counts a repeated event once, so the copies are opened here. */
-static bool copies_run(const struct ez_native *native, int count)
-{
-	int descriptors[EZPM_MAX_EVENTS];
-	int opened = 0;
-	for (; opened < count; opened++) {
-		struct perf_event_attr attr = attributes(native);
-		attr.disabled = attr.pinned = opened == 0;
-		descriptors[opened] = ez_sys_perf_open(&attr, 0, opened ? descriptors[0] : -1);
-		if (descriptors[opened] < 0)
-			break;
-	}
-	const bool runs = opened > 0 && opened == count && group_runs(descriptors[0]);
-	while (opened > 0)
-		ez_sys_close(descriptors[--opened]);
-	return runs;
-}
-
-static bool kernel_allows_user_reads(const struct ez_native *native, const struct ez_core_pmu *pmu)
-{
-	struct perf_event_attr attr = attributes(native);
-	attr.config1 = pmu->user_read_config1;
-	attr.disabled = 1;
-	const int descriptor = ez_sys_perf_open(&attr, 0, -1);
-	if (descriptor < 0)
-		return false;
-	const volatile struct perf_event_mmap_page *page;
-	bool allowed = false;
-	if (ez_sys_perf_map(descriptor, &page) == 0) {
-		allowed = group_runs(descriptor) && page->cap_user_rdpmc && page->index;
-		ez_sys_perf_unmap(page);
-	}
-	ez_sys_close(descriptor);
-	return allowed;
-}
-
-/* Finds an event that takes a general counter. Instructions may have a fixed one, so come last. */
-static int general_event(unsigned core, struct ez_native *native, struct ez_failure *failure)
-{
-	static const char *const names[] = {"branch-misses", "instructions"};
-	int code = 0;
-	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++) {
-		struct ez_event *event;
-		code = ez_choose_resolve(names[i], NULL, &event, failure);
-		if (code == 0)
-			code = ez_choose_alone(event, failure);
-		for (unsigned term = 0; code == 0 && term < event->term_count; term++) {
-			if (event->terms[term].core == core) {
-				*native = event->terms[term].native;
-				free(event);
-				return 0;
-			}
-		}
-		free(event);
-	}
-	return code < 0 ? code
-			: ez_fail(failure, EZPM_ERR_UNSUPPORTED, "it counts no instructions");
-}
 
 /* The counts come through the six calls, as a program's do. */
 static int choose(const char *first, const char *second)
 {
-	ez_initialize();
-	const int ids[] = {ez_lookup(first), ez_lookup(second ? second : first)};
-	if (ids[0] < 0 || ids[1] < 0)
-		return -1;
-	return ez_set_events(ids, second ? 2 : 1);
+	ezpm_initialize();
+	const int ids[] = {ezpm_lookup(first), ezpm_lookup(second ? second : first)};
+	return ezpm_set_events(ids, second ? 2 : 1);
 }
 
 static json_t *comparison(const char *kernel, const char *event, long turns, long expected,
@@ -136,13 +48,12 @@ static json_t *comparison(const char *kernel, const char *event, long turns, lon
 static int per_turn(const struct ez_workload *work, size_t event)
 {
 	const bool flops_known = work->single_flops >= 0 && work->double_flops >= 0;
-	const int amounts[] = {
-		work->instructions,
-		flops_known ? work->single_flops + work->double_flops : EZ_WORKLOAD_UNKNOWN,
-		work->single_flops,
-		work->double_flops,
-		work->loads,
-		work->stores};
+	const int amounts[] = {work->instructions,
+			       flops_known ? work->single_flops + work->double_flops
+					   : EZ_WORKLOAD_UNKNOWN,
+			       work->single_flops, work->double_flops, work->loads, work->stores,
+			       /* A loop in assembly has one branch. */
+			       work->instructions == EZ_WORKLOAD_UNKNOWN ? EZ_WORKLOAD_UNKNOWN : 1};
 	return amounts[event];
 }
 
@@ -150,10 +61,10 @@ static int per_turn(const struct ez_workload *work, size_t event)
 static json_t *compare_work(const struct ez_workload *work, size_t event)
 {
 	for (int attempt = 1;; attempt++) {
-		unsigned long counted;
-		ez_begin();
+		unsigned long counted = EZPM_NO_COUNT;
+		ezpm_begin();
 		ez_workload_run(work, TURNS);
-		ez_end(&counted);
+		ezpm_end(&counted);
 		json_t *result = comparison(work->name, ez_known_work_events[event].name, TURNS,
 					    (long)TURNS * per_turn(work, event), counted);
 		if (attempt == ATTEMPTS || json_is_true(json_object_get(result, "ok")))
@@ -163,54 +74,106 @@ static json_t *compare_work(const struct ez_workload *work, size_t event)
 	}
 }
 
-/* One event at a time, since all of them seldom fit together. */
-static json_t *run_known_work(void)
+/* On a hybrid CPU, the library takes a name that only another core type has. */
+static int refuse_on_core(const struct ez_event *event, const struct ez_core_pmu *pmu,
+			  struct ez_failure *failure)
 {
+	const struct ez_cpu *row = ez_cpu_find(&pmu->cpu);
+	const struct ez_formula formula =
+		row ? ez_cpu_formula(row, event->quantity) : (struct ez_formula){0};
+	if (!formula.instead || event->quantity == EZ_QUANTITIES) {
+		ez_fail(failure, EZPM_ERR_UNSUPPORTED, "these cores lack the event");
+		return ez_remedy(failure, "Keep the thread on other cores, with taskset");
+	}
+	ez_fail(failure, EZPM_ERR_UNSUPPORTED, "no true count on %s: %s", row->title,
+		formula.caveat);
+	return ez_remedy(failure, "%s", formula.instead);
+}
+
+/* *origin: the line of an event file that defines it, or null. It is released with free. */
+static int try_on_core(const char *name, const struct ez_core_pmu *pmu, unsigned core,
+		       char **origin, struct ez_failure *failure)
+{
+	struct ez_event *event;
+	*origin = NULL;
+	int code = ez_choose_resolve(name, NULL, &event, failure);
+	if (code < 0)
+		return code;
+	bool has_terms = false;
+	for (unsigned i = 0; i < event->term_count; i++)
+		has_terms |= event->terms[i].core == core;
+	const struct ez_cpu *row = ez_cpu_find(&pmu->cpu);
+	/* On a hybrid CPU, a file may add to what the tables have for another core type. */
+	const bool built_in =
+		row && !pmu->hidden_hybrid && ez_cpu_formula(row, event->quantity).terms[0].weight;
+	if (has_terms && event->file && !built_in)
+		*origin = ez_format("%s:%u", event->file, event->line);
+	code = has_terms ? ez_choose_alone(event, failure) : refuse_on_core(event, pmu, failure);
+	free(event);
+	return code;
+}
+
+/* Adds the name to "gaps" unless the core type counts it, and to "definitions" if a file has it. */
+static bool survey(const char *name, const struct ez_core_pmu *pmu, unsigned core, json_t *facts)
+{
+	struct ez_failure failure;
+	char *origin;
+	const int code = try_on_core(name, pmu, core, &origin, &failure);
+	if (origin)
+		json_object_set_new(json_object_get(facts, "definitions"), name,
+				    ez_json_text(origin));
+	free(origin);
+	if (code < 0)
+		json_array_append_new(json_object_get(facts, "gaps"),
+				      json_pack("{s:s, s:s, s:s}", "event", name, "cause",
+						failure.cause, "remedy", failure.remedy));
+	return code == 0;
+}
+
+/* Null counts are failed intervals. Nothing judges these: they are for whoever gets the output. */
+static json_t *count_presets(const struct ez_core_pmu *pmu, unsigned core)
+{
+	json_t *counts = json_object();
+	for (const struct ez_portable_name *each = ez_portable_names; each->name; each++) {
+		struct ez_failure failure;
+		char *origin = NULL;
+		if (strncmp(each->name, "PAPI_", 5) == 0 &&
+		    try_on_core(each->name, pmu, core, &origin, &failure) == 0 &&
+		    choose(each->name, NULL) == 0) {
+			unsigned long count;
+			ezpm_begin();
+			const bool ran = ez_workload_misses(MISSES);
+			const bool counted = ezpm_end(&count) == 0 && ran;
+			json_object_set_new(counts, each->name,
+					    counted ? json_real((double)count / MISSES)
+						    : json_null());
+		}
+		free(origin);
+	}
+	return counts;
+}
+
+/* One event at a time, since all of them seldom fit together. */
+void ez_measure_known_work(const struct ez_core_pmu *pmu, unsigned core, json_t *facts)
+{
+	static const char *const misses[] = {"L1D_MISSES", "L2_MISSES", "LLC_MISSES"};
 	struct ez_workload workloads[EZ_MAX_WORKLOADS];
 	const unsigned count = ez_workloads(workloads);
-	json_t *results = json_array();
 	for (size_t event = 0; ez_known_work_events[event].name; event++) {
-		if (choose(ez_known_work_events[event].name, NULL) < 0)
+		if (!survey(ez_known_work_events[event].name, pmu, core, facts))
 			continue;
+		/* If this fails, so do the intervals, and that shows. */
+		choose(ez_known_work_events[event].name, NULL);
 		for (const struct ez_workload *work = workloads; work < workloads + count; work++) {
-			if (per_turn(work, event) == EZ_WORKLOAD_UNKNOWN)
-				continue;
-			json_array_append_new(results, compare_work(work, event));
+			if (per_turn(work, event) != EZ_WORKLOAD_UNKNOWN)
+				json_array_append_new(json_object_get(facts, "known_work"),
+						      compare_work(work, event));
 		}
 	}
-	ez_finalize();
-	return results;
-}
-
-static int confine(const struct ez_cpu_mask *mask)
-{
-	return sched_setaffinity(0, sizeof(*mask), (const cpu_set_t *)mask);
-}
-
-void ez_measure_pmu(const struct ez_machine *machine, unsigned core, json_t *facts)
-{
-	const struct ez_core_pmu *pmu = &machine->pmus[core];
-	struct ez_cpu_mask original;
-	struct ez_failure failure;
-	struct ez_native native = {0};
-	int code;
-	const bool moves = machine->pmu_count > 1 && ez_sys_affinity(&original) == 0;
-	if (moves && confine(&pmu->cpus) != 0)
-		code = ez_fail(&failure, EZPM_ERR_UNSUPPORTED,
-			       "this process may not run on its CPUs; widen the job's cpuset");
-	else
-		code = general_event(core, &native, &failure);
-
-	int counters = 0;
-	while (code == 0 && counters < EZPM_MAX_EVENTS && copies_run(&native, counters + 1))
-		counters++;
-	json_object_update_new(
-		facts, json_pack("{s:i, s:b, s:o, s:o}", "counters", counters, "user_reads",
-				 code == 0 && kernel_allows_user_reads(&native, pmu), "error",
-				 code < 0 ? ez_failure_json(&failure) : json_null(), "known_work",
-				 code == 0 ? run_known_work() : json_array()));
-	if (moves)
-		confine(&original);
+	for (size_t i = 0; i < sizeof(misses) / sizeof(*misses); i++)
+		survey(misses[i], pmu, core, facts);
+	json_object_set_new(facts, "presets", count_presets(pmu, core));
+	ezpm_finalize();
 }
 
 /* A sanitizer's checks would fault in pages of their own. */
@@ -231,13 +194,20 @@ json_t *ez_measure_page_faults(void)
 
 	unsigned long counted = EZPM_NO_COUNT;
 	if (choose("page-faults", NULL) == 0) {
-		ez_begin();
+		ezpm_begin();
 		touch(fresh, page);
-		ez_end(&counted);
+		ezpm_end(&counted);
 	}
-	ez_finalize();
+	ezpm_finalize();
 	munmap(fresh, FRESH_PAGES * page);
 	return comparison("fresh_pages", "page-faults", FRESH_PAGES, FRESH_PAGES, counted);
+}
+
+static uint64_t nanoseconds(void)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 /* The best batch stands, since the others were merely disturbed. */
@@ -247,18 +217,17 @@ json_t *ez_measure_empty_interval(const char *first_event, const char *second_ev
 	uint64_t fastest = UINT64_MAX;
 	unsigned long least = EZPM_NO_COUNT;
 	for (int batch = 0; batch < BATCHES && code == 0; batch++) {
-		uint64_t start, end;
-		ez_sys_clock(CLOCK_MONOTONIC, &start);
+		const uint64_t start = nanoseconds();
 		for (int i = 0; i < INTERVALS_PER_BATCH && code == 0; i++) {
 			unsigned long counts[2];
-			ez_begin();
-			code = ez_end(counts);
+			ezpm_begin();
+			code = ezpm_end(counts);
 			least = counts[0] < least ? counts[0] : least;
 		}
-		ez_sys_clock(CLOCK_MONOTONIC, &end);
-		fastest = end - start < fastest ? end - start : fastest;
+		const uint64_t taken = nanoseconds() - start;
+		fastest = taken < fastest ? taken : fastest;
 	}
-	ez_finalize();
+	ezpm_finalize();
 	if (code < 0)
 		return NULL;
 	return json_pack("{s:[s, s*], s:I, s:I}", "events", first_event, second_event,

@@ -7,7 +7,7 @@
 #include "lib/text.h"
 
 /* Whether the test loop of a lookup is sure to make a real CPU count it. */
-static bool is_provoked(const struct ez_portable_name *known, enum ez_vendor vendor)
+static bool is_provoked(const struct ez_portable_name *known)
 {
 	switch (known->quantity) {
 	case EZ_FLOPS:
@@ -29,7 +29,6 @@ static bool is_provoked(const struct ez_portable_name *known, enum ez_vendor ven
 	case EZ_ISSUE_STALLS:
 	case EZ_RETIRE_STALLS:
 	case EZ_INTEGER_INSTRUCTIONS:
-		return true;
 	case EZ_L1D_MISSES:
 	case EZ_L1_LOAD_MISSES:
 	case EZ_L1_MISSES:
@@ -45,9 +44,7 @@ static bool is_provoked(const struct ez_portable_name *known, enum ez_vendor ven
 	case EZ_L3_LOAD_MISSES:
 	case EZ_L3_READS:
 	case EZ_LLC_MISSES:
-		/* Only on these does the loop flush its lines. */
-		return vendor == EZ_VENDOR_INTEL || vendor == EZ_VENDOR_AMD ||
-		       vendor == EZ_VENDOR_ARM;
+		return true;
 	default:
 		return known->generic != NULL;
 	}
@@ -138,7 +135,7 @@ enum ez_outcome ez_resolve_portable(struct ez_query *query)
 		known++;
 	if (!known->name)
 		return EZ_NOT_MINE;
-	query->event.must_count = is_provoked(known, query->machine->pmus[0].cpu.vendor);
+	query->event.must_count = is_provoked(known);
 	if (known->generic)
 		return ez_query_add_generic(query, known->generic);
 

@@ -1,0 +1,109 @@
+/* What the kernel lets a core PMU do. The library opens an event only once, so this opens copies.
+ */
+#include "cli/doctor/doctor.h"
+
+#include <linux/perf_event.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "cli/chooser.h"
+#include "workloads/spin.h"
+
+/* leader: a descriptor, or -1 for a new group. */
+static int open_counter(const struct ez_native *native, uint64_t config1, int leader)
+{
+	struct perf_event_attr attr = {.size = sizeof(attr),
+				       .type = native->type,
+				       .config = native->config,
+				       .config1 = config1,
+				       .read_format = PERF_FORMAT_TOTAL_TIME_RUNNING,
+				       .disabled = leader < 0,
+				       .pinned = leader < 0,
+				       .exclude_kernel = 1,
+				       .exclude_guest = 1};
+	return (int)syscall(SYS_perf_event_open, &attr, 0, -1, leader, PERF_FLAG_FD_CLOEXEC);
+}
+
+/* Whether the group gets on the PMU: opening it does not tell. */
+static bool group_runs(int leader)
+{
+	struct {
+		uint64_t value, running;
+	} reading;
+	if (ioctl(leader, PERF_EVENT_IOC_ENABLE, 0) < 0)
+		return false;
+	ez_spin(1000);
+	return read(leader, &reading, sizeof(reading)) == sizeof(reading) && reading.running > 0;
+}
+
+static bool copies_run(const struct ez_native *native, int count)
+{
+	int descriptors[EZPM_MAX_EVENTS];
+	int opened = 0;
+	for (; opened < count; opened++) {
+		descriptors[opened] = open_counter(native, 0, opened ? descriptors[0] : -1);
+		if (descriptors[opened] < 0)
+			break;
+	}
+	const bool runs = opened > 0 && opened == count && group_runs(descriptors[0]);
+	while (opened > 0)
+		close(descriptors[--opened]);
+	return runs;
+}
+
+static bool allows_user_reads(const struct ez_native *native, const struct ez_core_pmu *pmu)
+{
+	const int descriptor = open_counter(native, pmu->user_read_config1, -1);
+	if (descriptor < 0)
+		return false;
+	const size_t size = (size_t)sysconf(_SC_PAGESIZE);
+	void *mapping = mmap(NULL, size, PROT_READ, MAP_SHARED, descriptor, 0);
+	const volatile struct perf_event_mmap_page *page = mapping;
+	bool allowed = false;
+	if (mapping != MAP_FAILED) {
+		allowed = group_runs(descriptor) && page->cap_user_rdpmc && page->index;
+		munmap(mapping, size);
+	}
+	close(descriptor);
+	return allowed;
+}
+
+/* Finds an event that takes a general counter. Instructions may have a fixed one, so come last. */
+static int general_event(unsigned core, struct ez_native *native, struct ez_failure *failure)
+{
+	static const char *const names[] = {"branch-misses", "instructions"};
+	int code = 0;
+	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++) {
+		struct ez_event *event;
+		code = ez_choose_resolve(names[i], NULL, &event, failure);
+		if (code == 0)
+			code = ez_choose_alone(event, failure);
+		for (unsigned term = 0; code == 0 && term < event->term_count; term++) {
+			if (event->terms[term].core == core) {
+				*native = event->terms[term].native;
+				free(event);
+				return 0;
+			}
+		}
+		free(event);
+	}
+	return code < 0 ? code
+			: ez_fail(failure, EZPM_ERR_UNSUPPORTED, "it counts no instructions");
+}
+
+void ez_probe_pmu(const struct ez_core_pmu *pmu, unsigned core, json_t *facts)
+{
+	struct ez_failure failure;
+	struct ez_native native = {0};
+	const bool opens = general_event(core, &native, &failure) == 0;
+	int counters = 0;
+	while (opens && counters < EZPM_MAX_EVENTS && copies_run(&native, counters + 1))
+		counters++;
+	json_object_update_new(facts,
+			       json_pack("{s:i, s:b, s:o}", "counters", counters, "user_reads",
+					 opens && allows_user_reads(&native, pmu), "error",
+					 opens ? json_null() : ez_failure_json(&failure)));
+}
