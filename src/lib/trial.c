@@ -7,55 +7,7 @@
 #include "lib/perf/arch/arch.h"
 #include "lib/perf/demand.h"
 #include "lib/set.h"
-
-#define FEWEST_TURNS 16
-#define MOST_TURNS 4096
-
-/* Arithmetic of both precisions, loads that miss, stores, and branches that are hard to predict. */
-static void provoke(unsigned turns)
-{
-	volatile double wide = 1;
-	volatile float narrow = 1;
-	uint32_t random = 1;
-
-	for (unsigned i = 0; i < turns; i++) {
-		ez_arch_flush(&wide);
-		wide = wide * 0.5 + 1;
-		random = random * 1664525 + 1013904223;
-		if (random >> 31)
-			narrow = narrow * 0.5F + 1;
-	}
-}
-
-/* A virtual PMU may open an event, give it running time, and never count it. */
-static int see_counting(const struct ez_event *event, struct ez_options options,
-			struct ez_failure *failure)
-{
-	struct ez_set *set = NULL;
-	unsigned long count = 0;
-	int result = ez_set_open(&event, 1, options, &set, failure);
-
-	if (result < 0)
-		return result;
-	for (unsigned turns = FEWEST_TURNS; result == 0 && count == 0 && turns <= MOST_TURNS;
-	     turns *= 16) {
-		result = ez_set_begin(set, failure);
-		provoke(turns);
-		if (result == 0)
-			result = ez_set_end(set, &count, failure);
-	}
-	ez_set_close(set);
-	if (result == EZPM_ERR_INCOMPLETE || (result == 0 && count > 0))
-		return 0; /* the first: on a core type that lacks it, or not its turn yet */
-	if (result == 0) {
-		ez_fail(failure, EZPM_ERR_UNSUPPORTED,
-			"this PMU opens the event but counted 0 for a test loop, as virtual and "
-			"emulated PMUs do");
-		ez_remedy(failure,
-			  "Run on real hardware, or have the hypervisor pass the event through");
-	}
-	return ez_subject(failure, event->name);
-}
+#include "lib/test_loop.h"
 
 static bool is_passing(int error)
 {
@@ -70,7 +22,7 @@ enum ez_verdict ez_trial_event(const struct ez_event *event, struct ez_options o
 	ez_lock();
 	int result = EZ_ARCH_FLUSHES_LINES && event->must_count && !options.thread &&
 				     !event->terms[0].native.exclude_user
-			     ? see_counting(event, options, failure)
+			     ? ez_see_counting(event, options, failure)
 			     : ez_set_try(&event, 1, options, NULL, failure);
 	if (result == EZPM_ERR_CONFLICT)
 		ez_trial_explain_conflict(&event, 1, options, failure);

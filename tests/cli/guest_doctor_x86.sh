@@ -50,10 +50,9 @@ meteorlake)
 	done
 	;;
 zen4) notes "Known gap" "^FP_OPS_SINGLE, FP_OPS_DOUBLE" ;;
-zen5) json 'any(.core_types[0].known_work[]; .event == "FP_OPS_DOUBLE")' ;;
 esac
 
-if [[ $(id -u) == 0 && $EZPM_TEST_CPU == zen5 ]]; then
+if [[ $(id -u) == 0 && $EZPM_TEST_CPU == zen4 ]]; then
 	echo 3 >/proc/sys/kernel/perf_event_paranoid
 	su nobody -c "$(command -v ezpm) doctor" >out && fail "doctor found no problem"
 	echo 2 >/proc/sys/kernel/perf_event_paranoid

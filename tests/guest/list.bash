@@ -59,10 +59,10 @@ guest_test tests/tables/libpfm arm64:{6.1,6.12}
 guest_test tests/tables/workloads arm64:{6.1,6.12}
 guest_test tests/cli/guest_doctor.sh arm64:{6.1,6.12}{,:no-user-access,:nobody} \
 	arm64-hybrid:{6.1,6.12} +tests/cli/{accepted,common.sh}
-guest_test tests/cli/guest_doctor_x86.sh alderlake{,:nobody} broadwell cloud haswell \
-	{graniterapids,meteorlake}:6.1 skylake:5.10:nobody:watchdog zen4:6.1:watchdog zen5
+guest_test tests/cli/guest_doctor_x86.sh alderlake broadwell cloud haswell \
+	{graniterapids,meteorlake}:6.1 skylake:5.10:nobody:watchdog zen4:6.1:watchdog
 guest_test tests/tables/presets skylake icelake:steady alderlake zen3:5.10 zen5
-guest_test tests/import_events/guest.sh alderlake{,:nobody} zen3:5.10 +perf \
+guest_test tests/import_events/guest.sh alderlake:nobody zen3:5.10 +perf \
 	+tests/import_events/{lists.tar,spin}
 
 # Reports

@@ -6,13 +6,15 @@ need jq
 [[ $(uname -m) == x86_64 ]] || skip "libpfm4 has the events of its own architecture only"
 lists=$("$srcdir/tests/tables/fetch-lists")
 
+# libpfm4 reaches the same counts with another counter mask, or from another count of micro-ops.
+equivalent='^page_walks|^uops_retired.(total|stall)_cycles'
+
 for pair in snb:2A snb_ep:2D ivb:3A ivb_ep:3E hsw:3C hsw_ep:3F bdw:3D bdw_ep:4F skl:5E skx:55-4 \
 	clx:55-7 icl:7E icx:6A spr:8F knl:57 knm:85; do
 	cpu=${pair%:*}
 	expect 0 ezpm import-events --cpu "GenuineIntel-6-${pair#*:}" "$lists" -o imported
 	definitions imported >listed
-	# libpfm4 adds a counter mask to the page walks' edge detection, which changes no count.
-	ezpm list --names --cpu "$cpu" | tr A-Z: a-z. | grep -v '^page_walks' | sort -u |
+	ezpm list --names --cpu "$cpu" | tr A-Z: a-z. | grep -Ev "$equivalent" | sort -u |
 		join -2 2 - listed | cut -d' ' -f1,3,4 >wanted
 	between "names of $cpu in both" "$(wc -l <wanted)" 20 2000
 	mapfile -t names < <(cut -d' ' -f1 wanted)

@@ -55,7 +55,7 @@ static void count_name(const struct ez_listed *listed, void *files)
 	json_object_set_new(files, "names", json_integer(ez_json_number_at(files, "names") + 1));
 }
 
-static void note_error(enum ez_kind kind, const struct ez_failure *failure, void *files)
+static void note_error(enum ez_name_kind kind, const struct ez_failure *failure, void *files)
 {
 	(void)kind;
 	json_array_append_new(json_object_get(files, "errors"), ez_failure_json(failure));

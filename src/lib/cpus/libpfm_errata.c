@@ -8,7 +8,6 @@
 #define SNB " snb snb_ep "
 #define IVB " ivb ivb_ep "
 #define HSW_BDW " hsw hsw_ep bdw bdw_ep "
-#define SKL " skl skx clx "
 
 static const struct ez_libpfm_erratum errata[] = {
 	{SNB, "BR_INST_RETIRED", "ALL_BRANCHES", 0x00c4, 0},
@@ -18,12 +17,9 @@ static const struct ez_libpfm_erratum errata[] = {
 	{" ivb_ep ", "MEM_LOAD_UOPS_LLC_MISS_RETIRED", "LOCAL_DRAM", 0x03d3, 0},
 	{HSW_BDW, "L2_RQSTS", "CODE_RD_HIT", 0xc424, 0},
 	{HSW_BDW, "L2_RQSTS", "DEMAND_DATA_RD_HIT", 0xc124, 0},
-	{HSW_BDW, "L2_RQSTS", "RFO_HIT", 0xc224, 0},
-	{HSW_BDW, "L2_RQSTS", "L2_PF_HIT", 0xd024, 0},
-	{HSW_BDW, "L2_RQSTS", "L2_PF_MISS", 0x3024, 0},
-	{HSW_BDW, "UOPS_RETIRED", "TOTAL_CYCLES", 0x108001c2, 0},
-	{SKL, "UOPS_RETIRED", "TOTAL_CYCLES", 0x108002c2, 0},
-	{SKL, "UOPS_RETIRED", "STALL_CYCLES", 0x18002c2, 0},
+	{HSW_BDW, "L2_RQSTS", "DEMAND_RFO_HIT", 0xc224, 0},
+	{HSW_BDW, "L2_RQSTS", "PF_HIT", 0xd024, 0},
+	{HSW_BDW, "L2_RQSTS", "PF_MISS", 0x3024, 0},
 	{" icl icx ", "MEM_LOAD_MISC_RETIRED", "UC", 0x04d4, 0},
 	{" icl icx ", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0, 0},
 	{" icl icx spr ", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4, 0},

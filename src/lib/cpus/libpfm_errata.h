@@ -6,7 +6,7 @@
 
 struct ez_libpfm_erratum {
 	const char *pmus; /* libpfm4's names, with a blank on either side of each */
-	const char *event, *umask;
+	const char *event, *umask; /* libpfm4's main spellings */
 	uint64_t config, config1; /* a config of 0: the vendor lists no such event for this CPU */
 };
 

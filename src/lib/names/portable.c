@@ -14,6 +14,10 @@ static bool is_provoked(const struct ez_portable_name *known)
 	case EZ_FLOPS_SINGLE:
 	case EZ_FLOPS_DOUBLE:
 	case EZ_FP_INSTRUCTIONS:
+	case EZ_FP_ADDS:
+	case EZ_VECTOR_INSTRUCTIONS:
+	case EZ_VECTOR_SINGLE:
+	case EZ_VECTOR_DOUBLE:
 	case EZ_LOADS:
 	case EZ_STORES:
 	case EZ_LOADS_AND_STORES:
@@ -22,6 +26,7 @@ static bool is_provoked(const struct ez_portable_name *known)
 	case EZ_L1D_WRITES:
 	case EZ_L1_ACCESSES:
 	case EZ_CONDITIONAL:
+	case EZ_UNCONDITIONAL:
 	case EZ_TAKEN:
 	case EZ_NOT_TAKEN:
 	case EZ_PREDICTED:
@@ -31,19 +36,25 @@ static bool is_provoked(const struct ez_portable_name *known)
 	case EZ_INTEGER_INSTRUCTIONS:
 	case EZ_L1D_MISSES:
 	case EZ_L1_LOAD_MISSES:
+	case EZ_L1_STORE_MISSES:
 	case EZ_L1_MISSES:
 	case EZ_L2D_ACCESSES:
 	case EZ_L2D_MISSES:
 	case EZ_L2D_READS:
 	case EZ_L2_ACCESSES:
 	case EZ_L2_LOAD_MISSES:
+	case EZ_L2_STORE_MISSES:
 	case EZ_L2_MISSES:
+	case EZ_L2_WRITES:
 	case EZ_L2_READS:
 	case EZ_L3D_READS:
 	case EZ_L3_ACCESSES:
 	case EZ_L3_LOAD_MISSES:
 	case EZ_L3_READS:
+	case EZ_L3_WRITES:
 	case EZ_LLC_MISSES:
+	case EZ_DTLB_MISSES:
+	case EZ_TLB_MISSES:
 		return true;
 	default:
 		return known->generic != NULL;
