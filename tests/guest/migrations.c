@@ -64,13 +64,17 @@ static void count_while_disturbed(long wanted_moves)
 	CHECK(switches >= moves);
 }
 
-/* The argument is the number of moves. With a second one, reads may go through the kernel. */
+/* The argument is the number of moves. A second one runs as under a glibc that has no rseq. */
 int main(int argc, char **argv)
 {
 	struct thief thief = {.count = 0};
 	pthread_t disturbers[2];
 
 	CHECK(argc >= 2 && in_guest("hybrid"));
+	if (argc > 2 && !getenv("GLIBC_TUNABLES")) {
+		setenv("GLIBC_TUNABLES", "glibc.pthread.rseq=0", 1);
+		CHECK_OK(execv(argv[0], argv));
+	}
 	counting_thread = getpid();
 	/* Our events now sit on other counters on each CPU. On x86, the E-core lacks two of those.
 	 */
