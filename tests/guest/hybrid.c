@@ -1,4 +1,6 @@
 /* With two core types, a thread gets its true total wherever it runs. */
+#include <sys/mount.h>
+
 #include "guest/thief.h"
 
 #define TURNS 1000000UL
@@ -144,8 +146,30 @@ static void check_counts(void)
 	common_event_beside_one_of_one_core_type();
 }
 
+/* Without sysfs the core types cannot be told apart, and one of them would go uncounted. */
+static void without_sysfs_nothing_is_lost_in_silence(void)
+{
+	unsigned long count;
+
+	CHECK_OK(unshare(CLONE_NEWNS));
+	CHECK_OK(umount2("/sys", MNT_DETACH));
+	CHECK_OK(ezpm_initialize());
+	for (int cpu = 0; cpu < 2; cpu++) {
+		move_to_cpu(cpu);
+		if (SET_EVENTS("instructions") == 0) {
+			ezpm_begin();
+			ez_spin(TURNS);
+			move_to_cpu(1 - cpu);
+			ez_spin(TURNS);
+			CHECK_EQUAL(ezpm_end(&count), EZPM_ERR_INCOMPLETE);
+		}
+		CHECK_CONTAINS(ezpm_last_error(), "Mount /sys");
+	}
+}
+
 int main(void)
 {
+	in_child(without_sysfs_nothing_is_lost_in_silence);
 	CHECK_OK(ezpm_initialize());
 	pinned_thread_reads_in_user_space();
 	with_and_without_user_reads(check_counts);

@@ -27,7 +27,7 @@ static void *disturb(void *argument)
 	move_to_cpu(cpu);
 	CHECK_OK(pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){1}));
 	while (!finished) {
-		nanosleep(&(struct timespec){.tv_nsec = 15000 + rand_r(&seed) % 30000}, NULL);
+		nanosleep(&(struct timespec){.tv_nsec = 40000 + rand_r(&seed) % 60000}, NULL);
 		if (rand_r(&seed) % 4 == 0)
 			continue;
 		allow_cpus(cpu ? 1 : 2);
@@ -36,20 +36,29 @@ static void *disturb(void *argument)
 	return NULL;
 }
 
-static void count_while_disturbed(long wanted_moves)
+static void count_while_disturbed(int events, long wanted_moves)
 {
 	/* A move makes ezpm_end take its long way; arm64 also counts what the other CPU did. */
 	const unsigned long most_added = counts_exactly() ? 5000 : 500000;
-	long intervals = 0, moves = 0, switches = context_switches();
+	long intervals = 0, counted = 0, moves = 0, switches = context_switches();
 	unsigned long counts[EVENTS], most_seen = 0;
 
 	for (; moves < wanted_moves; intervals++) {
 		unsigned long turns = intervals % 64 ? 1 + (unsigned long)intervals % 7 : 3000;
 		int cpu = sched_getcpu();
 
-		CHECK_OK(count_loop(turns, counts));
+		int status = count_loop(turns, counts);
+
 		moves += sched_getcpu() != cpu;
-		for (int event = 0; event < EVENTS; event++) {
+		if (status == EZPM_ERR_INCOMPLETE && events == 1) {
+			/* Refusals are slow, and only the time in begin and end is of interest. */
+			while (sched_getcpu() != 0)
+				ez_spin(100);
+			continue;
+		}
+		CHECK_OK(status);
+		counted++;
+		for (int event = 0; event < events; event++) {
 			unsigned long added = counts[event] - turns * EZ_SPIN_INSTRUCTIONS;
 
 			if (added > most_added)
@@ -61,7 +70,7 @@ static void count_while_disturbed(long wanted_moves)
 	switches = context_switches() - switches;
 	printf("%ld intervals, %ld with a move, %ld preemptions, at most %lu instructions added\n",
 	       intervals, moves, switches, most_seen);
-	CHECK(switches >= moves);
+	CHECK(switches >= moves && counted > intervals / 2);
 }
 
 /* The argument is the number of moves. A second one runs as under a glibc that has no rseq. */
@@ -86,7 +95,13 @@ int main(int argc, char **argv)
 
 	for (long cpu = 0; cpu < 2; cpu++)
 		CHECK_OK(pthread_create(&disturbers[cpu], NULL, disturb, (void *)cpu));
-	count_while_disturbed(strtol(argv[1], NULL, 10));
+	long moves = strtol(argv[1], NULL, 10);
+
+	count_while_disturbed(EVENTS, moves);
+	/* On arm64, any read faults on a CPU where the thread has no event. */
+	setenv("EZPM_QUIET", "1", 1);
+	CHECK_OK(SET_EVENTS(on_intel() ? "cpu_core/event=0xc0/" : "armv8_cortex_a53/inst_retired/"));
+	count_while_disturbed(1, moves / 10);
 	finished = true;
 	for (int cpu = 0; cpu < 2; cpu++)
 		CHECK_OK(pthread_join(disturbers[cpu], NULL));
