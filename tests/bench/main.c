@@ -116,14 +116,14 @@ static double print_intervals(void)
 	struct comparison pair = compare(meter, &hardware), clock = compare(meter, &with_clock);
 
 	print_heading("Instructions for begin and end", true);
-	print_row("`instructions`, `cycles`", pair.costs, ON_X86 ? 115 : 160);
+	print_row("`instructions`, `cycles`", pair.costs, ON_X86 ? 115 : 140);
 	if (ON_X86)
 		print_row("`FP_OPS_RETIRED`, `cycles` (five counters)",
 			  compare(meter, &flops_and_cycles).costs, 280);
 	print_row("`instructions`, `wall-clock`", clock.costs, 400);
 
 	print_heading("Instructions that an empty interval reads", true);
-	print_row("`instructions`, `cycles`", pair.first_counts, ON_X86 ? 43 : 48);
+	print_row("`instructions`, `cycles`", pair.first_counts, ON_X86 ? 41 : 50);
 	print_row("`instructions`, `wall-clock`", clock.first_counts, 50);
 	return pair.costs[EZPM];
 }

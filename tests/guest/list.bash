@@ -22,6 +22,7 @@ guest_test tests/guest/right_or_refused knightslanding haswell broadwell skylake
 	icelake:steady sapphirerapids cloud graniterapids:6.1 alderlake meteorlake:6.1 \
 	zen3:5.10 zen4{,:6.1:nobody} zen5
 guest_test 'tests/guest/right_or_refused estimates' skylake:steady broadwell:steady
+guest_test tests/guest/top_down sapphirerapids
 old_programs=(+tests/guest/{two,four}_events)
 guest_test 'tests/guest/old_programs.sh both' icelake:steady{,:nobody:watchdog} sapphirerapids \
 	alderlake zen3:5.10:nobody zen4{:watchdog,:6.1} zen5 "${old_programs[@]}"
@@ -37,6 +38,9 @@ guest_test tests/bench/shared_writes arm64 skylake alderlake
 # The library's core
 guest_test tests/core/accounts arm64:{6.1,6.12}
 guest_test tests/core/denied arm64:{6.1,6.12}
+for test in fork_handlers mixture destructors; do
+	guest_test tests/embedded/$test skylake arm64 +tests/embedded/module.so +src/plugins/{io,net}.so
+done
 guest_test tests/core/warnings arm64:{6.1,6.12}
 guest_test tests/sim/user_reads arm64:{6.1,6.12}
 
