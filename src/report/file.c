@@ -79,7 +79,8 @@ static char *check_frame(const char *text, size_t size)
 
 static json_t *parse(char *text, size_t size, enum ez_part part, char **problem)
 {
-	/* Parsing every file twice would double the time of a report: see docs/report.md. */
+	/* Else a report of one job would parse all jobs in the folder. docs/report.md has the
+	 * times. */
 	char *tables = part == EZ_HEAD ? strstr(text, FIRST_TABLE) : NULL;
 	if (tables)
 		size = (size_t)(stpcpy(tables, "\"\":0}") - text);

@@ -113,11 +113,16 @@ static void choose_columns(struct overview *overview)
 	}
 }
 
+static bool shows_slowest_thread(const struct ez_ranking *ranking)
+{
+	return ranking->cost->is_wall_clock && ranking->summary->runs[0].threads > 1;
+}
+
 static void print_caption(const struct ez_ranking *ranking)
 {
 	const struct ez_summary *summary = ranking->summary;
 	char *text = ez_measure_title(ranking->cost);
-	if (ranking->cost->is_wall_clock && summary->runs[0].threads > 1)
+	if (shows_slowest_thread(ranking))
 		ez_append(&text, " of each region's slowest thread");
 	if (summary->run_count > 1)
 		ez_append(&text, ", median of the runs");
@@ -144,6 +149,8 @@ static struct ez_word marks_of(struct ez_printer *printer, const struct overview
 
 void ez_print_overview(struct ez_printer *printer, const struct ez_ranking *ranking)
 {
+	if (!ranking->cost || (ranking->summary->count < 2 && !shows_slowest_thread(ranking)))
+		return;
 	struct overview overview = {.ranking = ranking, .room = room_for_figures(ranking)};
 	choose_columns(&overview);
 	struct libscols_table *table = ez_new_table();
@@ -173,6 +180,9 @@ void ez_print_overview(struct ez_printer *printer, const struct ez_ranking *rank
 	}
 	print_caption(ranking);
 	ez_print_table(table);
+	const size_t hidden = ranking->summary->count - ranking->count;
+	if (hidden > 0)
+		printf("and %s\n", ez_counted(hidden, "more region").text);
 	free(lines);
 	free(overview.columns);
 }

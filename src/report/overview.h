@@ -5,6 +5,7 @@
 #include "report/cells.h"
 #include "report/ranking.h"
 
+/* Prints nothing if it would only repeat the table of a single region. */
 void ez_print_overview(struct ez_printer *printer, const struct ez_ranking *ranking);
 
 #endif

@@ -164,6 +164,23 @@ static void finish_result(struct ez_result *result)
 						 : NAN;
 }
 
+/* Likewise, a pass in which nothing could be counted says nothing once another had whole counts. */
+static void drop_eventless_result(struct ez_region_results *region)
+{
+	bool has_whole = false;
+	for (size_t i = 0; i < region->result_count; i++)
+		has_whole |= region->results[i].value_count > 0 &&
+			     !(region->results[i].flags & EZ_FLAG_PARTIAL);
+	size_t kept = 0;
+	for (size_t i = 0; i < region->result_count; i++) {
+		if (has_whole && !region->results[i].measure->name)
+			free(region->results[i].samples);
+		else
+			region->results[kept++] = region->results[i];
+	}
+	region->result_count = kept;
+}
+
 static struct ez_result *result_at(struct ez_summary *summary, size_t region,
 				   const struct ez_measure *measure)
 {
@@ -220,8 +237,10 @@ void ez_finish_summary(struct ez_summary *summary)
 		region->intervals_differ |= region->run_count < summary->run_count;
 		summary->has_whole_run |= region->region && region->region->kind == EZ_WHOLE_RUN;
 		EZ_SORT(region->results, region->result_count, by_measure);
-		for (size_t j = 0; j < region->result_count; j++) {
+		for (size_t j = 0; j < region->result_count; j++)
 			finish_result(&region->results[j]);
+		drop_eventless_result(region);
+		for (size_t j = 0; j < region->result_count; j++) {
 			if (summary->runs_differ || region->intervals_differ)
 				region->results[j].flags |= EZ_FLAG_RUNS_DIFFER;
 			summary->flags |= region->results[j].flags;

@@ -105,25 +105,28 @@ static void print_medians(struct ez_printer *printer, const struct ez_summary *s
 		detail = ez_word_of("a varying number of intervals");
 	ez_print_heading(region->region, detail.text);
 
+	const bool repeated = summary->run_count > 1;
 	const int width = name_width(printer, region, INT32_MAX);
 	for (size_t i = 0, count = 0; i < region->result_count; i++) {
 		const struct ez_result *result = &region->results[i];
 		if (!has_row(result))
 			continue;
 		if (count++ == 0)
-			printf("%-*s %*s%s SPREAD      MIN      MAX RUNS IMBALANCE\n", width,
-			       "EVENT", printer->median_width, "MEDIAN",
-			       with_self ? "     SELF" : "");
+			printf("%-*s %*s%s%s IMBALANCE\n", width, "EVENT", printer->median_width,
+			       repeated ? "MEDIAN" : "VALUE", with_self ? "     SELF" : "",
+			       repeated ? " SPREAD      MIN      MAX RUNS" : "");
 		print_name(printer, result, width);
 		printf(" %*s", printer->median_width,
 		       ez_full_amount(result->median, result->measure).text);
 		if (with_self)
 			printf(" %*s", EZ_AMOUNT_WIDTH,
 			       ez_amount(result->self, result->measure).text);
-		printf(" %6s %*s %*s %4zu %s\n", ez_percent(result->spread).text, EZ_AMOUNT_WIDTH,
-		       ez_amount(result->minimum, result->measure).text, EZ_AMOUNT_WIDTH,
-		       ez_amount(result->maximum, result->measure).text, result->value_count,
-		       ez_imbalance(result->imbalance).text);
+		if (repeated)
+			printf(" %6s %*s %*s %4zu", ez_percent(result->spread).text,
+			       EZ_AMOUNT_WIDTH, ez_amount(result->minimum, result->measure).text,
+			       EZ_AMOUNT_WIDTH, ez_amount(result->maximum, result->measure).text,
+			       result->value_count);
+		printf(" %s\n", ez_imbalance(result->imbalance).text);
 	}
 }
 
@@ -200,12 +203,14 @@ void ez_print_tables(const struct ez_ranking *ranking, const struct ez_report *r
 	ez_paragraph("", 0, "%s", title);
 	free(title);
 
-	if (ranking->cost && summary->count > 1)
+	/* On a terminal, the tables would scroll the overview away. */
+	const bool overview_last = ez_terminal_width() > 0;
+	if (!overview_last)
 		ez_print_overview(&printer, ranking);
-	if (ranking->count < summary->count)
-		printf("and %s\n", ez_counted(summary->count - ranking->count, "more region").text);
 	for (size_t i = 0; i < ranking->count; i++)
 		print_region(&printer, summary, ranking->regions[i]);
+	if (overview_last)
+		ez_print_overview(&printer, ranking);
 
 	const bool has_footer = printer.flags_shown || summary->notes.count;
 	if (has_footer)

@@ -28,8 +28,15 @@ equal "$(head -n 1 out)" "$documented"
 report 0 runs --all-jobs
 shows out '^app: 4 runs of 1 rank .* cycles 100 100% 50 200 4 '
 report 0 runs/3.ezpm --all-jobs
-says out 'instructions 11,000,000 - '
+says out 'EVENT VALUE IMBALANCE cycles 50 - instructions 11,000,000 - '
 report 2 runs --all-jobs --by rank
+
+# A pass in which the program's own set did not fit leaves no trace once another has counted.
+run again 1 'threads([[{site: 0, intervals: 1, cause: 0}]])'
+run again 2 .
+report 0 again --all-jobs --json --strict
+gives '[.rows[].event]' '["cycles"]'
+lacks err failed
 
 # differs FILTER TEXT
 differs() {
