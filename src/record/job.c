@@ -97,17 +97,23 @@ static void add_slurm_step(struct rec_job *job)
 		add_variable(job, "SLURM_STEP_ID");
 }
 
+/* Flux numbers jobs by the time since its instance started, so two instances may agree. */
+static bool add_flux_job(struct rec_job *job)
+{
+	if (!getenv("FLUX_JOB_ID"))
+		return false;
+	strcpy(job->name, "flux");
+	add_variable(job, "FLUX_JOB_ID");
+	add_variable(job, "SLURM_JOB_ID");
+	return true;
+}
+
 /* The first of these that is set tells the jobs of a PMI launcher apart. */
 static void add_pmi_job(struct rec_job *job)
 {
 	if (add_variable(job, "I_MPI_HYDRA_UUID") || add_hydra_address(job) ||
-	    add_variable(job, "PALS_APID"))
+	    add_variable(job, "PALS_APID") || add_flux_job(job))
 		return;
-	/* Flux numbers jobs by the time since its instance started, so two instances may agree. */
-	if (getenv("FLUX_TASK_RANK") && add_variable(job, "FLUX_JOB_ID")) {
-		add_variable(job, "SLURM_JOB_ID");
-		return;
-	}
 	/* On Cray, Slurm's PMI_JOBID lacks the step. */
 	bool known = add_variable(job, "PMI_JOBID") || add_variable(job, "PMIX_NAMESPACE");
 	if (known || (number_in("SLURM_PROCID") == job->rank && !getenv("HYDI_CONTROL_FD")))
@@ -130,6 +136,10 @@ void rec_job_identify(struct rec_job *job, const char *launch)
 	} else if (take_rank(job, "pmix", "PMIX_RANK",
 			     slurm_pmix ? "SLURM_STEP_NUM_TASKS" : NULL)) {
 		add_part(job, space);
+	} else if (take_rank(job, "flux", "FLUX_TASK_RANK", "FLUX_JOB_SIZE")) {
+		add_flux_job(job);
+	} else if (take_rank(job, "pals", "PALS_RANKID", NULL)) {
+		add_variable(job, "PALS_APID");
 	} else if (getenv("SLURM_STEP_ID") && /* a batch script has a task number too */
 		   take_rank(job, "slurm", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS")) {
 		add_slurm_step(job);

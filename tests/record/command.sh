@@ -18,6 +18,9 @@ refuses 2 "limit is 64" -e "$(printf 'cs,%.0s' {1..64})cs" touch started
 for depth in -1 17 one ''; do
 	refuses 2 "from 0 to 16" --caller-depth "$depth" touch started
 done
+refuses 2 "KEY=VALUE" --label pass touch started
+refuses 2 "given twice" --label a=1 --label a=2 touch started
+refuses 2 "@os" -e @nonsense touch started
 refuses 2 "needs a folder" -o -e cs touch started
 refuses 127 "with a comma" -e cs faults touch started
 refuses 127 "through env" A=1 touch started
@@ -68,6 +71,11 @@ equal "$(job "${slurm[@]}" PMIX_RANK=9 PMIX_NAMESPACE=other@1)" '["pmix:other@1"
 equal "$(job "${slurm[@]}" PMI_RANK=3 PMI_SIZE=4)" '["pmi:77.2",true,3,4]'
 equal "$(job "${slurm[@]}" OMPI_COMM_WORLD_RANK=5 OMPI_COMM_WORLD_SIZE=6 PMIX_NAMESPACE=n)" \
 	'["openmpi:n",true,5,6]'
+equal "$(job "${slurm[@]}" PMI_RANK=3 PMI_SIZE=4 PMI_JOBID=77)" '["pmi:77.77.2",true,3,4]'
+equal "$(job PMI_RANK=3 PMI_SIZE=4 PMI_JOBID=77 PALS_APID=77.2)" '["pmi:77.2",true,3,4]'
+equal "$(job "${slurm[@]}" PMI_RANK=1 PMI_SIZE=2 FLUX_JOB_ID=f2Ab)" '["flux:f2Ab.77",true,1,2]'
+equal "$(job FLUX_TASK_RANK=1 FLUX_JOB_SIZE=2 FLUX_JOB_ID=f2Ab)" '["flux:f2Ab",true,1,2]'
+equal "$(job PALS_RANKID=1 PALS_APID=a-b)" '["pals:a-b",true,1,null]'
 equal "$(job PMI_RANK=1 PMI_SIZE=2)" '["pmi",false,1,2]'
 for none in "SLURM_JOB_ID=77 SLURM_PROCID=0" PMI_RANK=junk PMI_RANK=99999999999; do
 	# shellcheck disable=SC2086 # several variables
@@ -87,3 +95,9 @@ for _ in 1 2; do
 	"$ezpm" record -o twice "$counting" repeat 1 cs
 done
 equal "$(folder=twice query 'map(.job), map(.launch), map(.id) | unique | length')" $'2\n2\n2'
+
+echo "Labels, sets, ratios and the command reach the file, and a ratio's events are counted."
+record 0 --label 'a"=b=%' -e @OS --ratio 'r=steps::seven/cs' "$counting" repeat 1 cs
+equal "$(query '.[] | [.labels, .sets, .ratios, .command[1:], .build_id == .modules[0].build_id]')" \
+	'[{"a\"":"b=%25"},["@os"],["r=steps::seven/cs"],["repeat","1","cs"],true]'
+equal "$(query 'total("steps::seven")')" 7

@@ -10,7 +10,7 @@ process=$builddir/tests/record/process
 export EZPM_SOURCE_PATH=$builddir/tests/record
 
 # The tests may themselves be run by a launcher.
-unset "${!OMPI_COMM@}" "${!PMI@}" "${!SLURM@}"
+unset "${!OMPI_COMM@}" "${!PMI@}" "${!SLURM@}" "${!FLUX@}" "${!PALS@}"
 
 # STATUS ARGUMENT...: records into a fresh folder, run.
 record() {
@@ -28,4 +28,17 @@ query() {
 		   cause: (if $kind == "failed" then $file.causes[.[1]] else null end)};
 	def total($event): [rows | select(.event == $event and .kind == "exact").total] | add;
 	'"$1" "${folder:-run}"/*.ezpm
+}
+
+# FILTER: as query. `regions` gives an object for each count of a named region, `marks` for each mark.
+# shellcheck disable=SC2016 # jq's variables
+query_regions() {
+	query 'def path($file): $file.regions[.] | (.parent // empty | path($file)), .name;
+	def regions: .[] | . as $file | .threads[] | .thread as $thread | .region_tallies[] | . as $tally
+		| ("exact", "failed") as $kind | .[$kind][]?
+		| {$thread, $kind, intervals: $tally.intervals, event: $file.events[.[0]].name,
+		   path: ([$tally.region | path($file)] | join(">")), total: .[1], min: .[2], max: .[3], self: .[4]};
+	def marks: .[] | . as $file | .threads[].marks[]
+		| .path = ([.region // empty | path($file)] | join(">")) | .cause = $file.causes[.cause];
+	'"$1"
 }

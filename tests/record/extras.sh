@@ -40,3 +40,7 @@ echo "An event that this machine cannot count is dropped."
 foreign=software/config=999/
 record 42 -e "$foreign,steps::seven" "$counting" faults
 equal "$(query '[total("steps::seven"), .[].dropped[].name]')" "[42,\"$foreign\"]"
+
+echo "They count even where the program has no set, and its calls fail as before."
+record 0 -e steps::seven "$counting" failures
+equal "$(query '[rows | select(.region == "second") | [.kind, .intervals, .total]]')" '[["exact",3,21]]'

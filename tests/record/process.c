@@ -2,9 +2,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include "record/subject.h"
 
@@ -102,6 +106,10 @@ static void leave(char **arguments)
 		while (ezpm_begin() == 0)
 			ezpm_end(counts);
 	}
+	if (strcmp(how, "exit_group") == 0)
+		syscall(SYS_exit_group, 9);
+	if (strcmp(how, "killed") == 0)
+		raise(SIGKILL);
 	if (strcmp(how, "terminated") == 0)
 		raise(SIGTERM);
 	if (strcmp(how, "pthread_exit") == 0) {
@@ -190,6 +198,45 @@ static void hang(char **unused)
 	pause();
 }
 
+/* Prints what would betray a recorder. */
+static void alone(char **unused)
+{
+	struct stat tasks;
+
+	(void)unused;
+	start(0);
+	CHECK_OK(stat("/proc/self/task", &tasks));
+	printf("%d threads, descriptor %d, wait %d\n", (int)tasks.st_nlink - 2, dup(0),
+	       waitpid(-1, NULL, WNOHANG));
+}
+
+static void adopt(char **command)
+{
+	CHECK_OK(prctl(PR_SET_CHILD_SUBREAPER, 1));
+	execv(command[0], command);
+	FAIL("cannot run %s", command[0]);
+}
+
+/* [nobody | namespaces FOLDER]: gives up what it can. Then it and a child count an interval each. */
+static void confine(char **arguments)
+{
+	if (arguments[0] && strcmp(arguments[0], "nobody") == 0) {
+		CHECK_OK(setuid(65534));
+	} else if (arguments[0]) {
+		CHECK_OK(unshare(CLONE_NEWUSER | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWPID));
+		CHECK_OK(chroot(arguments[1]));
+	}
+	for (int descriptor = STDERR_FILENO + 1; descriptor < 1024; descriptor++)
+		close(descriptor);
+	CHECK_OK(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0}));
+	CHECK_OK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}));
+	pid_t child = fork();
+	if (child != 0)
+		await(child);
+	start(1);
+	_exit(0); /* a leak checker would need descriptors */
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
@@ -201,6 +248,9 @@ int main(int argc, char **argv)
 		{"crash", crash},
 		{"small-stack", small_stack},
 		{"hang", hang},
+		{"alone", alone},
+		{"adopt", adopt},
+		{"confine", confine},
 		{0},
 	};
 
