@@ -1,7 +1,9 @@
 /* Programs with hardware events, for guest.sh to record. */
 #include <linux/perf_event.h>
+#include <stdbool.h>
 #include <sys/syscall.h>
 
+#include "ezpm_region.h"
 #include "record/subject.h"
 #include "workloads/spin.h"
 
@@ -14,27 +16,80 @@ NOINLINE static void empty_interval(void)
 	__asm__ volatile("");
 }
 
-/* EVENT...: prints the instructions that an interval costs, and then its lowest first count. */
-static void cost(char **events)
+/* A counter of the thread's instructions that owes nothing to libezpm. */
+static int open_meter(bool of_kernel)
 {
 	struct perf_event_attr attr = {.type = PERF_TYPE_HARDWARE,
 				       .size = sizeof(attr),
 				       .config = PERF_COUNT_HW_INSTRUCTIONS,
-				       .exclude_kernel = 1};
+				       .exclude_user = of_kernel,
+				       .exclude_kernel = !of_kernel};
 	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
-	unsigned long before, after, lowest = EZPM_NO_COUNT;
 
 	CHECK(fd >= 0);
+	return fd;
+}
+
+static unsigned long read_meter(int fd)
+{
+	unsigned long count;
+
+	CHECK_EQUAL(read(fd, &count, sizeof(count)), sizeof(count));
+	return count;
+}
+
+/* EVENT...: prints the instructions that an interval costs, and then its lowest first count. */
+static void cost(char **events)
+{
+	int fd = open_meter(false);
+	unsigned long lowest = EZPM_NO_COUNT;
+
 	require_pmu();
 	CHECK_OK(set_named_events((const char *const *)events));
 	empty_interval();
-	CHECK_EQUAL(read(fd, &before, sizeof(before)), sizeof(before));
+	unsigned long before = read_meter(fd);
 	for (int round = 0; round < ROUNDS; round++) {
 		empty_interval();
 		lowest = counts[0] < lowest ? counts[0] : lowest;
 	}
-	CHECK_EQUAL(read(fd, &after, sizeof(after)), sizeof(after));
-	printf("%lu %lu\n", (after - before) / ROUNDS, lowest);
+	printf("%lu %lu\n", (read_meter(fd) - before) / ROUNDS, lowest);
+}
+
+/* [kernel]: prints the instructions of a begin and an end, from the best of some tries. */
+static void region_cost(char **arguments)
+{
+	int fd = open_meter(arguments[0]);
+	unsigned long least = EZPM_NO_COUNT;
+
+	for (int attempt = 0; attempt < 20; attempt++) {
+		unsigned long before = read_meter(fd);
+		for (int round = 0; round < ROUNDS; round++) {
+			ezpm_region_begin("kernel");
+			ezpm_region_end("kernel");
+		}
+		unsigned long spent = (read_meter(fd) - before) / ROUNDS;
+		least = spent < least ? spent : least;
+	}
+	printf("%lu\n", least);
+}
+
+/* Prints the instructions of a loop that would notice a second thread, as malloc would lock. */
+static void allocate(char **unused)
+{
+	static void *volatile blocks[1000];
+
+	(void)unused;
+	require_pmu();
+	CHECK_OK(SET_EVENTS("instructions"));
+	CHECK_OK(ezpm_begin());
+	for (int round = 0; round < 30; round++) {
+		for (int i = 0; i < 1000; i++)
+			blocks[i] = malloc(200);
+		for (int i = 0; i < 1000; i++)
+			free(blocks[i]);
+	}
+	CHECK_OK(ezpm_end(counts));
+	printf("%lu\n", counts[0]);
 }
 
 NOINLINE static void spin_interval(unsigned long turns)
@@ -65,7 +120,11 @@ static void spin(char **arguments)
 
 int main(int argc, char **argv)
 {
-	static const struct scenario scenarios[] = {{"cost", cost}, {"spin", spin}, {0}};
+	static const struct scenario scenarios[] = {{"cost", cost},
+						    {"spin", spin},
+						    {"region-cost", region_cost},
+						    {"allocate", allocate},
+						    {0}};
 
 	(void)argc;
 	return run_scenario(scenarios, argv);

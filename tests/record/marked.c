@@ -305,10 +305,17 @@ static void repeat(char **unused)
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
-		{"tree", tree},		{"tags", tags},		{"misuse", misuse},
-		{"too-deep", too_deep}, {"too-many", too_many}, {"beside", beside},
-		{"forks", forks},	{"threads", threads},	{"unmarked", unmarked},
-		{"repeat", repeat},	{0},
+		{"tree", tree},
+		{"tags", tags},
+		{"misuse", misuse},
+		{"too-deep", too_deep},
+		{"too-many", too_many},
+		{"beside", beside},
+		{"forks", forks},
+		{"threads", threads},
+		{"unmarked", unmarked},
+		{"repeat", repeat},
+		{0},
 	};
 
 	(void)argc;

@@ -217,7 +217,8 @@ static void adopt(char **command)
 	FAIL("cannot run %s", command[0]);
 }
 
-/* [nobody | namespaces FOLDER]: gives up what it can. Then it and a child count an interval each. */
+/* [nobody | namespaces FOLDER]: gives up what it can. Then it and a child count an interval each.
+ */
 static void confine(char **arguments)
 {
 	if (arguments[0] && strcmp(arguments[0], "nobody") == 0) {

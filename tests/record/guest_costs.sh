@@ -1,0 +1,24 @@
+#!/bin/bash
+# What recording costs in instructions, and that it leaves the program's counts alone.
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
+hardware=${builddir:?}/tests/record/hardware
+
+alone=$("$hardware" allocate)
+between "an allocating loop of $alone, recorded" "$(ezpm record "$hardware" allocate)" \
+	$((alone - alone / 1000)) $((alone + alone / 1000))
+
+read -r plain_cost plain_count < <("$hardware" cost instructions cycles)
+read -r cost count < <(ezpm record "$hardware" cost instructions cycles)
+between "added to an interval" $((cost - plain_cost)) 1 150
+between "of those, in the program's count" $((count - plain_count)) 0 6
+
+between "a region, not recorded" "$("$hardware" region-cost)" 1 25
+between "with two hardware events" "$(ezpm record -o two -e instructions,cycles "$hardware" region-cost)" 100 350
+between "what an empty region reads" "$(jq '.threads[0].region_tallies[0].exact[0][2]' two/*)" 1 200
+if ((EUID == 0)); then
+	between "in the kernel" "$(ezpm record -e instructions,cycles "$hardware" region-cost kernel)" 0 10
+fi
+
+between "with the default events" "$(ezpm record -o default "$hardware" region-cost)" 100 1500
+equal "$(jq -c '[.events[].name, .dropped[]]' default/*)" '["wall-clock","task-clock","instructions","cycles"]'
