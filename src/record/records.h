@@ -177,6 +177,8 @@ struct rec_node {
 	struct rec_node *next_shared;
 	const char *name;
 	size_t length;
+	const char *literal; /* the name as the program passes it, if that text cannot change */
+	size_t literal_length;
 	uint64_t path_hash;
 	enum rec_kind kind;
 	unsigned depth;
@@ -199,7 +201,8 @@ struct rec_column {
 	const struct ez_event *description;
 	uint64_t minimum, maximum;
 	struct rec_sums {
-		unsigned __int128 total, self;
+		uint64_t total, self;
+		uint64_t total_carries, self_carries; /* their upper 64 bits */
 	} sums[2];
 };
 

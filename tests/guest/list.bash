@@ -76,7 +76,7 @@ guest_test tests/report/guest.sh zen4
 guest_test tests/record/guest.sh arm64 +tests/record/hardware
 guest_test tests/record/guest_costs.sh icelake:steady skylake:5.10:nobody zen4:6.1 +tests/record/hardware
 open_mpi=(+{mpirun,/etc/openmpi,/usr/share/openmpi,/usr/lib/x86_64-linux-gnu/openmpi/lib/openmpi3})
-guest_test tests/record/guest_heat.sh icelake:steady zen4:nobody +tests/record/heat "${open_mpi[@]}"
+guest_test tests/record/guest_heat.sh icelake:steady zen4 +tests/record/heat "${open_mpi[@]}"
 
 # Reports
 

@@ -2,6 +2,7 @@
 # examples/heat.f90 at -O3, under Open MPI and OpenMP: each FLOP is in its place in the tree.
 # shellcheck source=../support/lib.sh
 . "${srcdir:?}/tests/support/lib.sh"
+hostname guest # Open MPI refuses the kernel's "(none)"
 use_local_mpi
 export OMP_NUM_THREADS=3
 

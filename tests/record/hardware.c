@@ -55,17 +55,18 @@ static void cost(char **events)
 	printf("%lu %lu\n", (read_meter(fd) - before) / ROUNDS, lowest);
 }
 
-/* [kernel]: prints the instructions of a begin and an end, from the best of some tries. */
+/* [kernel | built]: prints the instructions of a begin and an end, from the best of some tries. */
 static void region_cost(char **arguments)
 {
-	int fd = open_meter(arguments[0]);
+	const char *name = arguments[0] ? arguments[0] : "literal";
+	int fd = open_meter(strcmp(name, "kernel") == 0);
 	unsigned long least = EZPM_NO_COUNT;
 
 	for (int attempt = 0; attempt < 20; attempt++) {
 		unsigned long before = read_meter(fd);
 		for (int round = 0; round < ROUNDS; round++) {
-			ezpm_region_begin("kernel");
-			ezpm_region_end("kernel");
+			ezpm_region_begin(name);
+			ezpm_region_end(name);
 		}
 		unsigned long spent = (read_meter(fd) - before) / ROUNDS;
 		least = spent < least ? spent : least;

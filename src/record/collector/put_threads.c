@@ -5,6 +5,8 @@
 
 #define MAX_OPENMP_NUMBER 65535
 
+typedef unsigned __int128 wide;
+
 /* A thread's records, in the order of their making. */
 struct thread {
 	int64_t number;
@@ -87,6 +89,7 @@ static void put_columns(FILE *out, const struct rec_tally *tally, enum rec_quali
 
 	for (unsigned i = 0; i < tally->column_count; i++) {
 		const struct rec_column *column = &tally->columns[i];
+		const struct rec_sums *sums = rec_valid_sums(tally, i);
 		if (column->quality != quality)
 			continue;
 		if (!any)
@@ -95,11 +98,11 @@ static void put_columns(FILE *out, const struct rec_tally *tally, enum rec_quali
 		if (quality == REC_FAILED) {
 			rec_put_number(out, ",", column->cause);
 		} else {
-			rec_put_count(out, ",", rec_valid_sums(tally, i)->total);
+			rec_put_count(out, ",", (wide)sums->total_carries << 64 | sums->total);
 			rec_put_count(out, ",", column->minimum);
 			rec_put_count(out, ",", column->maximum);
 			if (has_self)
-				rec_put_count(out, ",", rec_valid_sums(tally, i)->self);
+				rec_put_count(out, ",", (wide)sums->self_carries << 64 | sums->self);
 		}
 		putc(']', out);
 		any = true;

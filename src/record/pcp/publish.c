@@ -241,7 +241,7 @@ static void sum_tally(const struct rec_tally *tally)
 		uint64_t *totals = event->node_wide ? state->thread_totals : state->totals;
 		if (metric < state->metric_count) /* PCP's counters wrap at 64 bits */
 			add(&totals[value_index(metric, region)],
-			    (uint64_t)rec_valid_sums(tally, i)->total);
+			    rec_valid_sums(tally, i)->total);
 		else
 			whole = false;
 	}

@@ -14,7 +14,7 @@
 struct rec_chosen rec_chosen[EZPM_MAX_EVENTS];
 unsigned rec_chosen_count;
 
-void rec_read_chosen(void)
+bool rec_read_chosen(void)
 {
 	char *rest = rec_settings.text[REC_EVENTS] ? strdup(rec_settings.text[REC_EVENTS]) : NULL;
 
@@ -23,6 +23,7 @@ void rec_read_chosen(void)
 		chosen->name = strsep(&line, "\t");
 		chosen->refusal = line;
 	}
+	return rec_chosen_count > 0;
 }
 
 /* Threads may race here. The first to finish wins, and the others throw their work away. */

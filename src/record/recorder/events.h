@@ -14,13 +14,13 @@ struct rec_chosen {
 };
 
 extern struct rec_chosen rec_chosen[EZPM_MAX_EVENTS];
-extern unsigned rec_chosen_count;
+extern __attribute__((visibility("hidden"))) unsigned rec_chosen_count; /* at least 1 */
 
 /* Sets of them are masks, by their places in the list. */
 #define REC_BIT(place) (UINT64_C(1) << (place))
 #define REC_ALL_CHOSEN UINT64_MAX
 
-void rec_read_chosen(void);
+bool rec_read_chosen(void);
 
 /* The caller holds no lock, since a plug-in may have to be loaded. */
 void rec_resolve_chosen(void);

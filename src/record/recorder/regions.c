@@ -10,22 +10,25 @@
 #include "record/recorder/nodes.h"
 #include "record/recorder/openmp.h"
 #include "record/recorder/others.h"
+#include "record/recorder/sites.h"
 #include "record/recorder/tally.h"
 #include "record/recorder/threads.h"
 #include "regions/recorder_table.h"
 
 #define INLINE static inline __attribute__((always_inline))
-#define SLOW static __attribute__((noinline))
+#define APART static __attribute__((noinline))
 
 struct name {
 	const char *text;
 	size_t length; /* REC_MAX_NAME + 1 for any that is too long */
+	size_t given_length;
 };
 
 static struct name measure(const char *text, size_t length)
 {
-	return (struct name){
-		text, text ? strnlen(text, length <= REC_MAX_NAME ? length : REC_MAX_NAME + 1) : 0};
+	const size_t most = length <= REC_MAX_NAME ? length : REC_MAX_NAME + 1;
+
+	return (struct name){text, text ? strnlen(text, most) : 0, length};
 }
 
 static bool is_valid(struct name name)
@@ -33,11 +36,16 @@ static bool is_valid(struct name name)
 	return name.length >= 1 && name.length <= REC_MAX_NAME;
 }
 
-INLINE bool is_called(const struct rec_node *node, const char *text, size_t length)
+static bool is_called(const struct rec_node *node, const char *text, size_t length)
 {
 	if (length == EZ_NAME_TERMINATED)
 		return strcmp(node->name, text) == 0;
 	return node->length == length && memcmp(node->name, text, length) == 0;
+}
+
+INLINE bool has_literal(const struct rec_node *node, const char *text, size_t length)
+{
+	return node->literal == text && node->literal_length == length;
 }
 
 static int refuse(struct rec_state *self, enum rec_misuse misuse, struct name name,
@@ -102,6 +110,13 @@ INLINE struct rec_node **recent_node(struct rec_state *self, const struct rec_no
 	return &self->recent[((uintptr_t)text ^ (uintptr_t)parent / REC_ALIGNMENT) % REC_RECENT];
 }
 
+static void remember(struct rec_state *self, struct rec_node *node, struct name name)
+{
+	*recent_node(self, node->parent, name.text) = node;
+	node->literal = rec_is_literal(name.text) ? name.text : node->name;
+	node->literal_length = name.given_length;
+}
+
 static int begin_nested(struct rec_state *self, struct name name)
 {
 	struct rec_node *parent = parent_for_next(self), *node = NULL;
@@ -115,7 +130,7 @@ static int begin_nested(struct rec_state *self, struct name name)
 		self->refused_twins += is_called(self->innermost, name.text, name.length);
 		return refuse_at_limit(self, name, parent);
 	}
-	*recent_node(self, parent, name.text) = node;
+	remember(self, node, name);
 	node->outer = self->innermost;
 	self->innermost = node;
 	start(self, node);
@@ -131,16 +146,16 @@ static int end_inherited(enum rec_kind kind)
 static int end_nested(struct rec_state *self, struct name name)
 {
 	struct rec_node *node = self->innermost;
-	const bool matches = is_called(node, name.text, name.length);
+	const bool innermost = is_called(node, name.text, name.length);
 
-	if (matches && !self->refused_twins) {
+	if (innermost && !self->refused_twins) {
 		self->refused = 0;
 		self->innermost = node->outer;
 		return stop(self, node);
 	}
-	if (matches || self->refused > self->refused_twins) {
+	if (innermost || self->refused > self->refused_twins) {
 		self->refused--;
-		self->refused_twins -= matches;
+		self->refused_twins -= innermost;
 		return EZPM_ERR_NOT_COUNTING;
 	}
 	if (!node->parent && rec_inherited[REC_NESTED])
@@ -175,7 +190,7 @@ static int begin_tag(struct rec_state *self, struct name name)
 		return refuse(self, REC_ALREADY_OPEN, name, node);
 	if (!(node = rec_child_node(self, root, name.text, name.length, counts_all_threads(self))))
 		return refuse_at_limit(self, name, root);
-	*recent_node(self, root, name.text) = node;
+	remember(self, node, name);
 	self->open_tags++;
 	start(self, node);
 	return 0;
@@ -214,8 +229,8 @@ enum counters {
 };
 
 /* The way that every call can take. */
-SLOW int call(int (*act)(struct rec_state *, struct name), enum counters counters, const char *text,
-	      size_t length)
+APART int call(int (*act)(struct rec_state *, struct name), enum counters counters,
+	       const char *text, size_t length)
 {
 	struct rec_visit visit;
 	struct rec_state *self = rec_enter(&visit, REC_LOCK_ALL_IF_MAIN);
@@ -244,8 +259,8 @@ INLINE int start_quickly(struct rec_state *self, struct rec_node *node)
 	atomic_store_explicit(&node->open, true, memory_order_relaxed);
 	rec_counters_lap(counters, REC_AT_BEGIN);
 	node->begin_era = counters->era;
-	const size_t count = rec_chosen_count;
-	for (size_t event = 0; event < count; event++) {
+	size_t event = rec_chosen_count;
+	while (event-- > 0) {
 		counters->now[event] += counters->lap[event];
 		node->events[event].start = counters->now[event];
 		node->events[event].inner = 0;
@@ -253,21 +268,23 @@ INLINE int start_quickly(struct rec_state *self, struct rec_node *node)
 	return 0;
 }
 
-INLINE void add_interval(struct rec_counters *counters, const struct rec_node *node, unsigned valid)
+INLINE void add_interval(struct rec_counters *counters, struct rec_node *node, unsigned valid)
 {
 	struct rec_column *column = node->usual->columns;
-	struct rec_progress *outer = node->parent->events;
+	struct rec_node *parent = node->parent;
 	const size_t count = rec_chosen_count;
+	size_t event = 0;
 
-	for (size_t event = 0; event < count; event++) {
+	do {
 		counters->now[event] += counters->lap[event];
 		const uint64_t total = counters->now[event] - node->events[event].start;
-		outer[event].inner += total;
-		rec_add_count(&column[event], valid, total, total - node->events[event].inner);
-	}
+		parent->events[event].inner += total;
+		rec_add_count(column++, valid, total, total - node->events[event].inner);
+	} while (++event < count);
 }
 
-INLINE int stop_quickly(struct rec_state *self, struct rec_node *node)
+/* Apart from its callers, so that its registers are not saved inside the region. */
+APART int stop_quickly(struct rec_state *self, struct rec_node *node)
 {
 	const uint64_t version = rec_update_start(node->usual);
 
@@ -282,11 +299,16 @@ INLINE int stop_quickly(struct rec_state *self, struct rec_node *node)
 }
 
 INLINE struct rec_node *recall(struct rec_state *self, const struct rec_node *parent,
-			       const char *text, size_t length)
+			       const char *text)
 {
 	struct rec_node *node = *recent_node(self, parent, text);
 
-	return node && node->parent == parent && is_called(node, text, length) ? node : NULL;
+	return node && node->parent == parent ? node : NULL;
+}
+
+INLINE bool matches(const struct rec_node *node, const char *text, size_t length)
+{
+	return has_literal(node, text, length) || (text && is_called(node, text, length));
 }
 
 static int region_begin(const char *text, size_t length)
@@ -294,13 +316,15 @@ static int region_begin(const char *text, size_t length)
 	struct rec_state *self = rec_self;
 	struct rec_node *node;
 
-	if (!self || !self->quick || !text || !(node = recall(self, self->innermost, text, length)))
+	if (!self || !self->quick || !(node = recall(self, self->innermost, text)) ||
+	    !matches(node, text, length))
 		return call(begin_nested, NO_READ_FIRST, text, length);
 	self->innermost = node;
 	return start_quickly(self, node);
 }
 
-SLOW int end_after_lap(int (*act)(struct rec_state *, struct name), const char *text, size_t length)
+APART int end_after_lap(int (*act)(struct rec_state *, struct name), const char *text,
+			size_t length)
 {
 	rec_counters_add_lap(&rec_self->counters);
 	return call(act, NO_READ_FIRST, text, length);
@@ -310,13 +334,13 @@ static int region_end(const char *text, size_t length)
 {
 	struct rec_state *self = rec_self;
 
-	if (!self || !self->quick || !text)
+	if (!self || !self->quick)
 		return call(end_nested, READ_FIRST, text, length);
 	rec_counters_lap(&self->counters, REC_AT_END);
 	struct rec_node *node = self->innermost;
-	if (node->usual_era != self->counters.era || !is_called(node, text, length))
+	if (node->usual_era != self->counters.era || !matches(node, text, length))
 		return end_after_lap(end_nested, text, length);
-	self->innermost = node->outer;
+	self->innermost = node->parent;
 	return stop_quickly(self, node);
 }
 
@@ -325,8 +349,8 @@ static int tag_begin(const char *text, size_t length)
 	struct rec_state *self = rec_self;
 	struct rec_node *node;
 
-	if (!self || !self->quick || !text ||
-	    !(node = recall(self, self->roots[REC_TAG], text, length)) || node->open)
+	if (!self || !self->quick || !(node = recall(self, self->roots[REC_TAG], text)) ||
+	    node->open || !matches(node, text, length))
 		return call(begin_tag, NO_READ_FIRST, text, length);
 	self->open_tags++;
 	return start_quickly(self, node);
@@ -336,11 +360,12 @@ static int tag_end(const char *text, size_t length)
 {
 	struct rec_state *self = rec_self;
 
-	if (!self || !self->quick || !text)
+	if (!self || !self->quick)
 		return call(end_tag, READ_FIRST, text, length);
 	rec_counters_lap(&self->counters, REC_AT_END);
-	struct rec_node *node = recall(self, self->roots[REC_TAG], text, length);
-	if (!node || !node->open || node->usual_era != self->counters.era)
+	struct rec_node *node = recall(self, self->roots[REC_TAG], text);
+	if (!node || !node->open || node->usual_era != self->counters.era ||
+	    !matches(node, text, length))
 		return end_after_lap(end_tag, text, length);
 	self->open_tags--;
 	return stop_quickly(self, node);

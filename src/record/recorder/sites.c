@@ -16,10 +16,15 @@
 
 atomic_uint rec_unloads;
 
+static struct range {
+	uintptr_t start, size;
+} constants;
+
 /* What the dynamic linker knows of the object at an address. */
 struct object {
 	uintptr_t address, bias;
 	const char *name;
+	struct range constants; /* the last segment that is not writable */
 	const unsigned char *build_id;
 	size_t build_id_size;
 };
@@ -62,9 +67,13 @@ static int examine(struct dl_phdr_info *loaded, size_t size, void *context)
 		return 0;
 	object->bias = loaded->dlpi_addr;
 	object->name = loaded->dlpi_name;
-	for (const Elf64_Phdr *segment = loaded->dlpi_phdr; segment < end; segment++)
+	for (const Elf64_Phdr *segment = loaded->dlpi_phdr; segment < end; segment++) {
 		if (segment->p_type == PT_NOTE)
 			read_build_id(object, segment);
+		if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W))
+			object->constants =
+				(struct range){object->bias + segment->p_vaddr, segment->p_memsz};
+	}
 	return 1;
 }
 
@@ -123,7 +132,13 @@ void rec_describe_program(struct rec_identity *identity)
 	snprintf(identity->program, sizeof(identity->program), "%s",
 		 path ? path : program_invocation_name);
 	identity->binary = describe(&object, identity->program);
+	constants = object.constants;
 	free(path);
+}
+
+bool rec_is_literal(const char *text)
+{
+	return (uintptr_t)text - constants.start < constants.size;
 }
 
 const char *rec_library_at(const void *address)

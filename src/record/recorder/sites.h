@@ -10,6 +10,9 @@ extern atomic_uint rec_unloads;
 /* Fills in the executable's path and what tells its builds apart. */
 void rec_describe_program(struct rec_identity *identity);
 
+/* Whether the text is a constant of the executable. A library's may be unloaded. */
+bool rec_is_literal(const char *text);
+
 /* The dynamic linker's name for the library at an address; empty for anything else. */
 const char *rec_library_at(const void *address);
 

@@ -105,8 +105,16 @@ void rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal
 		return;
 	}
 	const uint64_t version = rec_update_start(tally);
-	for (unsigned i = 0; i < size; i++)
-		rec_add_count(&tally->columns[i], version & 1, counts[i].total, counts[i].self);
+	for (unsigned i = 0; i < size; i++) {
+		struct rec_column *column = &tally->columns[i];
+		const struct rec_sums *old = &column->sums[version & 1];
+		struct rec_sums *new = &column->sums[!(version & 1)];
+		rec_add_count(column, version & 1, counts[i].total, counts[i].self);
+		new->total_carries = old->total_carries + (new->total < old->total);
+		new->self_carries = old->self_carries + (new->self < old->self);
+		if (counts[i].event && counts[i].event->family == EZ_FAMILY_PLUGIN)
+			usual_era = 0;
+	}
 	rec_update_end(tally, version);
 	if (usual_era) {
 		node->usual = tally;

@@ -192,8 +192,8 @@ static void set_up(void)
 	struct rec_visit visit;
 
 	step_in(&visit);
-	if (rec_read_settings() && pthread_key_create(&exit_key, thread_exits) == 0) {
-		rec_read_chosen();
+	if (rec_read_settings() && rec_read_chosen() &&
+	    pthread_key_create(&exit_key, thread_exits) == 0) {
 		rec_identify(&identity);
 		rec_describe_program(&identity);
 		if (rec_log_set_up(&identity))
