@@ -261,6 +261,26 @@ static void threads(char **unused)
 	END("same");
 }
 
+/* The same with the six calls. The second interval is never ended. */
+static void serial_interval(char **unused)
+{
+	pthread_t thread;
+
+	(void)unused;
+	CHECK_OK(pthread_create(&thread, NULL, work_when_asked, NULL));
+	ask();
+	CHECK_OK(ezpm_initialize());
+	CHECK_OK(SET_EVENTS("page-faults"));
+	CHECK_OK(ezpm_begin());
+	work(1);
+	ask();
+	run_thread(NULL);
+	CHECK_OK(ezpm_end(counts));
+	CHECK_OK(ezpm_begin());
+	ask();
+	CHECK_OK(ezpm_finalize());
+}
+
 static int work_in_c11(void *unused)
 {
 	(void)unused;
@@ -315,6 +335,7 @@ int main(int argc, char **argv)
 		{"threads", threads},
 		{"unmarked", unmarked},
 		{"repeat", repeat},
+		{"serial-interval", serial_interval},
 		{0},
 	};
 

@@ -18,7 +18,7 @@ equal "$(sums)" "0:again=3,1 0:again>again=2,1 0:again>again>again=1,1 0:solve=6
 equal "$(query_regions '(regions | select(.path == "solve>sweep") | [.intervals, .min, .max]), [marks]' | xargs)" \
 	'[3,10,30] []'
 
-echo "Without -e, regions count time, and the PMU's basics if there is one. Intervals gain nothing."
+echo "Without -e, regions count time, and the PMU's basics if there is one."
 record 0 "$marked" tree
 wanted='"wall-clock","task-clock"'
 ! "$ezpm" check instructions cycles >/dev/null 2>&1 || wanted+=',"instructions","cycles"'
@@ -69,6 +69,8 @@ record 0 -e $stores --all-threads "$marked" threads
 all="0:outer=11,1 1:outer=200,100 2:outer=1000,0 0:outer>inner=10,10 1:outer>inner=100,100 \
 2:outer>inner=1000,1000 0:same=0,0 1:same=0,0 3:same=5000,5000"
 equal "$(sums)" "$all"
+record 0 -e $stores --all-threads "$marked" serial-interval
+equal "$(query '[rows | select(.event == "'$stores'") | [.thread, .total]]')" '[[0,1],[1,100],[2,1000]]'
 
 echo "--whole-run has every thread, even one that outlives main, and every process."
 record 0 -e $stores --all-threads --whole-run "$marked" threads

@@ -28,6 +28,10 @@ echo "It closes all descriptors, lowers its limits and forks before its first ca
 record 0 "$process" confine
 equal "$(intervals) $(cat err)" "2 "
 
+echo "A limit that leaves no room for totals does not stop it."
+(ulimit -f 1 && expect 42 "$ezpm" record -o small "$counting" faults)
+says err "nothing is recorded"
+
 echo "A raw exit or a kill loses nothing, even if the report comes at once."
 for how in exit_group killed; do
 	rm -rf run

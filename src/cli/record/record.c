@@ -68,7 +68,7 @@ static int pass_launch(const struct rec_request *request)
 	pass_and_free(REC_LAUNCH_UID, ez_format("%u", geteuid()));
 	pass_and_free(REC_DESCRIPTION, rec_describe_launch(request));
 	pass(REC_CALLER_DEPTH, request->caller_depth);
-	pass(REC_ONLY_REGIONS, request->default_events ? "1" : NULL);
+	pass(REC_ONLY_REGIONS, request->default_events && !request->all_threads ? "1" : NULL);
 	pass(REC_ALL_THREADS, request->all_threads ? "1" : NULL);
 	pass(REC_WHOLE_RUN, request->whole_run ? "1" : NULL);
 	return 0;
@@ -271,9 +271,13 @@ static int start_collector(const char *program)
 		.binary = {.size = REC_UNKNOWN, .modified = REC_UNKNOWN}, .placeholder = true};
 	int error = rec_read_settings() ? rec_arena_create() : ENOMEM;
 
-	if (error == EFBIG)
-		return ez_error("the limit on a file's size leaves no room for the totals; raise "
-				"it to 200 kB or more with ulimit -f");
+	if (error == EFBIG) {
+		ez_error("the program runs, but nothing is recorded: the limit on a file's size "
+			 "leaves "
+			 "no room for the totals. Raise it to 200 kB or more with ulimit -f");
+		pass(REC_FOLDER, NULL);
+		return 0;
+	}
 	if (error)
 		return ez_error("cannot start the process that writes the files: %s",
 				strerror(error));

@@ -102,7 +102,8 @@ static void put_columns(FILE *out, const struct rec_tally *tally, enum rec_quali
 			rec_put_count(out, ",", column->minimum);
 			rec_put_count(out, ",", column->maximum);
 			if (has_self)
-				rec_put_count(out, ",", (wide)sums->self_carries << 64 | sums->self);
+				rec_put_count(out, ",",
+					      (wide)sums->self_carries << 64 | sums->self);
 		}
 		putc(']', out);
 		any = true;

@@ -240,8 +240,7 @@ static void sum_tally(const struct rec_tally *tally)
 		const unsigned metric = find_metric(column->event);
 		uint64_t *totals = event->node_wide ? state->thread_totals : state->totals;
 		if (metric < state->metric_count) /* PCP's counters wrap at 64 bits */
-			add(&totals[value_index(metric, region)],
-			    rec_valid_sums(tally, i)->total);
+			add(&totals[value_index(metric, region)], rec_valid_sums(tally, i)->total);
 		else
 			whole = false;
 	}

@@ -8,6 +8,8 @@
 
 #include "record/recorder/catalog.h"
 #include "record/recorder/log.h"
+#include "record/recorder/nodes.h"
+#include "record/recorder/others.h"
 #include "record/recorder/sites.h"
 #include "record/recorder/tally.h"
 #include "record/recorder/threads.h"
@@ -31,9 +33,9 @@ static unsigned extra_count(void)
 	return rec_settings.text[REC_ONLY_REGIONS] ? 0 : rec_chosen_count;
 }
 
-static struct rec_node *known_node(const struct rec_interval *interval)
+static struct rec_node *known_node(const struct rec_interval *interval, uintptr_t callers)
 {
-	const uint64_t key = rec_mix(interval->callers);
+	const uint64_t key = rec_mix(callers);
 	size_t at = key;
 
 	if (interval->unloads != atomic_load_explicit(&rec_unloads, memory_order_relaxed))
@@ -41,26 +43,12 @@ static struct rec_node *known_node(const struct rec_interval *interval)
 	return rec_table_next(&interval->by_callers, key, &at);
 }
 
-static struct rec_node *node_of_site(struct rec_state *self, int32_t site)
-{
-	const uint64_t key = rec_mix((uint64_t)site);
-	size_t at = key;
-	struct rec_node *node = rec_table_next(&self->interval.by_site, key, &at);
-
-	if (node)
-		return node;
-	node = rec_new_node(&(struct rec_node){.thread = self->record->entry.index,
-					       .site = site,
-					       .region = REC_NONE},
-			    0);
-	return node && rec_table_add(&self->interval.by_site, key, node) ? node : NULL;
-}
-
 /* The node of the open interval, or null if memory has run out. */
-static struct rec_node *find_node(struct rec_state *self)
+static struct rec_node *find_node(struct rec_state *self, bool all_threads)
 {
 	struct rec_interval *interval = &self->interval;
-	struct rec_node *node = known_node(interval);
+	const uintptr_t callers = all_threads ? ~interval->callers : interval->callers;
+	struct rec_node *node = known_node(interval, callers);
 	const unsigned unloads = rec_unloads;
 
 	if (node)
@@ -73,8 +61,8 @@ static struct rec_node *find_node(struct rec_state *self)
 		interval->frame_count = 1;
 	}
 	int32_t site = rec_site_at(interval->frames, interval->frame_count);
-	if (site != REC_NONE && (node = node_of_site(self, site)))
-		rec_table_add(&interval->by_callers, rec_mix(interval->callers), node);
+	if (site != REC_NONE && (node = rec_site_node(self, site, all_threads)))
+		rec_table_add(&interval->by_callers, rec_mix(callers), node);
 	return node;
 }
 
@@ -93,6 +81,15 @@ static struct rec_count own_count(const struct ez_event *event, unsigned long to
 
 	return (struct rec_count){
 		.event = event, .total = total, .quality = scaled ? REC_ESTIMATED : REC_EXACT};
+}
+
+static void forget(struct rec_interval *interval, enum rec_ending in_others)
+{
+	if (interval->serial)
+		rec_end_in_others(interval->serial, in_others);
+	interval->serial = NULL;
+	interval->callers = 0;
+	interval->nested = interval->without_set = false;
 }
 
 /* Ends the open interval. own is null if the program got no counts; refusal may be null. */
@@ -120,13 +117,12 @@ static void tally(struct rec_state *self, const unsigned long *own,
 		if (counts[i].quality != REC_ABSENT)
 			counts[i] = (struct rec_count){counts[i].event, .quality = REC_FAILED};
 
-	struct rec_node *node = find_node(self);
+	struct rec_node *node = interval->serial ? interval->serial : find_node(self, false);
+	forget(interval, refusal ? REC_ABANDONED : REC_TALLIED);
 	if (node)
 		rec_tally_interval(node, refusal, counts, size, refusal ? 0 : interval->set_number);
 	else
 		rec_log_count_unrecorded();
-	interval->callers = 0;
-	interval->nested = interval->without_set = false;
 	allow_plain(self);
 }
 
@@ -172,7 +168,7 @@ static int initialize(void)
 {
 	int result = ez_initialize();
 	struct rec_visit visit;
-	struct rec_state *self = rec_enter(&visit, REC_LOCK_OWN);
+	struct rec_state *self = rec_enter(&visit);
 
 	if (self)
 		rec_leave(self, &visit);
@@ -194,8 +190,7 @@ static void warm_up(void)
 static int set_events(const int *event_id, int num_events)
 {
 	struct rec_visit visit;
-	struct rec_state *self =
-		ez_thread_status().initialized ? rec_enter(&visit, REC_LOCK_OWN) : NULL;
+	struct rec_state *self = ez_thread_status().initialized ? rec_enter(&visit) : NULL;
 
 	if (!self)
 		return ez_set_events(event_id, num_events);
@@ -220,14 +215,14 @@ static int set_events(const int *event_id, int num_events)
 static int finalize(void)
 {
 	struct rec_visit visit;
-	struct rec_state *self = rec_self ? rec_enter(&visit, REC_LOCK_OWN) : NULL;
+	struct rec_state *self = rec_self ? rec_enter(&visit) : NULL;
 
 	if (self) {
 		struct rec_interval *interval = &self->interval;
 		tally_failed_begin(self);
-		interval->callers = interval->refused_count = 0;
-		interval->plain = interval->adopted = interval->nested = interval->without_set =
-			false;
+		forget(interval, REC_ABANDONED);
+		interval->refused_count = 0;
+		interval->plain = interval->adopted = false;
 	}
 	int result = ez_finalize();
 	if (self && self->has_regions)
@@ -300,6 +295,8 @@ static int prepare(struct rec_state *self, void *return_address)
 		return result;
 	}
 	interval->without_set = result != BEGIN_NOW;
+	if (rec_counts_all_threads(self) && (interval->serial = find_node(self, true)))
+		rec_begin_in_others(interval->serial);
 	read_start(self);
 	return result;
 }
@@ -307,7 +304,7 @@ static int prepare(struct rec_state *self, void *return_address)
 SLOW int prepare_slowly(void *return_address)
 {
 	struct rec_visit visit;
-	struct rec_state *self = rec_enter(&visit, REC_LOCK_OWN);
+	struct rec_state *self = rec_enter(&visit);
 
 	if (!self)
 		return BEGIN_NOW;
@@ -339,7 +336,7 @@ SLOW int end_slowly(int result, const unsigned long *count)
 	struct rec_state *self = rec_self;
 
 	/* A null array leaves the interval open. */
-	if (!self || !self->interval.callers || !count || !(self = rec_enter(&visit, REC_LOCK_OWN)))
+	if (!self || !self->interval.callers || !count || !(self = rec_enter(&visit)))
 		return result;
 	if (extra_count())
 		rec_counters_read(&self->counters, REC_AT_END);
@@ -370,7 +367,8 @@ SLOW int tally_end(int result, const unsigned long *count)
 	struct rec_node *node;
 
 	if (result != 0 || !self || !self->interval.plain ||
-	    !(node = known_node(&self->interval)) || node->usual_era != self->interval.set_number)
+	    !(node = known_node(&self->interval, self->interval.callers)) ||
+	    node->usual_era != self->interval.set_number)
 		return end_slowly(result, count);
 	const uint64_t version = rec_update_start(node->usual);
 	/* With a loop for each case, both copies of the sums are at fixed distances. */

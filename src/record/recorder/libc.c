@@ -206,6 +206,15 @@ static int run_c11_thread(void *allocated)
 	return start.c11_routine(start.argument);
 }
 
+extern void __tsan_init(void) __attribute__((weak));
+
+/* ThreadSanitizer in the executable starts its threads through us, and they must reach it first. */
+static bool belongs_to_sanitizer(const void *routine)
+{
+	return __tsan_init && !*rec_library_at(routine) &&
+	       !*rec_library_at((const void *)__tsan_init);
+}
+
 /* Counts the thread to come. Returns what it needs to announce itself, or null if it is not to. */
 static struct start *expect_thread(const void *routine, struct start start)
 {
@@ -217,7 +226,9 @@ static struct start *expect_thread(const void *routine, struct start start)
 	if (start.role != REC_MPI)
 		rec_log_count_thread();
 
-	struct start *allocated = rec_follows_threads() ? malloc(sizeof(*allocated)) : NULL;
+	struct start *allocated = rec_follows_threads() && !belongs_to_sanitizer(routine)
+					  ? malloc(sizeof(*allocated))
+					  : NULL;
 	if (allocated) {
 		/* Runtimes start a team in order. A thread that makes a call tells its true number.
 		 */

@@ -100,8 +100,31 @@ struct rec_node *rec_child_node(struct rec_state *thread, struct rec_node *paren
 	return node && rec_table_add(&thread->nodes, node->path_hash, node) ? node : NULL;
 }
 
+struct rec_node *rec_site_node(struct rec_state *thread, int32_t site, bool all_threads)
+{
+	const uint64_t key = rec_mix((uint64_t)site);
+	struct rec_node *node;
+
+	REC_EACH_MATCH (node, &thread->nodes, key) {
+		if (node->site == site && node->all_threads == all_threads)
+			return node;
+	}
+	/* In another thread it is opened and closed as a tag is. */
+	const struct rec_node model = {.thread = thread->record->entry.index,
+				       .site = site,
+				       .region = REC_NONE,
+				       .all_threads = all_threads,
+				       .parent = thread->roots[REC_TAG],
+				       .path_hash = key,
+				       .kind = REC_TAG};
+	node = rec_new_node(&model, all_threads ? rec_chosen_count : 0);
+	return node && rec_table_add(&thread->nodes, key, node) ? node : NULL;
+}
+
 struct rec_node *rec_counterpart(struct rec_state *thread, const struct rec_node *of_main)
 {
+	if (of_main->site != REC_NONE)
+		return rec_site_node(thread, of_main->site, true);
 	if (!of_main->parent)
 		return thread->roots[of_main->kind];
 	struct rec_node *parent = rec_counterpart(thread, of_main->parent);
@@ -143,7 +166,8 @@ static bool counts_itself(const struct rec_state *thread, const struct rec_node 
 	const struct rec_node *node;
 
 	REC_EACH_MATCH (node, &thread->nodes, counterpart->path_hash) {
-		if (node->region == counterpart->region && !node->all_threads)
+		if (node->region == counterpart->region && node->site == counterpart->site &&
+		    !node->all_threads)
 			return thread->role != REC_OPENMP;
 	}
 	return false;

@@ -18,6 +18,9 @@ struct rec_node *rec_find_node(const struct rec_state *thread, const struct rec_
 struct rec_node *rec_child_node(struct rec_state *thread, struct rec_node *parent, const char *name,
 				size_t length, bool all_threads);
 
+/* The same for a call of ezpm_begin. */
+struct rec_node *rec_site_node(struct rec_state *thread, int32_t site, bool all_threads);
+
 /* The thread's node for one of the main thread's that counts all threads. May be null. */
 struct rec_node *rec_counterpart(struct rec_state *thread, const struct rec_node *of_main);
 

@@ -5,6 +5,7 @@
 
 #include "record/recorder/log.h"
 #include "record/recorder/nodes.h"
+#include "record/recorder/openmp.h"
 #include "record/recorder/tally.h"
 
 #define LIFETIME_NAME "(whole run)"
@@ -54,6 +55,11 @@ static void in_others(void (*act)(struct rec_state *, struct rec_node *),
 	}
 }
 
+bool rec_counts_all_threads(const struct rec_state *self)
+{
+	return rec_settings.all_threads && self->role == REC_MAIN && rec_openmp_level() == 0;
+}
+
 void rec_begin_in_others(struct rec_node *of_main)
 {
 	of_main->next_shared = rec_threads->shared;
@@ -63,11 +69,18 @@ void rec_begin_in_others(struct rec_node *of_main)
 	in_others(begin_node, of_main);
 }
 
-void rec_end_in_others(struct rec_node *of_main)
+static void abandon_node(struct rec_state *thread, struct rec_node *node)
+{
+	(void)thread;
+	if (node)
+		node->open = false;
+}
+
+void rec_end_in_others(struct rec_node *of_main, enum rec_ending ending)
 {
 	struct rec_node **link = &rec_threads->shared;
 
-	in_others(end_node, of_main);
+	in_others(ending == REC_TALLIED ? end_node : abandon_node, of_main);
 	while (*link != of_main)
 		link = &(*link)->next_shared;
 	*link = of_main->next_shared;

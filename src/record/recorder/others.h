@@ -4,11 +4,19 @@
 
 #include "record/recorder/state.h"
 
-/* The caller of each holds the lock of rec_threads. */
+enum rec_ending {
+	REC_TALLIED,
+	REC_ABANDONED
+};
+
+/* True for the main thread under --all-threads, outside any parallel region of OpenMP. */
+bool rec_counts_all_threads(const struct rec_state *self);
+
+/* The caller of each of the rest holds the lock of rec_threads. */
 
 /* The main thread begins or ends one of its regions in all other threads. */
 void rec_begin_in_others(struct rec_node *of_main);
-void rec_end_in_others(struct rec_node *of_main);
+void rec_end_in_others(struct rec_node *of_main, enum rec_ending ending);
 void rec_reset_in_all(struct rec_node *of_main);
 
 /* The calling thread starts or exits, with its own lock held. */

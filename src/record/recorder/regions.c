@@ -8,7 +8,6 @@
 #include "record/recorder/catalog.h"
 #include "record/recorder/log.h"
 #include "record/recorder/nodes.h"
-#include "record/recorder/openmp.h"
 #include "record/recorder/others.h"
 #include "record/recorder/sites.h"
 #include "record/recorder/tally.h"
@@ -71,12 +70,6 @@ static int refuse_at_limit(struct rec_state *self, struct name name, const struc
 	return EZPM_ERR_RESOURCES;
 }
 
-/* A serial region is one that the main thread begins outside any parallel region of OpenMP. */
-static bool counts_all_threads(const struct rec_state *self)
-{
-	return rec_settings.all_threads && self->role == REC_MAIN && rec_openmp_level() == 0;
-}
-
 static void start(struct rec_state *self, struct rec_node *node)
 {
 	if (node->all_threads)
@@ -88,7 +81,7 @@ static void start(struct rec_state *self, struct rec_node *node)
 static int stop(struct rec_state *self, struct rec_node *node)
 {
 	if (node->all_threads)
-		rec_end_in_others(node);
+		rec_end_in_others(node, REC_TALLIED);
 	rec_close_node(self, node);
 	return 0;
 }
@@ -124,7 +117,7 @@ static int begin_nested(struct rec_state *self, struct name name)
 	/* A region inside a refused one has no path. */
 	if (!self->refused && parent->depth < REC_MAX_NESTING)
 		node = rec_child_node(self, parent, name.text, name.length,
-				      counts_all_threads(self));
+				      rec_counts_all_threads(self));
 	if (!node) {
 		self->refused++;
 		self->refused_twins += is_called(self->innermost, name.text, name.length);
@@ -188,7 +181,8 @@ static int begin_tag(struct rec_state *self, struct name name)
 
 	if (node)
 		return refuse(self, REC_ALREADY_OPEN, name, node);
-	if (!(node = rec_child_node(self, root, name.text, name.length, counts_all_threads(self))))
+	if (!(node = rec_child_node(self, root, name.text, name.length,
+				    rec_counts_all_threads(self))))
 		return refuse_at_limit(self, name, root);
 	remember(self, node, name);
 	self->open_tags++;
@@ -233,7 +227,7 @@ APART int call(int (*act)(struct rec_state *, struct name), enum counters counte
 	       const char *text, size_t length)
 {
 	struct rec_visit visit;
-	struct rec_state *self = rec_enter(&visit, REC_LOCK_ALL_IF_MAIN);
+	struct rec_state *self = rec_enter(&visit);
 	int result = EZPM_ERR_RESOURCES;
 
 	if (!self)
@@ -402,7 +396,7 @@ static int tag_read(const char *text, size_t length, int *event_count, double *c
 	double sums[EZPM_MAX_EVENTS] = {0};
 	uint64_t ended = 0;
 	struct rec_visit visit;
-	struct rec_state *self = rec_enter(&visit, REC_LOCK_OWN);
+	struct rec_state *self = rec_enter(&visit);
 
 	if (self && self->has_regions && is_valid(name))
 		ended = add_up(find_tag(self, name, false), sums) +

@@ -16,7 +16,8 @@ struct rec_interval {
 	bool without_set;  /* the program's begin failed, and only the chosen events count */
 	bool adopted;	   /* what follows describes the thread's present set */
 	unsigned unloads;  /* rec_unloads, as of the nodes in by_callers */
-	struct rec_table by_callers, by_site;
+	struct rec_table by_callers;
+	struct rec_node *serial; /* its node, if it counts all threads */
 
 	uint64_t set_number; /* rises with each new set */
 	bool takes_turns;

@@ -25,7 +25,8 @@ void rec_tally_reset(struct rec_node *node);
 
 /*
  * An update is rec_update_start, rec_add_count for each column, and rec_update_end. These leave the
- * carries alone, which suits a usual tally: only a plug-in's sum can pass 64 bits, and none is in it.
+ * carries alone, which suits a usual tally: only a plug-in's sum can pass 64 bits, and none is in
+ * it.
  */
 
 static inline uint64_t rec_update_start(const struct rec_tally *tally)

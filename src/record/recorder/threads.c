@@ -114,7 +114,9 @@ static void vacate(struct rec_state *self)
 	self->quick = self->has_regions = self->attached = self->exit_delayed = false;
 	self->open_tags = self->covering = self->refused = self->refused_twins = 0;
 	self->interval.callers = 0;
+	self->interval.refused_count = 0;
 	self->interval.plain = self->interval.adopted = false;
+	self->interval.nested = self->interval.without_set = false;
 	self->tid = 0;
 	if (self->role == REC_OPENMP && rec_follows_threads())
 		rec_threads->openmp_threads--;
@@ -239,7 +241,12 @@ static struct rec_state *attach(void)
 	return self->attached ? self : NULL;
 }
 
-struct rec_state *rec_enter(struct rec_visit *visit, enum rec_locking locking)
+static bool locks_all(const struct rec_state *self)
+{
+	return rec_settings.all_threads && self->role == REC_MAIN;
+}
+
+struct rec_state *rec_enter(struct rec_visit *visit)
 {
 	if (inside || !rec_recording())
 		return NULL;
@@ -250,9 +257,7 @@ struct rec_state *rec_enter(struct rec_visit *visit, enum rec_locking locking)
 		return NULL;
 	}
 	self->quick = false;
-	visit->locks_all = locking == REC_LOCK_ALL_IF_MAIN && rec_settings.all_threads &&
-			   self->role == REC_MAIN;
-	if (visit->locks_all)
+	if (locks_all(self))
 		pthread_mutex_lock(&rec_threads->lock);
 	if (self->counters.shared_tid)
 		pthread_mutex_lock(&self->lock);
@@ -264,7 +269,7 @@ void rec_leave(struct rec_state *self, const struct rec_visit *visit)
 	self->quick = !self->counters.shared_tid && self->has_regions && !self->refused;
 	if (self->counters.shared_tid)
 		pthread_mutex_unlock(&self->lock);
-	if (visit->locks_all)
+	if (locks_all(self))
 		pthread_mutex_unlock(&rec_threads->lock);
 	step_out(visit);
 }

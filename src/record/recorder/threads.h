@@ -20,19 +20,14 @@ void rec_thread_starts(enum rec_role role, unsigned openmp_number);
 /* What the recorder's slower paths put back as they leave. */
 struct rec_visit {
 	int error, cancel_state;
-	bool locks_all;
-};
-
-enum rec_locking {
-	REC_LOCK_OWN,
-	REC_LOCK_ALL_IF_MAIN /* under --all-threads, the main thread locks rec_threads too */
 };
 
 /*
- * Returns the calling thread's state, locked. Null if nothing is recorded, or if the recorder
- * itself has led to the call, as through a malloc with marks in it.
+ * Returns the calling thread's state, locked. Under --all-threads the main thread locks rec_threads
+ * too. Null if nothing is recorded, or if the recorder itself has led to the call, as through a
+ * malloc with marks in it.
  */
-struct rec_state *rec_enter(struct rec_visit *visit, enum rec_locking locking);
+struct rec_state *rec_enter(struct rec_visit *visit);
 void rec_leave(struct rec_state *self, const struct rec_visit *visit);
 
 /* The process ends or calls exec; or that has failed. Signal handlers and vfork children may call.
