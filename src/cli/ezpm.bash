@@ -32,7 +32,9 @@ _ezpm() {
 		case $command,${words[i]} in
 		*,--cpu) listing=(--cpu "${words[i + 1]-}") ;;
 		*,--cpu=*) listing=("${words[i]}") ;;
-		record,-[oe] | record,--output | record,--events | record,--caller-depth) i=$((i + 1)) ;;
+		record,-[oe] | record,--output | record,--events | record,--caller-depth | \
+			record,--ratio | record,--label)
+			i=$((i + 1)) ;;
 		measure,-[eno] | measure,--events | measure,--runs | measure,--output | measure,--launcher | \
 			measure,--ratio | measure,--label | measure,--caller-depth | measure,--sort | measure,--top)
 			i=$((i + 1)) ;;

@@ -21,7 +21,7 @@ static int help(void)
 	     "  -e, --events LIST      count these, separated by commas; may be repeated\n"
 	     "                         (default: $" EVENTS_VARIABLE ", or else time,\n"
 	     "                         instructions and cycles for named regions)\n"
-	     "      --all-threads      let a serial named region count every thread\n"
+	     "      --all-threads      let a region in serial code count every thread\n"
 	     "      --whole-run        add a region for each thread's whole life\n"
 	     "      --ratio [NAME=]A/B count both events, and have reports show their ratio\n"
 	     "      --label KEY=VALUE  keep this with the recording\n"
