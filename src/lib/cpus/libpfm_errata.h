@@ -5,9 +5,9 @@
 #include <stdint.h>
 
 struct ez_libpfm_erratum {
-	const char *pmus; /* libpfm4's names, with a blank on either side of each */
+	const char *pmus;	   /* libpfm4's names, with a blank on either side of each */
 	const char *event, *umask; /* libpfm4's main spellings */
-	uint64_t config, config1; /* a config of 0: the vendor lists no such event for this CPU */
+	uint64_t config, config1;  /* a config of 0: the vendor lists no such event for this CPU */
 };
 
 /* Takes the event and its unit mask in any case. Null if libpfm4 is right. */
