@@ -89,6 +89,12 @@ void ez_print_legend(const struct ez_printer *printer)
 			ez_paragraph((char[]){mark->sign, '\0'}, 2, "%s", mark->meaning);
 }
 
+bool ez_repeats_thread_rate(const struct ez_printer *printer, const struct ez_measure *measure)
+{
+	return printer->one_thread && measure->ratio &&
+	       measure->ratio->scale == EZ_RATIO_JOB_PER_SECOND;
+}
+
 bool ez_shows_self(const struct ez_summary *summary, const struct ez_region *region)
 {
 	/* In source order, nested regions follow the whole run. */

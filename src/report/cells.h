@@ -10,6 +10,7 @@
 struct ez_printer {
 	const struct ez_report *report;		    /* null with --all-jobs */
 	int name_width, thread_width, median_width; /* so that the regions' tables line up */
+	bool one_thread;			    /* in each run */
 	unsigned flags_shown;
 };
 
@@ -32,6 +33,9 @@ struct ez_word ez_bar(double share, bool padded);
 struct ez_word ez_marks(struct ez_printer *printer, unsigned flags,
 			const struct ez_measure *measure);
 void ez_print_legend(const struct ez_printer *printer);
+
+/* Whether it is the rate of a job that has just one thread. */
+bool ez_repeats_thread_rate(const struct ez_printer *printer, const struct ez_measure *measure);
 
 /* Whether self would tell more than the total does. */
 bool ez_shows_self(const struct ez_summary *summary, const struct ez_region *region);

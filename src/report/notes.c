@@ -190,11 +190,11 @@ static void note_users_ratios(struct ez_summary *summary)
 		const struct ez_measure *measure = summary->measures.all[i];
 		if (measure->ratio && ez_ratio_is_users(measure->ratio) &&
 		    ez_regions_with(summary, measure) == 0)
-			ez_names_format(
-				&summary->notes,
-				"The ratio %s is missing, as no interval counted both %s and "
-				"%s.",
-				measure->name, measure->ratio->dividend, measure->ratio->divisor);
+			ez_names_format(&summary->notes,
+					"The ratio %s has no value: either no interval counted "
+					"both %s and %s, or the latter is 0.",
+					measure->name, measure->ratio->dividend,
+					measure->ratio->divisor);
 	}
 }
 

@@ -85,7 +85,7 @@ static int room_for_figures(const struct ez_ranking *ranking)
 			: INT32_MAX;
 }
 
-static void choose_columns(struct overview *overview)
+static void choose_columns(const struct ez_printer *printer, struct overview *overview)
 {
 	const struct ez_ranking *ranking = overview->ranking;
 	const struct ez_summary *summary = ranking->summary;
@@ -96,7 +96,8 @@ static void choose_columns(struct overview *overview)
 		with_self |= ez_shows_self(summary, ranking->regions[i]->region);
 	if (with_self)
 		add_column(overview, (struct column){SELF, ranking->cost, "SELF"}, false);
-	add_column(overview, (struct column){SPREAD, ranking->cost, "SPREAD"}, false);
+	if (summary->repetitions > 1)
+		add_column(overview, (struct column){SPREAD, ranking->cost, "SPREAD"}, false);
 	add_column(overview, (struct column){IMBALANCE, ranking->cost, "IMBALANCE"}, false);
 
 	for (int optional = 0; optional <= 1; optional++) {
@@ -105,7 +106,10 @@ static void choose_columns(struct overview *overview)
 			const struct ez_ratio *ratio = measure->ratio;
 			const bool asked_for =
 				ratio && (measure == ranking->key || ez_ratio_is_users(ratio));
-			if (ratio && (optional ? ratio->main && !asked_for : asked_for) &&
+			if (ratio &&
+			    (optional ? ratio->main && !asked_for &&
+						!ez_repeats_thread_rate(printer, measure)
+				      : asked_for) &&
 			    ez_regions_with(summary, measure) > 0)
 				add_column(overview, (struct column){RATIO, measure, measure->name},
 					   optional);
@@ -124,7 +128,7 @@ static void print_caption(const struct ez_ranking *ranking)
 	char *text = ez_measure_title(ranking->cost);
 	if (shows_slowest_thread(ranking))
 		ez_append(&text, " of each region's slowest thread");
-	if (summary->run_count > 1)
+	if (summary->repetitions > 1)
 		ez_append(&text, ", median of the runs");
 	ez_append(&text, ", and its share of %s",
 		  summary->has_whole_run ? "the whole run" : "all regions");
@@ -152,7 +156,7 @@ void ez_print_overview(struct ez_printer *printer, const struct ez_ranking *rank
 	if (!ranking->cost || (ranking->summary->count < 2 && !shows_slowest_thread(ranking)))
 		return;
 	struct overview overview = {.ranking = ranking, .room = room_for_figures(ranking)};
-	choose_columns(&overview);
+	choose_columns(printer, &overview);
 	struct libscols_table *table = ez_new_table();
 	/* On a narrow terminal, whole columns would vanish. */
 	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);

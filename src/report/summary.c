@@ -65,6 +65,15 @@ static void add_sample(struct ez_region_results *region, size_t run,
 		.flags = figures->flags};
 }
 
+static bool is_further_pass(const struct ez_summary *summary, const struct ez_process *process)
+{
+	if (summary->run_count == 0 || !*process->series)
+		return false;
+	const struct ez_process *previous = summary->runs[summary->run_count - 1].job->processes;
+	return strcmp(previous->series, process->series) == 0 &&
+	       strcmp(previous->repetition, process->repetition) == 0;
+}
+
 void ez_add_run(struct ez_summary *summary, const struct ez_job *job, enum ez_view view,
 		struct ez_report *report)
 {
@@ -80,6 +89,7 @@ void ez_add_run(struct ez_summary *summary, const struct ez_job *job, enum ez_vi
 	if (summary->latest_is_empty)
 		return;
 
+	summary->repetitions += !is_further_pass(summary, job->processes);
 	*EZ_APPEND(summary->runs, summary->run_count) =
 		(struct ez_run){job, report->rank_count, report->process_count,
 				report->thread_count, list_builds(report->builds)};

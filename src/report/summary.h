@@ -50,6 +50,7 @@ struct ez_summary {
 	struct ez_measures measures;
 
 	size_t run_count, empty_count; /* the latter recorded nothing, and are not among runs */
+	size_t repetitions; /* the runs, with the passes of one run of ezpm measure counted once */
 	bool latest_is_empty;
 	struct ez_run *runs; /* the oldest first */
 	bool runs_differ, has_whole_run, has_misuses;

@@ -18,8 +18,10 @@ static char *marked_name(struct ez_printer *printer, const struct ez_result *res
 }
 
 /* For an event that was dropped from the whole region, a note says more than an empty row. */
-static bool has_row(const struct ez_result *result)
+static bool has_row(const struct ez_printer *printer, const struct ez_result *result)
 {
+	if (ez_repeats_thread_rate(printer, result->measure))
+		return false;
 	return result->value_count > 0 || result->flags & EZ_FLAG_FAILED ||
 	       result->measure->kind == EZ_RATIO;
 }
@@ -29,7 +31,7 @@ static int name_width(struct ez_printer *printer, const struct ez_region_results
 {
 	int widest = printer->name_width;
 	for (size_t i = 0; i < region->result_count; i++) {
-		if (!has_row(&region->results[i]))
+		if (!has_row(printer, &region->results[i]))
 			continue;
 		char *name = marked_name(printer, &region->results[i]);
 		const int width = ez_width_of(name);
@@ -76,7 +78,7 @@ static void print_totals(struct ez_printer *printer, const struct ez_region_resu
 	struct ez_figures *shown = EZ_ZEROED(totals->series_count, struct ez_figures);
 	size_t count = 0;
 	for (size_t i = 0; i < totals->series_count; i++) {
-		if (!has_row(&region->results[i]))
+		if (!has_row(printer, &region->results[i]))
 			continue;
 		if (count == 0)
 			printf("%-*s %*s%s %s\n", width, "EVENT", EZ_AMOUNT_WIDTH, "TOTAL",
@@ -105,28 +107,35 @@ static void print_medians(struct ez_printer *printer, const struct ez_summary *s
 		detail = ez_word_of("a varying number of intervals");
 	ez_print_heading(region->region, detail.text);
 
-	const bool repeated = summary->run_count > 1;
+	const bool repeated = summary->repetitions > 1;
+	const int self_width =
+		!with_self ? 0 : 1 + (repeated ? EZ_AMOUNT_WIDTH : printer->median_width);
 	const int width = name_width(printer, region, INT32_MAX);
 	for (size_t i = 0, count = 0; i < region->result_count; i++) {
 		const struct ez_result *result = &region->results[i];
-		if (!has_row(result))
+		if (!has_row(printer, result))
 			continue;
 		if (count++ == 0)
-			printf("%-*s %*s%s%s IMBALANCE\n", width, "EVENT", printer->median_width,
-			       repeated ? "MEDIAN" : "VALUE", with_self ? "     SELF" : "",
-			       repeated ? " SPREAD      MIN      MAX RUNS" : "");
+			printf("%-*s %*s%*s%s%s\n", width, "EVENT", printer->median_width,
+			       repeated ? "MEDIAN" : "VALUE", self_width, with_self ? "SELF" : "",
+			       repeated ? " SPREAD      MIN      MAX RUNS" : "",
+			       printer->one_thread ? "" : " IMBALANCE");
 		print_name(printer, result, width);
 		printf(" %*s", printer->median_width,
 		       ez_full_amount(result->median, result->measure).text);
 		if (with_self)
-			printf(" %*s", EZ_AMOUNT_WIDTH,
-			       ez_amount(result->self, result->measure).text);
+			printf("%*s", self_width,
+			       (repeated ? ez_amount : ez_full_amount)(result->self,
+								       result->measure)
+				       .text);
 		if (repeated)
 			printf(" %6s %*s %*s %4zu", ez_percent(result->spread).text,
 			       EZ_AMOUNT_WIDTH, ez_amount(result->minimum, result->measure).text,
 			       EZ_AMOUNT_WIDTH, ez_amount(result->maximum, result->measure).text,
 			       result->value_count);
-		printf(" %s\n", ez_imbalance(result->imbalance).text);
+		if (!printer->one_thread)
+			printf(" %s", ez_imbalance(result->imbalance).text);
+		putchar('\n');
 	}
 }
 
@@ -142,7 +151,7 @@ static void print_region(struct ez_printer *printer, const struct ez_summary *su
 	} else {
 		const struct ez_region_totals *totals = &report->totals[region->region->number];
 		for (size_t i = 0; i < totals->series_count; i++)
-			if (has_row(&region->results[i]))
+			if (has_row(printer, &region->results[i]))
 				ez_print_groups(printer, totals, &totals->series[i], with_self);
 	}
 	print_functions(region->region);
@@ -151,6 +160,9 @@ static void print_region(struct ez_printer *printer, const struct ez_summary *su
 static void measure_columns(struct ez_printer *printer, const struct ez_ranking *ranking)
 {
 	const struct ez_report *report = printer->report;
+	printer->one_thread = true;
+	for (size_t i = 0; i < ranking->summary->run_count; i++)
+		printer->one_thread &= ranking->summary->runs[i].threads == 1;
 	for (size_t i = 0; report && i < report->thread_count; i++)
 		ez_widen(&printer->thread_width,
 			 strlen(ez_thread_name(report, &report->threads[i]).text));

@@ -97,7 +97,7 @@ struct ez_word ez_full_amount(double amount, const struct ez_measure *measure)
 	if (isnan(amount) || measure->kind == EZ_RATIO || unit_of(measure)->name ||
 	    amount >= LARGEST_EXACT)
 		return ez_amount(amount, measure);
-	const struct ez_word digits = ez_digits((uint64_t)amount);
+	const struct ez_word digits = ez_digits((uint64_t)round(amount));
 	struct ez_word word = {""};
 	char *end = word.text;
 	for (size_t i = 0, length = strlen(digits.text); i < length; i++) {
@@ -105,8 +105,6 @@ struct ez_word ez_full_amount(double amount, const struct ez_measure *measure)
 			*end++ = ',';
 		*end++ = digits.text[i];
 	}
-	/* The median of an even number of runs */
-	stpcpy(end, amount > floor(amount) ? ".5" : "");
 	return word;
 }
 
@@ -196,7 +194,10 @@ char *ez_runs_title(const struct ez_summary *summary)
 		return ez_copy("Nothing was recorded");
 	const struct ez_run *run = &summary->runs[0];
 	char *title = list_programs(run->job);
-	ez_append(&title, ": %s", ez_counted(summary->run_count, "run").text);
+	ez_append(&title, ": %s", ez_counted(summary->repetitions, "run").text);
+	if (summary->run_count > summary->repetitions)
+		ez_append(&title, " (%zu passes%s)", summary->run_count,
+			  summary->repetitions > 1 ? " in all" : "");
 	if (!summary->runs_differ)
 		ez_append(&title, " of %s and %s",
 			  run->ranks ? ez_counted(run->ranks, "rank").text

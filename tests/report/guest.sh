@@ -13,6 +13,7 @@ gives_ratio() {
 # jq does its arithmetic in doubles.
 count() {
 	rm -rf run
+	# shellcheck disable=SC2016 # the variable is jq's
 	expect 0 ezpm record -o run --whole-run "$@" -- jq -n 'reduce range(2000) as $i (0; . + $i * 1.5)'
 	expect 0 ezpm report run --json --strict
 }

@@ -28,7 +28,7 @@ equal "$(head -n 1 out)" "$documented"
 report 0 runs --all-jobs
 shows out '^app: 4 runs of 1 rank .* cycles 100 100% 50 200 4 '
 report 0 runs/3.ezpm --all-jobs
-says out 'EVENT VALUE IMBALANCE cycles 50 - instructions 11,000,000 - '
+says out 'EVENT VALUE cycles 50 instructions 11,000,000 '
 report 2 runs --all-jobs --by rank
 
 # A pass in which the program's own set did not fit leaves no trace once another has counted.
@@ -68,10 +68,12 @@ shows out "Job 6: The run of '/gone/app' recorded nothing"
 
 # The passes of ezpm measure stay apart under a launcher that gives no job id.
 for each in 0:1 1:2; do
-	recording "passes/$each.ezpm" "rank(${each%:*}; 2) | .labels = {pass: \"${each#*:}\"}"
+	recording "passes/$each.ezpm" "rank(${each%:*}; 2) | .labels = {series: \"s\", run: \"1\", pass: \"${each#*:}\"}"
 done
 report 0 passes --jobs --json
 gives .jobs 2
+report 0 passes --all-jobs
+says out '1 run (2 passes)'
 
 # Two threads work side by side, for 2 s and 4 s.
 recording sets/0.ezpm '.ratios = ["misses=LLC_MISSES/L1D_MISSES"] |
@@ -84,5 +86,5 @@ gives '[row("FLOP/s", "job-FLOP/s") | [.mean, .minimum, .maximum]]' \
 	'[[2000000000,1500000000,3000000000],[3000000000,null,null]]'
 gives '[row("FLOP/cycle", "FLOP/access", "L1D-MPKI", "LLC-MPKI", "branch-MPKI", "misses/branch",
 	    "misses", "stores/loads").mean]' '[2,4,20,2,4,0.02,0.5,0.1]'
-says err 'The ratio none is missing'
+says err 'The ratio none has no value'
 report 2 sets --ratio cycles
