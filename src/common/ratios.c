@@ -103,15 +103,11 @@ static const char *find_division(const char *text)
 	return strchr(text, '/') == strrchr(text, '/') ? strchr(text, '/') : NULL;
 }
 
-/* The first = that is not within an event, as those of cpu/event=0xc0/ and EVENT:c=1 are. */
+/* A name has no : or /, which tells its = from those of cpu/event=0xc0/ and EVENT:c=1. */
 static const char *find_name_end(const char *text)
 {
-	const char *equals = strchr(text, '=');
-	if (!equals || text + strcspn(text, ":") < equals)
-		return NULL;
-	const char *slash = strchr(equals, '/');
-	const bool closes_terms = slash && (!slash[1] || strncmp(slash + 1, " / ", 3) == 0);
-	return closes_terms && strchr(text, '/') < equals ? NULL : equals;
+	const char *first = text + strcspn(text, "=:/");
+	return *first == '=' ? first : NULL;
 }
 
 static const struct ez_ratio *find_ratio(const char *name)

@@ -48,6 +48,11 @@ measure 0 --ratio bins::w6-1/bins::w6-2 "${logged[@]}"
 times_run 2
 says err "there will be no bins::w6-1/bins::w6-2"
 
+for ratio in 'none/a=1/u / cs' ' mine = cs / none/a=1/u '; do
+	measure 2 --ratio "$ratio" true
+	says err "measure: none/a=1/u: no such event"
+done
+
 measure 0 -n 2 --launcher "env 'GREETING=good day'" bash -c 'echo "$GREETING" >>log'
 equal "$(<log)" $'good day\ngood day'
 EZPM_MULTIPLEX=1 measure 0 bash -c 'echo "${EZPM_MULTIPLEX-unset}" >log'
@@ -80,6 +85,8 @@ done
 
 measure 127 ./missing
 equal "$(ls ezpm-run)" ''
+OMPI_COMM_WORLD_RANK=1 measure 2 true
+says err --launcher
 measure 127 --launcher no-such-launcher true
 for bad in '-n 0' '-n 2x' '-e @nothing' '-e task-clok' '--ratio cs' '--ratio IPC=cs/faults' \
 	'--ratio =cs/faults' '--launcher a|b' '--caller-depth 99' '--top x' '--json --csv'; do

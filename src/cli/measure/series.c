@@ -12,6 +12,7 @@
 #include "cli/measure/plan.h"
 #include "cli/measure/process.h"
 #include "common/sets.h"
+#include "record/job.h"
 
 struct series {
 	const struct ez_measurement *wanted;
@@ -180,7 +181,13 @@ static int prepare(struct series *series)
 {
 	const struct ez_measurement *wanted = series->wanted;
 	const char *multiplex = getenv("EZPM_MULTIPLEX");
+	struct rec_job job;
 
+	rec_job_identify(&job, "");
+	if (job.rank > 0)
+		return ez_usage_error("a launcher has started this as rank %d; run it once, as in "
+				      "ezpm measure --launcher 'mpirun -n 4' -- PROGRAM",
+				      job.rank);
 	if (multiplex && ez_switch_value(multiplex) == 1)
 		ez_error("EZPM_MULTIPLEX is ignored: passes give exact counts");
 	unsetenv("EZPM_MULTIPLEX");

@@ -98,12 +98,11 @@ static bool beyond_drift(const struct ez_change *change, double *const values[EZ
 {
 	const enum ez_side low = change->change > 0 ? EZ_BASE : EZ_NEW, high = !low;
 	const struct ez_side_figures *lower = &change->sides[low], *higher = &change->sides[high];
-	const double usual = (interquartile_range(values[low], lower->runs) +
-			      interquartile_range(values[high], higher->runs)) /
-			     2;
+	const double widths = interquartile_range(values[low], lower->runs) +
+			      interquartile_range(values[high], higher->runs);
 
 	return values[low][lower->runs - 1] < values[high][0] ||
-	       higher->median - lower->median > 1.5 * usual;
+	       higher->median - lower->median > widths;
 }
 
 static enum ez_finding judge(struct ez_change *change, double *const values[EZ_SIDES])
