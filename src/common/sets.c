@@ -67,32 +67,39 @@ static bool counts_here(const char *name, struct ez_failure *failure)
 	return counts;
 }
 
-static void expand(const struct ez_ready_set *set, const struct ez_names *given,
-		   struct ez_names *expanded, bool quiet)
-{
-	struct ez_names causes = {0};
-	char *left_out[sizeof(set->events) / sizeof(*set->events)] = {0}; /* for each cause */
+/* Many events may have one cause, such as a missing PMU, which is then said once. */
+struct omissions {
+	struct ez_names events, causes;
+	char **lists; /* of events, for each cause */
+};
 
+static void omit(struct omissions *omitted, const char *event, const struct ez_failure *failure)
+{
+	const struct ez_sentence cause = ez_explanation(failure);
+	const size_t at = ez_find_event(&omitted->causes, cause.text);
+
+	ez_names_add(&omitted->events, event);
+	if (at < omitted->causes.count) {
+		ez_append(&omitted->lists[at], ", %s", event);
+		return;
+	}
+	omitted->lists = ez_grow(omitted->lists, at, sizeof(char *));
+	omitted->lists[at] = ez_copy(event);
+	ez_names_add(&omitted->causes, cause.text);
+}
+
+static void expand(const struct ez_ready_set *set, const struct ez_names *given,
+		   struct ez_names *expanded, struct omissions *omitted)
+{
 	for (const char *const *each = set->events; *each; each++) {
 		struct ez_failure failure;
-		if (has(given, *each) || has(expanded, *each))
+		if (has(given, *each) || has(expanded, *each) || has(&omitted->events, *each))
 			continue;
-		if (counts_here(*each, &failure)) {
+		if (counts_here(*each, &failure))
 			ez_names_add(expanded, *each);
-			continue;
-		}
-		const struct ez_sentence cause = ez_explanation(&failure);
-		const size_t at = ez_find_event(&causes, cause.text);
-		if (at == causes.count)
-			ez_names_add(&causes, cause.text);
-		ez_append(&left_out[at], "%s%s", left_out[at] ? ", " : "", *each);
+		else
+			omit(omitted, *each, &failure);
 	}
-	for (size_t i = 0; i < causes.count; i++) {
-		if (!quiet)
-			ez_error("%s leaves out %s: %s", set->name, left_out[i], causes.names[i]);
-		free(left_out[i]);
-	}
-	ez_names_free(&causes);
 }
 
 static int refuse_unknown(const char *name)
@@ -112,13 +119,22 @@ int ez_expand_sets(struct ez_names *events, bool quiet)
 			return refuse_unknown(events->names[i]);
 
 	struct ez_names expanded = {0};
+	struct omissions omitted = {0};
 	for (size_t i = 0; i < events->count; i++) {
 		const struct ez_ready_set *set = ez_find_ready_set(events->names[i]);
 		if (set)
-			expand(set, events, &expanded, quiet);
+			expand(set, events, &expanded, &omitted);
 		else
 			ez_names_add(&expanded, events->names[i]);
 	}
+	for (size_t i = 0; i < omitted.causes.count; i++) {
+		if (!quiet)
+			ez_error("left out %s: %s", omitted.lists[i], omitted.causes.names[i]);
+		free(omitted.lists[i]);
+	}
+	free(omitted.lists);
+	ez_names_free(&omitted.events);
+	ez_names_free(&omitted.causes);
 	ez_names_free(events);
 	*events = expanded;
 	return 0;

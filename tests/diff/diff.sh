@@ -34,6 +34,10 @@ gives 'row("e") | select(.region == "a") | [.base_median, .base_spread, .base_ru
 gives '[row("e").finding]' '["higher","noise"]'
 compare 0 more base
 says out 'a 1,100 1.8% 1,000 2.0% -9.09% lower (p=0.008, n=5+5)'
+compare 1 -e f base more
+says out "There is no f in more"
+compare 1 -e f --fail-above e=1% base more
+says out "+10.0% FAILS"
 compare 0 --csv base more
 equal "$(cut -d , -f 1,3 out | tr -d '"\r' | xargs)" 'region,event a,e b,e'
 

@@ -34,10 +34,21 @@ expect 0 ezpm measure --json -n 2 -e cs ./marks
 json '[.rows[].runs] | unique == [2]'
 equal "$(find ezpm-run -mindepth 1 | wc -l)" 5
 
+# A set leaves out what cannot be counted, which on some machines is nothing.
+measure 0 --json -e @Flops,@branch true
+for event in FP_OPS_RETIRED BRANCH_MISSES; do
+	if ezpm check $event >/dev/null; then
+		json "[.rows[].event] | index(\"$event\")"
+	else
+		shows err "left out.* $event"
+		lacks out $event
+	fi
+done
+
 # Taken in this order, the events would fill four passes.
 measure 0 --json -n 2 -e bins::w3-1,bins::w3-2,bins::w3-3,bins::w7-1,bins::w7-2,bins::w7-3 "${logged[@]}"
 times_run 6
-says err "will run 6 times (2 runs of 3 passes)"
+says err "will run 6 times (3 passes, 2 times each)"
 json '[.rows[] | select(.runs == 2 and .flags == []).event] | unique | length == 6'
 
 # Two passes would hold these, but not with the ratio's halves together.

@@ -14,6 +14,7 @@ static const char help[] =
 	"Usage: ezpm diff [OPTION]... BASE NEW\n"
 	"Compare two folders of runs, region by region: the medians, their spreads, the\n"
 	"change, and whether it is more than noise. That takes 4 runs on each side.\n\n"
+	"  -e, --events LIST          compare only these events and ratios\n"
 	"      --fail-above EVENT=N%  fail if the event rose by more than that in a region,\n"
 	"                             or if that cannot be judged; may be repeated\n"
 	"      --region PATTERN       compare only regions that match, as 'solve/*' does;\n"
@@ -55,7 +56,8 @@ static int add_gate(struct ez_comparison *comparison, const char *text)
 
 static int parse(int argc, char **argv, struct ez_comparison *comparison, enum form *form)
 {
-	static const struct option options[] = {{"fail-above", required_argument, NULL, 'f'},
+	static const struct option options[] = {{"events", required_argument, NULL, 'e'},
+						{"fail-above", required_argument, NULL, 'f'},
 						{"region", required_argument, NULL, 'g'},
 						{"ratio", required_argument, NULL, 'r'},
 						{"json", no_argument, NULL, JSON},
@@ -66,12 +68,14 @@ static int parse(int argc, char **argv, struct ez_comparison *comparison, enum f
 	int status = 0;
 
 	for (int option;
-	     !status && (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+	     !status && (option = getopt_long(argc, argv, ":e:h", options, NULL)) != -1;) {
 		if (option == 'h') {
 			puts(help);
 			return EZ_EXIT_YES;
 		}
-		if (option == 'f')
+		if (option == 'e')
+			status = ez_split_events(optarg, &comparison->events);
+		else if (option == 'f')
 			status = add_gate(comparison, optarg);
 		else if (option == 'g')
 			ez_names_add(&comparison->patterns, optarg);

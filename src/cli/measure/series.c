@@ -28,7 +28,7 @@ struct series {
 static void announce(struct series *series)
 {
 	static const char *const inputs[] = {
-		[EZ_INPUT_NONE] = "it gets no input",
+		[EZ_INPUT_NONE] = "there is no input to repeat",
 		[EZ_INPUT_TERMINAL] = "if it reads the terminal, it will ask again each time",
 		[EZ_INPUT_FILE] = "it reads the input file from the start each time",
 		[EZ_INPUT_PIPE] = "the piped input is saved, and given to it again each time",
@@ -39,9 +39,11 @@ static void announce(struct series *series)
 	series->announced_passes = plan->pass_count;
 	if (runs == 1 && plan->pass_count == 1)
 		return;
-	char *split = plan->pass_count > 1 ? ez_format(" (%" PRIu64 " run%s of %zu passes)", runs,
-						       runs > 1 ? "s" : "", plan->pass_count)
-					   : NULL;
+	char *split = NULL;
+	if (plan->pass_count > 1 && runs > 1)
+		split = ez_format(" (%zu passes, %" PRIu64 " times each)", plan->pass_count, runs);
+	else if (plan->pass_count > 1)
+		split = ez_copy(", once for each pass");
 	ez_error("%s will run %" PRIu64 " times%s; %s", series->wanted->program[0],
 		 runs * plan->pass_count, split ? split : "", inputs[series->runner.input]);
 	free(split);

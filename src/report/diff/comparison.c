@@ -152,13 +152,29 @@ static void compare_measure(struct ez_comparison *comparison,
 		free(values[side]);
 }
 
+/* A gate needs its event, whatever -e says. */
+static bool is_wanted_measure(const struct ez_comparison *comparison,
+			      const struct ez_measure *measure)
+{
+	const struct ez_measures *all = &comparison->summaries[EZ_NEW].measures;
+
+	for (size_t i = 0; i < comparison->events.count; i++)
+		if (ez_find_measure(all, comparison->events.names[i]) == measure)
+			return true;
+	for (size_t i = 0; i < comparison->gate_count; i++)
+		if (ez_find_measure(all, comparison->gates[i].event) == measure)
+			return true;
+	return comparison->events.count == 0;
+}
+
 static void compare_measures(struct ez_comparison *comparison, bool ratios)
 {
 	const struct ez_measures *all = &comparison->summaries[EZ_NEW].measures;
 
 	for (size_t i = 0; i < all->count; i++) {
 		const struct ez_measure *new = all->all[i];
-		if (!new->name || (new->kind == EZ_RATIO) != ratios)
+		if (!new->name || (new->kind == EZ_RATIO) != ratios ||
+		    !is_wanted_measure(comparison, new))
 			continue;
 		const struct ez_measure *base =
 			ez_find_measure(&comparison->summaries[EZ_BASE].measures, new->name);
@@ -184,7 +200,7 @@ static void note_lone_events(struct ez_comparison *comparison, enum ez_side side
 	free(names);
 }
 
-static bool is_wanted(const struct ez_names *patterns, const struct ez_pair *pair)
+static bool is_wanted_region(const struct ez_names *patterns, const struct ez_pair *pair)
 {
 	for (size_t i = 0; i < patterns->count; i++)
 		if (fnmatch(patterns->names[i], ez_region_of_pair(pair)->name, 0) == 0)
@@ -198,7 +214,7 @@ static void choose_pairs(struct ez_comparison *comparison)
 
 	comparison->pairs = ez_pair_regions(comparison->summaries, &all);
 	for (size_t i = 0; i < all; i++)
-		if (is_wanted(&comparison->patterns, &comparison->pairs[i]))
+		if (is_wanted_region(&comparison->patterns, &comparison->pairs[i]))
 			comparison->pairs[comparison->pair_count++] = comparison->pairs[i];
 }
 
@@ -277,6 +293,11 @@ static void note_findings(struct ez_comparison *comparison)
 	if (paired == 0)
 		ez_names_format(&comparison->notes, "The folders have no region in common%s.",
 				comparison->patterns.count ? " that --region matches" : "");
+	for (size_t i = 0; i < comparison->events.count; i++)
+		if (!ez_find_measure(&comparison->summaries[EZ_NEW].measures,
+				     comparison->events.names[i]))
+			ez_names_format(&comparison->notes, "There is no %s in %s.",
+					comparison->events.names[i], comparison->folders[EZ_NEW]);
 	for (size_t i = 0; i < comparison->change_count; i++) {
 		if (comparison->changes[i].finding != EZ_TOO_FEW_RUNS)
 			continue;
@@ -319,5 +340,6 @@ void ez_comparison_free(struct ez_comparison *comparison)
 	free(comparison->pairs);
 	free(comparison->changes);
 	ez_names_free(&comparison->patterns);
+	ez_names_free(&comparison->events);
 	ez_names_free(&comparison->notes);
 }

@@ -47,7 +47,7 @@ struct ez_gate {
 
 struct ez_comparison {
 	const char *folders[EZ_SIDES];
-	struct ez_names patterns; /* of the regions to compare; none means all */
+	struct ez_names patterns, events; /* the regions and measures to compare; none means all */
 	size_t gate_count;
 	struct ez_gate *gates;
 
@@ -58,7 +58,7 @@ struct ez_comparison {
 	struct ez_names notes;
 };
 
-/* Takes a comparison with its first four members set. Reports a folder that cannot be read. */
+/* Takes a comparison with its first five members set. Reports a folder that cannot be read. */
 bool ez_compare(struct ez_comparison *comparison);
 
 /* Returns the worst of the gates' results. */

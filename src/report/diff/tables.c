@@ -1,4 +1,4 @@
-/* A comparison for people: a table for each event, on a terminal or in Markdown. */
+/* A comparison for people: one table, on a terminal or in Markdown. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +13,7 @@
 #define MOST_REASONS 10
 
 enum column {
+	EVENT,
 	REGION,
 	BASE,
 	BASE_SPREAD,
@@ -23,12 +24,12 @@ enum column {
 	COLUMNS
 };
 
-static const char *const titles[COLUMNS] = {"REGION", "BASE",	"SPREAD", "NEW",
-					    "SPREAD", "CHANGE", "FINDING"};
+static const char *const titles[COLUMNS] = {"EVENT", "REGION", "BASE",	 "SPREAD",
+					    "NEW",   "SPREAD", "CHANGE", "FINDING"};
 
 static bool is_figure(enum column column)
 {
-	return column != REGION && column != FINDING;
+	return column > REGION && column != FINDING;
 }
 
 static char *region_cell(const struct ez_pair *pair)
@@ -43,9 +44,13 @@ static char *region_cell(const struct ez_pair *pair)
 
 static char *change_cell(double change)
 {
-	if (isfinite(change) && change != 0)
-		return ez_format(fabs(change) < 0.0001 ? "%+.1g%%" : "%+.2f%%", 100 * change);
-	return ez_copy(isnan(change) ? "" : change == 0 ? "0%" : "from 0");
+	const double size = fabs(change);
+
+	if (!isfinite(change))
+		return ez_copy(isnan(change) ? "" : "from 0");
+	if (size < 0.0001)
+		return ez_copy(size == 0 ? "0%" : "<0.01%");
+	return ez_format("%+.*f%%", (size < 1) + (size < 0.1), 100 * change);
 }
 
 static char *finding_cell(const struct ez_change *change)
@@ -56,9 +61,10 @@ static char *finding_cell(const struct ez_change *change)
 		[EZ_NOT_EXACT] = "not exact", [EZ_ONLY_BASE] = "only in base",
 		[EZ_ONLY_NEW] = "only in new"};
 	const size_t base = change->sides[EZ_BASE].runs, new = change->sides[EZ_NEW].runs;
-	char *text = ez_copy(change->finding == EZ_NOISE && change->change == 0
-				     ? "the same"
-				     : words[change->finding]);
+	const bool same = change->change == 0 && change->finding != EZ_NOT_EXACT;
+	char *text = ez_copy(change->gate == EZ_REGRESSED ? "FAILS"
+			     : same			  ? "the same"
+							  : words[change->finding]);
 
 	if (change->finding == EZ_NOT_EXACT) {
 		char *flags = ez_inexact_text(change);
@@ -70,14 +76,17 @@ static char *finding_cell(const struct ez_change *change)
 		ez_append(&text, " (p%s%.3f, n=%zu+%zu)", change->p < 0.001 ? "<" : "=",
 			  fmax(change->p, 0.001), base, new);
 	}
-	if (change->gate > EZ_PASSED)
-		ez_append(&text, ", FAILS");
 	return text;
 }
 
 /* The cells are released with free. */
-static void fill_cells(const struct ez_change *change, char *cells[COLUMNS])
+static void fill_cells(const struct ez_comparison *comparison, const struct ez_change *change,
+		       char *cells[COLUMNS])
 {
+	const bool continues =
+		change > comparison->changes && change[-1].measure == change->measure;
+
+	cells[EVENT] = ez_copy(continues ? "" : change->measure->name);
 	cells[REGION] = region_cell(change->pair);
 	cells[BASE] = ez_copy(ez_full_amount(change->sides[EZ_BASE].median, change->measure).text);
 	cells[BASE_SPREAD] = ez_copy(ez_percent(change->sides[EZ_BASE].spread).text);
@@ -85,17 +94,6 @@ static void fill_cells(const struct ez_change *change, char *cells[COLUMNS])
 	cells[NEW_SPREAD] = ez_copy(ez_percent(change->sides[EZ_NEW].spread).text);
 	cells[CHANGE] = change_cell(change->change);
 	cells[FINDING] = finding_cell(change);
-}
-
-/* Past the last change of the same measure. */
-static const struct ez_change *table_end(const struct ez_comparison *comparison,
-					 const struct ez_change *first)
-{
-	const struct ez_change *each = first;
-	while (each < comparison->changes + comparison->change_count &&
-	       each->measure == first->measure)
-		each++;
-	return each;
 }
 
 static char *gate_text(const struct ez_gate *gate)
@@ -144,18 +142,17 @@ static void print_paragraph(const char *text)
 	ez_paragraph("", 0, "%s", text);
 }
 
-static void print_table(const struct ez_change *first, const struct ez_change *end)
+static void print_table(const struct ez_comparison *comparison)
 {
 	struct libscols_table *table = ez_new_table();
 
-	ez_paragraph(ez_colour_code(EZ_BOLD), 0, "%s", first->measure->name);
-	fputs(ez_colour_code(EZ_PLAIN), stdout);
 	for (enum column column = 0; column < COLUMNS; column++)
 		ez_add_column(table, titles[column], is_figure(column) ? SCOLS_FL_RIGHT : 0);
-	for (const struct ez_change *change = first; change < end; change++) {
+	for (size_t i = 0; i < comparison->change_count; i++) {
+		const struct ez_change *change = &comparison->changes[i];
 		struct libscols_line *row = ez_add_row(table, NULL);
 		char *cells[COLUMNS];
-		fill_cells(change, cells);
+		fill_cells(comparison, change, cells);
 		for (size_t column = 0; column < COLUMNS; column++)
 			scols_line_refer_data(row, column, cells[column]);
 		if (change->gate > EZ_PASSED)
@@ -169,11 +166,8 @@ static void print_table(const struct ez_change *first, const struct ez_change *e
 
 void ez_print_diff_tables(const struct ez_comparison *comparison)
 {
-	for (size_t i = 0; i < comparison->change_count;) {
-		const struct ez_change *end = table_end(comparison, &comparison->changes[i]);
-		print_table(&comparison->changes[i], end);
-		i = (size_t)(end - comparison->changes);
-	}
+	if (comparison->change_count > 0)
+		print_table(comparison);
 	print_notes(comparison, print_paragraph);
 	print_gates(comparison, print_paragraph);
 }
@@ -198,15 +192,14 @@ static void print_markdown_item(const char *text)
 	putchar('\n');
 }
 
-static void print_markdown_table(const struct ez_change *first, const struct ez_change *end)
+static void print_markdown_table(const struct ez_comparison *comparison)
 {
-	fputs("\n#### ", stdout);
-	print_escaped(first->measure->name);
-	puts("\n\n| Region | Base | Spread | New | Spread | Change | Finding |\n"
-	     "|---|--:|--:|--:|--:|--:|---|");
-	for (const struct ez_change *change = first; change < end; change++) {
+	puts("\n| Event | Region | Base | Spread | New | Spread | Change | Finding |\n"
+	     "|---|---|--:|--:|--:|--:|--:|---|");
+	for (size_t i = 0; i < comparison->change_count; i++) {
+		const struct ez_change *change = &comparison->changes[i];
 		char *cells[COLUMNS];
-		fill_cells(change, cells);
+		fill_cells(comparison, change, cells);
 		for (size_t column = 0; column < COLUMNS; column++) {
 			fputs("| ", stdout);
 			print_escaped(cells[column]);
@@ -227,9 +220,6 @@ void ez_print_diff_markdown(const struct ez_comparison *comparison)
 	puts("\n");
 	print_gates(comparison, print_markdown_item);
 	print_notes(comparison, print_markdown_item);
-	for (size_t i = 0; i < comparison->change_count;) {
-		const struct ez_change *end = table_end(comparison, &comparison->changes[i]);
-		print_markdown_table(&comparison->changes[i], end);
-		i = (size_t)(end - comparison->changes);
-	}
+	if (comparison->change_count > 0)
+		print_markdown_table(comparison);
 }
