@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 
 #include "lib/lock.h"
 #include "lib/perf/direct.h"
@@ -27,7 +26,7 @@ struct ez_set {
 	struct ez_options options;
 	unsigned size;
 	const struct ez_event **events;
-	LIST_ENTRY(ez_set) in_process;
+	struct ez_set *next, **link; /* in all_sets */
 
 	struct part {
 		struct ez_reader *reader;
@@ -35,7 +34,7 @@ struct ez_set {
 	} parts[];
 };
 
-static LIST_HEAD(, ez_set) all_sets;
+static struct ez_set *all_sets;
 
 struct ez_options ez_options_from_environment(void)
 {
@@ -127,7 +126,7 @@ void ez_set_release(struct ez_set *set)
 
 void ez_release_inherited_sets(void)
 {
-	for (struct ez_set *set = LIST_FIRST(&all_sets); set; set = LIST_NEXT(set, in_process))
+	for (struct ez_set *set = all_sets; set; set = set->next)
 		close_parts(set, true);
 }
 
@@ -137,7 +136,9 @@ void ez_set_close(struct ez_set *set)
 		return;
 	ez_lock();
 	close_parts(set, false);
-	LIST_REMOVE(set, in_process);
+	if (set->next)
+		set->next->link = set->link;
+	*set->link = set->next;
 	free(set->coverage);
 	free(set->events);
 	free(set);
@@ -156,7 +157,11 @@ static struct ez_set *new_set(const struct ez_event *const *events, unsigned cou
 	ez_lock();
 	struct ez_set *set = ez_sys_allocate(sizeof(*set) + parts * sizeof(*set->parts));
 	if (set) {
-		LIST_INSERT_HEAD(&all_sets, set, in_process);
+		set->next = all_sets;
+		set->link = &all_sets;
+		if (all_sets)
+			all_sets->link = &set->next;
+		all_sets = set;
 		set->options = options;
 		set->size = count;
 		set->coverage = ez_sys_allocate(count * sizeof(*set->coverage));
