@@ -104,7 +104,7 @@ static bool add_up(const struct ez_layout *layout, const struct ez_link **link,
 			return false;
 		tally->count += bundle;
 		/* A core type's groups take turns, so their running times add up to its share. */
-		if (running > 0)
+		if (layout->takes_turns && running > 0)
 			tally->estimate +=
 				(double)bundle * (double)time_enabled(group) / (double)running *
 				(double)times->running_on[group->core] / (double)times->running;
@@ -215,7 +215,8 @@ enum ez_counts ez_timed_counts(const struct ez_layout *layout, unsigned long *co
 		const struct ez_link *event = link;
 		struct tally tally = {0};
 
-		if (times.enabled == 0 || !add_up(layout, &link, &times, &tally))
+		if ((times.enabled == 0 && !layout->read_from_outside) ||
+		    !add_up(layout, &link, &times, &tally))
 			return EZ_COUNTS_TAMPERED;
 		enum gap gap = judge(layout, &tally, &times, &counts[event->position],
 				     &coverage[event->position]);

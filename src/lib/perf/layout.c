@@ -241,6 +241,7 @@ static int follow_plan(struct plan *plan, bool takes_turns)
 	plan->group_count = plan->slot_count = layout->link_count = 0;
 	layout->complete_cores = UINT32_MAX;
 	layout->takes_turns = takes_turns;
+	layout->read_from_outside = options.thread != 0;
 	layout->user_read = EZ_ARCH_READS_COUNTERS && layout->machine && options.user_read &&
 			    !options.thread && !takes_turns;
 

@@ -17,6 +17,7 @@ struct ez_link {
 struct ez_layout {
 	const struct ez_machine *machine; /* null outside the core family */
 	bool takes_turns;
+	bool read_from_outside;	 /* its clock stands still while its thread sleeps */
 	bool user_read;		 /* the groups are fit to be read in user space */
 	uint32_t covered_cores;	 /* the core types that have a group */
 	uint32_t complete_cores; /* and those that have every event */

@@ -143,6 +143,8 @@ static bool may_be_off(struct perf *perf)
 	uint32_t earlier = perf->leader_locks;
 	bool running = false;
 
+	if (perf->layout.read_from_outside)
+		return false;
 	perf->leader_locks = 0;
 	for (unsigned g = 0; g < perf->layout.group_count; g++) {
 		const volatile struct perf_event_mmap_page *page =
