@@ -264,23 +264,15 @@ static const char *advice(const struct rec_request *request)
 	return "";
 }
 
-/* The placeholder also keeps the collector waiting for this process, through every exec. */
+/* Returns 0 or an errno. The placeholder keeps the collector waiting for us through every exec. */
 static int start_collector(const char *program)
 {
 	static struct rec_identity identity = {
 		.binary = {.size = REC_UNKNOWN, .modified = REC_UNKNOWN}, .placeholder = true};
 	int error = rec_read_settings() ? rec_arena_create() : ENOMEM;
 
-	if (error == EFBIG) {
-		ez_error("the program runs, but nothing is recorded: the limit on a file's size "
-			 "leaves "
-			 "no room for the totals. Raise it to 200 kB or more with ulimit -f");
-		pass(REC_FOLDER, NULL);
-		return 0;
-	}
 	if (error)
-		return ez_error("cannot start the process that writes the files: %s",
-				strerror(error));
+		return error;
 	rec_identify(&identity);
 	snprintf(identity.program, sizeof(identity.program), "%s", program);
 	struct rec_head *head = rec_arena_start_log(&identity);
@@ -288,9 +280,20 @@ static int start_collector(const char *program)
 		head->finished = true;
 		head->thread_count = 1;
 	}
-	if (!head || !rec_arena_ask(head))
-		return ez_error("cannot share memory with the process that writes the files");
-	return 0;
+	return head && rec_arena_ask(head) ? 0 : ENOMEM;
+}
+
+/* Limits that the program can live with must not keep it from running. */
+static void go_without(int error)
+{
+	if (error == EFBIG)
+		ez_error("nothing is recorded: the limit on a file's size leaves no room for the "
+			 "totals. Raise it to 200 kB or more with ulimit -f");
+	else
+		ez_error("nothing is recorded: cannot start the process that writes the files: %s. "
+			 "Check the limits of ulimit -a",
+			 strerror(error));
+	pass(REC_FOLDER, NULL);
 }
 
 static int run(const struct rec_request *request)
@@ -304,11 +307,14 @@ static int run(const struct rec_request *request)
 		return ez_error("'%s' %s", command[0], obstacle);
 	if ((status = pass_launch(request)) || (status = pass_events(request)) ||
 	    (status = pass_recorder()) || (status = pass_pcp(request)) ||
-	    (status = pass_folder(request)) || (status = start_collector(program)))
+	    (status = pass_folder(request)))
 		return status;
+	int error = start_collector(program);
+	if (error)
+		go_without(error);
 
 	execvp(command[0], command);
-	int error = errno;
+	error = errno;
 	ez_error("cannot run '%s': %s%s", command[0], strerror(error),
 		 error == ENOENT ? advice(request) : "");
 	return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;

@@ -28,7 +28,7 @@ static struct {
 	struct rec_process **processes;
 } collector;
 
-static rlim_t raise_limit(int resource)
+static rlim_t raise_limit(unsigned resource)
 {
 	struct rlimit limit;
 
@@ -180,7 +180,8 @@ static void run(void)
 
 int rec_collect(void)
 {
-	if (!rec_read_settings() || fcntl(STDIN_FILENO, F_GET_SEALS) != 0)
+	/* Only a fresh arena lacks this seal; a failure has all bits. */
+	if (!rec_read_settings() || fcntl(STDIN_FILENO, F_GET_SEALS) & F_SEAL_SEAL)
 		return ez_usage_error("only ezpm record itself can start a collector");
 	const int error = set_up();
 	if (write(STDOUT_FILENO, &error, sizeof(error)) != sizeof(error) || error)

@@ -103,7 +103,7 @@ int32_t rec_module_index(const char *path, const struct rec_binary *binary)
 				      strlen(path)};
 
 	memset(&module, 0, sizeof(module)); /* the padding is compared too */
-	strcpy(module.binary.build_id, binary->build_id);
+	memcpy(module.binary.build_id, binary->build_id, sizeof(binary->build_id));
 	module.binary.size = binary->size;
 	module.binary.modified = binary->modified;
 	return index_of(find_or_add(&wanted, INT32_MAX));
@@ -184,14 +184,14 @@ static const char *meaning_of(const struct ez_event *event)
 	if (event->family == EZ_FAMILY_ACCOUNT)
 		return rec_event_name(event);
 	if (event->family != EZ_FAMILY_CORE)
-		return NULL;
+		return "";
 	for (unsigned i = 0; i < event->term_count; i++)
 		if (event->terms[i].native.exclude_user || !event->terms[i].native.exclude_kernel)
-			return NULL;
+			return "";
 	for (size_t i = 0; i < sizeof(generic_meanings) / sizeof(*generic_meanings); i++)
 		if (is_generic(event, &generic_meanings[i]))
 			return generic_meanings[i].meaning;
-	return quantities[event->quantity];
+	return quantities[event->quantity] ? quantities[event->quantity] : "";
 }
 
 const char *rec_event_name(const struct ez_event *event)
@@ -202,11 +202,11 @@ const char *rec_event_name(const struct ez_event *event)
 
 int32_t rec_event_index(const struct ez_event *event)
 {
-	const char *name = rec_event_name(event), *meaning = meaning_of(event);
+	const char *name = rec_event_name(event);
 	struct rec_event record = {.node_wide = event->node_wide};
 
 	snprintf(record.unit, sizeof(record.unit), "%s", event->unit ? event->unit : "");
-	snprintf(record.meaning, sizeof(record.meaning), "%s", meaning ? meaning : "");
+	snprintf(record.meaning, sizeof(record.meaning), "%s", meaning_of(event));
 	return index_of(find_or_add_by_name(&(struct wanted){
 		REC_EVENT, &record, name, offsetof(struct rec_event, name), strlen(name)}));
 }

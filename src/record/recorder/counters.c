@@ -9,7 +9,7 @@
 #include "record/recorder/catalog.h"
 
 #define EACH_EVENT(event, mask)                                                                    \
-	for (unsigned event = 0; (event) < rec_chosen_count; (event)++)                            \
+	for (unsigned(event) = 0; (event) < rec_chosen_count; (event)++)                           \
 		if ((mask)&REC_BIT(event))
 
 static const struct ez_failure partly_counted = {

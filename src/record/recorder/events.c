@@ -16,14 +16,17 @@ unsigned rec_chosen_count;
 
 bool rec_read_chosen(void)
 {
-	char *rest = rec_settings.text[REC_EVENTS] ? strdup(rec_settings.text[REC_EVENTS]) : NULL;
+	static char *list;
 
+	if (!rec_settings.text[REC_EVENTS] || !(list = strdup(rec_settings.text[REC_EVENTS])))
+		return false;
+	char *rest = list;
 	for (char *line; rec_chosen_count < EZPM_MAX_EVENTS && (line = strsep(&rest, "\n"));) {
 		struct rec_chosen *chosen = &rec_chosen[rec_chosen_count++];
 		chosen->name = strsep(&line, "\t");
 		chosen->refusal = line;
 	}
-	return rec_chosen_count > 0;
+	return true;
 }
 
 /* Threads may race here. The first to finish wins, and the others throw their work away. */

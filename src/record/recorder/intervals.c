@@ -103,7 +103,7 @@ static void tally(struct rec_state *self, const unsigned long *own,
 
 	for (unsigned i = 0; i < own_size; i++)
 		counts[i] = own_count(interval->own[i], own ? own[i] : 0, estimated);
-	for (unsigned i = 0; i < extra_count(); i++) {
+	for (unsigned i = 0; own_size + i < size; i++) {
 		struct rec_count *count = &counts[own_size + i];
 		if (interval->shared & REC_BIT(i)) {
 			*count = counts[interval->own_places[i]];

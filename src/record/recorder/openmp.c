@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "record/recorder/sites.h"
+#include "record/recorder/state.h"
 
 extern int omp_get_level(void) __attribute__((weak));
 extern int omp_get_thread_num(void) __attribute__((weak));
@@ -53,8 +54,8 @@ static void meet_runtime(const char *path)
 
 enum rec_role rec_role_of(const void *start_routine)
 {
-	static _Thread_local const void *last __attribute__((tls_model("initial-exec")));
-	static _Thread_local enum rec_role role __attribute__((tls_model("initial-exec")));
+	static REC_THREAD_LOCAL const void *last;
+	static REC_THREAD_LOCAL enum rec_role role;
 
 	if (start_routine == last)
 		return role;

@@ -12,7 +12,8 @@
 #define EXIT_PATIENCE_SECONDS 10
 
 #define EACH_LIVE_THREAD(thread)                                                                   \
-	for (struct rec_state *thread = rec_threads->first; thread; (thread) = (thread)->next)     \
+	for (struct rec_state * (thread) = rec_threads->first; (thread);                           \
+	     (thread) = (thread)->next)                                                            \
 		if ((thread)->tid)
 
 static void read_counters(struct rec_state *thread, enum rec_reading own_reading)

@@ -8,6 +8,9 @@
 
 #define REC_RECENT 256
 
+/* A preloaded library has its place in each thread from the start, and needs no call to find it. */
+#define REC_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
 /* The interval between the program's own ezpm_begin and ezpm_end. */
 struct rec_interval {
 	uintptr_t callers; /* stands for the frames of the open interval; 0 if there is none */
@@ -74,6 +77,6 @@ struct rec_threads {
 extern struct rec_threads *rec_threads;
 
 /* Null until the thread's first call. */
-extern _Thread_local struct rec_state *rec_self __attribute__((tls_model("initial-exec")));
+extern REC_THREAD_LOCAL struct rec_state *rec_self;
 
 #endif

@@ -16,14 +16,10 @@
 /* Beyond these, a new thread continues the totals of one that has exited. */
 #define SEPARATE_THREADS 1024
 
-#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+REC_THREAD_LOCAL unsigned rec_inherited[REC_KINDS];
 
-struct rec_threads *rec_threads;
-THREAD_LOCAL struct rec_state *rec_self;
-THREAD_LOCAL unsigned rec_inherited[REC_KINDS];
-
-static THREAD_LOCAL unsigned open_at_fork[REC_KINDS];
-static THREAD_LOCAL bool inside; /* the recorder's slower paths */
+static REC_THREAD_LOCAL unsigned open_at_fork[REC_KINDS];
+static REC_THREAD_LOCAL bool inside; /* the recorder's slower paths */
 static pthread_key_t exit_key;
 
 static void step_in(struct rec_visit *visit)

@@ -36,6 +36,6 @@ void rec_conclude(bool finished);
 
 /* The regions and tags that were open when this thread forked. The child may end them unrecorded.
  */
-extern _Thread_local unsigned rec_inherited[REC_KINDS] __attribute__((tls_model("initial-exec")));
+extern REC_THREAD_LOCAL unsigned rec_inherited[REC_KINDS];
 
 #endif
