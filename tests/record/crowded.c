@@ -25,13 +25,13 @@ int main(int argc, char **argv)
 	static struct rec_publication *publication;
 
 	CHECK_EQUAL(argc, 3);
-	strcpy(((struct rec_event *)add(REC_EVENT))->name, "4K::odd/");
+	sprintf(((struct rec_event *)add(REC_EVENT))->name, "4K::odd/");
 	for (int i = 0; i < REGIONS; i++) {
 		struct rec_region *region = add(REC_REGION);
 		struct rec_node *node = add(REC_NODE);
 		struct rec_tally *tally = add(REC_TALLY);
 		region->parent = node->site = tally->cause = REC_NONE;
-		strcpy(region->name, "a twin");
+		sprintf(region->name, "a twin");
 		node->region = tally->node = i;
 		tally->version = tally->column_count = 1;
 		tally->columns[0].quality = i == 1 ? REC_ESTIMATED : REC_EXACT;

@@ -15,7 +15,7 @@
 #define BEGIN(name) CHECK_OK(ezpm_region_begin(name))
 #define END(name) CHECK_OK(ezpm_region_end(name))
 
-extern const struct ez_recorder_table ezpm_recorder_table_1 __attribute__((weak));
+#pragma weak ezpm_recorder_table_1
 #define TAG(call, name) ezpm_recorder_table_1.tag_##call(name, EZ_NAME_TERMINATED)
 
 static void work(long stores)

@@ -51,10 +51,10 @@ eventually 0 collectors run
 
 echo "A killed collector is reported, and does not hold the program up."
 mkfifo orders
-"$ezpm" record -o cut "$counting" obey <orders 2>err &
+"$ezpm" record -o orphan "$counting" obey <orders 2>err &
 exec 3>orders
-folder=cut eventually false query '.[].placeholder'
-for environment in $(grep -lsxzF "_EZPM_RECORDER_FOLDER=$scratch/cut" /proc/[0-9]*/environ || :); do
+folder=orphan eventually false query '.[].placeholder'
+for environment in $(grep -lsxzF "_EZPM_RECORDER_FOLDER=$scratch/orphan" /proc/[0-9]*/environ || :); do
 	[[ $(cat "${environment%/*}/comm") != ezpm-collector ]] || kill -KILL "${environment//[^0-9]/}"
 done
 exec 3>&-
