@@ -8,6 +8,7 @@
 #include "cli/cli.h"
 #include "common/sets.h"
 #include "lib/tool.h"
+#include "record/job.h"
 #include "record/settings.h"
 
 #define EVENTS_VARIABLE "EZPM_RECORD_EVENTS"
@@ -112,8 +113,10 @@ static int complete_events(struct rec_request *request)
 {
 	const char *listed = getenv(EVENTS_VARIABLE);
 	struct ez_names *events = &request->events;
+	struct rec_job job;
 	int status = 0;
 
+	rec_job_identify(&job, NULL); /* one rank is enough to say what a set leaves out */
 	if (events->count == 0 && listed && listed[strspn(listed, " \t\r\n")])
 		status = ez_split_events(listed, events);
 	request->default_events = events->count == 0 && request->ratios.count == 0;
@@ -122,7 +125,7 @@ static int complete_events(struct rec_request *request)
 		if (set)
 			ez_names_add(&request->sets, set->name);
 	}
-	if (status || (status = ez_expand_sets(events, false)))
+	if (status || (status = ez_expand_sets(events, job.rank > 0)))
 		return status;
 	for (size_t i = 0; i < request->ratios.count; i++) {
 		const struct ez_ratio *ratio;
