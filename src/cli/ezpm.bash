@@ -49,10 +49,14 @@ _ezpm() {
 		sed -n 's/^ *\(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p') ;;
 	,* | help,help,*) wanted=$("$ezpm" --help | sed -n '/^Commands:/,/^$/s/^  \([^ ]*\).*/\1/p') ;;
 	list,* | check,* | explain,* | record,-e,* | record,--events,* | measure,-e,* | measure,--events,* | diff,--fail-above,*)
-		word=${word##*,}
+		word=${word##*[,\{]}
 		[[ $command == explain ]] && listing+=(--all)
 		[[ $word == *[!:]:* && $word != *::* && $line != *--cpu* ]] && listing+=(--tracepoints)
-		wanted=$("$ezpm" list --names "${listing[@]}" -- "$word")
+		if [[ $word == @* ]]; then
+			wanted=$("$ezpm" list @ | sed -n 's/^  \(@[^ ]*\).*/\1/p')
+		else
+			wanted=$("$ezpm" list --names "${listing[@]}" -- "$word")
+		fi
 		;;
 	*) return ;;
 	esac 2>/dev/null

@@ -48,14 +48,14 @@ static int refuse_braces(const char *list)
 }
 
 /* A group's modes go to each of its events. perf's other modifiers only say how to schedule it. */
-static int take_modes(const char *list, const char **rest, char modes[sizeof(":uk")])
+static int take_modes(const char *list, const char **rest, const char **modes)
 {
 	const size_t length = **rest == ':' ? strcspn(*rest, "," BLANKS) : 0;
 	if (length == 1 || (length > 0 && strspn(*rest + 1, "ukUKSDW") < length - 1))
 		return ez_usage_error("in '%s', only :u and :k can follow a group", list);
 
 	const bool user = strcspn(*rest, "uU") < length, kernel = strcspn(*rest, "kK") < length;
-	strcpy(modes, user && kernel ? ":uk" : user ? ":u" : kernel ? ":k" : "");
+	*modes = user && kernel ? ":uk" : user ? ":u" : kernel ? ":k" : "";
 	*rest += length;
 	return 0;
 }
@@ -64,12 +64,12 @@ static int take_modes(const char *list, const char **rest, char modes[sizeof(":u
 static int take_group(const char *list, const char **rest, struct ez_names *group)
 {
 	const char *name = *rest + 1, *closing = *rest + 1 + strcspn(*rest + 1, "{}");
-	char modes[sizeof(":uk")];
+	const char *modes = "";
 	if (*closing != '}')
 		return refuse_braces(list);
 	*rest = closing + 1;
 
-	int status = take_modes(list, rest, modes);
+	int status = take_modes(list, rest, &modes);
 	for (size_t length; status == 0 && name <= closing; name += length + 1) {
 		length = first_event_length(name);
 		status = name + length > closing ? refuse_braces(list)

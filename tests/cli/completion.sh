@@ -21,6 +21,7 @@ completes 'ezpm test-source --ti' --timeout
 completes 'ezpm list --cpu arm_a6' arm_a64fx
 completes 'ezpm explain --cpu=arm_a6' arm_a64fx
 completes 'ezpm check WALL' wall-clock
+completes 'ezpm check @fl' @flops
 completes 'ezpm check cs,wall' cs,wall-clock
 completes 'ezpm check bins::w10-' 'w10-1 w10-2 w10-3 w10-4'
 completes 'ezpm check bins::w1-1,wall' w1-1,wall-clock

@@ -133,10 +133,24 @@ static int note_all(struct versions *versions)
 	return error ? error : note_folder(EZ_EVENT_DIR, versions);
 }
 
+/* In all that a section can ask for. */
+static bool is_same_machine(const struct ez_machine *one, const struct ez_machine *other)
+{
+	bool same = one->pmu_count == other->pmu_count;
+
+	for (unsigned core = 0; same && core < one->pmu_count; core++) {
+		const struct ez_cpu_id *a = &one->pmus[core].cpu, *b = &other->pmus[core].cpu;
+
+		same = a->vendor == b->vendor && a->family == b->family && a->model == b->model &&
+		       a->stepping == b->stepping && a->efficiency_core == b->efficiency_core &&
+		       one->pmus[core].hidden_hybrid == other->pmus[core].hidden_hybrid;
+	}
+	return same;
+}
+
 static bool is_loaded(const struct versions *now, const struct ez_machine *machine)
 {
-	if (now->count != loaded.versions.count ||
-	    memcmp(machine, &loaded.machine, sizeof(*machine)) != 0)
+	if (now->count != loaded.versions.count || !is_same_machine(machine, &loaded.machine))
 		return false;
 	for (size_t i = 0; i < now->count; i++) {
 		const struct version *a = &now->all[i], *b = &loaded.versions.all[i];
@@ -290,7 +304,7 @@ int ez_event_files_load(const struct ez_machine *machine, bool described,
 	unload();
 	loaded.versions = now;
 	loaded.described = described;
-	memcpy(&loaded.machine, machine, sizeof(*machine));
+	loaded.machine = *machine;
 	error = read_all();
 	if (error)
 		unload();

@@ -225,12 +225,20 @@ static enum ez_outcome add_on_own_cores(struct ez_query *query, const pfm_pmu_in
 			outcome = EZ_RESOLVED;
 		}
 	}
+	if (outcome == EZ_RESOLVED)
+		return outcome;
+	if (query->event.term_count == 0) {
+		ez_query_refuse(query,
+				"it is for the cores that libpfm4 calls %s, and the kernel shows "
+				"no PMU for them",
+				pmu->name);
+		return ez_query_advise(query, "They may be switched off, or need a newer kernel");
+	}
 	/* The large cores come first, and the small ones get their code if the kernel hides them.
 	 */
-	if (outcome == EZ_NOT_MINE && query->event.term_count == 1)
-		query->same_on_hybrid = query->terms[0].native.config == native.config &&
-					query->terms[0].native.config1 == native.config1;
-	return outcome;
+	query->same_on_hybrid = query->terms[0].native.config == native.config &&
+				query->terms[0].native.config1 == native.config1;
+	return EZ_NOT_MINE;
 }
 
 /* Otherwise libpfm4 sees one core type, so on a hybrid CPU only what all types share is safe. */
@@ -259,7 +267,7 @@ static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *
 				  const char *name)
 {
 	struct match match;
-	struct ez_native native;
+	struct ez_native native = {0};
 
 	if (!split(pmu, name, &match))
 		return EZ_NOT_MINE;
