@@ -11,9 +11,10 @@
 
 #define SECTION "[intel family=6 model=0x55]\n"
 
-static const struct ez_machine skylake = {
-	.pmu_count = 1,
-	.pmus = {{.name = "none", .type = PERF_TYPE_RAW, .cpu = {EZ_VENDOR_INTEL, 6, 0x55}}}};
+static const struct ez_machine skylake = {.pmu_count = 1,
+					  .pmus = {{.name = "none",
+						    .type = PERF_TYPE_RAW,
+						    .cpu = {EZ_VENDOR_INTEL, 6, 0x55, false, 0}}}};
 
 static char root[] = "/tmp/ezpm-files-XXXXXX";
 static int looks, reads, read_error;

@@ -89,7 +89,7 @@ static int admit(const char *path)
 		       starts_with(path, "/sys/devices/system/cpu/") ||
 		       starts_with(path, "/sys/kernel/tracing/events") ||
 		       starts_with(path, "/sys/kernel/debug/tracing/events") ||
-		       strcmp(path, EZ_SOURCE_DIR) == 0 || strcmp(path, EZ_EVENT_DIR) == 0 ||
+		       strcmp(path, EZ_SOURCE_DIR) == 0 || starts_with(path, EZ_EVENT_DIR) ||
 		       strcmp(path, "/proc/cpuinfo") == 0 || strcmp(path, "/proc/self/stat") == 0;
 
 	/* These links lead out of a PMU's folder in the real sysfs. */

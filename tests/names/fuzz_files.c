@@ -88,12 +88,16 @@ static uint64_t digest(const struct ez_definitions *definitions)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct ez_machine machines[] = {
-		{1, 0, {{.name = "cpu", .cpu = {EZ_VENDOR_INTEL, 6, 0x55}}}},
-		{1, 0, {{.name = "cpu", .cpu = {EZ_VENDOR_INTEL, 6, 0x97}, .hidden_hybrid = true}}},
+		{1, 0, {{.name = "cpu", .cpu = {EZ_VENDOR_INTEL, 6, 0x55, false, 0}}}},
+		{1,
+		 0,
+		 {{.name = "cpu",
+		   .cpu = {EZ_VENDOR_INTEL, 6, 0x97, false, 0},
+		   .hidden_hybrid = true}}},
 		{2,
 		 0,
-		 {{.name = "cpu_core", .type = 4, .cpu = {EZ_VENDOR_INTEL, 6, 0x97}},
-		  {.name = "cpu_atom", .type = 10, .cpu = {EZ_VENDOR_INTEL, 6, 0x97, true}}}},
+		 {{.name = "cpu_core", .type = 4, .cpu = {EZ_VENDOR_INTEL, 6, 0x97, false, 0}},
+		  {.name = "cpu_atom", .type = 10, .cpu = {EZ_VENDOR_INTEL, 6, 0x97, true, 0}}}},
 	};
 	const struct ez_definitions *definitions;
 

@@ -98,7 +98,7 @@ static bool has_cpu_prefix(const char *name)
 static enum ez_outcome refuse_by_libpfm(struct ez_query *query, const struct ez_pfm *pfm)
 {
 	const char *name = query->vendor_name;
-	pfm_event_info_t event;
+	pfm_event_info_t event = {0};
 
 	if (strstr(name, "::") && !query->libpfm_prefix && !has_cpu_prefix(name))
 		return EZ_NOT_MINE;
