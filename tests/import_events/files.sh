@@ -23,6 +23,7 @@ cat >perfmon/NEW/events/large.json <<'END'
  {"EventName": "TOO_WIDE", "EventCode": "0x1c4"},
  {"EventName": "NO_NUMBER", "EventCode": "0xc4", "UMask": "many"},
  {"EventName": "NO_CODE"},
+ {"EventName": "BR_INST_RETIRED.COND_TAKEN_FWD", "EventCode": "0xc4"},
  {"EventName": "BAD\nNAME = r1", "EventCode": "0x01"}, 7]}
 END
 expect 0 ezpm import-events --cpu genuineintel-18-9 perfmon
@@ -36,6 +37,7 @@ inst_retired.any = config=0xc0
 a.b = config=0x7ec4'
 says out "4 events for P-cores, and 1 for E-cores"
 says out "not understood: too_wide, no_number, no_code"
+says out "the code of all branches: br_inst_retired.cond_taken_fwd"
 says out 'cannot hold the name: bad\x0aname = r1'
 
 # A second import replaces the first. A failed one does not, and neither touches a user's file.

@@ -10,7 +10,7 @@
 #include "cli/chooser.h"
 #include "workloads/workloads.h"
 
-#define TURNS 50000
+#define TURNS 100000
 #define MISSES 10000
 #define FRESH_PAGES 1000
 #define ATTEMPTS 5

@@ -109,6 +109,9 @@ static const char *encode(const json_t *entry, const char *name, enum ez_vendor 
 		return "they count only while sampling";
 	if (intel && !config1 && (!strcmp(name, "offcore_response") || !strncmp(name, "ocr.", 4)))
 		return "they count nothing without an offcore value";
+	/* Linux 7.3's list for Arrow Lake has lost the masks that lie in the second byte alone. */
+	if (intel && (config == 0xc4 || config == 0xc5) && strstr(name, ".cond"))
+		return "the list gives them the code of all branches";
 	if (!json_object_get(events, name))
 		json_object_set_new(
 			events, name,
