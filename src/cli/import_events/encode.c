@@ -85,6 +85,13 @@ static bool is_valid_name(const char *name)
 	       !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_.-")];
 }
 
+/* Some of Linux 7.3's lists lack the masks that lie in the second byte alone. */
+static bool has_lost_mask(const char *name, uint64_t config)
+{
+	return (config == 0xc4 || config == 0xc5) &&
+	       (strstr(name, ".cond") || strstr(name, ".far"));
+}
+
 /* Adds the event to events, or returns why not. */
 static const char *encode(const json_t *entry, const char *name, enum ez_vendor vendor,
 			  json_t *events)
@@ -109,8 +116,7 @@ static const char *encode(const json_t *entry, const char *name, enum ez_vendor 
 		return "they count only while sampling";
 	if (intel && !config1 && (!strcmp(name, "offcore_response") || !strncmp(name, "ocr.", 4)))
 		return "they count nothing without an offcore value";
-	/* Linux 7.3's list for Arrow Lake has lost the masks that lie in the second byte alone. */
-	if (intel && (config == 0xc4 || config == 0xc5) && strstr(name, ".cond"))
+	if (intel && has_lost_mask(name, config))
 		return "the list gives them the code of all branches";
 	if (!json_object_get(events, name))
 		json_object_set_new(
