@@ -72,8 +72,9 @@ int ez_recall_failed_lookups(int code, struct ez_failure *failure)
 		return code;
 	for (unsigned i = 0; i < lookups->count; i++)
 		end = stpcpy(stpcpy(end, i ? ", " : ""), lookups->names[i].text);
-	ez_cause(failure, "an id is from one of these failed lookups: %s%s. %s%s%s", list,
-		 lookups->has_more ? ", and others" : "", failure->subject,
+	ez_cause(failure,
+		 "ezpm_set_events was given the result of a failed lookup, one of %s%s. %s%s%s",
+		 list, lookups->has_more ? ", and others" : "", failure->subject,
 		 *failure->subject ? ": " : "", failure->cause);
 	return ez_subject(failure, "");
 }

@@ -17,6 +17,12 @@
 /* Time on a core type beyond these shows as uncounted, so the limit cannot falsify a count. */
 #define EZ_MAX_CORE_PMUS 16
 
+#define EZ_MAX_CPUS 8192
+
+struct ez_cpu_mask {
+	uint64_t words[EZ_MAX_CPUS / 64];
+};
+
 enum ez_vendor {
 	EZ_VENDOR_UNKNOWN,
 	EZ_VENDOR_INTEL,

@@ -176,12 +176,6 @@ int ez_sys_thread_usage(struct rusage *usage)
 	return (int)checked(getrusage(RUSAGE_THREAD, usage));
 }
 
-int ez_sys_affinity(struct ez_cpu_mask *mask)
-{
-	*mask = (struct ez_cpu_mask){0};
-	return syscall(SYS_sched_getaffinity, 0, sizeof(*mask), mask) < 0 ? -errno : 0;
-}
-
 pid_t ez_sys_thread_id(void)
 {
 	return (pid_t)syscall(SYS_gettid);

@@ -14,12 +14,6 @@
 #include <sys/types.h>
 #include <time.h>
 
-#define EZ_MAX_CPUS 8192
-
-struct ez_cpu_mask {
-	uint64_t words[EZ_MAX_CPUS / 64];
-};
-
 /* Zeroed, or null. Released with free. */
 void *ez_sys_allocate(size_t size);
 
@@ -53,7 +47,6 @@ void ez_sys_forget_bytes_read(void);
 
 int ez_sys_clock(clockid_t clock, uint64_t *nanoseconds);
 int ez_sys_thread_usage(struct rusage *usage);
-int ez_sys_affinity(struct ez_cpu_mask *mask);
 pid_t ez_sys_thread_id(void);
 bool ez_sys_thread_exists(pid_t thread);
 

@@ -94,6 +94,9 @@ int ez_trial_explain_conflict(const struct ez_event *const *events, unsigned cou
 	ez_unlock();
 	if (fitting == 0)
 		ez_cause(failure, "it does not fit even alone, since %s", failure->cause);
+	else if (fitting == 1)
+		ez_cause(failure, "it does not fit beside %s, since %s", events[0]->name,
+			 failure->cause);
 	else
 		ez_cause(failure,
 			 "it does not fit; only the first %u of the %u events do, since %s",

@@ -1,5 +1,4 @@
 /* CPUs with several core types, each with a PMU of its own. */
-#include "lib/perf/arch/arch.h"
 #include "sim/measure.h"
 
 enum {
@@ -30,7 +29,7 @@ static void migrating_thread_gets_its_total(void)
 			visit((unsigned)sim_random(types));
 		end_exactly();
 	}
-	CHECK_EQUAL(sim.counter_reads, 0);
+	CHECK_EQUAL(sim.stray_reads, 0);
 	CHECK_OK(ezpm_finalize());
 	check_nothing_is_held();
 }
@@ -92,34 +91,6 @@ static void events_of_two_types_do_not_mix(void)
 	check_nothing_is_held();
 }
 
-static void confine_to(unsigned core)
-{
-	sim.allowed_cores = 1U << core;
-	sim_move_to(core);
-}
-
-/* As with a C library that has no restartable sequences. */
-static void confined_thread_reads_in_user_space(void)
-{
-	start_on(&machine);
-	CHECK_OK(USE("instructions", "r1a0"));
-	for (unsigned core = P_CORE; core <= E_CORE; core++) {
-		confine_to(core);
-		check_interval();
-		CHECK_EQUAL(system_calls_of_interval(), 0);
-	}
-
-	/* taskset -p in mid-interval. */
-	begin_interval();
-	run_some_work();
-	sim.allowed_cores = 1U << P_CORE | 1U << E_CORE;
-	sim.counter_reads = 0;
-	visit(P_CORE);
-	end_exactly();
-	check_interval();
-	CHECK_EQUAL(sim.counter_reads, 0);
-}
-
 /* The kernel then refuses that type's events with ENOMEM. */
 static void all_e_cores_offline(void)
 {
@@ -173,8 +144,6 @@ int main(void)
 	for (unsigned i = 0; i < LENGTH(hybrids); i++) {
 		machine = *hybrids[i];
 		RUN(migrating_thread_gets_its_total);
-		if (EZ_ARCH_READS_COUNTERS)
-			RUN(confined_thread_reads_in_user_space);
 	}
 	RUN(event_that_one_type_lacks);
 	RUN(coverage_tells_which_event_was_lacking);

@@ -19,14 +19,13 @@ enum disturbance {
 
 static const struct setup {
 	const struct sim_machine *machine;
-	bool confined;
+	bool reads_counters; /* on x86, with no restartable sequence */
 	const char *names[MAX_NAMES + 1];
 } setups[] = {
-	{&sim_skylake_sp, false, {"r1a0", "instructions"}},
-	{&sim_skylake_sp, false, {"FP_OPS_DOUBLE", "cycles", "cycles"}},
+	{&sim_skylake_sp, true, {"r1a0", "instructions"}},
+	{&sim_skylake_sp, true, {"FP_OPS_DOUBLE", "cycles", "cycles"}},
 	{&sim_alder_lake, true, {"r1a0", "LOADS_RETIRED"}},
 	{&sim_alder_lake, false, {"r1a0", "cycles"}},
-	{&sim_big_little, true, {"r1a0", "instructions"}},
 };
 
 static const struct setup *setup;
@@ -43,11 +42,7 @@ static void disturb(enum disturbance kind)
 	} else if (kind == INTERRUPT_FIRST || kind == INTERRUPT_LAST) {
 		sim_interrupt(kind == INTERRUPT_LAST);
 	} else if (kind == MIGRATE && setup->machine->cores[1].pmu) {
-		unsigned other = !sim.core;
-
-		if (setup->confined)
-			sim.allowed_cores = 1U << other;
-		sim_move_to(other);
+		sim_move_to(!sim.core);
 	} else if (kind == EVICT) {
 		sim_take_counters(sim.core, sim.machine.cores[sim.core].counters);
 		sim_take_counters(sim.core, 0);
@@ -126,8 +121,6 @@ static void start(void)
 
 	machine.short_periods = machine.late_interrupts = true;
 	start_on(&machine);
-	if (setup->confined)
-		sim.allowed_cores = 1;
 	CHECK_OK(use_events(setup->names));
 }
 
@@ -169,7 +162,9 @@ static void random_disturbances(void)
 
 		race_interval(at_random_looks, before, maybe_some_disturbance());
 	}
-	CHECK(sim.counter_reads > 0 || !setup->confined);
+#ifdef __x86_64__
+	CHECK(sim.counter_reads > 0 || !setup->reads_counters);
+#endif
 	CHECK_OK(ezpm_finalize());
 	check_nothing_is_held();
 }

@@ -131,7 +131,7 @@ static enum ez_relief explain(const struct demand *demand, struct ez_failure *fa
 	    needed->idle + in_use <= available->idle + demand->watchdog &&
 	    (usable == available->idle || demand->restricted + in_use <= usable)) {
 		ez_cause(failure,
-			 "the NMI watchdog holds a counter: with it the set needs %u general "
+			 "the NMI watchdog holds a counter, so the set needs %u general "
 			 "counters, and this CPU has %u that it can use",
 			 needed->now + demand->watchdog, usable);
 		return EZ_STOP_WATCHDOG;

@@ -102,22 +102,18 @@ static int open_perf(const struct ez_request *request, struct ez_reader **reader
 	return 0;
 }
 
-/* Without a restartable sequence, a move to another core type just before a read could fault. */
-static bool is_safe_to_read(const struct perf *perf, unsigned core)
+/* Without a restartable sequence, the thread may be on any core type by the time that it reads. */
+static bool is_safe_to_read(const struct perf *perf, const struct ez_direct *direct)
 {
-	struct ez_cpu_mask allowed;
-
-	if (!ez_layout_is_hybrid(&perf->layout) || perf->directs[core]->sequence_slot)
+	if (!ez_layout_is_hybrid(&perf->layout) || direct->sequence_slot)
 		return true;
-	if (ez_sys_affinity(&allowed) < 0)
-		return false;
-	for (size_t i = 0; i < sizeof(allowed.words) / sizeof(allowed.words[0]); i++)
-		if (allowed.words[i] & ~perf->layout.machine->pmus[core].cpus.words[i])
+	for (const struct ez_direct_counter *each = direct->counters; each < direct->end; each++)
+		if (!ez_arch_every_core_has(each->number))
 			return false;
 	return true;
 }
 
-/* On the group that is running here. Its anchor also vouches for the affinity that follows it. */
+/* On the group that is running here. */
 static bool anchor(struct perf *perf, struct ez_times *times)
 {
 	for (unsigned g = 0; g < perf->layout.group_count; g++) {
@@ -125,7 +121,7 @@ static bool anchor(struct perf *perf, struct ez_times *times)
 		struct ez_direct *direct = perf->directs[group->core];
 
 		if (direct && ez_direct_anchor(direct, group, times) &&
-		    is_safe_to_read(perf, group->core)) {
+		    is_safe_to_read(perf, direct)) {
 			perf->reader.direct = direct;
 			perf->anchored = group;
 			return true;

@@ -20,7 +20,6 @@ WRAP(ez_sys_read_file);
 WRAP(ez_sys_list);
 WRAP(ez_sys_clock);
 WRAP(ez_sys_thread_usage);
-WRAP(ez_sys_affinity);
 WRAP(ez_sys_prctl);
 WRAP(ez_sys_sequence_slot);
 WRAP(ez_sys_cpuid);
@@ -159,13 +158,6 @@ int __wrap_ez_sys_thread_usage(struct rusage *usage)
 	int error = enter(0, EIO);
 
 	return error ? error : DISPATCH(thread_usage, usage);
-}
-
-int __wrap_ez_sys_affinity(struct ez_cpu_mask *mask)
-{
-	int error = enter(0, EIO);
-
-	return error ? error : DISPATCH(affinity, mask);
 }
 
 /* The signals that stand in for counter reads would abort every restartable sequence. */

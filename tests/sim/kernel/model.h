@@ -92,7 +92,6 @@ long sim_perf_read(int fd, uint64_t *buffer, size_t size);
 void sim_close(int fd);
 int sim_clock(clockid_t clock, uint64_t *nanoseconds);
 int sim_thread_usage(struct rusage *usage);
-int sim_affinity(struct ez_cpu_mask *mask);
 int sim_prctl(int option);
 struct ez_cpuid sim_cpuid(unsigned leaf);
 

@@ -262,18 +262,6 @@ int sim_thread_usage(struct rusage *usage)
 	return 0;
 }
 
-int sim_affinity(struct ez_cpu_mask *mask)
-{
-	*mask = (struct ez_cpu_mask){{0}};
-	for (unsigned i = 0; i < SIM_CORE_TYPES * SIM_CPUS_PER_TYPE; i++) {
-		unsigned cpu = SIM_FIRST_CPU + i;
-
-		if (sim.allowed_cores >> i / SIM_CPUS_PER_TYPE & 1)
-			mask->words[cpu / 64] |= UINT64_C(1) << cpu % 64;
-	}
-	return 0;
-}
-
 int sim_prctl(int option)
 {
 	if (option == PR_GET_SECCOMP)

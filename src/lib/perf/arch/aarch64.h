@@ -16,6 +16,13 @@ static inline bool ez_arch_can_read(uint32_t number)
 	return number <= 31;
 }
 
+/* Every read faults on a core type whose PMU runs none of our events. */
+static inline bool ez_arch_every_core_has(uint32_t number)
+{
+	(void)number;
+	return false;
+}
+
 static inline void ez_arch_fence(void)
 {
 	__asm__ volatile("isb" ::: "memory");

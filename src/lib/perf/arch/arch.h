@@ -2,6 +2,7 @@
  * Reading a counter from user space. Each CPU gives:
  *   EZ_ARCH_READS_COUNTERS     whether it can at all
  *   ez_arch_can_read(number)   whether that counter holds a plain count
+ *   ez_arch_every_core_has(n)  whether it can be read on each core type of a hybrid CPU
  *   ez_arch_fence()            lets earlier instructions finish
  *   ez_arch_read(number)       the raw value; number is the mapped page's index less one
  *   ez_arch_read_if(...)       the same if *lock is still the anchor, as a restartable sequence:

@@ -10,6 +10,12 @@ static inline bool ez_arch_can_read(uint32_t number)
 	return false;
 }
 
+static inline bool ez_arch_every_core_has(uint32_t number)
+{
+	(void)number;
+	return false;
+}
+
 static inline void ez_arch_fence(void)
 {
 }

@@ -9,6 +9,14 @@ static inline bool ez_arch_can_read(uint32_t number)
 	return !(number & ratios) && number != slots;
 }
 
+/* Intel's E-cores have at least six general counters and three fixed ones. */
+static inline bool ez_arch_every_core_has(uint32_t number)
+{
+	const uint32_t fixed = 1U << 30;
+
+	return (uint8_t)number < (number & fixed ? 3 : 6);
+}
+
 static inline void ez_arch_fence(void)
 {
 	__asm__ volatile("lfence" ::: "memory");
