@@ -20,7 +20,7 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 dist_man_MANS =
-dist_doc_DATA = README.md LICENSE
+dist_doc_DATA = README.md NEWS.md LICENSE
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = docs quickstart tests/support
@@ -58,6 +58,7 @@ include tests/threads/local.am
 include tests/embedded/local.am
 include tests/hardware/local.am
 include tests/bench/local.am
+include tests/manual/local.am
 
 # The plug-ins' folder is compiled in, so a new prefix must rebuild what has the old one.
 $(libezpm_core_la_OBJECTS) $(ezpm_OBJECTS): sourcesdir.stamp

@@ -78,7 +78,7 @@ find %{buildroot} -name '*.la' -delete
 
 # The whole suite needs MPI, several compilers and downloads.
 %check
-examples/first
+examples/demo
 
 %files
 %license LICENSE

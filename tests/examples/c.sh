@@ -2,9 +2,13 @@
 . "${srcdir:?}/tests/examples/examples.bash"
 
 example first
-output=$(./first)
-has_line '^pass 1 over 1000 pages: 1000 faults, +[1-9][0-9]{3,11} ns$' "$output"
-has_line '^pass 2 over 1000 pages:    0 faults, +[1-9][0-9]{1,11} ns$' "$output"
+expect 0 ./first
+if [[ -s err ]]; then
+	shows err '^ezpm: .*(FP_OPS_RETIRED|CPU_CYCLES)'
+	equal "$(<out)" '-1 FLOPs in -1 cycles'
+else
+	shows out '^2[0-9]{6} FLOPs in [1-9][0-9]{6,8} cycles'
+fi
 
 example demo
 output=$(./demo)
@@ -27,7 +31,3 @@ for thread in 0 1 2 3; do
 	faults_for $((4 * (thread + 1))) "thread $thread: page-faults" "$output"
 done
 counted "$output"
-
-# The README shows the first example as it is.
-diff <(awk '/^```$/ { shown = 0 } shown; /^```c$/ { shown = 1 }' "${srcdir:?}/README.md") \
-	"$srcdir/examples/first.c"

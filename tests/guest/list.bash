@@ -85,3 +85,5 @@ guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/triad
 
 # Examples and installation
 guest_test tests/examples/guest.sh arm64:{6.1,6.12} +examples/demo
+guest_test tests/manual/commands.sh icelake:steady +tests/manual/{before,after} \
+	+examples/{first,covariance.c} +./README.md +docs/tutorial.md

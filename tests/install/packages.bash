@@ -103,7 +103,7 @@ oldest_toolchain() {
 		CFLAGS='-O0 -Werror=implicit-function-declaration' \
 		LDFLAGS="-L$own/lib -Wl,-rpath,$own/lib -L$conda/lib $on_old_libc"
 	make install
-	examples/first
+	examples/demo
 
 	PATH=$prefix/bin:$PATH
 	$cc "$program" "$work" $(pkg-config --cflags --libs ezpm) $on_old_libc

@@ -1,0 +1,78 @@
+#!/bin/bash
+# Runs the commands of the tutorial and then of the README, as the pages have them. A block marked
+# "needs a PMU" runs in a guest, and the other blocks with output run on the host.
+# shellcheck source=../support/lib.sh
+. "${srcdir:?}/tests/support/lib.sh"
+need patch
+ln -s "$srcdir/examples" .
+
+# shellcheck disable=SC2317 # the pages call these
+if [[ -n ${EZPM_TEST_GUEST:-} ]]; then
+	pkg-config() { :; }
+	cc() {
+		case $* in
+		*first.c*) cp "$builddir/examples/first" first ;;
+		*) if cmp -s {.,examples}/covariance.c; then
+			cp "$builddir/tests/manual/before" covariance
+		else
+			cp "$builddir/tests/manual/after" covariance
+		fi ;;
+		esac
+	}
+else
+	pkg-config() { echo "-I$srcdir/include -l${*: -1}"; }
+	# shellcheck disable=SC2086 # a compiler may come with flags
+	cc() { with_ezpm command ${CC:?} "$@"; }
+fi
+
+# Leaves out what varies between runs: numbers, their units, and the findings of ezpm diff.
+words() {
+	sed -E 's/[^ ]*[0-9][^ ]*( (ns|us|ms|s|k|M|G)\b)?//g; s/\b(higher|lower|noise|the same|too few runs)\b//' |
+		tr -s ' ' | sed 's/^ //; s/ $//'
+}
+
+# A line is a command after "$ ", a gap if it is "...", and otherwise some of the command's output.
+run_console() {
+	local line
+	while IFS= read -r line; do
+		if [[ $line == '$ '* ]]; then
+			expect 0 eval "${line#'$ '}" </dev/null
+			cat err out | tee -a transcript | words >printed
+		elif [[ -n $line && $line != ... ]]; then
+			grep -qxF -e "$(words <<<"$line")" printed || fail "the page shows '$line'"
+		fi
+	done
+}
+
+# run_page FILE KIND...: runs the blocks of these kinds.
+run_page() {
+	local line kind='' block='' in_guest=''
+	while IFS= read -r line; do
+		case $line in
+		'<!-- needs a PMU -->') in_guest=${EZPM_TEST_GUEST:-plain} ;;
+		'```'?*) kind=${line#'```'} block='' ;;
+		'```')
+			[[ " ${*:2} " == *" $kind "* ]] || kind=''
+			case $kind in
+			sh) eval "$block" </dev/null ;;
+			diff) patch covariance.c <<<"--- covariance.c"$'\n'"+++ covariance.c"$'\n'"${block%$'\n'}" ;;
+			console) [[ $in_guest != "${EZPM_TEST_GUEST:-}" ]] || run_console <<<"$block" ;;
+			esac
+			in_guest=''
+			;;
+		*) block+=$line$'\n' ;;
+		esac
+	done <"$srcdir/$1"
+}
+
+run_page docs/tutorial.md sh diff console
+run_page README.md console
+cat transcript
+if [[ -n ${EZPM_TEST_GUEST:-} ]]; then
+	says transcript '2000000 FLOPs in'
+	says transcript 'FP_OPS_RETIRED 8,192,000'
+else
+	# The change must leave the result alone.
+	equal "$(grep '^covariance of' transcript | sort -u)" 'covariance of sensors 0 and 1: 16.002798'
+	diff <(awk '/^```$/ && shown { exit } shown; /^```c$/ { shown = 1 }' "$srcdir/README.md") examples/first.c
+fi
