@@ -19,8 +19,8 @@ guest_test tests/guest/hybrid arm64-hybrid{,:6.1} alderlake:steady
 
 # True counts on x86
 guest_test tests/guest/right_or_refused knightslanding haswell broadwell skylake{,:5.10:nobody} \
-	icelake:steady sapphirerapids cloud graniterapids:6.1 alderlake meteorlake:6.1 \
-	zen3:5.10 zen4{,:6.1:nobody} zen5
+	icelake:steady sapphirerapids cloud graniterapids{,:6.1} alderlake meteorlake{,:6.1} \
+	zen2 zen3:5.10 zen4{,:6.1:nobody} zen5
 guest_test 'tests/guest/right_or_refused estimates' skylake:steady broadwell:steady
 guest_test tests/guest/top_down sapphirerapids
 old_programs=(+tests/guest/{two,four}_events)

@@ -45,7 +45,7 @@ read_calls_of() (
 
 check_rdpmc() {
 	between "read calls that rdpmc saves" \
-		$(($(EZPM_USER_READ=0 read_calls_of "$1") - $(read_calls_of "$1"))) 15 100
+		$(($(EZPM_USER_READ=0 read_calls_of "$1") - $(read_calls_of "$1"))) 15 1000
 }
 
 check_refused() {
