@@ -10,6 +10,12 @@
 
 #define MOST_EVENTS 6
 
+#if defined(__x86_64__)
+#define ON_X86 true
+#else
+#define ON_X86 false
+#endif
+
 /* One event, as each contender spells it. */
 struct event {
 	const char *ezpm_name, *papi_name;

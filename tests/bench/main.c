@@ -25,11 +25,9 @@
 #define PAGE_FAULTS(name) SOFTWARE(name, "PAGE-FAULTS", PAGE_FAULTS)
 
 #if defined(__x86_64__)
-#define ON_X86 true
 #define MORE_EVENTS NATIVE("r10c0"), NATIVE("r20c0"), NATIVE("r30c0"), NATIVE("r40c0")
 #define LIBPFM_NAMES NATIVE("icx::INST_RETIRED:ANY_P"), NATIVE("icx::CPU_CLK_UNHALTED:THREAD_P")
 #else
-#define ON_X86 false
 #define MORE_EVENTS NATIVE("r10008"), NATIVE("r20008"), NATIVE("r30008"), NATIVE("r40008")
 #define LIBPFM_NAMES NATIVE("arm_ac57::INST_RETIRED"), NATIVE("arm_ac57::CPU_CYCLES")
 #endif

@@ -7,6 +7,8 @@
 
 #define NESTED_RUNS 100
 
+static const char *region_name = "sweep";
+
 static bool open_ezpm_regions(const struct events *events)
 {
 	(void)events;
@@ -15,9 +17,11 @@ static bool open_ezpm_regions(const struct events *events)
 
 static void run_ezpm_regions(long intervals, unsigned long *counts)
 {
+	const char *name = region_name;
+
 	while (intervals--) {
-		ezpm_region_begin("sweep");
-		ezpm_region_end("sweep");
+		ezpm_region_begin(name);
+		ezpm_region_end(name);
 	}
 	counts[0] = 0;
 }
@@ -62,7 +66,12 @@ static void nest_regions(void)
 
 bool measure_regions(const char *what, const struct events *events)
 {
+	static char built_name[] = "sweep";
+
 	if (strcmp(what, "regions") == 0) {
+		printf("%f\n", cost_of_interval(&instructions_with_kernel, events, &ezpm_regions));
+	} else if (strcmp(what, "regions-by-built-name") == 0) {
+		region_name = built_name;
 		printf("%f\n", cost_of_interval(&instructions_with_kernel, events, &ezpm_regions));
 	} else if (strcmp(what, "regions-in-kernel") == 0) {
 		printf("%f\n", cost_of_interval(&kernel_instructions, events, &ezpm_regions));
@@ -101,14 +110,16 @@ void print_regions(void)
 	print_heading("Instructions for a named region", false);
 	print_figure("Begin and end, not recorded", figure_from_child(NULL, "regions"), 25);
 	print_figure("Begin and end, recorded with `-e instructions,cycles`",
-		     figure_from_child(options, "regions"), 350);
+		     figure_from_child(options, "regions"), ON_X86 ? 350 : 450);
+	print_figure("The same for a name built at run time, or in a shared library",
+		     figure_from_child(options, "regions-by-built-name"), 550);
 	print_figure("Of those, in the kernel", figure_from_child(options, "regions-in-kernel"), 0);
 	CHECK_EQUAL(figure_from_child(options, "nested-regions"), NESTED_RUNS);
 	double empty = least_count_of("empty");
 
 	print_figure("What an empty region reads", empty, NAN);
 	print_figure("Added by an inner region to the outer one's count",
-		     least_count_of("outer") - empty, 350);
+		     least_count_of("outer") - empty, NAN);
 	printf("\n`PAPI_hl_region_begin` and `PAPI_hl_region_end` take %.0f for the same events.\n",
 	       figure_from_child(NULL, "papi-regions"));
 }

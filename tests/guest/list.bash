@@ -33,6 +33,7 @@ guest_test 'tests/guest/dgemm PAPI_FP_OPS' zen3:5.10
 guest_test tests/guest/dgemm broadwell sapphirerapids zen4:nobody zen5
 
 # Costs
+guest_test 'tests/bench/bench instructions' icelake:steady alderlake:steady arm64 arm64-hybrid
 guest_test tests/bench/shared_writes arm64 skylake alderlake
 
 # The library's core

@@ -100,7 +100,8 @@ int main(int argc, char **argv)
 	count_while_disturbed(EVENTS, moves);
 	/* On arm64, any read faults on a CPU where the thread has no event. */
 	setenv("EZPM_QUIET", "1", 1);
-	CHECK_OK(SET_EVENTS(on_intel() ? "cpu_core/event=0xc0/" : "armv8_cortex_a53/inst_retired/"));
+	CHECK_OK(
+		SET_EVENTS(on_intel() ? "cpu_core/event=0xc0/" : "armv8_cortex_a53/inst_retired/"));
 	count_while_disturbed(1, moves / 10);
 	finished = true;
 	for (int cpu = 0; cpu < 2; cpu++)
