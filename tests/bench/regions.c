@@ -113,7 +113,8 @@ void print_regions(void)
 		     figure_from_child(options, "regions"), ON_X86 ? 350 : 450);
 	print_figure("The same for a name built at run time, or in a shared library",
 		     figure_from_child(options, "regions-by-built-name"), 550);
-	print_figure("Of those, in the kernel", figure_from_child(options, "regions-in-kernel"), 0);
+	print_figure("Run in the kernel by a recorded begin and end",
+		     figure_from_child(options, "regions-in-kernel"), 0);
 	CHECK_EQUAL(figure_from_child(options, "nested-regions"), NESTED_RUNS);
 	double empty = least_count_of("empty");
 

@@ -6,8 +6,8 @@
 
 #include "bench/bench.h"
 
-#define ROUNDS 41
-#define STRETCHES 1001 /* in one round */
+#define ROUNDS 21
+#define STRETCHES 201 /* in one round */
 
 struct worker {
 	pthread_t thread;

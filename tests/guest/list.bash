@@ -15,6 +15,7 @@ guest_test tests/guest/thieves arm64{,:no-user-access,:6.1} arm64-hybrid{,:6.1} 
 guest_test tests/guest/multiplex arm64{,:no-user-access,:6.1} arm64-hybrid{,:6.1} skylake:steady
 guest_test tests/guest/brief_turns arm64 skylake:steady
 guest_test 'tests/guest/migrations 10000' arm64-hybrid alderlake:steady
+guest_test 'tests/guest/migrations 500 without-rseq' arm64-hybrid alderlake:steady
 guest_test tests/guest/hybrid arm64-hybrid{,:6.1} alderlake:steady
 
 # True counts on x86
