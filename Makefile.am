@@ -32,6 +32,9 @@ TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' CC='$(CC)';
 
+# Cancels make's own rule, which would put a copy of NAME.sh in the place of a folder NAME.
+%: %.sh
+
 # A part that needs more than lists names its own targets here.
 ALL_LOCAL =
 CLEAN_LOCAL =
