@@ -83,7 +83,7 @@ struct libscols_table *ez_new_table(void)
 {
 	struct libscols_table *table = ez_need(scols_new_table());
 	scols_table_enable_colors(table, wants_colour());
-	/* ez_set_cell escapes more than libsmartcols would. */
+	/* ez_fill_cell escapes more than libsmartcols would. */
 	scols_table_enable_noencoding(table, 1);
 	scols_table_set_column_separator(table, "  ");
 	return table;
@@ -99,7 +99,7 @@ struct libscols_line *ez_add_row(struct libscols_table *table, struct libscols_l
 	return ez_need(scols_table_new_line(table, parent));
 }
 
-void ez_set_cell(struct libscols_line *row, size_t column, const char *format, ...)
+void ez_fill_cell(struct libscols_line *row, size_t column, const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);

@@ -28,7 +28,7 @@ void ez_paragraph(const char *label, int indent, const char *format, ...) EZ_PRI
 struct libscols_table *ez_new_table(void);
 struct libscols_column *ez_add_column(struct libscols_table *table, const char *title, int flags);
 struct libscols_line *ez_add_row(struct libscols_table *table, struct libscols_line *parent);
-void ez_set_cell(struct libscols_line *row, size_t column, const char *format, ...) EZ_PRINTF(3);
+void ez_fill_cell(struct libscols_line *row, size_t column, const char *format, ...) EZ_PRINTF(3);
 void ez_colour_cell(struct libscols_line *row, size_t column, enum ez_colour colour);
 
 /* Writes the table to stdout, and releases it. */

@@ -176,10 +176,10 @@ void ez_print_overview(struct ez_printer *printer, const struct ez_ranking *rank
 			ez_add_row(table, region->parent ? lines[region->parent->number] : NULL);
 		lines[region->number] = line;
 		for (size_t j = 0; j < overview.count; j++)
-			ez_set_cell(line, j, "%s", cell_of(&overview.columns[j], results).text);
+			ez_fill_cell(line, j, "%s", cell_of(&overview.columns[j], results).text);
 		char *name = name_of(region);
-		ez_set_cell(line, overview.count, "%s%s", name,
-			    marks_of(printer, &overview, results).text);
+		ez_fill_cell(line, overview.count, "%s%s", name,
+			     marks_of(printer, &overview, results).text);
 		free(name);
 	}
 	print_caption(ranking);

@@ -244,11 +244,11 @@ void ez_print_job_list(const struct ez_jobs *jobs)
 	for (size_t i = 0; i < jobs->count; i++) {
 		const struct ez_job *job = &jobs->jobs[i];
 		struct libscols_line *row = ez_add_row(table, NULL);
-		ez_set_cell(row, 0, "%zu", i + 1);
-		ez_set_cell(row, 1, "%s", ez_date(job->started).text);
-		ez_set_cell(row, 2, "%zu", job->process_count);
-		ez_set_cell(row, 3, "%s", basename(job->processes->program));
-		ez_set_cell(row, 4, "%s", job->processes->job);
+		ez_fill_cell(row, 0, "%zu", i + 1);
+		ez_fill_cell(row, 1, "%s", ez_date(job->started).text);
+		ez_fill_cell(row, 2, "%zu", job->process_count);
+		ez_fill_cell(row, 3, "%s", basename(job->processes->program));
+		ez_fill_cell(row, 4, "%s", job->processes->job);
 	}
 	ez_print_table(table);
 }

@@ -43,9 +43,9 @@ static void fill_cell(struct libscols_line *row, size_t column, const json_t *re
 	const double counted = (double)ez_json_number_at(result, "counted") / (double)turns;
 	const bool right = json_is_true(json_object_get(result, "ok"));
 	if (json_is_null(json_object_get(result, "counted")))
-		ez_set_cell(row, column, "!%lld/failed", expected);
+		ez_fill_cell(row, column, "!%lld/failed", expected);
 	else
-		ez_set_cell(row, column, "%s%lld/%.2f", right ? "" : "!", expected, counted);
+		ez_fill_cell(row, column, "%s%lld/%.2f", right ? "" : "!", expected, counted);
 	if (!right)
 		ez_colour_cell(row, column, EZ_RED);
 }
@@ -77,7 +77,7 @@ static void print_known_work(const json_t *core)
 				json_object_set_new(
 					rows, kernel,
 					json_integer((json_int_t)json_object_size(rows)));
-				ez_set_cell(ez_add_row(table, NULL), 0, "%s", kernel);
+				ez_fill_cell(ez_add_row(table, NULL), 0, "%s", kernel);
 			}
 			fill_cell(scols_table_get_line(table,
 						       (size_t)ez_json_number_at(rows, kernel)),

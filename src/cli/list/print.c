@@ -133,7 +133,7 @@ static void print_category(const struct ez_list_row *rows, size_t count, json_t 
 	scols_table_enable_noheadings(table, true);
 	ez_add_column(table, "EVENT", SCOLS_FL_TREE | SCOLS_FL_TRUNC);
 	struct libscols_line *root = ez_add_row(table, NULL);
-	ez_set_cell(root, 0, "%s", ez_category_names[rows->entry->category]);
+	ez_fill_cell(root, 0, "%s", ez_category_names[rows->entry->category]);
 	ez_colour_cell(root, 0, EZ_BOLD);
 
 	const int width = name_width(rows, count);
@@ -142,8 +142,8 @@ static void print_category(const struct ez_list_row *rows, size_t count, json_t 
 		if (row == rows || row->event != row[-1].event) {
 			char *all_masks = ez_format("%s:*", row->event->name);
 			heading = ez_add_row(table, root);
-			ez_set_cell(heading, 0, "%-*s  %s", width, all_masks,
-				    gist(row->event->description));
+			ez_fill_cell(heading, 0, "%-*s  %s", width, all_masks,
+				     gist(row->event->description));
 			free(all_masks);
 		}
 		const struct ez_entry *entry = row->entry;
@@ -153,8 +153,8 @@ static void print_category(const struct ez_list_row *rows, size_t count, json_t 
 			snprintf(mark, sizeof(mark), "[no: %zu] ", footnote(reasons, row->error));
 			ez_colour_cell(line, 0, EZ_RED);
 		}
-		ez_set_cell(line, 0, "%-*s  %s%s", entry->stem ? width - TREE_STEP : width,
-			    shown_name(entry), mark, gist(entry->description));
+		ez_fill_cell(line, 0, "%-*s  %s%s", entry->stem ? width - TREE_STEP : width,
+			     shown_name(entry), mark, gist(entry->description));
 	}
 	ez_print_table(table);
 	putchar('\n');
@@ -250,10 +250,10 @@ void ez_list_print_models(const struct ez_list_request *request)
 		json_unpack(json_array_get(models, i), "{s:s, s:s, s:b, s:b}", "name", &name,
 			    "title", &title, "portable", &portable, "native", &native);
 		struct libscols_line *row = ez_add_row(table, NULL);
-		ez_set_cell(row, 0, "%s", name);
-		ez_set_cell(row, 1, "%s%s%s", portable ? "portable" : "",
-			    portable && native ? ", " : "", native ? "native" : "");
-		ez_set_cell(row, 2, "%s", title);
+		ez_fill_cell(row, 0, "%s", name);
+		ez_fill_cell(row, 1, "%s%s%s", portable ? "portable" : "",
+			     portable && native ? ", " : "", native ? "native" : "");
+		ez_fill_cell(row, 2, "%s", title);
 	}
 	ez_print_table(table);
 	json_decref(document);
