@@ -43,7 +43,7 @@ equal "$(cut -d , -f 1,3 out | tr -d '"\r' | xargs)" 'region,event a,e b,e'
 
 compare 1 --json --fail-above e=20% --fail-above ' E = 9.9 %' base more
 gives '[.gates[].result, row("e").gate]' '["passed","regressed","regressed","passed"]'
-says err "a rose by 10%"
+says err "fails. a: +10.0%"
 compare 0 --fail-above e=10% base more
 compare 0 --fail-above e=0% more base
 compare 0 --fail-above e=1% base mixed
@@ -75,7 +75,7 @@ for each in 'null higher' '"ns" noise'; do
 done
 runs slow '.events[0].unit = "ns"' 1091 1092 1093 2000 3000
 compare 1 --fail-above e=2% early slow
-says out "a rose by 4.593%"
+says out "fails. a: +4.59%"
 
 # A gate never passes on nothing.
 tally='.threads[0].region_tallies[0]'

@@ -4,10 +4,10 @@
 . "${srcdir:?}/tests/support/lib.sh"
 triad=$builddir/tests/measure/triad
 
-# in_line EVENT: the median of the program's one source line, if it is exact.
+# in_line EVENT: its least count in the program's one source line, if that is exact.
 in_line() {
 	jq --arg event "$1" '.rows[] | select(.region != "(whole run)" and .event == $event
-		and .flags == []) | .median' out
+		and .flags == []) | .minimum' out
 }
 
 four=(CPU_OP_CYCLES.ALL FP_OPS_RETIRED LOADS_RETIRED STORES_RETIRED)

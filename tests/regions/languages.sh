@@ -5,6 +5,11 @@
 here=$srcdir/tests/regions
 need jq
 
+# linking LIBRARY COMMAND...: the library goes last, since a sanitizer's runtime must come first.
+linking() {
+	"${@:2}" "$1"
+}
+
 # counted PROGRAM: records it, and leaves what it printed in $printed and the report in out.
 counted() {
 	rm -rf run
@@ -36,7 +41,7 @@ check_markers() {
 	faults second total 9
 }
 
-build_c "$CC" a.out "$here/marks.c" -lezpm-regions
+build_c "linking -lezpm-regions $CC" a.out "$here/marks.c"
 check_marks
 if [[ -e $builddir/.libs/libezpm-regions.a ]]; then
 	build_c "$CC" a.out "$here/marks.c" "$builddir/.libs/libezpm-regions.a"
@@ -44,7 +49,7 @@ if [[ -e $builddir/.libs/libezpm-regions.a ]]; then
 fi
 
 likwid=("-I$srcdir/src/regions/likwid" -DLIKWID_PERFMON)
-build_c "$CC" a.out "${likwid[@]}" "$here/markers.c" -lezpm-likwid
+build_c "linking -lezpm-likwid $CC" a.out "${likwid[@]}" "$here/markers.c"
 check_markers
 build_c "$CC" a.out "${likwid[0]}" "$here/markers.c"
 prints 0 '4 -1 0 0' ./a.out
@@ -53,16 +58,17 @@ if [[ -e $builddir/fortran/ezpm_regions.mod ]]; then
 	$CC -O2 -D_GNU_SOURCE -c "$here/touch.c"
 	for flag in "-I$builddir/fortran" '-DRESULTS=integer(4)' '-DRESULTS=integer(8)'; do
 		# shellcheck disable=SC2086 # a compiler may come with flags
-		with_ezpm $FC -O2 "$flag" "$here/marks.F90" touch.o -lezpm-regions
+		with_ezpm linking -lezpm-regions $FC -O2 "$flag" "$here/marks.F90" touch.o
 		check_marks
 	done
 	# shellcheck disable=SC2086
-	with_ezpm $FC -O2 "-I$builddir/src/regions/likwid" "$here/markers.f90" touch.o -lezpm-likwid
+	with_ezpm linking -lezpm-likwid $FC -O2 "-I$builddir/src/regions/likwid" \
+		"$here/markers.f90" touch.o
 	check_markers
 fi
 
 need c++ g++
-build_c 'c++ -std=c++11 -Wall -Wextra -Werror' a.out "$here/guard.cpp" -lezpm-regions
+build_c 'linking -lezpm-regions c++ -std=c++11 -Wall -Wextra -Werror' a.out "$here/guard.cpp"
 prints 0 '' ./a.out
 counted ./a.out
 faults solve total 6

@@ -19,6 +19,17 @@ bool ez_is_paired(const struct ez_pair *pair)
 	return pair->sides[EZ_BASE] && pair->sides[EZ_NEW];
 }
 
+struct ez_word ez_change_text(double change)
+{
+	const double size = fabs(change);
+
+	if (!isfinite(change))
+		return ez_word_of("%s", isnan(change) ? "" : "up from 0");
+	if (size < 0.0001)
+		return ez_word_of("%s", size == 0 ? "0%" : "<0.01%");
+	return ez_word_of("%+.*f%%", (size < 1) + (size < 0.1), 100 * change);
+}
+
 char *ez_inexact_text(const struct ez_change *change)
 {
 	const unsigned flags = change->sides[EZ_BASE].flags | change->sides[EZ_NEW].flags;

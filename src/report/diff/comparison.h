@@ -3,6 +3,7 @@
 #define EZ_DIFF_COMPARISON_H
 
 #include "report/diff/pairs.h"
+#include "report/words.h"
 
 enum ez_finding {
 	EZ_NOISE,
@@ -75,7 +76,10 @@ bool ez_is_paired(const struct ez_pair *pair);
 	(EZ_FLAG_ESTIMATED | EZ_FLAG_FAILED | EZ_FLAG_DROPPED | EZ_FLAG_PARTIAL |                  \
 	 EZ_FLAG_UNFINISHED | EZ_FLAG_JOB_INCOMPLETE | EZ_FLAG_MISUSED)
 
-/* Those of a change, as in "estimated, failed". Released with free. */
+/* As in "+1.25%", "<0.01%" or "up from 0"; "" for NaN. */
+struct ez_word ez_change_text(double change);
+
+/* The inexact flags of a change, as in "estimated, failed". Released with free. */
 char *ez_inexact_text(const struct ez_change *change);
 
 void ez_print_diff_tables(const struct ez_comparison *comparison);

@@ -4,6 +4,7 @@
 
 #include "report/diff/comparison.h"
 #include "report/diff/rank_test.h"
+#include "report/words.h"
 
 /* So that a rise of just the limit passes, though neither has an exact binary form. */
 #define ROUNDING 1e-15
@@ -40,10 +41,7 @@ static enum ez_gate_result judge(const struct ez_comparison *comparison,
 	}
 	if (change->finding == EZ_NOISE || change->change <= gate->limit + ROUNDING)
 		return EZ_PASSED;
-	if (isinf(change->change))
-		ez_names_format(&gate->reasons, "%s rose from 0.", region);
-	else
-		ez_names_format(&gate->reasons, "%s rose by %.4g%%.", region, 100 * change->change);
+	ez_names_format(&gate->reasons, "%s: %s.", region, ez_change_text(change->change).text);
 	return EZ_REGRESSED;
 }
 
@@ -91,10 +89,11 @@ static enum ez_gate_result apply(struct ez_comparison *comparison, struct ez_gat
 		return EZ_CANNOT_JUDGE;
 	}
 	if (result == EZ_PASSED)
-		ez_names_format(&gate->reasons, "Regions compared: %zu.", compared);
+		ez_names_format(&gate->reasons, "It compared %s.",
+				ez_counted(compared, "region").text);
 	if (unpaired > 0)
-		ez_names_format(&gate->reasons, "Regions on one side only, and so not judged: %zu.",
-				unpaired);
+		ez_names_format(&gate->reasons, "It left out %s that only one side has.",
+				ez_counted(unpaired, "region").text);
 	return result;
 }
 

@@ -42,17 +42,6 @@ static char *region_cell(const struct ez_pair *pair)
 	return text;
 }
 
-static char *change_cell(double change)
-{
-	const double size = fabs(change);
-
-	if (!isfinite(change))
-		return ez_copy(isnan(change) ? "" : "from 0");
-	if (size < 0.0001)
-		return ez_copy(size == 0 ? "0%" : "<0.01%");
-	return ez_format("%+.*f%%", (size < 1) + (size < 0.1), 100 * change);
-}
-
 static char *finding_cell(const struct ez_change *change)
 {
 	static const char *const words[] = {
@@ -92,7 +81,7 @@ static void fill_cells(const struct ez_comparison *comparison, const struct ez_c
 	cells[BASE_SPREAD] = ez_copy(ez_percent(change->sides[EZ_BASE].spread).text);
 	cells[NEW] = ez_copy(ez_full_amount(change->sides[EZ_NEW].median, change->measure).text);
 	cells[NEW_SPREAD] = ez_copy(ez_percent(change->sides[EZ_NEW].spread).text);
-	cells[CHANGE] = change_cell(change->change);
+	cells[CHANGE] = ez_copy(ez_change_text(change->change).text);
 	cells[FINDING] = finding_cell(change);
 }
 
