@@ -42,7 +42,7 @@ static void recurse(int levels)
 
 static void tree(char **unused)
 {
-	char name[16];
+	char name[32];
 
 	(void)unused;
 	for (long step = 1; step <= 3; step++) {

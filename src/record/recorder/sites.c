@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "record/arena.h"
 #include "record/recorder/catalog.h"
@@ -125,9 +124,8 @@ static struct rec_binary describe(const struct object *object, const char *path)
 void rec_describe_program(struct rec_identity *identity)
 {
 	const struct object object = object_at(getauxval(AT_ENTRY));
-	/* Without an interpreter of its own, the program was started through the dynamic linker. */
-	char *path =
-		getauxval(AT_BASE) ? realpath("/proc/self/exe", NULL) : mapped_path(object.address);
+	/* The mapping names the program even if it was started through the dynamic linker. */
+	char *path = mapped_path(object.address);
 
 	snprintf(identity->program, sizeof(identity->program), "%s",
 		 path ? path : program_invocation_name);
