@@ -92,6 +92,7 @@ if grep -q 'define HAVE_LIBDW' "$builddir/config.h"; then
 fi
 
 if unshare -Urnpf true 2>/dev/null; then
+	export ASAN_OPTIONS=detect_leaks=0 # the leak checker needs the first /proc
 	echo "It enters new namespaces and changes its root, before or after an exec."
 	mkdir empty
 	record 0 "$process" confine namespaces empty

@@ -33,14 +33,9 @@ static unsigned extra_count(void)
 	return rec_settings.text[REC_ONLY_REGIONS] ? 0 : rec_chosen_count;
 }
 
-static struct rec_node *known_node(const struct rec_interval *interval, uintptr_t callers)
+static inline struct rec_recent_site *recent_site(struct rec_interval *interval)
 {
-	const uint64_t key = rec_mix(callers);
-	size_t at = key;
-
-	if (interval->unloads != atomic_load_explicit(&rec_unloads, memory_order_relaxed))
-		return NULL;
-	return rec_table_next(&interval->by_callers, key, &at);
+	return &interval->recent[interval->callers / 4 % REC_RECENT];
 }
 
 /* The node of the open interval, or null if memory has run out. */
@@ -48,30 +43,26 @@ static struct rec_node *find_node(struct rec_state *self, bool all_threads)
 {
 	struct rec_interval *interval = &self->interval;
 	const uintptr_t callers = all_threads ? ~interval->callers : interval->callers;
-	struct rec_node *node = known_node(interval, callers);
+	const uint64_t key = rec_mix(callers);
 	const unsigned unloads = rec_unloads;
+	size_t at = key;
 
+	if (interval->unloads != unloads) {
+		rec_table_clear(&interval->by_callers);
+		memset(interval->recent, 0, sizeof(interval->recent));
+		interval->unloads = unloads;
+	}
+	struct rec_node *node = rec_table_next(&interval->by_callers, key, &at);
 	if (node)
 		return node;
-	if (interval->unloads != unloads)
-		rec_table_clear(&interval->by_callers);
-	interval->unloads = unloads;
 	if (rec_settings.caller_depth == 0) {
 		interval->frames[0] = (void *)interval->callers;
 		interval->frame_count = 1;
 	}
 	int32_t site = rec_site_at(interval->frames, interval->frame_count);
 	if (site != REC_NONE && (node = rec_site_node(self, site, all_threads)))
-		rec_table_add(&interval->by_callers, rec_mix(callers), node);
+		rec_table_add(&interval->by_callers, key, node);
 	return node;
-}
-
-static void allow_plain(struct rec_state *self)
-{
-	struct rec_interval *interval = &self->interval;
-
-	interval->plain = interval->own_count > 0 && !rec_settings.caller_depth && !extra_count() &&
-			  !interval->takes_turns;
 }
 
 static struct rec_count own_count(const struct ez_event *event, unsigned long total, bool estimated)
@@ -118,12 +109,12 @@ static void tally(struct rec_state *self, const unsigned long *own,
 			counts[i] = (struct rec_count){counts[i].event, .quality = REC_FAILED};
 
 	struct rec_node *node = interval->serial ? interval->serial : find_node(self, false);
-	forget(interval, refusal ? REC_ABANDONED : REC_TALLIED);
-	if (node)
-		rec_tally_interval(node, refusal, counts, size, refusal ? 0 : interval->set_number);
-	else
+	struct rec_tally *usual = node ? rec_tally_interval(node, refusal, counts, size) : NULL;
+	if (!node)
 		rec_log_count_unrecorded();
-	allow_plain(self);
+	if (usual && interval->plain && !refusal)
+		*recent_site(interval) = (struct rec_recent_site){interval->callers, usual};
+	forget(interval, refusal ? REC_ABANDONED : REC_TALLIED);
 }
 
 static void tally_failure(struct rec_state *self, int code)
@@ -144,7 +135,6 @@ static void adopt_set(struct rec_state *self)
 	struct rec_interval *interval = &self->interval;
 
 	interval->own_count = ez_thread_events(interval->own);
-	interval->takes_turns = ez_thread_takes_turns();
 	interval->shared = 0;
 	for (unsigned i = 0; i < extra_count(); i++) {
 		for (unsigned place = 0; rec_chosen[i].event && place < interval->own_count;
@@ -159,9 +149,10 @@ static void adopt_set(struct rec_state *self)
 		rec_counters_choose(&self->counters, REC_ALL_CHOSEN, false);
 	else if (extra_count())
 		rec_counters_choose(&self->counters, ~interval->shared, false);
-	interval->set_number++;
+	memset(interval->recent, 0, sizeof(interval->recent));
 	interval->adopted = true;
-	allow_plain(self);
+	interval->plain = interval->own_count > 0 && !rec_settings.caller_depth && !extra_count() &&
+			  !ez_thread_takes_turns();
 }
 
 static int initialize(void)
@@ -273,7 +264,7 @@ static int prepare(struct rec_state *self, void *return_address)
 	tally_failed_begin(self);
 	if (interval->callers) {
 		interval->nested = true;
-		interval->plain = false;
+		*recent_site(interval) = (struct rec_recent_site){0};
 		return BEGIN_NOW;
 	}
 	/* After a fork. Left to the library's begin, the program's set would open after ours. */
@@ -355,28 +346,33 @@ SLOW int end_slowly(int result, const unsigned long *count)
 static inline void add_totals(struct rec_tally *usual, unsigned valid, const unsigned long *count)
 {
 	struct rec_column *column = usual->columns;
+	const unsigned long *last = count + usual->column_count;
 
-	for (const unsigned long *last = count + usual->column_count; count < last; count++)
+	do
 		rec_add_total(column++, valid, *count);
+	while (++count != last);
 }
 
 /* Apart from end, so that its registers are not saved inside the interval. */
 SLOW int tally_end(int result, const unsigned long *count)
 {
 	struct rec_state *self = rec_self;
-	struct rec_node *node;
 
-	if (result != 0 || !self || !self->interval.plain ||
-	    !(node = known_node(&self->interval, self->interval.callers)) ||
-	    node->usual_era != self->interval.set_number)
+	if (result != 0 || !self)
 		return end_slowly(result, count);
-	const uint64_t version = rec_update_start(node->usual);
+	const struct rec_recent_site *recent = recent_site(&self->interval);
+	struct rec_tally *usual = recent->tally;
+	if (recent->callers != self->interval.callers || !usual ||
+	    self->interval.unloads != atomic_load_explicit(&rec_unloads, memory_order_relaxed))
+		return end_slowly(result, count);
+
+	const uint64_t version = rec_update_start(usual);
 	/* With a loop for each case, both copies of the sums are at fixed distances. */
 	if (version & 1)
-		add_totals(node->usual, 1, count);
+		add_totals(usual, 1, count);
 	else
-		add_totals(node->usual, 0, count);
-	rec_update_end(node->usual, version);
+		add_totals(usual, 0, count);
+	rec_update_end(usual, version);
 	self->interval.callers = 0;
 	return 0;
 }

@@ -199,8 +199,8 @@ void rec_close_node(struct rec_state *thread, struct rec_node *node)
 		count->self = count->total > progress->inner ? count->total - progress->inner : 0;
 		node->parent->events[event].inner += count->total;
 	}
-	rec_tally_interval(node, NULL, counts, rec_chosen_count,
-			   node->begin_era == counters->era ? counters->era : 0);
+	node->usual = rec_tally_interval(node, NULL, counts, rec_chosen_count);
+	node->usual_era = node->usual && node->begin_era == counters->era ? counters->era : 0;
 }
 
 static bool is_about(const struct rec_mark *mark, const char *name, size_t length, int32_t region)

@@ -5,7 +5,7 @@
 #include "record/records.h"
 
 /* How often a library was closed. After that, an address may mean another one. */
-extern atomic_uint rec_unloads;
+extern __attribute__((visibility("hidden"))) atomic_uint rec_unloads;
 
 /* Fills in the executable's path and what tells its builds apart. */
 void rec_describe_program(struct rec_identity *identity);

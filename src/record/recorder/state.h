@@ -18,12 +18,10 @@ struct rec_interval {
 	bool nested;	   /* a begin was refused inside it */
 	bool without_set;  /* the program's begin failed, and only the chosen events count */
 	bool adopted;	   /* what follows describes the thread's present set */
-	unsigned unloads;  /* rec_unloads, as of the nodes in by_callers */
+	unsigned unloads;  /* rec_unloads, as of by_callers and recent */
 	struct rec_table by_callers;
 	struct rec_node *serial; /* its node, if it counts all threads */
 
-	uint64_t set_number; /* rises with each new set */
-	bool takes_turns;
 	unsigned own_count;
 	const struct ez_event *own[EZPM_MAX_EVENTS];
 	unsigned refused_count;			   /* in place of those, a set that did not fit */
@@ -33,6 +31,12 @@ struct rec_interval {
 	uint64_t begin_era, start[EZPM_MAX_EVENTS];
 	unsigned frame_count;
 	void *frames[REC_MAX_CALLER_DEPTH + 1];
+
+	/* Where plain intervals with the present set have gone. */
+	struct rec_recent_site {
+		uintptr_t callers;
+		struct rec_tally *tally;
+	} recent[REC_RECENT];
 };
 
 struct rec_state {

@@ -93,16 +93,17 @@ __attribute__((noinline)) static struct rec_tally *new_tally(struct rec_node *no
 	return tally;
 }
 
-void rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal,
-			const struct rec_count *counts, unsigned size, uint64_t usual_era)
+struct rec_tally *rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal,
+				     const struct rec_count *counts, unsigned size)
 {
 	struct rec_tally *tally = node->tallies;
+	bool may_carry = false;
 
 	while (tally && !takes(tally, refusal ? refusal->code : 0, counts, size))
 		tally = tally->next;
 	if (!tally && !(tally = new_tally(node, refusal, counts, size))) {
 		rec_log_count_unrecorded();
-		return;
+		return NULL;
 	}
 	const uint64_t version = rec_update_start(tally);
 	for (unsigned i = 0; i < size; i++) {
@@ -112,14 +113,10 @@ void rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal
 		rec_add_count(column, version & 1, counts[i].total, counts[i].self);
 		new->total_carries = old->total_carries + (new->total < old->total);
 		new->self_carries = old->self_carries + (new->self < old->self);
-		if (counts[i].event && counts[i].event->family == EZ_FAMILY_PLUGIN)
-			usual_era = 0;
+		may_carry |= counts[i].event && counts[i].event->family == EZ_FAMILY_PLUGIN;
 	}
 	rec_update_end(tally, version);
-	if (usual_era) {
-		node->usual = tally;
-		node->usual_era = usual_era;
-	}
+	return may_carry ? NULL : tally;
 }
 
 /* A reader leaves the sums of a tally without intervals alone. */

@@ -13,20 +13,16 @@ struct rec_refusal {
 	const char *cause;
 };
 
-/*
- * refusal may be null. Unless usual_era is 0, the tally becomes the node's usual one for that era:
- * of the counters for a region, and of the program's sets for a site.
- */
-void rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal,
-			const struct rec_count *counts, unsigned size, uint64_t usual_era);
+/* refusal may be null. Returns the tally, if more such intervals may be added to it as below. */
+struct rec_tally *rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal,
+				     const struct rec_count *counts, unsigned size);
 
 /* Forgets the node's intervals. */
 void rec_tally_reset(struct rec_node *node);
 
 /*
  * An update is rec_update_start, rec_add_count for each column, and rec_update_end. These leave the
- * carries alone, which suits a usual tally: only a plug-in's sum can pass 64 bits, and none is in
- * it.
+ * carries alone: only the sum of a plug-in's event can pass 64 bits.
  */
 
 static inline uint64_t rec_update_start(const struct rec_tally *tally)
@@ -40,10 +36,12 @@ static inline uint64_t rec_update_start(const struct rec_tally *tally)
 
 static inline void rec_add_total(struct rec_column *column, unsigned valid, uint64_t total)
 {
+	const uint64_t minimum = column->minimum, maximum = column->maximum;
+
 	column->sums[!valid].total = column->sums[valid].total + total;
-	if (__builtin_expect(total < column->minimum, false))
+	if (__builtin_expect(total < minimum, false))
 		column->minimum = total;
-	if (__builtin_expect(total > column->maximum, false))
+	if (__builtin_expect(total > maximum, false))
 		column->maximum = total;
 }
 
