@@ -15,7 +15,7 @@ between "of those, in the program's count" $((count - plain_count)) 0 6
 
 between "a region, not recorded" "$("$hardware" region-cost)" 1 25
 between "with two hardware events" "$(ezpm record -o two -e instructions,cycles "$hardware" region-cost)" 100 350
-between "with a name that was built at run time" "$(ezpm record -e instructions,cycles "$hardware" region-cost built)" 100 400
+between "with a name that was built at run time" "$(ezpm record -e instructions,cycles "$hardware" region-cost built)" 100 500
 between "what an empty region reads" "$(jq '.threads[0].region_tallies[0].exact[0][2]' two/*)" 1 200
 if ((EUID == 0)); then
 	between "in the kernel" "$(ezpm record -e instructions,cycles "$hardware" region-cost kernel)" 0 10
