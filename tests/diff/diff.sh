@@ -97,6 +97,11 @@ No region has it on both sides@.regions[].name += "2"
 recorded nothing@.threads = [] | .placeholder = true
 END
 compare 1 --fail-above e=50% --region c one one
+compare 1 --fail-above e=50% --region a --region c one one
+says out "matches 'c'"
+runs parallel '.thread_count = 4 | .threads[0].role = "main" | .openmp_spins = false' 200
+compare 1 --fail-above e=50% one parallel
+says out "(one-thread)"
 mkdir empty
 compare 1 --fail-above e=50% one empty
 cp -r one damaged
@@ -107,6 +112,8 @@ runs elsewhere '.cpu = "two" | .regions[1].name = "c|*<b>\n"' 1000
 compare 0 --json one elsewhere
 gives '[row("e").finding]' '["too-few-runs","only-new","only-base"]'
 says err "The CPUs differ"
+compare 0 one elsewhere
+says out 'c|*<b>\x0a'
 compare 0 --markdown one elsewhere
 says out '| c\|\*&lt;b\>\\x0a |'
 
@@ -115,6 +122,9 @@ runs rebuilt '.started += 100 | .job += "x" | .id += "x" | .build_id = "cd" | .m
 cp rebuilt/1.ezpm base/latest.ezpm
 compare 1 --fail-above e=50% one base
 says out "Only the runs of the latest build"
+runs commands '.command = ["app", (.started > 1002 | tostring)]' 1000 1000 2000
+compare 1 --fail-above e=50% one commands
+says out "1 of 3"
 
 # lines FOLDER LINE:INTERVALS...: one function's source-line regions, in a build of their own.
 lines() {

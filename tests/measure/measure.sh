@@ -94,8 +94,15 @@ for ending in '7 exit 7' '143 kill -TERM $PPID; sleep 60 & wait' '137 kill -KILL
 	json '[.rows[].runs] | unique == [2]'
 done
 
-measure 127 ./missing
-equal "$(ls ezpm-run)" ''
+# A gate does not pass on the runs from before a failure.
+measure 0 -e cs true
+expect 127 ezpm measure -e cs ./missing
+lacks err "ezpm report"
+expect 1 ezpm diff --fail-above cs=1% ezpm-run ezpm-run
+says out "failed or was interrupted"
+expect 0 ezpm measure -e cs true
+expect 0 ezpm diff --fail-above cs=1% ezpm-run ezpm-run
+
 OMPI_COMM_WORLD_RANK=1 measure 2 true
 says err --launcher
 measure 127 --launcher no-such-launcher true

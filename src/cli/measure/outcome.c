@@ -59,16 +59,14 @@ int ez_collect_pass(const char *from, const char *to, struct ez_names *paths,
 	return status;
 }
 
-bool ez_keep_if_counted(const char *folder)
+bool ez_mark_unfinished(const char *folder)
 {
 	struct ez_jobs jobs = {0};
+	const bool has_files = rmdir(folder) != 0 && errno != ENOENT;
+	const bool counted = has_files && ez_find_jobs(&jobs, (char *[]){(char *)folder}, 1) &&
+			     jobs.jobs[0].process_count > 0;
 
-	if (rmdir(folder) == 0 || access(folder, F_OK) != 0)
-		return false;
-	ez_find_jobs(&jobs, (char *[]){(char *)folder}, 1);
-	for (size_t i = 0; i < jobs.process_count; i++)
-		if (jobs.processes[i].placeholder)
-			unlink(jobs.processes[i].path);
 	ez_jobs_free(&jobs);
-	return rmdir(folder) != 0;
+	mkdir(folder, 0777);
+	return counted;
 }

@@ -19,7 +19,8 @@ struct ez_pass_outcome {
 int ez_collect_pass(const char *from, const char *to, struct ez_names *paths,
 		    struct ez_pass_outcome *outcome);
 
-/* Removes the folder of a run that failed, unless it has counts. Returns whether it remains. */
-bool ez_keep_if_counted(const char *folder);
+/* Leaves a failed run's folder, even if empty, for ezpm diff to see. Returns whether it has counts.
+ */
+bool ez_mark_unfinished(const char *folder);
 
 #endif

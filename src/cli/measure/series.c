@@ -13,6 +13,7 @@
 #include "cli/measure/process.h"
 #include "common/sets.h"
 #include "record/job.h"
+#include "report/diff/comparison.h"
 
 struct series {
 	const struct ez_measurement *wanted;
@@ -141,7 +142,7 @@ static int collect_and_revise_plan(struct series *series)
 
 static void report_stop(const struct series *series, uint64_t run, int status)
 {
-	const bool left_files = ez_keep_if_counted(series->run_folder);
+	const bool left_files = ez_mark_unfinished(series->run_folder);
 	char *text = series->runner.interruption
 			     ? ez_format("interrupted in run %" PRIu64, run + 1)
 			     : ez_format("run %" PRIu64 " failed with status %d", run + 1, status);
@@ -198,7 +199,7 @@ static int prepare(struct series *series)
 	if (getrandom(&series->id, sizeof(series->id), 0) < 0)
 		return ez_error("cannot get a random number: %s", strerror(errno));
 	series->run_folder =
-		ez_format("%s/unfinished-%08" PRIx32, wanted->folder, (uint32_t)series->id);
+		ez_format("%s/" EZ_UNFINISHED "%08" PRIx32, wanted->folder, (uint32_t)series->id);
 
 	const int status = ez_plan_events(&series->plan, &wanted->events, &wanted->braced);
 	/* A launcher's nodes may count what this one cannot. */

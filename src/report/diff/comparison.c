@@ -19,6 +19,11 @@ bool ez_is_paired(const struct ez_pair *pair)
 	return pair->sides[EZ_BASE] && pair->sides[EZ_NEW];
 }
 
+bool ez_pair_matches(const struct ez_pair *pair, const char *pattern)
+{
+	return fnmatch(pattern, ez_region_of_pair(pair)->name, 0) == 0;
+}
+
 struct ez_word ez_change_text(double change)
 {
 	const double size = fabs(change);
@@ -30,13 +35,19 @@ struct ez_word ez_change_text(double change)
 	return ez_word_of("%+.*f%%", (size < 1) + (size < 0.1), 100 * change);
 }
 
+/* Work that has moved to threads which the region does not count would look like a gain. */
+static unsigned inexact_flags(const struct ez_change *change)
+{
+	const unsigned base = change->sides[EZ_BASE].flags, new = change->sides[EZ_NEW].flags;
+	return ((base | new) & EZ_INEXACT_FLAGS) | ((base ^ new) & EZ_FLAG_ONE_THREAD);
+}
+
 char *ez_inexact_text(const struct ez_change *change)
 {
-	const unsigned flags = change->sides[EZ_BASE].flags | change->sides[EZ_NEW].flags;
 	char *text = NULL;
 
 	for (int i = 0; i < EZ_FLAGS; i++)
-		if (flags & EZ_INEXACT_FLAGS & 1u << i)
+		if (inexact_flags(change) & 1u << i)
 			ez_append(&text, "%s%s", text ? ", " : "", ez_flag_names[i]);
 	return text ? text : ez_format("no value");
 }
@@ -123,7 +134,7 @@ static enum ez_finding judge(struct ez_change *change, double *const values[EZ_S
 	change->change = new->median == base->median ? 0 : new->median / base->median - 1;
 	if (!was_tried(base) || !was_tried(new))
 		return was_tried(base) ? EZ_ONLY_BASE : EZ_ONLY_NEW;
-	if ((base->flags | new->flags) & EZ_INEXACT_FLAGS)
+	if (inexact_flags(change))
 		return EZ_NOT_EXACT;
 	if (!ez_enough_runs(base->runs, new->runs))
 		return EZ_TOO_FEW_RUNS;
@@ -214,7 +225,7 @@ static void note_lone_events(struct ez_comparison *comparison, enum ez_side side
 static bool is_wanted_region(const struct ez_names *patterns, const struct ez_pair *pair)
 {
 	for (size_t i = 0; i < patterns->count; i++)
-		if (fnmatch(patterns->names[i], ez_region_of_pair(pair)->name, 0) == 0)
+		if (ez_pair_matches(pair, patterns->names[i]))
 			return true;
 	return patterns->count == 0;
 }
@@ -241,7 +252,8 @@ static void note_side(struct ez_comparison *comparison, enum ez_side side)
 		earlier += !ez_is_current(summary, i);
 	if (earlier > 0)
 		ez_names_format(&comparison->notes,
-				"%s: Only the runs of the latest build are compared, %zu of %zu.",
+				"%s: Only the runs of the latest build and command are compared, "
+				"%zu of %zu.",
 				comparison->folders[side], summary->run_count - earlier,
 				summary->run_count);
 }

@@ -5,6 +5,9 @@
 #include "report/diff/pairs.h"
 #include "report/words.h"
 
+/* Starts the name of the subfolder in which ezpm measure leaves a run that failed. */
+#define EZ_UNFINISHED "unfinished-"
+
 enum ez_finding {
 	EZ_NOISE,
 	EZ_HIGHER,
@@ -70,6 +73,7 @@ void ez_comparison_free(struct ez_comparison *comparison);
 /* The new side's region if there is one. */
 const struct ez_region *ez_region_of_pair(const struct ez_pair *pair);
 bool ez_is_paired(const struct ez_pair *pair);
+bool ez_pair_matches(const struct ez_pair *pair, const char *pattern);
 
 /* The flags that keep a count from being compared. */
 #define EZ_INEXACT_FLAGS                                                                           \

@@ -1,6 +1,9 @@
 /* --fail-above: a gate passes only if it has compared something, and could compare everything. */
+#include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "report/diff/comparison.h"
 #include "report/diff/rank_test.h"
@@ -45,6 +48,25 @@ static enum ez_gate_result judge(const struct ez_comparison *comparison,
 	return EZ_REGRESSED;
 }
 
+/* Whether ezpm measure has stopped early since the latest run. */
+static bool has_later_failure(const char *folder, const struct ez_summary *summary)
+{
+	const double latest = summary->runs[summary->run_count - 1].job->started;
+	DIR *entries = opendir(folder);
+	bool found = false;
+	struct stat status;
+
+	if (!entries)
+		return false;
+	for (const struct dirent *entry; !found && (entry = readdir(entries));)
+		found = strncmp(entry->d_name, EZ_UNFINISHED, strlen(EZ_UNFINISHED)) == 0 &&
+			fstatat(dirfd(entries), entry->d_name, &status, 0) == 0 &&
+			(double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 >=
+				latest;
+	closedir(entries);
+	return found;
+}
+
 static bool is_whole(const struct ez_comparison *comparison, enum ez_side side,
 		     struct ez_gate *gate)
 {
@@ -53,6 +75,11 @@ static bool is_whole(const struct ez_comparison *comparison, enum ez_side side,
 
 	if (summary->run_count == 0 || summary->latest_is_empty)
 		ez_names_format(&gate->reasons, "The latest run in %s recorded nothing.", folder);
+	else if (has_later_failure(folder, summary))
+		ez_names_format(&gate->reasons,
+				"The latest measurement in %s failed or was interrupted; to judge "
+				"the earlier runs, remove %s/" EZ_UNFINISHED "*.",
+				folder, folder);
 	else if (summary->jobs.skipped.count > 0)
 		ez_names_format(&gate->reasons, "%s has files that cannot be read.", folder);
 	else if (!ez_find_measure(&summary->measures, gate->event))
@@ -60,6 +87,28 @@ static bool is_whole(const struct ez_comparison *comparison, enum ez_side side,
 	else
 		return true;
 	return false;
+}
+
+/* A region that was misspelt or renamed would otherwise go unwatched. */
+static bool judged_each_pattern(const struct ez_comparison *comparison,
+				const struct ez_measure *measure, struct ez_gate *gate)
+{
+	for (size_t i = 0; i < comparison->patterns.count; i++) {
+		const char *pattern = comparison->patterns.names[i];
+		bool judged = false;
+		for (size_t j = 0; !judged && j < comparison->change_count; j++) {
+			const struct ez_change *change = &comparison->changes[j];
+			judged = change->measure == measure && ez_is_paired(change->pair) &&
+				 ez_pair_matches(change->pair, pattern);
+		}
+		if (!judged) {
+			ez_names_format(&gate->reasons,
+					"No region that matches '%s' has it on both sides.",
+					pattern);
+			return false;
+		}
+	}
+	return true;
 }
 
 static enum ez_gate_result apply(struct ez_comparison *comparison, struct ez_gate *gate)
@@ -88,6 +137,8 @@ static enum ez_gate_result apply(struct ez_comparison *comparison, struct ez_gat
 		ez_names_format(&gate->reasons, "No region has it on both sides.");
 		return EZ_CANNOT_JUDGE;
 	}
+	if (!judged_each_pattern(comparison, measure, gate))
+		result = worse(result, EZ_CANNOT_JUDGE);
 	if (result == EZ_PASSED)
 		ez_names_format(&gate->reasons, "It compared %s.",
 				ez_counted(compared, "region").text);

@@ -18,8 +18,11 @@ struct entry {
 
 bool ez_is_current(const struct ez_summary *summary, size_t run)
 {
-	return strcmp(summary->runs[run].binaries,
-		      summary->runs[summary->run_count - 1].binaries) == 0;
+	const struct ez_run *one = &summary->runs[run],
+			    *latest = &summary->runs[summary->run_count - 1];
+
+	return strcmp(one->binaries, latest->binaries) == 0 &&
+	       strcmp(one->job->processes->command, latest->job->processes->command) == 0;
 }
 
 static bool has_current_run(const struct ez_summary *summary,

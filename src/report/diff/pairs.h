@@ -15,7 +15,7 @@ struct ez_pair {
 	const struct ez_region_results *sides[EZ_SIDES];
 };
 
-/* Whether a run is of the summary's latest build. Other runs are not compared. */
+/* Whether a run has the latest one's build and command. Other runs are not compared. */
 bool ez_is_current(const struct ez_summary *summary, size_t run);
 
 /* In the new side's order, and then those that only the base has. Released with free. */

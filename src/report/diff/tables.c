@@ -142,8 +142,10 @@ static void print_table(const struct ez_comparison *comparison)
 		struct libscols_line *row = ez_add_row(table, NULL);
 		char *cells[COLUMNS];
 		fill_cells(comparison, change, cells);
-		for (size_t column = 0; column < COLUMNS; column++)
-			scols_line_refer_data(row, column, cells[column]);
+		for (size_t column = 0; column < COLUMNS; column++) {
+			ez_fill_cell(row, column, "%s", cells[column]);
+			free(cells[column]);
+		}
 		if (change->gate > EZ_PASSED)
 			ez_colour_cell(row, FINDING, EZ_RED);
 		else if (change->finding == EZ_HIGHER || change->finding == EZ_LOWER)
