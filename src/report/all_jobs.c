@@ -65,6 +65,8 @@ static char *difference_of(const struct ez_run *first, const struct ez_run *run)
 	const struct ez_process *one = first->job->processes, *other = run->job->processes;
 	if (first->ranks != run->ranks)
 		return ez_format("had %zu and %zu ranks", first->ranks, run->ranks);
+	if (*one->series && strcmp(one->launch, other->launch) == 0)
+		return ez_format("are two steps of one run of '%s'", one->command);
 	if (strcmp(first->binaries, run->binaries) != 0)
 		return ez_copy("ran different binaries");
 	if (*one->command && *other->command && strcmp(one->command, other->command) != 0)
@@ -105,22 +107,34 @@ static void compare_intervals(struct ez_summary *summary)
 				count > 1 ? ez_counted(count - 1, "other region").text : "");
 }
 
+/* As from "ezpm measure -- mpirun app", which records mpirun too. */
+static bool started_ranks(const json_t *launches_of_ranks, const struct ez_job *job)
+{
+	return job->processes->rank == EZ_UNKNOWN &&
+	       json_object_get(launches_of_ranks, job->processes->launch);
+}
+
 /* A run of a script that recorded nothing is known only by its command. */
 static bool run_one_program(const struct ez_job *first, const struct ez_job *second)
 {
 	return strcmp(basename(first->processes->program), basename(second->processes->program)) ==
 		       0 ||
-	       (*first->processes->command &&
+	       (!(first->process_count && second->process_count) && *first->processes->command &&
 		strcmp(first->processes->command, second->processes->command) == 0);
 }
 
 void ez_add_all_jobs(struct ez_summary *summary, const struct ez_job *chosen)
 {
 	struct shared_notes shared = {.numbers = json_object()};
+	json_t *launches = json_object();
+	for (size_t i = 0; i < summary->jobs.process_count; i++)
+		if (summary->jobs.processes[i].rank != EZ_UNKNOWN)
+			ez_number_of(launches, summary->jobs.processes[i].launch);
 	size_t others = 0;
 	for (size_t i = 0; i < summary->jobs.count; i++) {
 		const struct ez_job *job = &summary->jobs.jobs[i];
-		if (!run_one_program(job, chosen)) {
+		if (!run_one_program(job, chosen) ||
+		    started_ranks(launches, job) != started_ranks(launches, chosen)) {
 			others++;
 			continue;
 		}
@@ -131,6 +145,7 @@ void ez_add_all_jobs(struct ez_summary *summary, const struct ez_job *chosen)
 		share_notes(&shared, &report, ez_note_drops, EZ_FLAG_DROPPED);
 		ez_report_free(&report);
 	}
+	json_decref(launches);
 	compare_runs(summary);
 	ez_finish_summary(summary);
 	compare_intervals(summary);

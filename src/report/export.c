@@ -89,7 +89,8 @@ static json_t *list_troubles(const struct ez_troubles *troubles, const char *nam
 	return list;
 }
 
-static json_t *start_document(const struct ez_jobs *jobs)
+/* report may be null. */
+static json_t *start_document(const struct ez_jobs *jobs, const struct ez_report *report)
 {
 	json_t *skipped = json_array();
 	for (size_t i = 0; i < jobs->skipped.count; i++)
@@ -98,6 +99,8 @@ static json_t *start_document(const struct ez_jobs *jobs)
 					   "cause", ez_json_text(jobs->problems.names[i])));
 	json_t *head = ez_json_document();
 	json_object_set_new(head, "jobs", json_integer((json_int_t)jobs->count));
+	if (report)
+		json_object_set_new(head, "job", describe_report(report));
 	json_object_set_new(head, "skipped", skipped);
 	return head;
 }
@@ -174,9 +177,8 @@ static void put_row(struct ez_rows *rows, const struct ez_report *report,
 void ez_export_job(const struct ez_ranking *ranking, const struct ez_report *report,
 		   enum ez_syntax syntax)
 {
-	json_t *head = syntax == EZ_JSON ? start_document(report->jobs) : NULL;
+	json_t *head = syntax == EZ_JSON ? start_document(report->jobs, report) : NULL;
 	if (head) {
-		json_object_set_new(head, "job", describe_report(report));
 		json_object_set_new(head, "failures",
 				    list_troubles(&report->failures, NULL, "intervals"));
 		json_object_set_new(head, "dropped",
@@ -230,7 +232,7 @@ static void put_result(struct ez_rows *rows, const struct ez_region_results *reg
 void ez_export_runs(const struct ez_ranking *ranking, enum ez_syntax syntax)
 {
 	const struct ez_summary *summary = ranking->summary;
-	json_t *head = syntax == EZ_JSON ? start_document(&summary->jobs) : NULL;
+	json_t *head = syntax == EZ_JSON ? start_document(&summary->jobs, NULL) : NULL;
 	if (head) {
 		json_t *runs = json_array();
 		for (size_t i = 0; i < summary->run_count; i++) {
@@ -252,7 +254,7 @@ void ez_export_runs(const struct ez_ranking *ranking, enum ez_syntax syntax)
 void ez_export_job_list(const struct ez_jobs *jobs, enum ez_syntax syntax)
 {
 	struct ez_rows *rows =
-		ez_start_rows(list_fields, syntax == EZ_JSON ? start_document(jobs) : NULL);
+		ez_start_rows(list_fields, syntax == EZ_JSON ? start_document(jobs, NULL) : NULL);
 	for (size_t i = 0; i < jobs->count; i++) {
 		const struct ez_job *job = &jobs->jobs[i];
 		ez_put_whole(rows, true, i + 1);

@@ -179,28 +179,40 @@ static void measure_columns(struct ez_printer *printer, const struct ez_ranking 
 }
 
 /* What holds for every table of its kind, and so is no note in JSON. */
-static void print_cautions(const struct ez_ranking *ranking, bool after_blank_line)
+static struct ez_names cautions_of(const struct ez_printer *printer,
+				   const struct ez_ranking *ranking)
 {
-	bool has_lines = false, has_job_rate = false;
+	bool has_lines = false, has_job_rate = false, has_wall_clock = false;
 	for (size_t i = 0; i < ranking->count; i++) {
 		const struct ez_region_results *region = ranking->regions[i];
 		has_lines |= region->region->kind == EZ_SOURCE_LINE;
 		for (size_t j = 0; j < region->result_count; j++) {
-			const struct ez_ratio *ratio = region->results[j].measure->ratio;
-			has_job_rate |= ratio && ratio->scale == EZ_RATIO_JOB_PER_SECOND;
+			const struct ez_measure *measure = region->results[j].measure;
+			has_job_rate |=
+				measure->ratio && measure->ratio->scale == EZ_RATIO_JOB_PER_SECOND;
+			has_wall_clock |= measure->is_wall_clock;
 		}
 	}
-	has_job_rate = has_job_rate && ranking->summary->runs[0].threads > 1;
-	if ((has_lines || has_job_rate) && !after_blank_line)
-		putchar('\n');
-	if (has_job_rate)
-		ez_paragraph("Note:", 6,
+	struct ez_names cautions = {0};
+	/* The tables of one job have a MEAN beside the TOTAL, which shows as much. */
+	if (has_wall_clock && !printer->one_thread && !printer->report)
+		ez_names_add(&cautions, "In a region's table, wall-clock is the sum over its "
+					"threads, and not the elapsed time.");
+	if (has_job_rate && !printer->one_thread)
+		ez_names_add(&cautions,
 			     "A job's rate assumes that its threads were in the region "
 			     "at the same time. The other rates are those of one thread.");
 	if (has_lines)
-		ez_paragraph("Note:", 6,
+		ez_names_add(&cautions,
 			     "An optimizer may merge calls of ezpm_begin, so that a line carries "
 			     "other lines' counts. Named regions are safe from that.");
+	return cautions;
+}
+
+static void print_notes(const struct ez_names *notes)
+{
+	for (size_t i = 0; i < notes->count; i++)
+		ez_paragraph("Note:", 6, "%s", notes->names[i]);
 }
 
 void ez_print_tables(const struct ez_ranking *ranking, const struct ez_report *report)
@@ -224,13 +236,13 @@ void ez_print_tables(const struct ez_ranking *ranking, const struct ez_report *r
 	if (overview_last)
 		ez_print_overview(&printer, ranking);
 
-	const bool has_footer = printer.flags_shown || summary->notes.count;
-	if (has_footer)
+	struct ez_names cautions = cautions_of(&printer, ranking);
+	if (printer.flags_shown || summary->notes.count || cautions.count)
 		putchar('\n');
 	ez_print_legend(&printer);
-	for (size_t i = 0; i < summary->notes.count; i++)
-		ez_paragraph("Note:", 6, "%s", summary->notes.names[i]);
-	print_cautions(ranking, has_footer);
+	print_notes(&summary->notes);
+	print_notes(&cautions);
+	ez_names_free(&cautions);
 }
 
 void ez_print_job_list(const struct ez_jobs *jobs)

@@ -75,6 +75,18 @@ gives .jobs 2
 report 0 passes --all-jobs
 says out '1 run (2 passes)'
 
+# "ezpm measure -- mpirun app" records mpirun too, and a script may start ranks twice.
+measured='.labels = {series: "s", run: "1", pass: "1"} | .command = ["job.sh"]'
+for launcher in /bin/mpirun /gone/app; do
+	run steps 1 "$measured | .program = \"$launcher\" | .rank = null | threads([[tally(0; [7])]])"
+	run steps 2 "$measured"
+	report 0 steps --all-jobs --json --strict
+	gives 'row("cycles").values' '[1]'
+done
+run steps 3 "$measured"
+report 1 steps --all-jobs --strict
+says out "jobs 2 and 3 are two steps of one run of 'job.sh'"
+
 # Two threads work side by side, for 2 s and 4 s.
 recording sets/0.ezpm '.ratios = ["misses=LLC_MISSES/L1D_MISSES"] |
 	.events = [event("FP_OPS_RETIRED", "wall-clock", "cycles", "instructions", "LOADS_RETIRED",
@@ -88,3 +100,5 @@ gives '[row("FLOP/cycle", "FLOP/access", "L1D-MPKI", "LLC-MPKI", "branch-MPKI", 
 	    "misses", "stores/loads").mean]' '[2,4,20,2,4,0.02,0.5,0.1]'
 says err 'The ratio none has no value'
 report 2 sets --ratio cycles
+report 0 sets --all-jobs
+shows out '100% 4.00 s .* wall-clock 6.00 s .* wall-clock is the sum over'
