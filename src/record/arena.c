@@ -195,7 +195,8 @@ static void stamp(struct rec_identity *identity)
 	identity->started_us = now.tv_nsec / 1000;
 	if (getrandom(&identity->id, sizeof(identity->id), GRND_NONBLOCK) < 0)
 		identity->id = (uint64_t)getpid() << 32 | (uint64_t)now.tv_nsec;
-	if (identity->pid != getpid())
+	identity->forked = identity->pid != getpid();
+	if (identity->forked)
 		identity->pid_namespace = rec_pid_namespace();
 	identity->pid = getpid();
 	identity->parent = getppid();

@@ -55,6 +55,7 @@ struct rec_identity {
 	uint64_t id;		/* random */
 	int64_t started_s, started_us;
 	bool placeholder;
+	bool forked; /* it goes on with its parent's program */
 };
 
 /* The start of a log. */
@@ -66,7 +67,7 @@ struct rec_head {
 	/* From the process. It raises asked for a snapshot, and waits until answered follows. */
 	_Atomic uint32_t asked;
 	atomic_bool finished, openmp_spins;
-	_Atomic uint32_t thread_count;
+	_Atomic uint32_t thread_count, programs_started;
 	_Atomic uint64_t unrecorded;
 
 	/* From the collector. */

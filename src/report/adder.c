@@ -145,6 +145,8 @@ static void add_tally(struct ez_adder *adder, const struct ez_tally *tally)
 	struct ez_report *report = adder->report;
 	struct ez_region_totals *totals = totals_of(adder, tally->region);
 	count_attendance(adder, totals, tally);
+	report->lacks_programs |=
+		totals->region->kind == EZ_WHOLE_RUN && adder->process->launch_lacks_programs;
 	if (tally->cause)
 		count_trouble(&report->failures, tally->cause, tally->cause, NULL,
 			      tally->intervals);

@@ -90,6 +90,26 @@ static void add_process(struct ez_jobs *jobs, json_t *numbers, struct ez_process
 	}
 }
 
+/* With --whole-run, a file is due from the launched program and from each that it led to. */
+static void find_unrecorded_programs(struct ez_jobs *jobs)
+{
+	json_t *numbers = json_object();
+	int64_t *surplus = EZ_ZEROED(jobs->process_count, int64_t);
+	for (size_t i = 0; i < jobs->process_count; i++) {
+		const struct ez_process *process = &jobs->processes[i];
+		surplus[ez_number_of(numbers, process->launch)] +=
+			!(process->forked || process->placeholder) - process->programs_started;
+	}
+	for (size_t i = 0; i < jobs->process_count; i++) {
+		struct ez_process *process = &jobs->processes[i];
+		process->launch_lacks_programs =
+			process->programs_started > 0 &&
+			surplus[ez_number_of(numbers, process->launch)] < 1;
+	}
+	free(surplus);
+	json_decref(numbers);
+}
+
 /* The heads of a list of files. */
 struct heads {
 	struct ez_names paths;
@@ -179,6 +199,7 @@ bool ez_find_jobs(struct ez_jobs *jobs, char *const *paths, size_t path_count)
 	free(heads.problems);
 	ez_names_free(&heads.paths);
 	json_decref(numbers);
+	find_unrecorded_programs(jobs);
 	jobs->jobs = ez_sort_into_jobs(jobs->processes, jobs->process_count, &jobs->count);
 	return jobs->count > 0;
 }

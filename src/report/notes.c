@@ -61,6 +61,11 @@ static void note_missing(const struct ez_report *report, struct ez_names *notes)
 				"it wrote to a folder that only its own node sees.",
 				ez_counted(count, "rank").text, list);
 	free(list);
+	if (report->lacks_programs)
+		ez_names_add(
+			notes,
+			"The whole run lacks a program that it started. One cannot be recorded if "
+			"it is static or set-user-ID, or is started with an empty environment.");
 	if (report->unrecorded)
 		ez_names_format(
 			notes,

@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "common/json.h"
 #include "common/lists.h"
 #include "report/file.h"
 
@@ -89,6 +90,8 @@ char *ez_read_process(const char *path, struct ez_process *process)
 	process->ended = json_is_true(json_object_get(head, "ended"));
 	process->placeholder = json_is_true(json_object_get(head, "placeholder"));
 	process->openmp_spins = json_is_true(json_object_get(head, "openmp_spins"));
+	process->forked = json_is_true(json_object_get(head, "forked"));
+	process->programs_started = (uint32_t)ez_json_number_at(head, "programs_started");
 	process->thread_count = ez_read_optional_number(reader, EZ_MEMBER(head, "thread_count"));
 	ez_require(reader, process->thread_count <= INT32_MAX, "thread_count");
 	process->unrecorded = ez_read_number(reader, UINT64_MAX, EZ_MEMBER(head, "unrecorded"));

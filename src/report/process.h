@@ -15,14 +15,15 @@ struct ez_process {
 	size_t ratio_count;
 	const char **ratios;
 	int64_t rank, ranks, pid;
-	int64_t thread_count;
+	int64_t thread_count, programs_started;
 	double started, written;
-	bool job_certain, finished, ended, placeholder, openmp_spins;
+	bool job_certain, finished, ended, placeholder, openmp_spins, forked;
 	uint64_t caller_depth, unrecorded;
 
 	size_t file_size;
 	ino_t inode;
-	size_t run; /* which of the runs under its job's id it belongs to */
+	size_t run;		    /* which of the runs under its job's id it belongs to */
+	bool launch_lacks_programs; /* which matters only with --whole-run */
 	struct ez_owner memory;
 };
 

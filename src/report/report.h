@@ -110,6 +110,7 @@ struct ez_report {
 	int64_t size; /* the ranks that the job should have */
 	ez_wide unrecorded;
 	json_t *builds;	     /* its keys are those of the job's binaries */
+	bool lacks_programs; /* the whole run started some that left no file */
 	bool shares_threads; /* some entry stands for several threads */
 	bool has_helpers;    /* some row has an MPI library's threads */
 	bool may_spin;	     /* an OpenMP thread counted an event that its waiting adds to */

@@ -112,7 +112,8 @@ static unsigned flags_of(const struct ez_report *report, const struct ez_region_
 		flags |= EZ_FLAG_PARTIAL;
 	if (figures->group ? figures->group->unfinished : report->unfinished_count > 0)
 		flags |= EZ_FLAG_UNFINISHED;
-	if (report->missing_count || report->jobs->skipped.count || report->unrecorded)
+	if (report->missing_count || report->jobs->skipped.count || report->unrecorded ||
+	    (report->lacks_programs && totals->region->kind == EZ_WHOLE_RUN))
 		flags |= EZ_FLAG_JOB_INCOMPLETE;
 	if (totals->misused)
 		flags |= EZ_FLAG_MISUSED;

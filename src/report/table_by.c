@@ -20,8 +20,8 @@ static size_t host_length(const struct ez_figures *figures)
 static struct ez_word marks_of(struct ez_printer *printer, const struct ez_figures *figures)
 {
 	/* One rank's numbers do not suffer from the absence of another. */
-	return ez_marks(printer, figures->flags & ~(unsigned)EZ_FLAG_JOB_INCOMPLETE,
-			figures->measure);
+	const unsigned hidden = printer->report->lacks_programs ? 0 : EZ_FLAG_JOB_INCOMPLETE;
+	return ez_marks(printer, figures->flags & ~hidden, figures->measure);
 }
 
 static void measure(struct ez_printer *printer, const struct ez_figures *figures,

@@ -82,6 +82,26 @@ record 0 -e steps::seven,task-clock --whole-run "$marked" threads
 equal "$(query_regions '[regions | select(.kind == "failed") | [.thread, .path, .event]]')" \
 	'[[1,"(whole run)","steps::seven"]]'
 
+echo "A whole run is marked if it started a program that could not be recorded."
+need python3
+python=$(python3 -c 'import sys; print(sys.executable)')
+# CODE: the Python code gets a command, which either keeps its environment or does not.
+starts() {
+	for command in "env" "env -i env"; do
+		record 0 -e task-clock --whole-run "$python" -c "import ctypes, os, subprocess
+line = '$command'; words = line.split(); libc = ctypes.CDLL(None); $1"
+		expect 0 "$ezpm" report --json run
+		json "[.rows[].flags[]] == $([[ $command == env ]] && echo '[]' || echo '["job-incomplete"]')"
+	done
+}
+starts 'os.execvp("env", words)'
+starts 'subprocess.run(words)'
+starts 'os.system(line)'
+starts 'os.waitpid(os.posix_spawnp("env", words, os.environ), 0)'
+starts 'libc.popen.restype = ctypes.c_void_p
+libc.pclose(ctypes.c_void_p(libc.popen(line.encode(), b"w")))'
+says err "lacks a program that it started"
+
 echo "OpenMP's threads work inside the serial region, linked or loaded by Python."
 build_c "$CC -fopenmp" team "$srcdir/tests/record/team.c" -lezpm-regions || skip "$CC has no OpenMP"
 team="0:solve=202,2 1:solve=402,2 2:solve=602,2 0:solve>sweep=200,200 1:solve>sweep=400,400 2:solve>sweep=600,600"
@@ -92,7 +112,6 @@ equal "$(query '.[] | [.thread_count, .openmp_spins]')" '[3,true]'
 OMP_WAIT_POLICY=PASSIVE record 0 -e $stores --all-threads ./team
 equal "$(sums) $(query '.[].openmp_spins')" "$team false"
 
-need python3
 build_c "$CC -fopenmp -shared -fPIC" team.so "$srcdir/tests/record/team.c" -lezpm-regions
 record 0 -e $stores --all-threads python3 -c 'import ctypes; ctypes.CDLL("./team.so").run()'
 equal "$(sums)" "$team"

@@ -40,6 +40,8 @@ static void put_process(FILE *out, const struct rec_recording *recording)
 	rec_put_flag(out, ",\"whole_run\":", rec_settings.whole_run);
 	rec_put_number(out, ",\"thread_count\":", recording->thread_count);
 	rec_put_flag(out, ",\"openmp_spins\":", recording->openmp_spins);
+	rec_put_flag(out, ",\"forked\":", identity->forked);
+	rec_put_number(out, ",\"programs_started\":", recording->programs_started);
 	rec_put_optional(out, ",\n\"build_id\":", identity->binary.build_id);
 	rec_put_number(out, ",\"program_size\":", identity->binary.size);
 	rec_put_number(out, ",\"program_modified\":", identity->binary.modified);

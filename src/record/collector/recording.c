@@ -208,6 +208,7 @@ bool rec_refresh(struct rec_recording *recording)
 
 	UPDATE(recording, recording->head, unrecorded);
 	UPDATE(recording, recording->head, thread_count);
+	UPDATE(recording, recording->head, programs_started);
 	recording->openmp_spins = recording->head->openmp_spins;
 	EACH_ITEM (item, REC_TALLY)
 		changed |= refresh_tally(item.copy, item.live);

@@ -20,7 +20,7 @@ struct rec_recording {
 	struct rec_identity identity;
 	bool finished, ended, openmp_spins;
 	bool cut_short; /* the rest of the log is damaged, or cannot be mapped */
-	uint32_t thread_count;
+	uint32_t thread_count, programs_started;
 	uint64_t unrecorded;
 
 	struct rec_list {

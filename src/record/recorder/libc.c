@@ -1,8 +1,10 @@
-/* The C library's calls that the recorder stands in for, to see threads start and the process end.
+/* The C library's calls that the recorder stands in for, to see threads and programs come and go.
  */
 #include <dlfcn.h>
 #include <errno.h>
+#include <spawn.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <threads.h>
 #include <unistd.h>
@@ -18,6 +20,10 @@ enum function {
 	EXECVPE,
 	FEXECVE,
 	EXECVEAT,
+	POSIX_SPAWN,
+	POSIX_SPAWNP,
+	SYSTEM,
+	POPEN,
 	DLCLOSE,
 	PTHREAD_CREATE,
 	THRD_CREATE,
@@ -26,9 +32,9 @@ enum function {
 
 static void *real(enum function function)
 {
-	static const char *const names[FUNCTIONS] = {"_exit",	       "execve",     "execvpe",
-						     "fexecve",	       "execveat",   "dlclose",
-						     "pthread_create", "thrd_create"};
+	static const char *const names[FUNCTIONS] = {
+		"_exit",	"execve", "execvpe", "fexecve", "execveat",	  "posix_spawn",
+		"posix_spawnp", "system", "popen",   "dlclose", "pthread_create", "thrd_create"};
 	static void *_Atomic found[FUNCTIONS];
 
 	if (!found[function])
@@ -41,11 +47,6 @@ static void *real(enum function function)
 static void finish(void)
 {
 	rec_conclude(true);
-}
-
-static void finish_for_good(void)
-{
-	finish();
 	if (rec_threads)
 		rec_log_warn_if_empty();
 }
@@ -54,7 +55,7 @@ static void finish_with(int status, void *unused)
 {
 	(void)status;
 	(void)unused;
-	finish_for_good();
+	finish();
 }
 
 __attribute__((constructor)) static void load(void)
@@ -68,7 +69,7 @@ __attribute__((constructor)) static void load(void)
 	if (rec_recording()) {
 		/* Unlike atexit's, this handler runs after the destructors of all libraries. */
 		on_exit(finish_with, NULL);
-		at_quick_exit(finish_for_good);
+		at_quick_exit(finish);
 	}
 	errno = error;
 }
@@ -82,7 +83,7 @@ EZ_EXPORT const char *__asan_default_options(void)
 
 EZ_EXPORT void _exit(int status)
 {
-	finish_for_good();
+	finish();
 	REAL(EXIT, _exit)(status);
 	__builtin_unreachable();
 }
@@ -92,35 +93,43 @@ EZ_EXPORT void _Exit(int status)
 	_exit(status);
 }
 
+/* The report compares the programs that were started with those that left a file. */
+static void before_exec(void)
+{
+	rec_log_count_program(1);
+	rec_conclude(true);
+}
+
 /* An exec that returns has failed. */
 static int carry_on(int result)
 {
+	rec_log_count_program(-1);
 	rec_conclude(false);
 	return result;
 }
 
 EZ_EXPORT int execve(const char *path, char *const argv[], char *const envp[])
 {
-	finish();
+	before_exec();
 	return carry_on(REAL(EXECVE, execve)(path, argv, envp));
 }
 
 EZ_EXPORT int execvpe(const char *file, char *const argv[], char *const envp[])
 {
-	finish();
+	before_exec();
 	return carry_on(REAL(EXECVPE, execvpe)(file, argv, envp));
 }
 
 EZ_EXPORT int fexecve(int fd, char *const argv[], char *const envp[])
 {
-	finish();
+	before_exec();
 	return carry_on(REAL(FEXECVE, fexecve)(fd, argv, envp));
 }
 
 #if __GLIBC_PREREQ(2, 34)
 EZ_EXPORT int execveat(int fd, const char *path, char *const argv[], char *const envp[], int flags)
 {
-	finish();
+	before_exec();
 	return carry_on(REAL(EXECVEAT, execveat)(fd, path, argv, envp, flags));
 }
 #endif
@@ -166,6 +175,33 @@ static int exec_list(__typeof__(execve) *exec, const char *path, const char *fir
 DEFINE_EXEC_LIST(execl, path, execve, false)
 DEFINE_EXEC_LIST(execle, path, execve, true)
 DEFINE_EXEC_LIST(execlp, file, execvpe, false)
+
+#define DEFINE_SPAWN(name, function, path)                                                         \
+	EZ_EXPORT int name(pid_t *pid, const char *(path),                                         \
+			   const posix_spawn_file_actions_t *file_actions,                         \
+			   const posix_spawnattr_t *attrp, char *const argv[], char *const envp[]) \
+	{                                                                                          \
+		int error = REAL(function, name)(pid, path, file_actions, attrp, argv, envp);      \
+		rec_log_count_program(error == 0);                                                 \
+		return error;                                                                      \
+	}
+
+DEFINE_SPAWN(posix_spawn, POSIX_SPAWN, path)
+DEFINE_SPAWN(posix_spawnp, POSIX_SPAWNP, file)
+
+EZ_EXPORT int system(const char *command)
+{
+	rec_log_count_program(1);
+	return REAL(SYSTEM, system)(command);
+}
+
+EZ_EXPORT FILE *popen(const char *command, const char *modes)
+{
+	FILE *stream = REAL(POPEN, popen)(command, modes);
+
+	rec_log_count_program(stream != NULL);
+	return stream;
+}
 
 EZ_EXPORT int dlclose(void *handle)
 {

@@ -136,6 +136,14 @@ void rec_log_count_unrecorded(void)
 	atomic_fetch_add(&rec_log->head->unrecorded, 1);
 }
 
+void rec_log_count_program(int change)
+{
+	struct rec_head *head = rec_log ? rec_log->head : NULL;
+
+	if (head)
+		atomic_fetch_add(&head->programs_started, (uint32_t)change);
+}
+
 /* Chunks double, so that there are few. Near a limit, a small one may still fit. */
 static bool add_chunk(void)
 {

@@ -34,6 +34,9 @@ void rec_log_warn_if_empty(void);
 void rec_log_count_thread(void);
 void rec_log_count_unrecorded(void);
 
+/* Adds 1 for an exec or a spawn, or -1 once that has failed. A child of vfork may call it. */
+void rec_log_count_program(int change);
+
 /*
  * Under the lock: returns a zeroed record, or null. The collector sees it once it is published,
  * and no other record may come in between.
