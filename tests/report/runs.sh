@@ -101,4 +101,4 @@ gives '[row("FLOP/cycle", "FLOP/access", "L1D-MPKI", "LLC-MPKI", "branch-MPKI", 
 says err 'The ratio none has no value'
 report 2 sets --ratio cycles
 report 0 sets --all-jobs
-shows out '100% 4.00 s .* wall-clock 6.00 s .* wall-clock is the sum over'
+shows out '100% 4.00 G .* wall-clock 6,000,000,000 .* wall-clock is the sum over'
