@@ -15,14 +15,6 @@ static const char *const common_events[] = {"INSTRUCTIONS_RETIRED", "instruction
 					    "INST_RETIRED"};
 #endif
 
-/* The test's own system calls take up to 100 instructions each in user mode. */
-static void check_with_calls(unsigned long count, unsigned long turns, unsigned long calls)
-{
-	CHECK(count >= turns * EZ_SPIN_INSTRUCTIONS);
-	if (count > turns * EZ_SPIN_INSTRUCTIONS + 100 * calls)
-		CHECK_TURNS(count - 100 * calls, turns);
-}
-
 /* Scaling either core's count by its running time would be far out here. */
 static void unlike_work_adds_up(const char *name)
 {

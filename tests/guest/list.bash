@@ -80,8 +80,6 @@ guest_test tests/record/guest_costs.sh icelake:steady skylake:5.10:nobody zen4:6
 open_mpi=(+{mpirun,/etc/openmpi,/usr/share/openmpi,/usr/lib/x86_64-linux-gnu/openmpi/lib/openmpi3})
 guest_test tests/record/guest_heat.sh icelake:steady zen4 +tests/record/heat "${open_mpi[@]}"
 
-# Reports
-
 # Regions, measure and diff
 guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/triad
 

@@ -16,7 +16,7 @@ static void sleeps_lose_nothing(void)
 		usleep(1000);
 	}
 	CHECK_OK(ezpm_end(&count));
-	CHECK_TURNS(count, 10 * TURNS);
+	check_with_calls(count, 10 * TURNS, 10);
 
 	usleep(1000);
 	CHECK_LOOP(1000);

@@ -97,6 +97,16 @@ static inline void check_turns_at(const char *file, int line, const char *what, 
 	check_between_at(file, line, what, (long)count, least, most);
 }
 
+/* The test's own system calls take up to 100 instructions each in user mode. */
+static inline void check_with_calls(unsigned long count, unsigned long turns, unsigned long calls)
+{
+	unsigned long least = turns * EZ_SPIN_INSTRUCTIONS;
+
+	if (count > least)
+		count = count > least + 100 * calls ? count - 100 * calls : least;
+	CHECK_TURNS(count, turns);
+}
+
 /* The thread's first event must count instructions. */
 static inline void check_loop_at(const char *file, int line, unsigned long turns)
 {
