@@ -17,6 +17,12 @@
 
 #include "lib/perf/arch/arch.h"
 
+/*
+ * Marks our counters' descriptors. It is the signal for O_ASYNC, which is never set, and no program
+ * chooses this one, since the C library keeps it for itself.
+ */
+#define DESCRIPTOR_MARK 32
+
 static _Thread_local uint64_t bytes_read __attribute__((tls_model("initial-exec")));
 
 static long checked(long result)
@@ -54,7 +60,10 @@ int ez_sys_perf_open(struct perf_event_attr *attr, pid_t thread, int group_fd)
 	int fd = (int)checked(
 		syscall(SYS_perf_event_open, attr, thread, -1, group_fd, PERF_FLAG_FD_CLOEXEC));
 
-	return fd >= 0 ? moved_high(fd) : fd;
+	if (fd < 0)
+		return fd;
+	fcntl(fd, F_SETSIG, DESCRIPTOR_MARK);
+	return moved_high(fd);
 }
 
 int ez_sys_perf_enable(int fd)
@@ -84,6 +93,8 @@ void ez_sys_perf_unmap(const volatile struct perf_event_mmap_page *page)
 
 long ez_sys_perf_read(int fd, void *buffer, size_t size)
 {
+	if (fcntl(fd, F_GETSIG) != DESCRIPTOR_MARK)
+		return -EBADF;
 	return accounted(ez_arch_read_call(fd, buffer, size));
 }
 

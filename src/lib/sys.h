@@ -26,8 +26,10 @@ int ez_sys_perf_enable(int fd);
 int ez_sys_perf_id(int fd, uint64_t *id);
 int ez_sys_perf_map(int fd, const volatile struct perf_event_mmap_page **page);
 void ez_sys_perf_unmap(const volatile struct perf_event_mmap_page *page);
-long ez_sys_perf_read(int fd, void *buffer, size_t size);
 void ez_sys_close(int fd);
+
+/* Gives EBADF, and reads nothing, if the number no longer stands for one of our counters. */
+long ez_sys_perf_read(int fd, void *buffer, size_t size);
 
 /* A file's text from its start, cut to size, terminated, without trailing blanks. */
 long ez_sys_read_text(int fd, char *text, size_t size);

@@ -123,10 +123,18 @@ static int add_zone(struct ezpm_host *host, const char *folder)
 	return 0;
 }
 
+/* Zones are numbered in hexadecimal, and a zone's name is shorter than those of its parts. */
+static int by_number(const struct dirent **first, const struct dirent **second)
+{
+	int longer = (int)strlen((*first)->d_name) - (int)strlen((*second)->d_name);
+
+	return longer ? longer : strcmp((*first)->d_name, (*second)->d_name);
+}
+
 static int find_zones(struct ezpm_host *host)
 {
 	struct dirent **entries;
-	int count = scandir(POWERCAP, &entries, NULL, versionsort); /* a zone before its parts */
+	int count = scandir(POWERCAP, &entries, NULL, by_number);
 	int error = 0;
 
 	if (count < 0)

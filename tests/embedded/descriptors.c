@@ -1,4 +1,5 @@
 /* The program closes the library's descriptors, and puts files of its own in their places. */
+#include <pthread.h>
 #include <sys/socket.h>
 
 #include "embedded/sources.h"
@@ -98,6 +99,33 @@ static void replaced_by_their_like(void)
 	CHECK_EQUAL(recv(pair[1], &byte, 1, MSG_DONTWAIT), -1);
 }
 
+static void *count_and_wait(void *barrier)
+{
+	CHECK_OK(ezpm_initialize());
+	CHECK_OK(SET_EVENTS(name));
+	pthread_barrier_wait(barrier);
+	pthread_barrier_wait(barrier);
+	check_recovers();
+	return NULL;
+}
+
+static void taken_by_another_thread(void)
+{
+	int fd = our_descriptor();
+	pthread_barrier_t barrier;
+	pthread_t thread;
+
+	CHECK_OK(close(fd));
+	CHECK_OK(pthread_barrier_init(&barrier, NULL, 2));
+	CHECK_OK(pthread_create(&thread, NULL, count_and_wait, &barrier));
+	pthread_barrier_wait(&barrier);
+	CHECK_EQUAL(our_descriptor(), fd);
+	check_lost(ezpm_begin());
+	check_recovers();
+	pthread_barrier_wait(&barrier);
+	CHECK_OK(pthread_join(thread, NULL));
+}
+
 static void (*body)(void);
 
 static void run_body(void)
@@ -128,7 +156,8 @@ int main(void)
 					       replaced_in_an_interval,
 					       replaced_before_finalize,
 					       replaced_before_a_fork,
-					       replaced_by_their_like};
+					       replaced_by_their_like,
+					       taken_by_another_thread};
 	char folder[] = "/tmp/ezpm-test-XXXXXX", command[64];
 
 	use_built_plugins();

@@ -73,8 +73,7 @@ static void without_access(void)
 	start_on(&machine);
 	CHECK_OK(USE(THREE_EVENTS));
 	only_the_kernel_reads();
-	CHECK_EQUAL(system_calls_of_interval(),
-		    4); /* each read follows a check of the descriptor */
+	CHECK_EQUAL(system_calls_of_interval(), 2);
 }
 
 static void set_access(bool *denied, bool access)

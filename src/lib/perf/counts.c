@@ -47,7 +47,8 @@ static bool sum_bundle(const struct ez_group *group, const struct ez_link **link
 	*sum = 0;
 	do {
 		unsigned member = (*link)->member;
-		uint64_t count = group->stop->values[member] - group->start->values[member];
+		uint64_t count =
+			group->stop->counters[member].value - group->start->counters[member].value;
 
 		if ((int64_t)count < 0)
 			return false;

@@ -21,7 +21,7 @@ uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term 
 
 static size_t reading_size(unsigned members)
 {
-	return sizeof(struct ez_reading) + members * sizeof(uint64_t);
+	return sizeof(struct ez_reading) + members * 2 * sizeof(uint64_t);
 }
 
 static struct perf_event_attr attributes(const struct ez_group_request *request, unsigned member)
@@ -40,7 +40,7 @@ static struct perf_event_attr attributes(const struct ez_group_request *request,
 		.exclude_kernel = native->exclude_kernel,
 		.exclude_hv = host_only,
 		.exclude_guest = host_only,
-		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
+		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_ID | PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
 	};
 
@@ -170,17 +170,17 @@ enum ez_group_state ez_group_read(const struct ez_group *group, struct ez_readin
 				  struct ez_failure *failure)
 {
 	size_t size = reading_size(group->size);
-	long length = is_still_ours(group->members)
-			      ? ez_sys_perf_read(group->members[0].fd, reading, size)
-			      : -EBADF;
+	long length = ez_sys_perf_read(group->members[0].fd, reading, size);
 
-	if (length == (long)size)
+	if (length == (long)size && reading->counters[0].id == group->members[0].id)
 		return group->has_bad_counters && is_misplaced(group) ? EZ_GROUP_MISPLACED
 								      : EZ_GROUP_RUNS;
+	/* Another group of ours may have the number now, or a sibling's descriptor was closed. */
+	if (length > 0 || !is_still_ours(group->members))
+		length = -EBADF;
 	if (length == 0)
 		return EZ_GROUP_EVICTED;
-	/* A short reading means that a sibling's descriptor was closed. */
-	ez_fail_errno(failure, length > 0 ? -EBADF : (int)length, "read the counters");
+	ez_fail_errno(failure, (int)length, "read the counters");
 	return EZ_GROUP_FAILED;
 }
 

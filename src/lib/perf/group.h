@@ -14,7 +14,9 @@ struct ez_times {
 struct ez_reading {
 	uint64_t size;
 	struct ez_times times;
-	uint64_t values[];
+	struct {
+		uint64_t value, id;
+	} counters[];
 };
 
 struct ez_group {

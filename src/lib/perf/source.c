@@ -250,7 +250,7 @@ static bool end_by_pages(struct perf *perf)
 	    now.enabled - now.running != start->enabled - start->running)
 		return false;
 	for (unsigned i = 0; i < group->size; i++)
-		group->stop->values[i] =
+		group->stop->counters[i].value =
 			ez_direct_total(&direct->counters[i], direct->counters[i].stop);
 	*start = now;
 	perf->reader.direct = direct;
@@ -274,7 +274,7 @@ static int end_perf(struct ez_reader *reader, struct ez_failure *failure)
 	const struct ez_direct *direct = reader->direct;
 
 	for (unsigned i = 0; direct && i < perf->anchored->size; i++)
-		perf->anchored->start->values[i] =
+		perf->anchored->start->counters[i].value =
 			ez_direct_total(&direct->counters[i], direct->counters[i].start);
 	reader->direct = NULL;
 	if (perf->state == EZ_GROUP_RUNS) {

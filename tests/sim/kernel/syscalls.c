@@ -224,19 +224,21 @@ long sim_perf_read(int fd, uint64_t *buffer, size_t size)
 	const struct sim_event *leader = event_of(fd)->leader;
 	size_t words = 3;
 
-	CHECK_EQUAL(leader->attr.read_format, PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
+	CHECK_EQUAL(leader->attr.read_format, PERF_FORMAT_GROUP | PERF_FORMAT_ID |
+						      PERF_FORMAT_TOTAL_TIME_ENABLED |
 						      PERF_FORMAT_TOTAL_TIME_RUNNING);
 	if (leader->state == SIM_ERROR)
 		return 0;
 	for (struct sim_event **event = sim_events; *event; event++) {
 		if ((*event)->leader != leader)
 			continue;
-		if ((words + 1) * sizeof(*buffer) > size)
+		if ((words + 2) * sizeof(*buffer) > size)
 			return -ENOSPC;
 		sim_update_count(*event);
 		buffer[words++] = (*event)->on_pmu ? (*event)->count : (*event)->running;
+		buffer[words++] = (*event)->id;
 	}
-	buffer[0] = words - 3;
+	buffer[0] = (words - 3) / 2;
 	buffer[1] = leader->enabled;
 	buffer[2] = leader->running;
 	return (long)(words * sizeof(*buffer));
