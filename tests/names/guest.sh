@@ -33,6 +33,8 @@ skylake)
 	counts conditional 2 inst_retired.any 3 BR_INST_RETIRED_NOT_TAKEN 1 cpu/br_inst_retired.all_branches/ 2
 	# A file replaces a generic name only if the kernel lacks it.
 	counts stalled-cycles-backend 1 branches 2
+	# libpfm4's table for all Intel CPUs has this name too, for a much slower clock.
+	encodes UNHALTED_REFERENCE_CYCLES 0x300 ix86arch::UNHALTED_REFERENCE_CYCLES 0x13c
 	expect 1 env LIBPFM_DISABLED_PMUS=skx,clx,ix86arch ezpm check INST_RETIRED:ANY_P
 	says out "does not know this CPU"
 

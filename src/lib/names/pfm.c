@@ -7,6 +7,7 @@
 
 #include "ezpm.h"
 #include "lib/names/folder.h"
+#include "lib/text.h"
 
 /* To ask libpfm4 for them all takes as long as a hundred encodings. */
 static pfm_pmu_info_t *pmus;
@@ -17,6 +18,15 @@ static void forget_pmus(void)
 	free(pmus);
 	pmus = NULL;
 	pmu_count = 0;
+}
+
+/* A CPU's own table comes first, as in libpfm4: ix86arch gives some of its names other codes. */
+static int by_precedence(const void *first, const void *second)
+{
+	const pfm_pmu_info_t *one = first, *other = second;
+	int order = ez_pfm_is_cpu_model(other) - ez_pfm_is_cpu_model(one);
+
+	return order ? order : (int)one->pmu - (int)other->pmu;
 }
 
 /* The installed libpfm4 may know more than its header did. */
@@ -35,6 +45,8 @@ static bool gather_pmus(void)
 		pmus = larger;
 		pmus[pmu_count++] = pmu;
 	}
+	if (pmus)
+		qsort(pmus, pmu_count, sizeof(*pmus), by_precedence);
 	return true;
 }
 
@@ -122,6 +134,15 @@ bool ez_pfm_event(int index, pfm_event_info_t *event)
 {
 	*event = (pfm_event_info_t){.size = sizeof(*event)};
 	return pfm_get_event_info(index, PFM_OS_PERF_EVENT, event) == PFM_SUCCESS;
+}
+
+/* Without perf's modifiers, libpfm4 describes an event much faster. */
+bool ez_pfm_is_named(int index, const char *name)
+{
+	pfm_event_info_t event = {.size = sizeof(event)};
+
+	return pfm_get_event_info(index, PFM_OS_NONE, &event) == PFM_SUCCESS &&
+	       ez_same_name(name, event.name);
 }
 
 bool ez_pfm_find(const pfm_pmu_info_t *pmu, const char *name, size_t length,

@@ -38,6 +38,8 @@ bool ez_pfm_event(int index, pfm_event_info_t *event);
 bool ez_pfm_find(const pfm_pmu_info_t *pmu, const char *name, size_t length,
 		 pfm_event_info_t *event);
 
+bool ez_pfm_is_named(int index, const char *name); /* in any case */
+
 /* A unit mask or a modifier. */
 bool ez_pfm_attribute(const pfm_event_info_t *event, int index, pfm_event_attr_info_t *attribute);
 
