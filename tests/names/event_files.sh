@@ -107,6 +107,29 @@ expect 0 ezpm list --cpu skx --json
 json '[.problems[] | capture("events:(?<line>[0-9]+):").line | tonumber] | sort ==
 	[1, range(3; 17), 18, 20]'
 
+# The first part of each of these would count something else.
+cat >$file <<END
+[intel family=6 model=0x55]
+comma = event=0xc4,
+	inv
+plus = r1
+	+ 2 * r2 ; Wrapped.
+minus = r1
+
+	- r2
+field = event=0xc4
+	umask=0x20
+semicolon = event=0xc4;umask=0x20
+spaced = event=0xc4; umask=0x20 ; Taken.
+tight = r1;Counts with cmask=0.
+ruled = r2 ; a=b
+---------
+END
+refuses SYSTEM comma ':2: a field is missing' plus ':4: a definition must be on one line' \
+	minus ':6: a definition must' field ':9: a definition must' semicolon ':11: a comma joins' \
+	spaced ':12: a comma joins'
+encodes tight 0x1 ruled 0x2
+
 # A file that cannot be read is named when a name is missing.
 cp sound events/sound.events
 unreadable() {

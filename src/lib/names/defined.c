@@ -48,9 +48,12 @@ static enum ez_outcome add_term(struct ez_query *query, unsigned core, char *tex
 					      "its encoding, as in 2 * r01c7");
 	while (text) {
 		char *field = ez_trimmed(strsep(&text, ","));
-		enum ez_outcome outcome =
-			*field ? apply_counters(query, field, &counters) : EZ_RESOLVED;
 
+		if (!*field && encoding.filled)
+			return ez_query_reject(query, "a field is missing after a comma");
+		if (!*field)
+			break;
+		enum ez_outcome outcome = apply_counters(query, field, &counters);
 		if (outcome == EZ_NOT_MINE)
 			outcome = ez_apply_field(&encoding, field);
 		if (outcome == EZ_FAILED)

@@ -191,9 +191,10 @@ static size_t drop_descriptions(char *piece, size_t length, bool *inside)
 			continue;
 		}
 		const char *mark = strchrnul(next, ';');
-		*inside = *mark;
-		size_t span = (size_t)(mark - next) + *inside;
+		size_t span = (size_t)(mark - next) + (*mark == ';');
 
+		/* The parser must see what follows a semicolon that may be meant as a comma. */
+		*inside = *mark && mark > next && mark[-1] == ' ';
 		kept = (char *)memmove(kept, next, span) + span;
 		next += span;
 	}

@@ -30,9 +30,8 @@ static const struct vendor {
 	{"intel",
 	 EZ_VENDOR_INTEL,
 	 {"family", "model", "stepping", "core"},
-	 "the section should be like [intel family=6 model=0x97,0x9a], and may add stepping=0-4 "
-	 "and "
-	 "core=performance or core=efficiency"},
+	 "the section should be like [intel family=6 model=0x97,0x9a], and may add "
+	 "stepping=0-4 and core=performance or core=efficiency"},
 	{"amd",
 	 EZ_VENDOR_AMD,
 	 {"family", "model", "stepping"},
@@ -244,14 +243,23 @@ static char *take_line(char **text)
 	return line + (ez_starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
 }
 
-/* Cuts off a description or a comment, and returns the first. */
-static const char *cut_description(char *line)
+/* Cuts off a description or a comment. */
+static void cut_description(char *line, struct ez_definition *definition)
 {
 	char *mark = line + strcspn(line, "#;");
-	const char *description = *mark == ';' ? ez_trimmed(mark + 1) : "";
+	const char *words = *mark == ';' ? ez_trimmed(mark + 1) : "";
 
+	if (mark > line && mark[-1] != ' ' && words[strcspn(words, "= ")] == '=')
+		definition->flaw = "a comma joins fields, and a semicolon starts the description";
+	definition->description = words;
 	*mark = '\0';
-	return description;
+}
+
+/* What stands before such a line is a sound definition too, but of another event. */
+static bool is_continuation(const char *line)
+{
+	return (strchr("+-,", *line) && strpbrk(line, "0123456789")) ||
+	       ez_starts_with(line, "umask=") || ez_starts_with(line, "cmask=");
 }
 
 void ez_parse_event_file(char *text, size_t length, const char *file,
@@ -268,11 +276,10 @@ void ez_parse_event_file(char *text, size_t length, const char *file,
 	}
 	for (unsigned number = 1; text; number++) {
 		char *line = take_line(&text);
-		struct ez_definition definition = {.description = cut_description(line),
-						   .file = file,
-						   .line = number,
-						   .section = header.section};
+		struct ez_definition definition = {
+			.file = file, .line = number, .section = header.section};
 
+		cut_description(line, &definition);
 		line = ez_trimmed(line);
 		if (!*line)
 			continue;
@@ -286,6 +293,10 @@ void ez_parse_event_file(char *text, size_t length, const char *file,
 			header.flaw = parse_section(line, machine, &header.section);
 			if (header.flaw)
 				all[count++] = header;
+			continue;
+		}
+		if (count > 0 && all[count - 1].line > header.line && is_continuation(line)) {
+			all[count - 1].flaw = "a definition must be on one line";
 			continue;
 		}
 		parse_definition(line, &definition);
