@@ -26,8 +26,10 @@ agrees hsw_ep x86 haswellx
 agrees knl x86 knightslanding
 agrees gnr x86 graniterapids
 agrees adl x86 alderlake
-agrees GenuineIntel-6-BD x86 lunarlake
-agrees GenuineIntel-18-1 x86 novalake
+if [[ -d $lists/arch/x86/novalake ]]; then # not in Linux 6.12
+	agrees GenuineIntel-6-BD x86 lunarlake
+	agrees GenuineIntel-18-1 x86 novalake
+fi
 agrees amd64_fam19h_zen3 x86 amdzen3
 agrees amd64_fam1ah_zen5 x86 amdzen5
 agrees arm_v2 arm64 arm/neoverse-n2-v2

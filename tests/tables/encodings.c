@@ -178,16 +178,34 @@ static void check_intel_models(void)
 		lists[model] = list_of(&id);
 		for (struct ez_cpu_id other = id; other.model-- > 0;)
 			if (lists[other.model] == lists[model] &&
+			    json_array_size(lists[model]) > 0 &&
 			    !ez_cpu_find(&id) != !ez_cpu_find(&other))
 				FAIL("only one of the models %#x and %#x has a row", model,
 				     other.model);
 	}
 }
 
+/* Linux 6.12, which has no list for Panther Lake, also lacks some events or models of these. */
+static bool is_newer_than_lists(const struct ez_cpu *cpu)
+{
+	const struct ez_cpu_id panther_lake = {EZ_VENDOR_INTEL, 6, 0xcc, false, 0};
+	char word[32];
+
+	snprintf(word, sizeof(word), " %s ", cpu->name);
+	return json_array_size(list_of(&panther_lake)) == 0 &&
+	       strstr(" adl_grt adl_n mtl_rwc mtl_cmt lnl_lnc lnl_skt ptl_cgc ptl_dkt srf cwf "
+		      "arm_n3 arm_v3 ",
+		      word);
+}
+
 static void check_row(enum ez_vendor vendor, const struct ez_cpu *cpu)
 {
 	struct ez_cpu_id id = {vendor, cpu->family, 0, cpu->efficiency_core, 0};
 
+	if (is_newer_than_lists(cpu)) {
+		printf("%s is newer than these lists, and is left out\n", cpu->name);
+		return;
+	}
 	for (unsigned i = 0; i < range_count(cpu); i++) {
 		for (id.model = cpu->models[i].first; id.model <= cpu->models[i].last; id.model++) {
 			/* AMD's lists change only with the first digit. */
