@@ -190,6 +190,11 @@ static void many_definitions(void)
 	printf("among %d definitions, the first lookup takes %.2f ms, and a later one %.3f ms\n",
 	       count, first, (cpu_milliseconds() - start - first) / (count - 1));
 	CHECK_EQUAL(reads, 2); /* that file, and the one in the home folder */
+
+	/* The hint is hardest to find when every name is almost near. */
+	start = cpu_milliseconds();
+	CHECK_EQUAL(code_of("offcore_respnse.kind_4999.any"), EZPM_ERR_UNKNOWN_EVENT);
+	printf("an unknown name takes %.2f ms\n", cpu_milliseconds() - start);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)

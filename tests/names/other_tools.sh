@@ -51,11 +51,19 @@ refuses UNKNOWN_EVENT FLOPS_DP "Write FP_OPS_DOUBLE" flops_sp "Write FP_OPS_SING
 	BRANCH "Write branches,branch-misses" MEM "LIKWID's groups" \
 	INSTR_RETIRED_ANY:FIXC0 "Write INSTR_RETIRED_ANY" L2_RQSTS_MISS:PMC0:EDGEDETECT ":e"
 refuses UNSUPPORTED CAS_COUNT_RD:MBOX0C0 uncore PWR_PKG_ENERGY:PWR0 uncore
+refuses UNKNOWN_EVENT perf_event:::PAPI_TOT_CYC "PAPI's components" net:::lo:rx:bytes "PAPI's components" \
+	inst_retired.any:SUP ":k for :SUP" uops_issued.any:c1:i1 "cmask=1" cycles/period=9/ cpu/EVENT,TERMS/ \
+	0x5301c7 "r in place of 0x" tma_retiring "perf's metrics" MADE_UP:MASK import-events
+expect 2 ezpm explain --cpu sapphirerapids cycles
+says err "similar: spr"
 
 # No hint is better than a far one, and another digit is another event.
 cpu=amd64_fam19h_zen3 refuses UNKNOWN_EVENT ex_ret_cond import-events ls_dispatch_all import-events \
 	L4_MISSES import-events ipc import-events inst_retired_all import-events
 lacks out nearest
+cpu=arm_n1 refuses UNKNOWN_EVENT mem_access_xy import-events l1d_cache_xy import-events
+lacks out nearest
+cpu=cwf refuses UNKNOWN_EVENT machine_clears_made_up "no native events for this CPU"
 
 # libpfm4 has the native events of its own architecture only.
 [[ $(uname -m) == x86_64 ]] || exit 0
@@ -71,6 +79,8 @@ json '.events[0].listed_as == "BR_MISP_RETIRED:ALL_BRANCHES"'
 refuses UNKNOWN_EVENT BR_MISP_RETIRED_ALL_BRANCHES:PMC1 "Write BR_MISP_RETIRED_ALL_BRANCHES" \
 	FP_ARITH "needs a unit mask; its unit masks are SCALAR_DOUBLE, SCALAR_SINGLE" \
 	mem_load_retired.l4_hit "its unit masks are L1_HIT" mem_load_retired.l3_mis "is MEM_LOAD_RETIRED:L3_MISS"
+refuses UNKNOWN_EVENT mem_load_l3_miss_retired.remote_pmm "no such unit mask"
+cpu=spr refuses UNKNOWN_EVENT l2_rqsts.hwpf_miss import-events
 refuses UNSUPPORTED RETIRED_INSTRUCTIONS "not for this CPU" icx::INST_RETIRED "not for this CPU"
 cpu=cwf refuses UNSUPPORTED INST_RETIRED:ANY_P "does not know this CPU"
 expect 1 env LIBPFM_FORCE_PMU=none ezpm check INST_RETIRED:ANY_P

@@ -1,5 +1,6 @@
 #include "cli/list/model.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,16 +121,29 @@ json_t *ez_models(void)
 	return models;
 }
 
-/* People know their CPU as zen3 or skylake. */
+/* Leaves out the blanks and hyphens, and so on, of both. */
+static bool mentions(const char *text, const char *wanted)
+{
+	char bare[2][128] = {0};
+	for (size_t i = 0; i < 2; i++) {
+		size_t length = 0;
+		for (const char *next = i ? wanted : text; *next && length < 127; next++) {
+			if (isalnum((unsigned char)*next))
+				bare[i][length++] = *next;
+		}
+	}
+	return bare[1][0] && strcasestr(bare[0], bare[1]);
+}
+
+/* People know their CPU as zen3, skylake or sapphirerapids. */
 static int refuse_model(const char *wanted)
 {
 	json_t *models = ez_models();
 	char *similar = NULL;
-	for (size_t i = 0, found = 0;
-	     *wanted && found < MOST_SIMILAR && i < json_array_size(models); i++) {
+	for (size_t i = 0, found = 0; found < MOST_SIMILAR && i < json_array_size(models); i++) {
 		const char *name = ez_json_text_at(json_array_get(models, i), "name");
-		if (!strstr(name, wanted) &&
-		    !strcasestr(ez_json_text_at(json_array_get(models, i), "title"), wanted))
+		if (!mentions(name, wanted) &&
+		    !mentions(ez_json_text_at(json_array_get(models, i), "title"), wanted))
 			continue;
 		ez_append(&similar, "%s%s", found++ ? ", " : " (similar: ", name);
 	}

@@ -21,6 +21,14 @@ static enum ez_outcome refuse_prefix(struct ez_query *query, const char *prefix)
 	return ez_query_advise(query, "Did you mean %s%s?", nearest, query->base + strlen(prefix));
 }
 
+static enum ez_outcome refuse_papi_component(struct ez_query *query)
+{
+	ez_query_reject(query, "three colons name one of PAPI's components, which libezpm lacks");
+	return ez_query_advise(query,
+			       "Leave out perf_event::: before a name. For the others, "
+			       "'ezpm list plug-in' shows the I/O, network and energy events");
+}
+
 enum ez_outcome ez_resolve_plugin(struct ez_query *query)
 {
 	const char *separator = strstr(query->base, "::");
@@ -30,6 +38,8 @@ enum ez_outcome ez_resolve_plugin(struct ez_query *query)
 	if (!separator || query->libpfm_prefix)
 		return EZ_NOT_MINE;
 	const char *name = separator + strlen("::");
+	if (*name == ':')
+		return refuse_papi_component(query);
 	ez_lower(prefix, query->base, (size_t)(separator - query->base));
 	if (ez_plugin_load(prefix, &plugin, query->failure) < 0)
 		return refuse_prefix(query, prefix);

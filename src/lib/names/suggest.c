@@ -1,6 +1,7 @@
 #include "lib/names/suggest.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/names/pfm.h"
@@ -14,7 +15,7 @@
 struct search {
 	const char *name;
 	const char *prefix; /* or null */
-	size_t limit;	    /* of the distance, for a name to be better than the best so far */
+	int slips;	    /* the most that a name may have, to be better than the best so far */
 	char *nearest;
 };
 
@@ -31,63 +32,60 @@ static bool alike(char one, char other)
 }
 
 /* With another digit, as in l2_miss and l3_miss, a name is rather another event than a slip. */
-static size_t cost(char character)
+static bool may_slip(char character)
 {
-	return character >= '0' && character <= '9' ? MOST_SLIPS + 1 : 1;
+	return character && (character < '0' || character > '9');
 }
 
-static size_t least(size_t one, size_t other)
-{
-	return one < other ? one : other;
-}
-
-/* The slips of typing between two names, or at least limit. real is shorter than EZ_NEAREST_SIZE.
+/*
+ * Whether that many slips of typing explain the difference. surplus: by how much typed is longer.
+ * Most names are ruled out within a few letters, which a table of distances would not exploit.
  */
-static size_t distance(const char *typed, const char *real, size_t limit)
+static bool is_within(const char *typed, const char *real, int surplus, int slips)
 {
-	size_t rows[3][EZ_NEAREST_SIZE], width = strlen(real), i;
+	if (abs(surplus) > slips)
+		return false;
+	while (*typed && (*typed == *real || alike(*typed, *real)))
+		typed++, real++;
+	if (!*typed && !*real)
+		return true;
+	if (slips-- == 0)
+		return false;
 
-	rows[0][0] = 0;
-	for (size_t j = 1; j <= width; j++)
-		rows[0][j] = rows[0][j - 1] + cost(real[j - 1]);
-	for (i = 1; typed[i - 1]; i++) {
-		size_t *row = rows[i % 3];
-		const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-		char own = typed[i - 1];
+	bool added = may_slip(*typed), dropped = may_slip(*real);
+	bool swapped = *typed && *real && typed[1] && real[1] && alike(typed[0], real[1]) &&
+		       alike(typed[1], real[0]);
+	return (added && dropped && is_within(typed + 1, real + 1, surplus, slips)) ||
+	       (added && is_within(typed + 1, real, surplus - 1, slips)) ||
+	       (dropped && is_within(typed, real + 1, surplus + 1, slips)) ||
+	       (swapped && is_within(typed + 2, real + 2, surplus, slips));
+}
 
-		row[0] = above[0] + cost(own);
-		size_t best = row[0];
-		for (size_t j = 1; j <= width; j++) {
-			char other = real[j - 1];
-			size_t replaced = alike(own, other) ? 0 : cost(own) * cost(other);
+/* Whole words that both names start with earn no slips, or remote_pmm would be near remote_dram. */
+static int most_slips(const char *typed, const char *real)
+{
+	size_t start = 0;
 
-			row[j] = least(above[j - 1] + replaced,
-				       least(above[j] + cost(own), row[j - 1] + cost(other)));
-			if (i > 1 && j > 1 && alike(own, real[j - 2]) && alike(typed[i - 2], other))
-				row[j] = least(row[j], two_above[j - 2] + 1);
-			best = least(best, row[j]);
-		}
-		if (best > limit) /* at the limit itself, a swap may yet undo a slip */
-			return best;
-	}
-	return rows[(i - 1) % 3][width];
+	for (size_t i = 0; typed[i] && alike(typed[i], real[i]); i++)
+		if (is_separator(typed[i]) || is_separator(typed[i + 1]))
+			start = i + 1;
+	size_t rest = strlen(typed + start);
+	return rest < 2 ? 1 : (int)(rest / 2);
 }
 
 static void offer(struct search *search, const char *real)
 {
-	size_t length = strlen(real), typed_length = strlen(search->name);
+	size_t length = strlen(real);
+	int surplus = (int)strlen(search->name) - (int)length;
 
-	if (length >= EZ_NEAREST_SIZE || length >= typed_length + search->limit ||
-	    typed_length >= length + search->limit)
+	if (length >= EZ_NEAREST_SIZE || !is_within(search->name, real, surplus, search->slips))
 		return;
-	/* Long names differ mostly at their ends. */
-	size_t shared = 0;
-	while (real[shared] && alike(search->name[shared], real[shared]))
-		shared++;
-	size_t slips = distance(search->name + shared, real + shared, search->limit);
-	if (slips < search->limit) {
-		search->limit = slips;
+	int slips = 0;
+	while (!is_within(search->name, real, surplus, slips))
+		slips++;
+	if (slips <= most_slips(search->name, real)) {
 		memcpy(search->nearest, real, length + 1);
+		search->slips = slips - 1;
 	}
 }
 
@@ -109,10 +107,11 @@ static void offer_listed(const struct ez_listed *listed, void *context)
 
 static struct search search_for(const char *name, char *nearest)
 {
+	int slips = (int)strlen(name) / LETTERS_PER_SLIP;
+
 	nearest[0] = '\0';
-	return (struct search){.name = name,
-			       .limit = 1 + least(strlen(name) / LETTERS_PER_SLIP, MOST_SLIPS),
-			       .nearest = nearest};
+	return (struct search){
+		.name = name, .slips = slips < MOST_SLIPS ? slips : MOST_SLIPS, .nearest = nearest};
 }
 
 bool ez_nearest_name(const struct ez_query *query, const char *name, char nearest[EZ_NEAREST_SIZE])
@@ -128,7 +127,7 @@ bool ez_nearest_name(const struct ez_query *query, const char *name, char neares
 	if (separator) {
 		ez_lower(prefix, name, (size_t)(separator - name));
 		search.prefix = walk.prefix = prefix;
-		search.limit = search_for(separator + 2, nearest).limit;
+		search.slips = search_for(separator + 2, nearest).slips;
 		walk.kinds = 1U << (query->libpfm_prefix ? EZ_KIND_NATIVE : EZ_KIND_PLUGIN);
 	} else {
 		walk.kinds = ~(1U << EZ_KIND_PLUGIN |
@@ -162,7 +161,7 @@ bool ez_nearest_prefix(const struct ez_query *query, const char *prefix,
 	struct ez_failure ignored;
 	struct ez_pfm pfm;
 
-	search.limit += search.limit == 1; /* prefixes are short, and there are few */
+	search.slips += search.slips == 0; /* prefixes are short, and there are few */
 	if (ez_pfm_enter(&pfm, query->model, &ignored) == 0) {
 		for (size_t i = 0; i < pfm.pmu_count; i++)
 			if (ez_pfm_is_here(&pfm, &pfm.pmus[i]))

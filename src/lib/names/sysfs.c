@@ -118,7 +118,7 @@ static bool is_called(const struct ez_query *query, unsigned core, const char *n
 static enum ez_outcome refuse_missing_pmu(struct ez_query *query, const char *pmu)
 {
 	if (ez_starts_with(pmu, "uncore_") || ez_starts_with(pmu, "amd_") ||
-	    strcmp(pmu, "power") == 0)
+	    ez_starts_with(pmu, "cstate_") || strcmp(pmu, "power") == 0)
 		return ez_query_refuse_uncore(query);
 	if (strcmp(pmu, "cpu") != 0 && !ez_starts_with(pmu, "cpu_") && !ez_starts_with(pmu, "armv"))
 		return EZ_NOT_MINE;

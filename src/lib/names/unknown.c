@@ -8,6 +8,8 @@
 #include "lib/text.h"
 
 #define IMPORT "'ezpm import-events --from-perf'"
+#define SEE_LIST "'ezpm list' shows all events"
+#define OR_IMPORT "If perf has this name, " IMPORT " adds it"
 
 static enum ez_outcome refuse_perf_only(struct ez_query *query)
 {
@@ -55,8 +57,8 @@ static const pfm_pmu_info_t *find_owner(const struct ez_pfm *pfm, const char *na
 		if (!named && pmu->type == PFM_PMU_TYPE_UNCORE && !pmu->is_present &&
 		    !ez_starts_with(head, "unc_") && !ez_starts_with(head, "rapl_"))
 			continue;
-		for (int i = pmu->first_event; ez_pfm_event(i, event); i = pfm_get_event_next(i)) {
-			if (!ez_same_name(head, event->name))
+		for (int i = pmu->first_event; i >= 0; i = pfm_get_event_next(i)) {
+			if (!ez_pfm_is_named(i, head) || !ez_pfm_event(i, event))
 				continue;
 			if (pmu->type == PFM_PMU_TYPE_CORE && ez_pfm_is_here(pfm, pmu))
 				return pmu;
@@ -83,7 +85,7 @@ static void describe_masks(struct ez_query *query, const pfm_event_info_t *event
 	ez_pfm_list_masks(event, masks, sizeof(masks));
 	ez_query_reject(query, "libpfm4 has no such unit mask or modifier for %s%s%s", event->name,
 			masks[0] ? "; its unit masks are " : "", masks);
-	ez_query_advise(query, "If perf has this name, " IMPORT " adds it");
+	ez_query_advise(query, OR_IMPORT);
 }
 
 static bool has_cpu_prefix(const char *name)
@@ -91,7 +93,7 @@ static bool has_cpu_prefix(const char *name)
 	char prefix[EZ_MAX_NAME + 1];
 
 	ez_lower(prefix, name, strcspn(name, ":"));
-	return strstr(name, "::") && ez_is_cpu_name(prefix);
+	return ez_is_cpu_name(prefix);
 }
 
 /* EZ_NOT_MINE leaves words in the failure, for the case that no name is near. */
@@ -100,15 +102,18 @@ static enum ez_outcome refuse_by_libpfm(struct ez_query *query, const struct ez_
 	const char *name = query->vendor_name;
 	pfm_event_info_t event = {0};
 
-	if (strstr(name, "::") && !query->libpfm_prefix && !has_cpu_prefix(name))
-		return EZ_NOT_MINE;
 	if (strstr(name, "::") && !query->libpfm_prefix) {
+		if (!has_cpu_prefix(name))
+			return EZ_NOT_MINE;
 		ez_query_refuse(query,
 				"the libpfm4 installed here has no events for that CPU model");
 		return ez_query_advise(query,
 				       "On that CPU, " IMPORT " adds the names that perf has");
 	}
 	const pfm_pmu_info_t *owner = find_owner(pfm, name, &event);
+	if (!owner && !ez_pfm_knows_cpu(pfm) && ez_machine_has_pmu(query->machine))
+		ez_query_reject(query, "no such event, but the libpfm4 installed here has no "
+				       "native events for this CPU");
 	if (!owner)
 		return EZ_NOT_MINE;
 	if (owner->type == PFM_PMU_TYPE_UNCORE)
@@ -131,7 +136,7 @@ static const char *advice_on_form(const struct ez_query *query, const char *near
 	const char *name = query->base, *slash = strchr(name, '/');
 
 	for (const char *next = name; *next && next != slash; next++) {
-		if (strchr(",*?{", *next) || ez_is_blank(*next))
+		if (strchr(",;*?{", *next) || ez_is_blank(*next))
 			return "A name has no commas, blanks or wildcards inside: look up each "
 			       "event by itself";
 		if ((unsigned char)*next < ' ' || (unsigned char)*next > '~')
@@ -142,16 +147,39 @@ static const char *advice_on_form(const struct ez_query *query, const char *near
 
 		if (!end || end[1] || end == slash + 1)
 			return "Write perf's form as PMU/TERMS/, followed by u, k or nothing";
-		return nearest[0] || query->only_pmu ? NULL
-						     : "The PMUs are the folders in " EZ_PMU_ROOT;
+		return nearest[0] || query->only_pmu
+			       ? NULL
+			       : "The PMUs are the folders in " EZ_PMU_ROOT
+				 ". For perf's EVENT/TERMS/, write cpu/EVENT,TERMS/";
 	}
 	if (nearest[0])
 		return NULL;
 	if (name[0] == 'r' && !name[1 + strspn(name + 1, "abcdef")])
 		return "A raw code needs a decimal digit: write r0ff for rff";
+	if (ez_starts_with(name, "0x"))
+		return "Write a raw code with r in place of 0x, as in r01c7";
+	if (ez_starts_with(name, "tma_"))
+		return "It is one of perf's metrics, and 'perf list --details' shows its events";
 	if (name[0] == '@')
 		return "'ezpm list' shows the sets, which only the command takes";
 	return NULL;
+}
+
+/* As in Intel's metrics and VTune's command lines. */
+static enum ez_outcome refuse_intel_modifiers(struct ez_query *query)
+{
+	const char *colon = strrchr(query->base, ':');
+
+	if (!colon || !colon[1])
+		return EZ_NOT_MINE;
+	bool numbered =
+		strchr("cei", colon[1]) && colon[2] && !colon[2 + strspn(colon + 2, "0123456789")];
+	if (!numbered && strcmp(colon, ":sup") != 0 && strcmp(colon, ":user") != 0 &&
+	    !ez_starts_with(colon, ":sa="))
+		return EZ_NOT_MINE;
+	ez_query_reject(query, "it has a modifier of Intel's tools");
+	return ez_query_advise(query, "Write :k for :SUP, :u for :USER, and "
+				      "cpu/EVENT,cmask=1,inv,edge/ for :c1:i1:e1. Leave out :sa");
 }
 
 static enum ez_outcome refuse_other_modifiers(struct ez_query *query)
@@ -170,25 +198,28 @@ static enum ez_outcome refuse_other_modifiers(struct ez_query *query)
 	return ez_query_advise(query, "Leave out the others");
 }
 
+static const char *usual_advice(const struct ez_query *query, const char *nearest)
+{
+	const char *name = query->base;
+
+	if (strstr(name, "::") || ez_starts_with(name, "papi_"))
+		return SEE_LIST;
+	/* libpfm4's names have colons too, but are written in capitals. */
+	if (!nearest[0] && strchr(name, ':') && query->typed[0] == name[0])
+		return "A tracepoint needs tracefs mounted and readable, and a plug-in's prefix "
+		       "takes two colons; " SEE_LIST;
+	/* A vendor's name may be near another, as l2_rqsts.hwpf_miss is to l2_rqsts.swpf_miss. */
+	return !nearest[0] || strpbrk(name, "._") ? SEE_LIST ". " OR_IMPORT : SEE_LIST;
+}
+
 static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 {
 	char nearest[EZ_NEAREST_SIZE];
 	enum ez_outcome outcome = EZ_NOT_MINE;
 	struct ez_failure ignored;
 	struct ez_pfm pfm;
-	const char *name = query->base;
 
 	ez_query_reject(query, "no such event");
-	if (strstr(name, "::"))
-		ez_query_advise(query, "'ezpm list' shows all events");
-	else if (strchr(name, ':'))
-		ez_query_advise(query,
-				"A tracepoint needs tracefs mounted and readable, and a plug-in's "
-				"prefix takes two colons; 'ezpm list' shows all events");
-	else
-		ez_query_advise(query,
-				"'ezpm list' shows all events. If perf has this name, " IMPORT
-				" adds it");
 	if (ez_pfm_enter(&pfm, query->model, &ignored) == 0) {
 		outcome = refuse_by_libpfm(query, &pfm);
 		ez_pfm_leave(&pfm);
@@ -196,23 +227,24 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 	if (outcome == EZ_FAILED)
 		return outcome;
 
-	if (ez_nearest_name(query, name, nearest) && !ez_same_name(name, nearest)) {
+	if (ez_nearest_name(query, query->base, nearest) && !ez_same_name(query->base, nearest)) {
 		ez_query_reject(query, "no such event; the nearest name is %s", nearest);
-		ez_query_advise(query, "'ezpm list' shows all events");
 		query->failure->is_typo = true;
 	} else {
 		nearest[0] = '\0';
 		ez_mention_unread_lines(query);
 	}
 	const char *advice = advice_on_form(query, nearest);
+	if (!advice && !query->failure->remedy[0])
+		advice = usual_advice(query, nearest);
 	return advice ? ez_query_advise(query, "%s", advice) : EZ_FAILED;
 }
 
 enum ez_outcome ez_refuse_unknown(struct ez_query *query)
 {
 	static enum ez_outcome (*const reasons[])(struct ez_query *) = {
-		refuse_perf_only,	ez_refuse_likwid,   refuse_other_cpus_definition,
-		refuse_other_modifiers, refuse_by_spelling,
+		refuse_perf_only,	ez_refuse_likwid,	refuse_other_cpus_definition,
+		refuse_intel_modifiers, refuse_other_modifiers, refuse_by_spelling,
 	};
 	enum ez_outcome outcome = EZ_NOT_MINE;
 
