@@ -98,7 +98,7 @@ int main(int argc, char **argv)
 	long moves = strtol(argv[1], NULL, 10);
 
 	count_while_disturbed(EVENTS, moves);
-	/* On arm64, any read faults on a CPU where the thread has no event. */
+	/* An event that only one core type has is right or refused. */
 	setenv("EZPM_QUIET", "1", 1);
 	CHECK_OK(
 		SET_EVENTS(on_intel() ? "cpu_core/event=0xc0/" : "armv8_cortex_a53/inst_retired/"));
