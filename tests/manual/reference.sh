@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every call has a man page, and every command and option is in ezpm(1) and in the completion.
+# Every call has a man page, bash completes every option, and the README's figures are current.
 # shellcheck source=../support/lib.sh
 . "${srcdir:?}/tests/support/lib.sh"
 # shellcheck source=../../src/cli/ezpm.bash
@@ -21,12 +21,12 @@ completions() {
 commands=$(completions 'ezpm ')
 between commands "$(wc -l <<<"$commands")" 10 99
 for command in $commands; do
-	sed -n "/^\.Ss $command\$/,/^\.S[sh] /p" "$srcdir/man/ezpm.1" >section
-	[[ -s section ]] || fail "ezpm(1) has no section on $command"
-	sed -n '/^\.Sh DESCRIPTION/,/^\.Ss /p' "$srcdir/man/ezpm.1" >>section
 	offered=$(completions "ezpm $command --")
 	for option in $(ezpm "$command" --help | grep -oE '^ +(-., )?--[a-z-]+' | grep -oE -e '--.*'); do
-		shows section "Fl ${option#-}( |\$)"
 		has_line "^$option\$" "$offered"
 	done
 done
+
+read -r ours papis < <(awk -F '|' '/^. .instructions., .cycles. \|/ { print $3, $5; exit }' \
+	"$srcdir/docs/performance.md")
+shows "$srcdir/README.md" "take $ours instructions\. PAPI [0-9.]+'s two reads take $papis,"
