@@ -3,6 +3,7 @@
 #define EZ_CLI_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "common/event_list.h"
 #include "common/json.h"
@@ -10,6 +11,7 @@
 #include "common/output.h"
 
 #define EZ_DEFAULT_FOLDER "ezpm-run" /* of record and report */
+#define EZ_MOST_TOP 1000000000	     /* for --top */
 
 /*
  * argv[0] is the subcommand's name, getopt is fresh and silent, and only LC_CTYPE follows the
@@ -28,6 +30,9 @@ int ez_diff_main(int argc, char **argv);
 
 /* For getopt_long's '?' and ':'; put ':' at the front of its option string. EZ_EXIT_USAGE. */
 int ez_bad_option(int returned, char *const *argv);
+
+/* Takes optarg as the value of this option. Returns 0 or EZ_EXIT_USAGE. */
+int ez_number_option(const char *option, uint64_t least, uint64_t most, uint64_t *number);
 
 /* Takes --help, --json and, unless cpu is null, --cpu. Returns an exit status, or EZ_GO_ON. */
 #define EZ_GO_ON (-1)

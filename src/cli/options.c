@@ -1,9 +1,11 @@
 /* The options that several subcommands share. */
 #include <getopt.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/cli.h"
+#include "lib/tool.h"
 
 int ez_bad_option(int returned, char *const *argv)
 {
@@ -16,6 +18,15 @@ int ez_bad_option(int returned, char *const *argv)
 		return ez_usage_error("option '%.*s' takes no value", (int)strcspn(typed, "="),
 				      typed);
 	return ez_usage_error("unknown option '-%c'", optopt);
+}
+
+int ez_number_option(const char *option, uint64_t least, uint64_t most, uint64_t *number)
+{
+	const char *rest = optarg;
+	if (ez_take_number(&rest, 10, number) && !*rest && *number >= least && *number <= most)
+		return 0;
+	return ez_usage_error("%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", option,
+			      least, most, optarg);
 }
 
 int ez_plain_options(int argc, char **argv, const char *help, bool *json, const char **cpu)

@@ -35,9 +35,7 @@ static int add_event(const char *list, const char *name, size_t length, const ch
 	if (length + strlen(modes) > EZ_MAX_NAME)
 		return ez_usage_error("the event name '%.40s...' is over %d bytes long", name,
 				      EZ_MAX_NAME);
-	char *whole = ez_format("%.*s%s", (int)length, name, modes);
-	ez_names_add(events, whole);
-	free(whole);
+	ez_names_format(events, "%.*s%s", (int)length, name, modes);
 	return 0;
 }
 

@@ -7,7 +7,10 @@
 enum ez_exit {
 	EZ_EXIT_YES,
 	EZ_EXIT_NO, /* the answer is no, or the work failed */
-	EZ_EXIT_USAGE
+	EZ_EXIT_USAGE,
+	EZ_EXIT_CANNOT_RUN = 126, /* these three as a shell has them */
+	EZ_EXIT_NOT_FOUND,
+	EZ_EXIT_SIGNALLED
 };
 
 extern const char *ez_subcommand; /* null until main has chosen one */

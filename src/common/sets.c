@@ -57,6 +57,24 @@ static bool has(const struct ez_names *events, const char *name)
 	return ez_find_event(events, name) < events->count;
 }
 
+void ez_add_event_once(struct ez_names *events, const char *name)
+{
+	if (!has(events, name))
+		ez_names_add(events, name);
+}
+
+int ez_add_ratio_events(struct ez_names *events, const struct ez_names *ratios)
+{
+	for (size_t i = 0; i < ratios->count; i++) {
+		const struct ez_ratio *ratio;
+		if (ez_define_ratio(ratios->names[i], &ratio) != 0)
+			return EZ_EXIT_USAGE;
+		ez_add_event_once(events, ratio->dividend);
+		ez_add_event_once(events, ratio->divisor);
+	}
+	return 0;
+}
+
 static bool counts_here(const char *name, struct ez_failure *failure)
 {
 	struct ez_event *event;

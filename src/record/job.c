@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/proc.h"
 #include "lib/tool.h"
-#include "record/proc.h"
 
 #define MAX_ANCESTORS 32
 

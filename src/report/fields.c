@@ -35,8 +35,8 @@ static char *quote_for_json(const char *text)
 /* As in RFC 4180. */
 static char *quote_for_csv(const char *text)
 {
-	json_t *plain = ez_plain_text(text);
-	const char *rest = json_string_value(plain);
+	char *plain = ez_plain_text(text);
+	const char *rest = plain;
 	char *quoted = EZ_ZEROED(2 * strlen(rest) + 3, char);
 	char *end = quoted;
 	*end++ = '"';
@@ -49,7 +49,7 @@ static char *quote_for_csv(const char *text)
 		*end++ = *rest;
 	}
 	*end = '"';
-	json_decref(plain);
+	free(plain);
 	return quoted;
 }
 

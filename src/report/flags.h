@@ -20,8 +20,8 @@ enum ez_flag {
 
 #define EZ_FLAGS 11
 
-/* The name of flag 1 << N is at N. */
-extern const char *const ez_flag_names[EZ_FLAGS];
+/* As in "estimated, failed". To be freed. */
+char *ez_flag_list(unsigned flags);
 
 void ez_print_flags(FILE *out, unsigned flags, const char *quote, const char *separator);
 

@@ -120,9 +120,8 @@ static double ratio_scale_of(const struct map *map, const struct strip *strip)
 static char *label_of(const struct ez_region *region)
 {
 	char *title = ez_region_title(region);
-	json_t *plain = ez_plain_text(title);
+	char *text = ez_plain_text(title);
 	free(title);
-	const char *text = json_string_value(plain);
 	size_t length = strlen(text), start = 0;
 	if (length > LONGEST_LABEL) {
 		start = region->parent ? length - LONGEST_LABEL : 0;
@@ -134,7 +133,7 @@ static char *label_of(const struct ez_region *region)
 		length--;
 	char *label = ez_format("%s%.*s%s", start ? "..." : "", (int)(length - start), text + start,
 				text[length] ? "..." : "");
-	json_decref(plain);
+	free(text);
 	return label;
 }
 

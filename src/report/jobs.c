@@ -59,9 +59,7 @@ static bool list_files(const char *path, struct ez_names *files)
 	}
 	const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
 	for (int i = 0; i < count; i++) {
-		char *file = ez_format("%s%s%s", path, slash, entries[i]->d_name);
-		ez_names_add(files, file);
-		free(file);
+		ez_names_format(files, "%s%s%s", path, slash, entries[i]->d_name);
 		free(entries[i]);
 	}
 	free(entries);

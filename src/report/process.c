@@ -10,6 +10,7 @@
 
 #include "common/json.h"
 #include "common/lists.h"
+#include "common/proc.h"
 #include "report/file.h"
 
 #define LAST_DATE 1e11
@@ -103,16 +104,9 @@ char *ez_read_process(const char *path, struct ez_process *process)
 static bool is_dead_here(const struct ez_process *process)
 {
 	struct utsname machine;
-	if (uname(&machine) != 0 || strcmp(machine.nodename, process->host) != 0)
-		return false;
-	char path[64], line[256] = "";
-	snprintf(path, sizeof(path), "/proc/%d/stat", (int)process->pid);
-	FILE *file = fopen(path, "re");
-	if (!file)
-		return true;
-	const char *name_end = fgets(line, sizeof(line), file) ? strrchr(line, ')') : NULL;
-	fclose(file);
-	return !name_end || strncmp(name_end, ") Z", 3) == 0;
+	struct rec_status status;
+	return uname(&machine) == 0 && strcmp(machine.nodename, process->host) == 0 &&
+	       (!rec_read_status((int)process->pid, &status) || status.zombie);
 }
 
 bool ez_await_last_snapshot(const struct ez_process *process, time_t deadline)

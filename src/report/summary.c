@@ -128,6 +128,14 @@ double ez_median(double *values, size_t count)
 	return kept ? (values[(kept - 1) / 2] + values[kept / 2]) / 2 : NAN;
 }
 
+double ez_spread_around(double median, double minimum, double maximum, size_t count)
+{
+	const double farthest = fmax(maximum - median, median - minimum);
+	if (count < 2 || (farthest > 0 && median == 0))
+		return NAN;
+	return farthest == 0 ? 0 : farthest / median;
+}
+
 /* offset is that of a double in a sample. */
 static double median_at(const struct ez_result *result, size_t offset)
 {
@@ -165,13 +173,8 @@ static void finish_result(struct ez_result *result)
 	result->imbalance = median_at(result, offsetof(struct ez_sample, imbalance));
 	result->cost = median_at(result, offsetof(struct ez_sample, cost));
 	result->self_cost = median_at(result, offsetof(struct ez_sample, self_cost));
-
-	const double farthest =
-		fmax(result->maximum - result->median, result->median - result->minimum);
-	result->spread = result->value_count < 2 ? NAN
-			 : farthest == 0	 ? 0
-			 : result->median > 0	 ? farthest / result->median
-						 : NAN;
+	result->spread = ez_spread_around(result->median, result->minimum, result->maximum,
+					  result->value_count);
 }
 
 /* Likewise, a pass in which nothing could be counted says nothing once another had whole counts. */

@@ -28,8 +28,7 @@ struct ez_result {
 	size_t sample_count, value_count;
 	/* The runs that counted it in all intervals; or, if none did, those that tried. */
 	struct ez_sample *samples;
-	double median, minimum, maximum;
-	double spread; /* the farthest value's distance from the median, as a share of that */
+	double median, minimum, maximum, spread;
 	double self, imbalance, cost, self_cost; /* medians */
 	double share;	/* of the cost, in that of the whole run or else of all regions */
 	unsigned flags; /* those of any sample, and EZ_FLAG_RUNS_DIFFER */
@@ -77,6 +76,9 @@ size_t ez_regions_with(const struct ez_summary *summary, const struct ez_measure
 
 /* Sorts the values, and leaves out NaN. NaN if there are none. */
 double ez_median(double *values, size_t count);
+
+/* The farther extreme's distance from the median, as a share of that. NaN for under two values. */
+double ez_spread_around(double median, double minimum, double maximum, size_t count);
 
 void ez_summary_free(struct ez_summary *summary);
 

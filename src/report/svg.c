@@ -13,23 +13,23 @@ void ez_svg_start(struct ez_svg *svg, int width)
 
 void ez_svg_label(const struct ez_svg *svg, int x, const char *style, const char *text)
 {
-	json_t *plain = ez_plain_text(text);
+	char *plain = ez_plain_text(text);
 	fprintf(svg->out, "<text x='%d' y='%d' class='%s'>", x, svg->y + BASELINE, style);
-	for (text = json_string_value(plain); *text; text++) {
+	for (text = plain; *text; text++) {
 		if (strchr("<>&", *text))
 			fprintf(svg->out, "&#%d;", *text);
 		else
 			putc(*text, svg->out);
 	}
 	fputs("</text>\n", svg->out);
-	json_decref(plain);
+	free(plain);
 }
 
 void ez_svg_paragraph(struct ez_svg *svg, const char *style, const char *text)
 {
 	const size_t most = (size_t)((svg->width - 2 * EZ_SVG_MARGIN) / EZ_SVG_CHARACTER) - 1;
-	json_t *plain = ez_plain_text(text);
-	for (const char *rest = json_string_value(plain); *rest; svg->y += EZ_SVG_LINE) {
+	char *plain = ez_plain_text(text);
+	for (const char *rest = plain; *rest; svg->y += EZ_SVG_LINE) {
 		size_t length = strlen(rest);
 		if (length > most) {
 			const char *blank = memrchr(rest + 1, ' ', most);
@@ -42,7 +42,7 @@ void ez_svg_paragraph(struct ez_svg *svg, const char *style, const char *text)
 		free(line);
 		rest += length + strspn(rest + length, " ");
 	}
-	json_decref(plain);
+	free(plain);
 }
 
 void ez_svg_box(const struct ez_svg *svg, int x, int width, const char *fill)

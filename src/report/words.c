@@ -207,16 +207,18 @@ char *ez_runs_title(const struct ez_summary *summary)
 	return title;
 }
 
-json_t *ez_plain_text(const char *text)
+char *ez_plain_text(const char *text)
 {
 	/* Files are UTF-8 whatever the terminal is. Without this locale, the user's stays. */
 	static locale_t utf8;
 	if (!utf8)
 		utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 	const locale_t before = uselocale(utf8);
-	char *safe = text ? ez_terminal_safe(text) : NULL;
+	char *safe = ez_terminal_safe(text);
 	uselocale(before);
 	json_t *string = ez_json_text(safe);
+	char *plain = ez_copy(json_string_value(string));
+	json_decref(string);
 	free(safe);
-	return string;
+	return plain;
 }

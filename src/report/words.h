@@ -31,7 +31,7 @@ char *ez_measure_title(const struct ez_measure *measure);
 char *ez_report_title(const struct ez_report *report);
 char *ez_runs_title(const struct ez_summary *summary);
 
-/* A JSON string, and so in UTF-8, that is also safe for a terminal. Null gives null. */
-json_t *ez_plain_text(const char *text);
+/* In UTF-8, and safe for a terminal. To be freed. */
+char *ez_plain_text(const char *text);
 
 #endif

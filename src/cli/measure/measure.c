@@ -9,9 +9,8 @@
 #include "cli/cli.h"
 #include "cli/measure/series.h"
 #include "common/sets.h"
-#include "lib/tool.h"
 
-#define MOST_NUMBER 1000000
+#define MOST_RUNS 1000000
 #define MOST_EVENTS 256 /* the trials for a split grow with the square of this */
 
 static const char help[] =
@@ -75,16 +74,6 @@ static void pass_on(struct ez_names *words, const struct option *option)
 		ez_names_format(words, "--%s", option->name);
 }
 
-static int take_number(const char *option, uint64_t *number)
-{
-	const char *rest = optarg;
-
-	if (ez_take_number(&rest, 10, number) && !*rest && *number >= 1 && *number <= MOST_NUMBER)
-		return 0;
-	return ez_usage_error("%s takes a number from 1 to %d, not '%s'", option, MOST_NUMBER,
-			      optarg);
-}
-
 static int take_launcher(const char *text, struct ez_names *launcher)
 {
 	wordexp_t words;
@@ -107,7 +96,7 @@ static int take_option(int option, int index, char **argv, struct ez_measurement
 	case 'e':
 		return ez_split_groups(optarg, &measurement->events, &measurement->braced);
 	case 'n':
-		return take_number("-n", &measurement->runs);
+		return ez_number_option("-n", 1, MOST_RUNS, &measurement->runs);
 	case 'o':
 		measurement->folder = optarg;
 		return *optarg && *optarg != '-' ? 0 : ez_usage_error("-o needs a folder");
@@ -128,7 +117,7 @@ static int take_option(int option, int index, char **argv, struct ez_measurement
 		return 0;
 	case TOP:
 		pass_on(report, &options[index]);
-		return take_number("--top", &(uint64_t){0});
+		return ez_number_option("--top", 1, EZ_MOST_TOP, &(uint64_t){0});
 	case SORT:
 		pass_on(report, &options[index]);
 		return 0;
@@ -147,14 +136,8 @@ static int complete_events(struct ez_measurement *measurement)
 		status = ez_split_groups(listed, events, &measurement->braced);
 	if (status == 0)
 		status = ez_expand_sets(events, false);
-	for (size_t i = 0; status == 0 && i < measurement->ratios.count; i++) {
-		const struct ez_ratio *ratio;
-		status = ez_define_ratio(measurement->ratios.names[i], &ratio);
-		if (status == 0) {
-			ez_names_add(events, ratio->dividend);
-			ez_names_add(events, ratio->divisor);
-		}
-	}
+	if (status == 0)
+		status = ez_add_ratio_events(events, &measurement->ratios);
 	if (status == 0 && events->count > MOST_EVENTS)
 		return ez_usage_error("%zu events are too many; give at most %d", events->count,
 				      MOST_EVENTS);

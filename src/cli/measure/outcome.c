@@ -14,10 +14,8 @@
 static void add_once(struct ez_names *names, const json_t *value)
 {
 	struct ez_owner memory = {0};
-	const char *name = ez_read_text(&(struct ez_reader){NULL, &memory}, value, "name");
 
-	if (ez_find_event(names, name) == names->count)
-		ez_names_add(names, name);
+	ez_add_event_once(names, ez_read_text(&(struct ez_reader){NULL, &memory}, value, "name"));
 	ez_owner_free(&memory);
 }
 

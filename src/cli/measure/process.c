@@ -10,13 +10,6 @@
 
 #include "common/messages.h"
 
-/* As a shell has them. */
-enum {
-	EXIT_CANNOT_RUN = 126,
-	EXIT_NOT_FOUND = 127,
-	EXIT_SIGNALLED = 128
-};
-
 static enum ez_input classify_input(void)
 {
 	struct stat file;
@@ -127,7 +120,7 @@ static int execute(const struct ez_runner *runner, char *const *command, int inp
 	execvp(command[0], command);
 	const int error = errno;
 	ez_error("cannot run '%s': %s", command[0], strerror(error));
-	return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	return error == ENOENT ? EZ_EXIT_NOT_FOUND : EZ_EXIT_CANNOT_RUN;
 }
 
 static int await(struct ez_runner *runner, pid_t child)
@@ -143,7 +136,7 @@ static int await(struct ez_runner *runner, pid_t child)
 		if (signal.si_signo != SIGINT || signal.si_code != SI_KERNEL)
 			kill(child, signal.si_signo);
 	}
-	return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNALLED + WTERMSIG(status);
+	return WIFEXITED(status) ? WEXITSTATUS(status) : EZ_EXIT_SIGNALLED + WTERMSIG(status);
 }
 
 int ez_run_command(struct ez_runner *runner, char *const *command)

@@ -23,12 +23,6 @@
 #include "record/settings.h"
 #include "record/spawn.h"
 
-/* As a shell has them. */
-enum {
-	EXIT_CANNOT_RUN = 126,
-	EXIT_NOT_FOUND = 127
-};
-
 /* A null value removes what an outer ezpm record has left. */
 static void set_variable(const char *name, const char *value)
 {
@@ -317,7 +311,7 @@ static int run(const struct rec_request *request)
 	error = errno;
 	ez_error("cannot run '%s': %s%s", command[0], strerror(error),
 		 error == ENOENT ? advice(request) : "");
-	return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	return error == ENOENT ? EZ_EXIT_NOT_FOUND : EZ_EXIT_CANNOT_RUN;
 }
 
 int ez_record_main(int argc, char **argv)

@@ -38,18 +38,6 @@ static int help(void)
 	return EZ_EXIT_YES;
 }
 
-static int take_depth(const char *text, struct rec_request *request)
-{
-	uint64_t depth;
-	const char *rest = text;
-
-	if (!ez_take_number(&rest, 10, &depth) || *rest || depth > REC_MAX_CALLER_DEPTH)
-		return ez_usage_error("--caller-depth takes a number from 0 to %d, not '%s'",
-				      REC_MAX_CALLER_DEPTH, text);
-	request->caller_depth = text;
-	return 0;
-}
-
 /* next is the following word of the command line, or null. */
 static int take_events(const char *text, const char *next, struct rec_request *request)
 {
@@ -83,7 +71,8 @@ static int take_option(int option, char **argv, struct rec_request *request)
 	case 'e':
 		return take_events(optarg, argv[optind], request);
 	case 'd':
-		return take_depth(optarg, request);
+		request->caller_depth = optarg;
+		return ez_number_option("--caller-depth", 0, REC_MAX_CALLER_DEPTH, &(uint64_t){0});
 	case 'l':
 		return take_label(optarg, request);
 	case 'r':
@@ -103,12 +92,6 @@ static int take_option(int option, char **argv, struct rec_request *request)
 	}
 }
 
-static void add_once(struct ez_names *events, const char *name)
-{
-	if (ez_find_event(events, name) == events->count)
-		ez_names_add(events, name);
-}
-
 static int complete_events(struct rec_request *request)
 {
 	const char *listed = getenv(EVENTS_VARIABLE);
@@ -125,15 +108,9 @@ static int complete_events(struct rec_request *request)
 		if (set)
 			ez_names_add(&request->sets, set->name);
 	}
-	if (status || (status = ez_expand_sets(events, job.rank > 0)))
+	if (status || (status = ez_expand_sets(events, job.rank > 0)) ||
+	    (status = ez_add_ratio_events(events, &request->ratios)))
 		return status;
-	for (size_t i = 0; i < request->ratios.count; i++) {
-		const struct ez_ratio *ratio;
-		if ((status = ez_define_ratio(request->ratios.names[i], &ratio)))
-			return status;
-		add_once(events, ratio->dividend);
-		add_once(events, ratio->divisor);
-	}
 	if (events->count > EZPM_MAX_EVENTS)
 		return ez_usage_error("%zu extra events are too many; the limit is %d",
 				      events->count, EZPM_MAX_EVENTS);

@@ -24,7 +24,7 @@ struct request {
 	enum form form;
 	enum ez_view view;
 	const char *job, *sort;
-	size_t top; /* 0 for all */
+	uint64_t top; /* 0 for all */
 	bool lists_jobs, all_jobs, strict;
 };
 
@@ -63,23 +63,13 @@ static int choose_view(const char *name, enum ez_view *view)
 	return ez_usage_error("--by takes region, rank or thread, not '%s'", name);
 }
 
-static int choose_top(const char *text, size_t *top)
-{
-	const char *rest = text;
-	uint64_t number;
-	if (!ez_take_number(&rest, 10, &number) || *rest || number == 0)
-		return ez_usage_error("--top takes a number above 0, not '%s'", text);
-	*top = number;
-	return 0;
-}
-
 static int take_option(int option, char **argv, struct request *request)
 {
 	switch (option) {
 	case 'b':
 		return choose_view(optarg, &request->view);
 	case 't':
-		return choose_top(optarg, &request->top);
+		return ez_number_option("--top", 1, EZ_MOST_TOP, &request->top);
 	case 'r':
 		return ez_define_ratio(optarg, NULL);
 	case 'j':
@@ -229,11 +219,8 @@ static int check_strictly(const struct ez_summary *summary)
 	/* A misuse may concern no row, as when a region was refused. */
 	const unsigned flags = summary->flags | (summary->has_misuses ? EZ_FLAG_MISUSED : 0U) |
 			       (summary->empty_count ? EZ_FLAG_JOB_INCOMPLETE : 0U);
-	char *names = NULL;
-	for (size_t bit = 0; bit < EZ_FLAGS; bit++)
-		if (flags >> bit & 1)
-			ez_append(&names, "%s%s", names ? ", " : "", ez_flag_names[bit]);
-	if (names)
+	char *names = ez_flag_list(flags);
+	if (flags)
 		ez_error("--strict: the report is marked: %s", names);
 	free(names);
 	return flags ? EZ_EXIT_NO : EZ_EXIT_YES;

@@ -10,11 +10,11 @@
 #include <unistd.h>
 
 #include "common/lists.h"
+#include "common/proc.h"
 #include "record/arena.h"
 #include "record/collector/file.h"
 #include "record/collector/locate.h"
 #include "record/pcp/publisher.h"
-#include "record/proc.h"
 
 /* The collector looks once a second, so this keeps the snapshots within 5 s of each other. */
 #define SAVE_SECONDS 4

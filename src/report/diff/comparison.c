@@ -44,12 +44,7 @@ static unsigned inexact_flags(const struct ez_change *change)
 
 char *ez_inexact_text(const struct ez_change *change)
 {
-	char *text = NULL;
-
-	for (int i = 0; i < EZ_FLAGS; i++)
-		if (inexact_flags(change) & 1u << i)
-			ez_append(&text, "%s%s", text ? ", " : "", ez_flag_names[i]);
-	return text ? text : ez_format("no value");
+	return ez_flag_list(inexact_flags(change));
 }
 
 /* Returns how many of the current runs lack the excluded flags, and stores their values. */
@@ -80,13 +75,9 @@ static struct ez_side_figures sum_up(const struct ez_summary *summary,
 	if (figures.runs == 0)
 		figures.runs = select_values(summary, result, 0, values, &figures.flags);
 	figures.median = ez_median(values, figures.runs);
-	if (figures.runs > 1) {
-		const double farthest =
-			fmax(figures.median - values[0], values[figures.runs - 1] - figures.median);
-		figures.spread = farthest == 0	      ? 0
-				 : figures.median > 0 ? farthest / figures.median
-						      : NAN;
-	}
+	if (figures.runs > 0)
+		figures.spread = ez_spread_around(figures.median, values[0],
+						  values[figures.runs - 1], figures.runs);
 	return figures;
 }
 

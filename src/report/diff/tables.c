@@ -165,15 +165,15 @@ void ez_print_diff_tables(const struct ez_comparison *comparison)
 
 static void print_escaped(const char *text)
 {
-	json_t *plain = ez_plain_text(text);
+	char *plain = ez_plain_text(text);
 
-	for (const char *each = json_string_value(plain); *each; each++) {
+	for (const char *each = plain; *each; each++) {
 		if (*each == '<' || *each == '&')
 			fputs(*each == '<' ? "&lt;" : "&amp;", stdout);
 		else
 			printf(strchr("\\`*_[]>#|~$", *each) ? "\\%c" : "%c", *each);
 	}
-	json_decref(plain);
+	free(plain);
 }
 
 static void print_markdown_item(const char *text)

@@ -1,4 +1,4 @@
-#include "record/proc.h"
+#include "common/proc.h"
 
 #include <fcntl.h>
 #include <stdio.h>
