@@ -142,7 +142,7 @@ void ez_add_all_jobs(struct ez_summary *summary, const struct ez_job *chosen)
 		ez_add_run(summary, job, EZ_BY_REGION, &report);
 		share_notes(&shared, &report, ez_note_job, 0);
 		share_notes(&shared, &report, ez_note_failures, EZ_FLAG_FAILED);
-		share_notes(&shared, &report, ez_note_drops, EZ_FLAG_DROPPED);
+		share_notes(&shared, &report, ez_note_drops, EZ_FLAG_PARTIAL);
 		ez_report_free(&report);
 	}
 	json_decref(launches);

@@ -120,6 +120,25 @@ static void misuse(char **unused)
 	BEGIN("last");
 }
 
+/* Every other turn skips the inner end. */
+static void skipped_end(char **unused)
+{
+	(void)unused;
+	BEGIN("all");
+	for (int turn = 0; turn < 100; turn++) {
+		BEGIN("step");
+		region("done", 10);
+		BEGIN("inner");
+		work(1);
+		if (turn % 2 == 0)
+			END("inner");
+		CHECK_EQUAL(ezpm_region_end("step"), turn % 2 ? EZPM_ERR_NOT_COUNTING : 0);
+	}
+	region("after", 7);
+	work(3);
+	END("all");
+}
+
 static void too_deep(char **unused)
 {
 	(void)unused;
@@ -328,6 +347,7 @@ int main(int argc, char **argv)
 		{"tree", tree},
 		{"tags", tags},
 		{"misuse", misuse},
+		{"skipped-end", skipped_end},
 		{"too-deep", too_deep},
 		{"too-many", too_many},
 		{"beside", beside},

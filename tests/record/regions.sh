@@ -38,6 +38,14 @@ left-open:last:last:1 left-open:abandoned:abandoned:1"
 expect 1 "$ezpm" report --strict run
 says out "'Inner' was ended but was not open"
 
+echo "After a skipped end, later regions keep their paths."
+for options in "" --all-threads; do
+	record 0 -e $stores $options "$marked" skipped-end
+	equal "$(sums)" "0:all=1110,3 0:all>after=7,7 0:all>step=550,0 0:all>step>done=1000,1000 0:all>step>inner=50,50"
+	equal "$(query_regions '[marks | "\(.kind):\(.path):\(.count)"] | sort[]' | xargs)" \
+		"left-open:all>step:50 left-open:all>step>inner:50 wrong-end:all>step:50"
+done
+
 echo "Limits are marked, and what is within them stays right."
 record 0 -e $stores "$marked" too-deep
 equal "$(query_regions '[regions] | [length, (first, last | .total, .self)], (marks? | .count)')" '[64,14,14,140,2]'

@@ -158,8 +158,8 @@ static char *sentence_for(enum rec_misuse misuse, const char *name, const struct
 			region && region->kind == REC_LIFETIME
 				? "'%s' has no counts for a thread, because its process was "
 				  "killed or did not end through the C library"
-				: "'%s' was still open when its thread or process ended, so "
-				  "that interval is missing. End it on every way out",
+				: "'%s' was left open, so that interval is missing. End it on "
+				  "every way out",
 			name);
 	case REC_ALREADY_OPEN:
 		return ez_format("'%s' was started while it was running, and the second start was "

@@ -173,17 +173,31 @@ static bool counts_itself(const struct rec_state *thread, const struct rec_node 
 	return false;
 }
 
+static void leave_node(struct rec_state *thread, struct rec_node *node)
+{
+	atomic_store_explicit(&node->open, false, memory_order_relaxed);
+	if (node == thread->lifetime
+		    ? thread->covering > 0
+		    : thread->lifetime && node->kind == REC_NESTED && --thread->covering == 0)
+		end_stretch(thread);
+}
+
+void rec_abandon_node(struct rec_state *thread, struct rec_node *node)
+{
+	leave_node(thread, node);
+	atomic_fetch_add(&node->left_open, 1);
+	for (unsigned event = 0; event < rec_chosen_count; event++)
+		node->parent->events[event].inner +=
+			thread->counters.now[event] - node->events[event].start;
+}
+
 void rec_close_node(struct rec_state *thread, struct rec_node *node)
 {
 	const struct rec_counters *counters = &thread->counters;
 	const bool is_counterpart = node->all_threads && thread->role != REC_MAIN;
 	struct rec_count counts[EZPM_MAX_EVENTS];
 
-	atomic_store_explicit(&node->open, false, memory_order_relaxed);
-	if (node == thread->lifetime
-		    ? thread->covering > 0
-		    : thread->lifetime && node->kind == REC_NESTED && --thread->covering == 0)
-		end_stretch(thread);
+	leave_node(thread, node);
 	if (is_counterpart && counts_itself(thread, node))
 		return;
 

@@ -24,9 +24,10 @@ struct rec_node *rec_site_node(struct rec_state *thread, int32_t site, bool all_
 /* The thread's node for one of the main thread's that counts all threads. May be null. */
 struct rec_node *rec_counterpart(struct rec_state *thread, const struct rec_node *of_main);
 
-/* Both take the counters as they were last read. */
+/* These take the counters as they were last read. */
 void rec_open_node(struct rec_state *thread, struct rec_node *node);
 void rec_close_node(struct rec_state *thread, struct rec_node *node);
+void rec_abandon_node(struct rec_state *thread, struct rec_node *node); /* marks it as left open */
 
 /* name may be null. node is the one whose figures are affected, or null. */
 void rec_mark(struct rec_state *thread, enum rec_misuse misuse, const char *name, size_t length,

@@ -72,9 +72,10 @@ void rec_begin_in_others(struct rec_node *of_main)
 
 static void abandon_node(struct rec_state *thread, struct rec_node *node)
 {
-	(void)thread;
-	if (node)
-		node->open = false;
+	if (node && node->open) {
+		read_counters(thread, REC_AT_END);
+		rec_abandon_node(thread, node);
+	}
 }
 
 void rec_end_in_others(struct rec_node *of_main, enum rec_ending ending)

@@ -110,8 +110,26 @@ static void remember(struct rec_state *self, struct rec_node *node, struct name 
 	node->literal_length = name.given_length;
 }
 
+/*
+ * The program takes the overdue region for closed, as when an early return has skipped an inner
+ * end. Were it left open, all later regions would sink into it, and in a loop soon reach the limit.
+ */
+static void abandon_overdue(struct rec_state *self)
+{
+	rec_counters_read(&self->counters, REC_AT_END);
+	for (struct rec_node *node = NULL; node != self->overdue; self->innermost = node->outer) {
+		node = self->innermost;
+		if (node->all_threads)
+			rec_end_in_others(node, REC_ABANDONED);
+		rec_abandon_node(self, node);
+	}
+	self->overdue = NULL;
+}
+
 static int begin_nested(struct rec_state *self, struct name name)
 {
+	if (self->overdue)
+		abandon_overdue(self);
 	struct rec_node *parent = parent_for_next(self), *node = NULL;
 
 	/* A region inside a refused one has no path. */
@@ -143,6 +161,8 @@ static int end_nested(struct rec_state *self, struct name name)
 
 	if (innermost && !self->refused_twins) {
 		self->refused = 0;
+		if (node == self->overdue)
+			self->overdue = NULL;
 		self->innermost = node->outer;
 		return stop(self, node);
 	}
@@ -155,6 +175,8 @@ static int end_nested(struct rec_state *self, struct name name)
 		return end_inherited(REC_NESTED);
 	while (node->parent && !is_called(node, name.text, name.length))
 		node = node->outer;
+	if (node->parent && (!self->overdue || node->depth < self->overdue->depth))
+		self->overdue = node;
 	return refuse(self, REC_WRONG_END, name, node);
 }
 

@@ -54,6 +54,7 @@ struct rec_state {
 	struct rec_node *lifetime;
 	unsigned covering;		 /* open nested regions, those of all threads included */
 	unsigned refused, refused_twins; /* open regions past a limit; those named as innermost */
+	struct rec_node *overdue;	 /* the outermost open region whose end was refused */
 	unsigned open_tags;
 	struct rec_mark *marks;
 

@@ -109,6 +109,7 @@ static void vacate(struct rec_state *self)
 		rec_counters_choose(&self->counters, 0, false);
 	self->quick = self->has_regions = self->attached = self->exit_delayed = false;
 	self->open_tags = self->covering = self->refused = self->refused_twins = 0;
+	self->overdue = NULL;
 	self->interval.callers = 0;
 	self->interval.refused_count = 0;
 	self->interval.plain = self->interval.adopted = false;
@@ -262,7 +263,8 @@ struct rec_state *rec_enter(struct rec_visit *visit)
 
 void rec_leave(struct rec_state *self, const struct rec_visit *visit)
 {
-	self->quick = !self->counters.shared_tid && self->has_regions && !self->refused;
+	self->quick =
+		!self->counters.shared_tid && self->has_regions && !self->refused && !self->overdue;
 	if (self->counters.shared_tid)
 		pthread_mutex_unlock(&self->lock);
 	if (locks_all(self))
