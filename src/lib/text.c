@@ -40,6 +40,16 @@ uint64_t ez_hash(const char *text)
 	return (hash ^ hash >> 32) | UINT64_C(1) << 63;
 }
 
+bool ez_is_among(const char *word, const char *list)
+{
+	for (size_t length; *list; list += length + (list[length] == ' ')) {
+		length = strcspn(list, " ");
+		if (length == strlen(word) && memcmp(list, word, length) == 0)
+			return true;
+	}
+	return false;
+}
+
 bool ez_take_number(const char **text, int base, uint64_t *number)
 {
 	static const char digits[] = "0123456789abcdef";

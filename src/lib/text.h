@@ -22,6 +22,9 @@ void ez_lower(char *lowered, const char *text, size_t length);
 bool ez_same_name(const char *first, const char *second); /* in any case */
 uint64_t ez_hash(const char *text);			  /* the same for any case; never 0 */
 
+/* Whether the word is in the list, which has one blank between words. */
+bool ez_is_among(const char *word, const char *list);
+
 /* Takes an unsigned number off the front of *text. Base 0 is decimal, or hexadecimal after 0x. */
 bool ez_take_number(const char **text, int base, uint64_t *number);
 

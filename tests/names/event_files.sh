@@ -47,7 +47,8 @@ says out "Defined in events/site.events:3"
 lacks out "site.events:7"
 expect 0 ezpm list --cpu skx --names 'all of them'
 equal "$(cat out)" taken
-refuses UNKNOWN_EVENT takn "the nearest name is taken" cpu/sum,cmask=1/ "cannot be added"
+refuses UNKNOWN_EVENT takn "the nearest name is taken" cpu/sum,cmask=1/ "cannot be added" \
+	STALLS:TOTAL:c=1:i=1 "as in cpu/Stalls.Total,cmask=1"
 refuses UNSUPPORTED large "site.events:14 defines it, but not for this CPU"
 cpu=clx encodes taken 0x40c4
 cpu=adl encodes taken 'core:0x20c4 atom:0xc0c4' large core:0x1c7 cpu_atom/taken/ atom:0xc0c4 \

@@ -189,13 +189,10 @@ static void check_intel_models(void)
 static bool is_newer_than_lists(const struct ez_cpu *cpu)
 {
 	const struct ez_cpu_id panther_lake = {EZ_VENDOR_INTEL, 6, 0xcc, false, 0};
-	char word[32];
 
-	snprintf(word, sizeof(word), " %s ", cpu->name);
 	return json_array_size(list_of(&panther_lake)) == 0 &&
-	       strstr(" adl_grt adl_n mtl_rwc mtl_cmt lnl_lnc lnl_skt ptl_cgc ptl_dkt srf cwf "
-		      "arm_n3 arm_v3 ",
-		      word);
+	       ez_is_among(cpu->name, "adl_grt adl_n mtl_rwc mtl_cmt lnl_lnc lnl_skt ptl_cgc "
+				      "ptl_dkt srf cwf arm_n3 arm_v3");
 }
 
 static void check_row(enum ez_vendor vendor, const struct ez_cpu *cpu)

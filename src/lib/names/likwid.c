@@ -1,18 +1,8 @@
 /* What to write in place of LIKWID's groups and counters. */
-#include <stdio.h>
 #include <string.h>
 
 #include "lib/names/query.h"
 #include "lib/text.h"
-
-/* The list has a blank on either side of each word. */
-static bool is_among(const char *word, const char *list)
-{
-	char padded[EZ_MAX_NAME + 3];
-
-	snprintf(padded, sizeof(padded), " %s ", word);
-	return !strchr(word, ' ') && strstr(list, padded);
-}
 
 static enum ez_outcome refuse_group(struct ez_query *query)
 {
@@ -20,37 +10,35 @@ static enum ez_outcome refuse_group(struct ez_query *query)
 		const char *groups;
 		const char *remedy;
 	} rows[] = {
-		{" flops_dp ", "Write FP_OPS_DOUBLE, or FP_OPS_RETIRED where that is not counted"},
-		{" flops_sp ", "Write FP_OPS_SINGLE, or FP_OPS_RETIRED where that is not counted"},
-		{" flops flops_avx flops_fma flops_hp flops_vsx flops_x87 ",
+		{"flops_dp", "Write FP_OPS_DOUBLE, or FP_OPS_RETIRED where that is not counted"},
+		{"flops_sp", "Write FP_OPS_SINGLE, or FP_OPS_RETIRED where that is not counted"},
+		{"flops flops_avx flops_fma flops_hp flops_vsx flops_x87",
 		 "Write FP_OPS_RETIRED, or see 'ezpm list floating'"},
-		{" mem_dp ",
-		 "Write FP_OPS_DOUBLE,LLC_MISSES; no thread has its own memory traffic"},
-		{" mem_sp ",
-		 "Write FP_OPS_SINGLE,LLC_MISSES; no thread has its own memory traffic"},
-		{" mem mem1 mem2 mem3 mem4 mem_hp memread memwrite mem_read mem_write mem_freerun "
-		 "numa hbm hbm_cache pmm cbox sbox qpi upi ",
+		{"mem_dp", "Write FP_OPS_DOUBLE,LLC_MISSES; no thread has its own memory traffic"},
+		{"mem_sp", "Write FP_OPS_SINGLE,LLC_MISSES; no thread has its own memory traffic"},
+		{"mem mem1 mem2 mem3 mem4 mem_hp memread memwrite mem_read mem_write mem_freerun "
+		 "numa hbm hbm_cache pmm cbox sbox qpi upi",
 		 "Write LLC_MISSES; no thread has its own memory traffic"},
-		{" data ", "Write LOADS_RETIRED,STORES_RETIRED"},
-		{" branch ", "Write branches,branch-misses"},
-		{" cache l1 l2 ", "Write L1D_MISSES"},
-		{" l2cache l3 ", "Write L2_MISSES"},
-		{" l3cache ", "Write LLC_MISSES"},
-		{" caches ", "Write L1D_MISSES,L2_MISSES,LLC_MISSES"},
-		{" icache ", "Write L1-icache-load-misses"},
-		{" tlb tlb_data tlb_l1 tlb_l2 ", "Write dTLB-load-misses"},
-		{" tlb_instr ", "Write iTLB-load-misses"},
-		{" clock ", "Write CPU_CYCLES,task-clock"},
-		{" cpi ", "Write CPU_CYCLES,INSTRUCTIONS_RETIRED"},
-		{" energy ", "'ezpm list energy::' shows the energy plug-in's events"},
-		{" false_share ", "'ezpm list hitm' shows the events behind it"},
-		{" cycle_stalls tma uops uops_issue uops_exec uops_retire uops_stalls "
-		 "frontend_stalls recovery port_usage divide ",
+		{"data", "Write LOADS_RETIRED,STORES_RETIRED"},
+		{"branch", "Write branches,branch-misses"},
+		{"cache l1 l2", "Write L1D_MISSES"},
+		{"l2cache l3", "Write L2_MISSES"},
+		{"l3cache", "Write LLC_MISSES"},
+		{"caches", "Write L1D_MISSES,L2_MISSES,LLC_MISSES"},
+		{"icache", "Write L1-icache-load-misses"},
+		{"tlb tlb_data tlb_l1 tlb_l2", "Write dTLB-load-misses"},
+		{"tlb_instr", "Write iTLB-load-misses"},
+		{"clock", "Write CPU_CYCLES,task-clock"},
+		{"cpi", "Write CPU_CYCLES,INSTRUCTIONS_RETIRED"},
+		{"energy", "'ezpm list energy::' shows the energy plug-in's events"},
+		{"false_share", "'ezpm list hitm' shows the events behind it"},
+		{"cycle_stalls tma uops uops_issue uops_exec uops_retire uops_stalls "
+		 "frontend_stalls recovery port_usage divide",
 		 "'ezpm list pipeline' shows the events behind it"},
 	};
 
 	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
-		if (!is_among(query->base, rows[i].groups))
+		if (!ez_is_among(query->base, rows[i].groups))
 			continue;
 		ez_query_reject(query, "it is one of LIKWID's groups, and no event");
 		return ez_query_advise(query, "%s", rows[i].remedy);
@@ -71,10 +59,10 @@ static enum ez_outcome refuse_counter(struct ez_query *query)
 	ez_lower(counter, colon + 1, length);
 	if ((*end && *end != ':') || (end == number && strcmp(counter, "uboxfix") != 0))
 		return EZ_NOT_MINE;
-	if (is_among(counter, " pwr cpmc upmc dfc uboxfix ") ||
+	if (ez_is_among(counter, "pwr cpmc upmc dfc uboxfix") ||
 	    (length == 4 && strcmp(counter + 1, "box") == 0))
 		return ez_query_refuse_uncore(query);
-	if (!is_among(counter, " pmc fixc "))
+	if (!ez_is_among(counter, "pmc fixc"))
 		return EZ_NOT_MINE;
 
 	int stem = (int)(colon - query->base);

@@ -198,6 +198,27 @@ static enum ez_outcome refuse_other_modifiers(struct ez_query *query)
 	return ez_query_advise(query, "Leave out the others");
 }
 
+/* libpfm4's modifiers, as in :c=1, after a name that it lacks. */
+static enum ez_outcome refuse_modified_definition(struct ez_query *query)
+{
+	const struct ez_definition *each = NULL;
+	char name[EZ_MAX_NAME + 1];
+
+	memcpy(name, query->vendor_name, sizeof(name));
+	for (char *colon; (colon = strrchr(name, ':'));) {
+		*colon = '\0';
+		while ((each = ez_event_files_find(name, each)) && !each->section.cores)
+			continue;
+		if (!each)
+			continue;
+		ez_query_reject(query, "%s is from an event file, and takes only :u and :k",
+				each->name);
+		return ez_query_advise(query, "Add terms as in %s/%s,cmask=1,inv,edge/",
+				       query->machine->pmus[0].name, each->name);
+	}
+	return EZ_NOT_MINE;
+}
+
 static const char *usual_advice(const struct ez_query *query, const char *nearest)
 {
 	const char *name = query->base;
@@ -244,7 +265,8 @@ enum ez_outcome ez_refuse_unknown(struct ez_query *query)
 {
 	static enum ez_outcome (*const reasons[])(struct ez_query *) = {
 		refuse_perf_only,	ez_refuse_likwid,	refuse_other_cpus_definition,
-		refuse_intel_modifiers, refuse_other_modifiers, refuse_by_spelling,
+		refuse_intel_modifiers, refuse_other_modifiers, refuse_modified_definition,
+		refuse_by_spelling,
 	};
 	enum ez_outcome outcome = EZ_NOT_MINE;
 
