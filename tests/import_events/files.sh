@@ -79,3 +79,13 @@ says err "no mapfile.csv for arm64"
 expect 2 ezpm import-events
 expect 2 ezpm import-events --from-perf old
 expect 2 ezpm import-events --cpu nonesuch old
+
+# A pattern for a whole family gives Zen 6 the list of Zen 5.
+mkdir -p family/zen5
+echo 'AuthenticAMD-26-[[:xdigit:]]+,v1,zen5,core' >family/mapfile.csv
+echo '[{"EventName": "ex_ret_cond", "EventCode": "0xd1"}]' >family/zen5/core.json
+expect 0 ezpm import-events --cpu AuthenticAMD-26-2 family -o -
+expect 1 ezpm import-events --cpu AuthenticAMD-26-50 family -o -
+says err "has no list for this CPU"
+expect 1 ezpm import-events --cpu AuthenticAMD-26-2 family/zen5/core.json -o -
+says err "has no mapfile.csv"

@@ -44,6 +44,10 @@ expect 0 ezpm explain --json --cpu adl br_inst_retired.cond_taken ocr.demand_rfo
 json '[.events[0].encodings[] | [.pmu, .config]] == [["cpu_core", "0x1c4"], ["cpu_atom", "0xfec4"]]'
 json '.events[0].description | test("aken conditional")'
 json '.events[1].encodings[0] | .config == "0x12a" and .config1 == "0x10003c0002"'
+# A slip in one of them is no reason to import again.
+expect 1 ezpm explain --json --cpu adl br_inst_retired.cnd_taken ld_head
+json '.events[0].error.message | test("nearest name is br_inst_retired.cond_taken"; "i")'
+json '.events[1].error.message | test("needs a unit mask")'
 expect 0 ezpm import-events --cpu gnr "$lists" -o gnr.events
 grep -q '^mem_inst_retired.all_loads = config=0x81d0,counters=0xf ; ' gnr.events
 # No line of any of them is in error.

@@ -48,7 +48,8 @@ lacks out "site.events:7"
 expect 0 ezpm list --cpu skx --names 'all of them'
 equal "$(cat out)" taken
 refuses UNKNOWN_EVENT takn "the nearest name is taken" cpu/sum,cmask=1/ "cannot be added" \
-	STALLS:TOTAL:c=1:i=1 "as in cpu/Stalls.Total,cmask=1"
+	STALLS:TOTAL:c=1:i=1 "as in cpu/stalls:total,cmask=1"
+encodes cpu/stalls:total,any/ 0x4a404a3
 refuses UNSUPPORTED large "site.events:14 defines it, but not for this CPU"
 cpu=clx encodes taken 0x40c4
 cpu=adl encodes taken 'core:0x20c4 atom:0xc0c4' large core:0x1c7 cpu_atom/taken/ atom:0xc0c4 \

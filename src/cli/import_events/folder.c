@@ -46,12 +46,15 @@ static char *find_root(const char *folder, enum ez_vendor vendor)
 			return root;
 		free(root);
 	}
-	if (access(folder, R_OK | X_OK) != 0)
+	DIR *listing = opendir(folder);
+	if (!listing && errno != ENOTDIR)
 		ez_error("cannot read %s: %s", folder, strerror(errno));
 	else
 		ez_error("%s has no mapfile.csv for %s. Name a kernel's tools/perf/pmu-events, or "
 			 "the top of Intel's perfmon",
 			 folder, architecture);
+	if (listing)
+		closedir(listing);
 	return NULL;
 }
 

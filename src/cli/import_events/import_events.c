@@ -47,13 +47,18 @@ static json_t *list_of(struct import *import, const struct ez_cpu_id *id)
 /*
  * mapfile.csv gives the rest of an AMD family the newest list that there was, so Linux 6.1 takes
  * Zen 4 for Zen 3. A model has the list of its family's first one just if it is of that design.
+ * One that is newer than the tables must not get a list that is given to its whole family.
  */
 static bool is_other_generation(struct import *import, const struct ez_cpu_id *id, json_t *list)
 {
 	const struct ez_cpu_id first = {.vendor = id->vendor, .family = id->family};
+	const struct ez_cpu_id last = {.vendor = id->vendor, .family = id->family, .model = 0xff};
 	const struct ez_cpu *row = ez_cpu_find(id);
-	return id->vendor == EZ_VENDOR_AMD && row &&
-	       (row == ez_cpu_find(&first)) != json_equal(list, list_of(import, &first));
+	if (id->vendor != EZ_VENDOR_AMD || !ez_cpu_find(&first))
+		return false;
+	const bool like_first = json_equal(list, list_of(import, &first));
+	return row ? (row == ez_cpu_find(&first)) != like_first
+		   : like_first && json_equal(list, list_of(import, &last));
 }
 
 /* CPUs with the same events share a section. Takes over events. */

@@ -198,23 +198,47 @@ static enum ez_outcome refuse_other_modifiers(struct ez_query *query)
 	return ez_query_advise(query, "Leave out the others");
 }
 
+static bool is_defined_here(const char *name)
+{
+	const struct ez_definition *each = ez_event_files_find(name, NULL);
+
+	while (each && !each->section.cores)
+		each = ez_event_files_find(name, each);
+	return each != NULL;
+}
+
 /* libpfm4's modifiers, as in :c=1, after a name that it lacks. */
 static enum ez_outcome refuse_modified_definition(struct ez_query *query)
 {
-	const struct ez_definition *each = NULL;
 	char name[EZ_MAX_NAME + 1];
 
 	memcpy(name, query->vendor_name, sizeof(name));
 	for (char *colon; (colon = strrchr(name, ':'));) {
 		*colon = '\0';
-		while ((each = ez_event_files_find(name, each)) && !each->section.cores)
+		if (!is_defined_here(name))
 			continue;
-		if (!each)
+		ez_query_reject(query, "a name from an event file takes only :u and :k");
+		return ez_query_advise(query, "Add terms as in %s/%.255s,cmask=1,inv,edge/",
+				       query->machine->pmus[0].name, name);
+	}
+	return EZ_NOT_MINE;
+}
+
+static enum ez_outcome refuse_defined_without_mask(struct ez_query *query)
+{
+	const struct ez_definitions *definitions;
+	const size_t length = strlen(query->vendor_name);
+
+	ez_event_files_load(query->machine, false, &definitions);
+	for (size_t i = 0; i < definitions->count; i++) {
+		const struct ez_definition *each = &definitions->all[i];
+
+		if (!each->section.cores || !ez_starts_with(each->name, query->vendor_name) ||
+		    each->name[length] != '.')
 			continue;
-		ez_query_reject(query, "%s is from an event file, and takes only :u and :k",
-				each->name);
-		return ez_query_advise(query, "Add terms as in %s/%s,cmask=1,inv,edge/",
-				       query->machine->pmus[0].name, each->name);
+		ez_query_reject(query, "it needs a unit mask, as in %s", each->name);
+		return ez_query_advise(query, "'ezpm list %.255s' shows them all",
+				       query->vendor_name);
 	}
 	return EZ_NOT_MINE;
 }
@@ -245,10 +269,13 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 		outcome = refuse_by_libpfm(query, &pfm);
 		ez_pfm_leave(&pfm);
 	}
-	if (outcome == EZ_FAILED)
+	bool near =
+		ez_nearest_name(query, query->base, nearest) && !ez_same_name(query->base, nearest);
+	/* What libpfm4 lacks is beside the point for a slip in a name that an event file has. */
+	if (outcome == EZ_FAILED && !(near && is_defined_here(nearest)))
 		return outcome;
 
-	if (ez_nearest_name(query, query->base, nearest) && !ez_same_name(query->base, nearest)) {
+	if (near) {
 		ez_query_reject(query, "no such event; the nearest name is %s", nearest);
 		query->failure->is_typo = true;
 	} else {
@@ -264,8 +291,13 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 enum ez_outcome ez_refuse_unknown(struct ez_query *query)
 {
 	static enum ez_outcome (*const reasons[])(struct ez_query *) = {
-		refuse_perf_only,	ez_refuse_likwid,	refuse_other_cpus_definition,
-		refuse_intel_modifiers, refuse_other_modifiers, refuse_modified_definition,
+		refuse_perf_only,
+		ez_refuse_likwid,
+		refuse_other_cpus_definition,
+		refuse_intel_modifiers,
+		refuse_other_modifiers,
+		refuse_modified_definition,
+		refuse_defined_without_mask,
 		refuse_by_spelling,
 	};
 	enum ez_outcome outcome = EZ_NOT_MINE;
