@@ -1,6 +1,7 @@
 /* The kernel's own accounts of a thread. They need no perf access, and change errno only if they
  * fail. */
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,9 +59,12 @@ read_pair(pid_t thread, const char *file, const char *mark, const char *format, 
 {
 	char path[64], text[8192];
 	const char *last = NULL;
+	int cancel_state;
 
 	snprintf(path, sizeof(path), "/proc/self/task/%d/%s", (int)thread, file);
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	long length = ez_sys_read_file(path, text, sizeof(text));
+	pthread_setcancelstate(cancel_state, NULL);
 	if (length < 0)
 		return (int)length;
 	for (const char *next = text; (next = strstr(next, mark)); next++)

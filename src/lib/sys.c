@@ -100,7 +100,7 @@ long ez_sys_perf_read(int fd, void *buffer, size_t size)
 
 void ez_sys_close(int fd)
 {
-	syscall(SYS_close, fd);
+	close(fd);
 }
 
 long ez_sys_read_text(int fd, char *text, size_t size)

@@ -1,6 +1,6 @@
 /*
  * Every system call and allocation of the library. Tests replace these at link time.
- * Failures come back as a negated errno, and no call is a cancellation point in begin or end.
+ * Failures come back as a negated errno, and only those that open or close are cancellation points.
  */
 #ifndef EZ_SYS_H
 #define EZ_SYS_H

@@ -20,4 +20,4 @@ grep -q 'FLAGS_1.*NOW.*NODELETE' <<<"$dynamic"
 banned='_?exit|signal|sigaction|pthread_create|setrlimit|sched_setaffinity|setlocale|printf|puts|stdout|pfm_terminate'
 unexpected import "$(nm -D --undefined-only "$library" | grep -E " ($banned)(@|$)")"
 
-[[ $(grep -c 'int ezpm_[a-z_]*(' "$srcdir/include/ezpm.h") == 6 ]]
+equal "$(grep -o 'int ezpm_[a-z_]*(' "$srcdir/include/ezpm.h" | sort -u | wc -l)" 6
