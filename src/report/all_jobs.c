@@ -59,13 +59,20 @@ static void pass_on_notes(struct ez_summary *summary, struct shared_notes *share
 	json_decref(shared->numbers);
 }
 
+/* As of a measured script that calls mpirun twice. Takes the jobs' first processes. */
+static bool are_steps(const struct ez_process *first, const struct ez_process *second)
+{
+	return first != second && *first->series && first->rank != EZ_UNKNOWN &&
+	       second->rank != EZ_UNKNOWN && strcmp(first->launch, second->launch) == 0;
+}
+
 /* How the run differs from the first, to be freed; null if it does not. */
 static char *difference_of(const struct ez_run *first, const struct ez_run *run)
 {
 	const struct ez_process *one = first->job->processes, *other = run->job->processes;
 	if (first->ranks != run->ranks)
 		return ez_format("had %zu and %zu ranks", first->ranks, run->ranks);
-	if (*one->series && strcmp(one->launch, other->launch) == 0)
+	if (are_steps(one, other))
 		return ez_format("are two steps of one run of '%s'", one->command);
 	if (strcmp(first->binaries, run->binaries) != 0)
 		return ez_copy("ran different binaries");
@@ -133,6 +140,7 @@ void ez_add_all_jobs(struct ez_summary *summary, const struct ez_job *chosen)
 	size_t others = 0;
 	for (size_t i = 0; i < summary->jobs.count; i++) {
 		const struct ez_job *job = &summary->jobs.jobs[i];
+		summary->has_steps |= are_steps(job->processes, chosen->processes);
 		if (!run_one_program(job, chosen) ||
 		    started_ranks(launches, job) != started_ranks(launches, chosen)) {
 			others++;

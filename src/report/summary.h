@@ -52,6 +52,7 @@ struct ez_summary {
 	size_t repetitions; /* the runs, with the passes of one run of ezpm measure counted once */
 	bool latest_is_empty;
 	struct ez_run *runs; /* the oldest first */
+	bool has_steps;	     /* the latest run of ezpm measure made several jobs with ranks */
 	bool runs_differ, has_whole_run, has_misuses;
 	unsigned flags; /* of any result */
 	size_t count;

@@ -152,3 +152,10 @@ pairs '10>10 20>20' 10:1 20:2 30:1
 pairs '10>10' 10:1 20:9 30:2
 pairs '' 20:3 40:4
 pairs '' 15:2
+
+# Of a script that starts two programs' ranks, only the second would be compared.
+runs steps '.labels = {series: "s", run: "1", pass: "1"} | .program = "/step\(.started)"' 9000 1000
+compare 1 --fail-above e=1% base steps
+says out "started ranks more than once"
+rm steps/1.ezpm
+compare 0 --fail-above e=1% base steps

@@ -102,3 +102,7 @@ says err 'The ratio none has no value'
 report 2 sets --ratio cycles
 report 0 sets --all-jobs
 shows out '100% 4.00 G .* wall-clock 6,000,000,000 .* wall-clock is the sum over'
+
+# The keys of 1.0.0 keep their order.
+report 0 sets --json
+gives 'keys_unsorted - ["misuses"]' '["version","jobs","job","skipped","failures","dropped","notes","rows"]'

@@ -80,6 +80,11 @@ static bool is_whole(const struct ez_comparison *comparison, enum ez_side side,
 				"The latest measurement in %s failed or was interrupted; to judge "
 				"the earlier runs, remove %s/" EZ_UNFINISHED "*.",
 				folder, folder);
+	else if (summary->has_steps)
+		ez_names_format(&gate->reasons,
+				"The latest run in %s started ranks more than once; measure each "
+				"step by itself.",
+				folder);
 	else if (summary->jobs.skipped.count > 0)
 		ez_names_format(&gate->reasons, "%s has files that cannot be read.", folder);
 	else if (!ez_find_measure(&summary->measures, gate->event))
