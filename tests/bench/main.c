@@ -121,7 +121,7 @@ static double print_intervals(void)
 	print_row("`instructions`, `wall-clock`", clock.costs, 400);
 
 	print_heading("Instructions that an empty interval reads", true);
-	print_row("`instructions`, `cycles`", pair.first_counts, ON_X86 ? 41 : 50);
+	print_row("`instructions`, `cycles`", pair.first_counts, ON_X86 ? 41 : 48);
 	print_row("`instructions`, `wall-clock`", clock.first_counts, 50);
 	return pair.costs[EZPM];
 }

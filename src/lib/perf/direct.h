@@ -19,8 +19,8 @@
 struct ez_direct_counter {
 	uint64_t start, stop; /* raw */
 	const uint32_t *lock; /* not volatile, so that a load can be part of a subtraction */
+	uint64_t number;      /* as wide as lock, so that arm64 loads both at once */
 	uint32_t anchor;
-	uint32_t number;
 	uint64_t mask;	 /* of the counter's width */
 	uint64_t offset; /* from a raw value to the event's total, as of the anchor */
 };
@@ -92,7 +92,7 @@ EZ_INLINE bool ez_direct_read(const struct ez_direct *direct,
 {
 	if (restartable)
 		return ez_arch_read_if(direct->sequence_slot, counter->lock, counter->anchor,
-				       counter->number, value);
+				       (uint32_t)counter->number, value);
 	*value = ez_arch_read(counter->number);
 	return true;
 }
@@ -109,9 +109,11 @@ EZ_INLINE bool ez_direct_start(struct ez_direct *direct, bool restartable)
 	if (!ez_direct_may_read(direct, restartable))
 		return false;
 	do {
+		const uint32_t *lock = counter->lock;
+
 		if (!ez_direct_read(direct, counter, restartable, &counter->start))
 			return false;
-		sum -= *counter->lock;
+		sum -= *lock;
 	} while (++counter != end);
 	return sum == 0;
 }

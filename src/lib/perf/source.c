@@ -108,7 +108,7 @@ static bool is_safe_to_read(const struct perf *perf, const struct ez_direct *dir
 	if (!ez_layout_is_hybrid(&perf->layout) || direct->sequence_slot)
 		return true;
 	for (const struct ez_direct_counter *each = direct->counters; each < direct->end; each++)
-		if (!ez_arch_every_core_has(each->number))
+		if (!ez_arch_every_core_has((uint32_t)each->number))
 			return false;
 	return true;
 }

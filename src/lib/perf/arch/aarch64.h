@@ -44,7 +44,7 @@ static inline void ez_arch_fence(void)
 	"2:\n"
 /* clang-format on */
 
-static inline uint64_t ez_arch_read(uint32_t number)
+static inline uint64_t ez_arch_read(uint64_t number)
 {
 	uint64_t value;
 

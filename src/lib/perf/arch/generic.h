@@ -20,7 +20,7 @@ static inline void ez_arch_fence(void)
 {
 }
 
-static inline uint64_t ez_arch_read(uint32_t number)
+static inline uint64_t ez_arch_read(uint64_t number)
 {
 	(void)number;
 	__builtin_trap();

@@ -22,7 +22,7 @@ static inline void ez_arch_fence(void)
 	__asm__ volatile("lfence" ::: "memory");
 }
 
-static inline uint64_t ez_arch_read(uint32_t number)
+static inline uint64_t ez_arch_read(uint64_t number)
 {
 	uint64_t low, high;
 
