@@ -79,7 +79,9 @@ json '.events[0].listed_as == "BR_MISP_RETIRED:ALL_BRANCHES"'
 refuses UNKNOWN_EVENT BR_MISP_RETIRED_ALL_BRANCHES:PMC1 "Write BR_MISP_RETIRED_ALL_BRANCHES" \
 	FP_ARITH "needs a unit mask; its unit masks are SCALAR_DOUBLE, SCALAR_SINGLE" \
 	mem_load_retired.l4_hit "its unit masks are L1_HIT" mem_load_retired.l3_mis "is MEM_LOAD_RETIRED:L3_MISS"
-refuses UNKNOWN_EVENT mem_load_l3_miss_retired.remote_pmm "no such unit mask"
+refuses UNKNOWN_EVENT mem_load_l3_miss_retired.remote_pmm "no such unit mask" \
+	CYCLE_ACTIVITY_CYCLES_LDM_PENDING "Write CYCLE_ACTIVITY:CYCLES_MEM_ANY"
+encodes CYCLE_ACTIVITY:CYCLES_MEM_ANY 0x100010a3
 cpu=spr refuses UNKNOWN_EVENT l2_rqsts.hwpf_miss import-events
 refuses UNSUPPORTED RETIRED_INSTRUCTIONS "not for this CPU" icx::INST_RETIRED "not for this CPU"
 cpu=cwf refuses UNSUPPORTED INST_RETIRED:ANY_P "does not know this CPU"

@@ -273,6 +273,14 @@ static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *
 		return EZ_NOT_MINE;
 	if (pmu->type == PFM_PMU_TYPE_UNCORE)
 		return ez_query_refuse_uncore(query);
+	/* LIKWID's groups for Skylake have this name. */
+	if (strcmp(name, "cycle_activity_cycles_ldm_pending") == 0 &&
+	    ez_is_among(pmu->name, "skl skx clx")) {
+		ez_query_reject(query,
+				"LIKWID means any load by it, and libpfm4 one that misses L3");
+		return ez_query_advise(query, "Write CYCLE_ACTIVITY:CYCLES_MEM_ANY for the first, "
+					      "or CYCLE_ACTIVITY:CYCLES_L3_MISS");
+	}
 	enum ez_outcome outcome = encode(query, &match, &native);
 	if (outcome != EZ_RESOLVED)
 		return outcome;
