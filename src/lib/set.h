@@ -35,8 +35,8 @@ int ez_set_begin(struct ez_set *set, struct ez_failure *failure);
 int ez_set_end(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
 
 /*
- * Ends the interval, and begins the next at the same reading. Only where several groups have to be
- * read through the kernel are those reads themselves in neither interval. It keeps errno.
+ * Ends the interval, and begins the next at the same reading. Only where a thread reads several
+ * groups of its own through the kernel are those reads in neither interval. It keeps errno.
  */
 int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
 

@@ -17,6 +17,7 @@ guest_test tests/guest/brief_turns arm64 skylake:steady
 guest_test 'tests/guest/migrations 10000' arm64-hybrid alderlake:steady
 guest_test 'tests/guest/migrations 500 without-rseq' arm64-hybrid alderlake:steady
 guest_test tests/guest/hybrid arm64-hybrid{,:6.1} alderlake:steady
+guest_test tests/guest/other_thread alderlake
 
 # True counts on x86
 guest_test tests/guest/right_or_refused knightslanding haswell broadwell skylake{,:5.10:nobody} \

@@ -8,6 +8,7 @@
  * All three are on one scale, so an interval may begin one way and end another.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/perf/counts.h"
 #include "lib/perf/direct.h"
@@ -317,15 +318,35 @@ static int collect_perf(struct ez_reader *reader, unsigned long *counts, double 
 	return switched_off(perf, failure);
 }
 
-/* The windows of several groups must nest, so their stops cannot serve as starts. */
+/*
+ * The windows of several groups must nest, so their times are read afresh. The counts go on from
+ * the stops, or what a thread does while another reads it would be lost.
+ */
+static bool carry_on_from_outside(struct perf *perf)
+{
+	struct ez_failure failure; /* the begin that follows meets it again */
+
+	if (read_starts(perf, &failure) != EZ_GROUP_RUNS)
+		return false;
+	for (unsigned g = 0; g < perf->layout.group_count; g++) {
+		const struct ez_group *group = perf->layout.groups[g];
+
+		memcpy(group->start->counters, group->stop->counters,
+		       group->size * sizeof(*group->stop->counters));
+	}
+	return true;
+}
+
 static bool carry_on_perf(struct ez_reader *reader)
 {
-	const struct ez_layout *layout = &((struct perf *)reader)->layout;
+	struct perf *perf = (struct perf *)reader;
+	const struct ez_layout *layout = &perf->layout;
 	struct ez_group *group = layout->groups[0];
 	struct ez_reading *stop = group->stop;
 
 	if (layout->group_count > 1 || ez_layout_is_hybrid(layout))
-		return false;
+		return layout->read_from_outside && !layout->takes_turns &&
+		       carry_on_from_outside(perf);
 	group->stop = group->start;
 	group->start = stop;
 	return true;
