@@ -24,8 +24,8 @@ struct ez_recorder_table {
 
 	/*
 	 * The sums of a tag's ended intervals. *event_count is the room in counts on entry, and
-	 * then how many were stored, in the order of -e. An event that was dropped or failed is NaN,
-	 * and so is *seconds if wall-clock is not counted. An unknown tag gives 0 intervals.
+	 * then how many were stored, in the order of -e. An event that was dropped or failed is
+	 * NaN, and so is *seconds if wall-clock is not counted. An unknown tag gives 0 intervals.
 	 */
 	int (*tag_read)(const char *name, size_t length, int *event_count, double *counts,
 			double *seconds, int *intervals);

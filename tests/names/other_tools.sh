@@ -4,8 +4,8 @@
 . "${srcdir:?}/tests/names/explain.bash"
 
 # perf's groups.
-expect 0 ezpm check --json '{task-clock,page-faults}' ' wall-clock, { cs , faults }:uk,{cs}'
-json '[.events[].name] == ["task-clock", "page-faults", "wall-clock", "cs:uk", "faults:uk", "cs"]'
+expect 0 ezpm check --json '{task-clock,page-faults}' ' wall-clock, { minor-faults , faults }:u,{cs}'
+json '[.events[].name] == ["task-clock", "page-faults", "wall-clock", "minor-faults:u", "faults:u", "cs"]'
 cpu=skx
 expect 0 ezpm explain --json --cpu skx '{cpu/event=0xc4,umask=1/,mem:0x1000/8:w}:Sk'
 json '[.events[].name] == ["cpu/event=0xc4,umask=1/:k", "mem:0x1000/8:w:k"]'

@@ -120,8 +120,12 @@ int ez_group_open(struct ez_group_request *request, struct ez_group **opened,
 	group->start = ez_sys_allocate(reading_size(request->size));
 	group->stop = ez_sys_allocate(reading_size(request->size));
 	group->spare = ez_sys_allocate(reading_size(request->size));
+	if (!group->start || !group->stop || !group->spare) {
+		ez_group_close(group, false);
+		return ez_fail_memory(failure);
+	}
 
-	int result = group->start && group->stop && group->spare ? 0 : ez_fail_memory(failure);
+	int result = 0;
 	while (result == 0 && group->size < request->size)
 		result = add_member(group, request, failure);
 	if (result == 0)
