@@ -5,7 +5,8 @@
 
 # As the report has them at once.
 intervals() {
-	"$ezpm" report --json run | jq '[.rows[] | select(.event == "page-faults").intervals] | add'
+	"$ezpm" report --json run 2>/dev/null |
+		jq '[.rows[] | select(.event == "page-faults").intervals] | add'
 }
 
 # FOLDER: how many collectors write there.
