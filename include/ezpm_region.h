@@ -35,7 +35,9 @@ EZPM_BOUND_AT_LOAD_ int ezpm_region_end(const char *name);
 
 #ifdef __cplusplus
 }
+#endif
 
+#if defined(__cplusplus) && __cplusplus >= 201103L
 #include <string.h>
 
 namespace ezpm
