@@ -70,9 +70,6 @@ int main(void)
 
 	require_known_loop();
 	CHECK_OK(setrlimit(RLIMIT_NOFILE, &descriptors));
-	/* Two emulated CPUs that are busy at once count each other's instructions. */
-	if (on_cpu("arm64-hybrid"))
-		move_to_cpu(1);
 	fork_in_mid_interval();
 	run_threads(4, 4000000);
 	run_threads(MANY_THREADS, 50000);
