@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "ezpm_diag.h"
-#include "lib/calls.h"
 #include "lib/text.h"
+#include "lib/tool.h"
 
 /* Each wrapper calls the public C name and is weak, so that the recorder can take over either. */
 #define EXTERNAL EZ_EXPORT __attribute__((weak))

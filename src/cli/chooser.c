@@ -11,7 +11,7 @@ static int without_subject(int code, struct ez_failure *failure)
 int ez_choose_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
 		      struct ez_failure *failure)
 {
-	return without_subject(ez_tool_resolve(name, machine, event, failure), failure);
+	return without_subject(ez_resolve(name, machine, event, failure), failure);
 }
 
 int ez_choose_alone(const struct ez_event *event, struct ez_failure *failure)

@@ -79,7 +79,7 @@ static bool counts_here(const char *name, struct ez_failure *failure)
 {
 	struct ez_event *event;
 	const bool counts =
-		ez_tool_resolve(name, NULL, &event, failure) == 0 &&
+		ez_resolve(name, NULL, &event, failure) == 0 &&
 		ez_trial_event(event, ez_options_from_environment(), failure) != EZ_REFUSED;
 	free(event);
 	return counts;

@@ -4,9 +4,7 @@
 
 #include "lib/ids.h"
 #include "lib/lock.h"
-#include "lib/set_steps.h"
-#include "lib/trial.h"
-#include "lib/warning.h"
+#include "lib/set.h"
 
 bool ez_choice_is(const struct ez_choice *choice, const int *ids, int count)
 {

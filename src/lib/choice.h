@@ -2,8 +2,7 @@
 #ifndef EZ_CHOICE_H
 #define EZ_CHOICE_H
 
-#include "ezpm.h"
-#include "lib/set.h"
+#include "lib/tool.h"
 
 struct ez_choice {
 	struct ez_set *set; /* null if there is none; the rest then means nothing */

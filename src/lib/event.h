@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "ezpm_source.h"
 #include "lib/cpus/cpu.h"
 
 #define EZ_MAX_NAME 1024
@@ -61,7 +62,14 @@ struct ez_options {
 	pid_t thread;
 };
 
-struct ez_plugin_event;
+struct ez_plugin;
+
+struct ez_plugin_event {
+	struct ezpm_source_event info;
+	char *name; /* PREFIX::name, to look it up by */
+	struct ez_plugin *owner;
+	unsigned round; /* the latest call of describe that gave it */
+};
 
 struct ez_event {
 	const char *name; /* as first typed, without surrounding blanks */

@@ -1,7 +1,7 @@
 /* The public names, but for begin and end. They are weak, so that a recorder can define its own. */
 #include "ezpm_diag.h"
 
-#include "lib/calls.h"
+#include "lib/tool.h"
 
 #define PUBLIC EZ_EXPORT __attribute__((weak))
 #define CALL(name) (&ezpm_recorder_1 ? ezpm_recorder_1.name : ez_##name)

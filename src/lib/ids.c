@@ -4,69 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ezpm.h"
 #include "lib/failed_lookups.h"
 #include "lib/lock.h"
-#include "lib/names/resolve.h"
-#include "lib/set.h"
+#include "lib/name_table.h"
 #include "lib/sys.h"
-#include "lib/text.h"
-#include "lib/trial.h"
+#include "lib/tool.h"
 
 /* Far from 0, so that an index or an unset variable is not taken for an id. */
 #define FIRST_ID 100001
-#define MAX_NAMES (1 << 24)
 
 struct entry {
+	char *name;
 	int id;
 	bool proven;		/* false while a shortage keeps it from being tried */
 	struct ez_event *event; /* null while one keeps it from being described */
-	char name[];
 };
 
-/* by_name has twice the capacity, and is probed linearly. */
-static struct entry **by_id, **by_name;
-static size_t entry_count, capacity;
-
-static struct entry **slot_of(const char *name)
-{
-	size_t mask = 2 * capacity - 1;
-	size_t slot = ez_hash(name) & mask;
-
-	while (by_name[slot] && !ez_same_name(by_name[slot]->name, name))
-		slot = (slot + 1) & mask;
-	return &by_name[slot];
-}
-
-static struct entry *find(const char *name)
-{
-	return capacity ? *slot_of(name) : NULL;
-}
-
-static bool grow(void)
-{
-	size_t larger = capacity ? 2 * capacity : 32;
-
-	if (larger > MAX_NAMES)
-		return false;
-	struct entry **ids = ez_sys_allocate(larger * sizeof(struct entry *));
-	struct entry **names = ez_sys_allocate(2 * larger * sizeof(struct entry *));
-	if (!ids || !names) {
-		free(names);
-		free(ids);
-		return false;
-	}
-	free(by_name);
-	by_name = names;
-	capacity = larger;
-	for (size_t i = 0; i < entry_count; i++) {
-		ids[i] = by_id[i];
-		*slot_of(ids[i]->name) = ids[i];
-	}
-	free(by_id);
-	by_id = ids;
-	return true;
-}
+static struct ez_name_table table;
 
 /* A plug-in pauses the lock, so another thread may be doing the same meanwhile. */
 static enum ez_verdict prove(struct entry *entry, struct ez_failure *failure)
@@ -91,26 +45,26 @@ static enum ez_verdict prove(struct entry *entry, struct ez_failure *failure)
 
 static int issue(const char *name, struct ez_failure *failure)
 {
-	size_t size = strlen(name) + 1;
-	struct entry *entry = ez_sys_allocate(sizeof(*entry) + size);
+	struct entry *entry = ez_sys_allocate(sizeof(*entry));
+	const struct entry *issued_meanwhile;
 	int id;
 
-	if (!entry)
+	if (!entry || !(entry->name = ez_copy_text(name))) {
+		free(entry);
 		return ez_fail_memory(failure);
-	memcpy(entry->name, name, size);
+	}
 	if (prove(entry, failure) == EZ_REFUSED) {
 		id = failure->code;
-	} else if (find(name)) {
-		id = find(name)->id;
-	} else if (entry_count == capacity && !grow()) {
-		id = ez_fail_memory(failure);
+	} else if ((issued_meanwhile = ez_name_table_find(&table, name))) {
+		id = issued_meanwhile->id;
 	} else {
-		entry->id = FIRST_ID + (int)entry_count;
-		by_id[entry_count++] = entry;
-		*slot_of(name) = entry;
-		return entry->id;
+		entry->id = FIRST_ID + (int)table.count;
+		if (ez_name_table_add(&table, entry))
+			return entry->id;
+		id = ez_fail_memory(failure);
 	}
 	free(entry->event);
+	free(entry->name);
 	free(entry);
 	return id;
 }
@@ -131,7 +85,7 @@ static int find_or_issue(const char *name, struct ez_failure *failure)
 	memcpy(trimmed, name, length);
 	trimmed[length] = '\0';
 
-	struct entry *known = find(trimmed);
+	struct entry *known = ez_name_table_find(&table, trimmed);
 	if (!known)
 		return issue(trimmed, failure);
 	return prove(known, failure) == EZ_REFUSED ? failure->code : known->id;
@@ -154,7 +108,7 @@ int ez_id_check(int id, struct ez_failure *failure)
 	ez_lock();
 	if (id < 0 && id >= EZPM_ERR_SYSTEM) {
 		result = ez_recall_failed_lookups(id, failure);
-	} else if (id < FIRST_ID || (size_t)(id - FIRST_ID) >= entry_count) {
+	} else if (id < FIRST_ID || (size_t)(id - FIRST_ID) >= table.count) {
 		ez_fail(failure, EZPM_ERR_ARGUMENT,
 			"ezpm_set_events was given the id %d, which ezpm_lookup never issued in "
 			"this process",
@@ -169,9 +123,19 @@ int ez_id_check(int id, struct ez_failure *failure)
 int ez_id_event(int id, const struct ez_event **event, struct ez_failure *failure)
 {
 	ez_lock();
-	struct entry *entry = by_id[id - FIRST_ID];
+	struct entry *entry = table.entries[id - FIRST_ID];
 	enum ez_verdict verdict = prove(entry, failure);
 	*event = entry->event;
 	ez_unlock();
 	return verdict == EZ_COUNTS ? 0 : failure->code;
+}
+
+const struct ez_event *ez_event_with_id(int id)
+{
+	const struct ez_event *event = NULL;
+	struct ez_failure ignored;
+
+	if (ez_id_check(id, &ignored) == 0)
+		ez_id_event(id, &event, &ignored);
+	return event;
 }

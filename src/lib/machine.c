@@ -5,6 +5,8 @@
 #include <sys/prctl.h>
 
 #include "lib/cpus/cpu.h"
+#include "lib/lock.h"
+#include "lib/sys.h"
 #include "lib/text.h"
 
 #ifndef PR_SVE_GET_VL
@@ -168,25 +170,32 @@ static void identify(struct survey *survey, struct ez_core_pmu *pmu)
 		examine_intel(survey, pmu);
 }
 
+static int examine(struct ez_machine *machine, struct ez_failure *failure)
+{
+	struct survey survey = {.machine = machine};
+
+	visit_all(&survey, EZ_PMU_ROOT, add_core_pmu);
+	if (machine->pmu_count == 0)
+		machine->pmus[machine->pmu_count++].type = PERF_TYPE_RAW;
+	for (unsigned i = 0; i < machine->pmu_count; i++)
+		identify(&survey, &machine->pmus[i]);
+
+	int vector_bytes = ez_sys_prctl(PR_SVE_GET_VL);
+	if (vector_bytes > 0)
+		machine->sve_granules = (unsigned)(vector_bytes & SVE_LENGTH_MASK) / 16;
+	if (!survey.shortage)
+		return 0;
+	memset(machine, 0, sizeof(*machine));
+	return ez_fail_errno(failure, survey.shortage, "examine the machine");
+}
+
 int ez_machine_get(const struct ez_machine **machine, struct ez_failure *failure)
 {
 	static struct ez_machine here;
 
+	ez_lock();
+	int result = here.pmu_count > 0 ? 0 : examine(&here, failure);
+	ez_unlock();
 	*machine = &here;
-	if (here.pmu_count > 0)
-		return 0;
-
-	struct survey survey = {.machine = &here};
-	visit_all(&survey, EZ_PMU_ROOT, add_core_pmu);
-	if (here.pmu_count == 0)
-		here.pmus[here.pmu_count++].type = PERF_TYPE_RAW;
-	for (unsigned i = 0; i < here.pmu_count; i++)
-		identify(&survey, &here.pmus[i]);
-
-	int vector_bytes = ez_sys_prctl(PR_SVE_GET_VL);
-	here.sve_granules = vector_bytes > 0 ? (unsigned)(vector_bytes & SVE_LENGTH_MASK) / 16 : 0;
-	if (!survey.shortage)
-		return 0;
-	memset(&here, 0, sizeof(here));
-	return ez_fail_errno(failure, survey.shortage, "examine the machine");
+	return result;
 }

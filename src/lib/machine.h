@@ -2,12 +2,12 @@
 #ifndef EZ_MACHINE_H
 #define EZ_MACHINE_H
 
+#include <linux/perf_event.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "lib/failure.h"
-#include "lib/sys.h"
 
 #define EZ_PMU_ROOT "/sys/bus/event_source/devices"
 
@@ -62,7 +62,7 @@ struct ez_machine {
 	struct ez_core_pmu pmus[EZ_MAX_CORE_PMUS];
 };
 
-/* This machine, examined on first success. The caller holds the library's lock. */
+/* This machine, examined on first success. */
 int ez_machine_get(const struct ez_machine **machine, struct ez_failure *failure);
 
 static inline bool ez_machine_has_pmu(const struct ez_machine *machine)

@@ -1,12 +1,11 @@
-#include "lib/set_steps.h"
+#include "lib/set.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 #include "lib/lock.h"
 #include "lib/perf/direct.h"
-#include "lib/source.h"
-#include "lib/warning.h"
+#include "lib/sys.h"
 
 static const struct ez_source *const sources[EZ_FAMILIES] = {
 	[EZ_FAMILY_PLUGIN] = &ez_plugin_source,
@@ -35,14 +34,6 @@ struct ez_set {
 };
 
 static struct ez_set *all_sets;
-
-struct ez_options ez_options_from_environment(void)
-{
-	return (struct ez_options){
-		.multiplex = ez_setting("EZPM_MULTIPLEX", false),
-		.user_read = ez_setting("EZPM_USER_READ", true),
-	};
-}
 
 static bool read_together(const struct ez_event *first, const struct ez_event *second)
 {
@@ -347,12 +338,6 @@ int ez_set_begin(struct ez_set *set, struct ez_failure *failure)
 	if (ez_set_begin_sources(set, &direct, failure) < 0)
 		return failure->code;
 	return outcome(set, start_innermost(set->innermost, failure), failure);
-}
-
-int ez_set_end(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
-{
-	ez_catch_up_with_fork();
-	return ez_set_end_sources(set, stop_innermost(set->innermost), counts, failure);
 }
 
 static int carry_on(struct ez_reader *reader, struct ez_failure *failure)

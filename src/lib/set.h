@@ -1,43 +1,45 @@
-/* Events of any mix of sources, open for one thread. */
+/*
+ * A set's begin and end in steps, for the six calls. They read the core's counters themselves, so
+ * that as few instructions as can be lie between the two readings. tool.h has the rest.
+ */
 #ifndef EZ_SET_H
 #define EZ_SET_H
 
-#include "lib/event.h"
-#include "lib/failure.h"
+#include "lib/source.h"
+#include "lib/tool.h"
 
-struct ez_set;
+/* All of begin but ez_direct_start, which is due next if *direct is not null. */
+int ez_set_begin_sources(struct ez_set *set, struct ez_direct **direct, struct ez_failure *failure);
 
-/* What the environment asks for. */
-struct ez_options ez_options_from_environment(void);
+/* In place of an ez_direct_start that has failed. */
+int ez_set_begin_by_kernel(struct ez_set *set, struct ez_failure *failure);
 
-/* Opens 1 to EZPM_MAX_EVENTS events, and proves that they run. The events must outlive the set. */
-int ez_set_open(const struct ez_event *const *events, unsigned count, struct ez_options options,
-		struct ez_set **opened, struct ez_failure *failure);
+/* All of end but ez_direct_stop. stopped: that was called, and succeeded. */
+int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts,
+		       struct ez_failure *failure);
 
-/* Whether ez_set_open would succeed. takes_turns may be null. */
-int ez_set_try(const struct ez_event *const *events, unsigned count, struct ez_options options,
-	       bool *takes_turns, struct ez_failure *failure);
+/* What most sets come down to. While the counters stay in place, an interval needs nothing else. */
+struct ez_shortcut {
+	struct ez_direct *direct;   /* null if the set has no shortcut */
+	struct ez_reader *accounts; /* the set's only other source, or null */
+};
+struct ez_shortcut ez_set_shortcut(const struct ez_set *set);
 
-/* Takes a null set too. */
-void ez_set_close(struct ez_set *set);
+/* Whether its counts may be estimates. */
+bool ez_set_takes_turns(const struct ez_set *set);
+
+/* Of the last interval, for each event; 0 where unknown. */
+const double *ez_set_coverage(const struct ez_set *set);
 
 /*
  * Gives the counters back, until the next begin opens them again. The library does this itself
  * for every set in the child of a fork, and for one whose descriptor the program has closed.
  */
 void ez_set_release(struct ez_set *set);
+bool ez_set_is_open(const struct ez_set *set);
+int ez_set_reopen(struct ez_set *set, struct ez_failure *failure);
 
-/* Whether its counts may be estimates. */
-bool ez_set_takes_turns(const struct ez_set *set);
-
-/* After a failure, counts holds nothing of use, and no interval is open. These may change errno. */
-int ez_set_begin(struct ez_set *set, struct ez_failure *failure);
-int ez_set_end(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
-
-/*
- * Ends the interval, and begins the next at the same reading. Only where a thread reads several
- * groups of its own through the kernel are those reads in neither interval. It keeps errno.
- */
-int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
+/* For the child of a fork, under the library's lock. */
+void ez_release_inherited_sets(void);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "lib/sys.h"
+
 bool ez_is_blank(char character)
 {
 	return character == ' ' || (character >= '\t' && character <= '\r');
@@ -21,6 +23,14 @@ void ez_lower(char *lowered, const char *text, size_t length)
 	for (size_t i = 0; i < length; i++)
 		lowered[i] = ez_lower_character(text[i]);
 	lowered[length] = '\0';
+}
+
+char *ez_copy_text(const char *text)
+{
+	size_t size = strlen(text) + 1;
+	char *copy = ez_sys_allocate(size);
+
+	return copy ? memcpy(copy, text, size) : NULL;
 }
 
 bool ez_same_name(const char *first, const char *second)

@@ -15,7 +15,6 @@
  * the last three become READY.
  */
 #define EZPM_NO_INLINE /* this file has the real ezpm_begin */
-#include "lib/calls.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -27,7 +26,8 @@
 #include "lib/lock.h"
 #include "lib/perf/direct.h"
 #include "lib/plugins/plugin.h"
-#include "lib/set_steps.h"
+#include "lib/set.h"
+#include "lib/sys.h"
 #include "lib/thread_list.h"
 #include "lib/warning.h"
 

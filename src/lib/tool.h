@@ -1,34 +1,147 @@
 /*
- * All that the command and the recorder may call. Every function here and in the headers below
+ * All that the command and the recorder may call, here and in the headers below. Every function
  * does its own locking. Those that take a failure return 0, or an EZPM_ERR_ code and fill it in.
  */
 #ifndef EZ_TOOL_H
 #define EZ_TOOL_H
 
-#include "ezpm_source.h"
-#include "lib/calls.h"
+#include "ezpm.h"
 #include "lib/cpus/cpu.h"
 #include "lib/event.h"
 #include "lib/failure.h"
 #include "lib/machine.h"
 #include "lib/names/catalog.h"
-#include "lib/plugins/plugin.h"
-#include "lib/set.h"
 #include "lib/text.h"
-#include "lib/trial.h"
-#include "lib/warning.h"
 
-/* This machine. */
-int ez_tool_machine(const struct ez_machine **machine, struct ez_failure *failure);
+/* Resolving a name */
 
 /*
  * name: trimmed, 1 to EZ_MAX_NAME bytes. machine: null for this one. No id is issued.
  * *event is released with free, and is null after a failure.
  */
-int ez_tool_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
-		    struct ez_failure *failure);
+int ez_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
+	       struct ez_failure *failure);
 
 /* What an id stands for; null if it was never issued, or could not be described yet. */
 const struct ez_event *ez_event_with_id(int id);
+
+/* Trying events */
+
+struct ez_options ez_options_from_environment(void);
+
+enum ez_verdict {
+	EZ_COUNTS,
+	EZ_UNDECIDED, /* a passing shortage of descriptors or counters, which failure describes */
+	EZ_REFUSED,
+};
+
+/* Whether this machine can count the event alone. */
+enum ez_verdict ez_trial_event(const struct ez_event *event, struct ez_options options,
+			       struct ez_failure *failure);
+
+/* Whether ez_set_open would succeed. takes_turns may be null. */
+int ez_set_try(const struct ez_event *const *events, unsigned count, struct ez_options options,
+	       bool *takes_turns, struct ez_failure *failure);
+
+/*
+ * Adds to an EZPM_ERR_CONFLICT the first event that does not fit, how many counters are needed,
+ * and the cures that will work.
+ */
+int ez_trial_explain_conflict(const struct ez_event *const *events, unsigned count,
+			      struct ez_options options, struct ez_failure *failure);
+
+/* A set of one's own: events of any mix of sources, open for one thread */
+
+struct ez_set;
+
+/* Opens 1 to EZPM_MAX_EVENTS events, and proves that they run. The events must outlive the set. */
+int ez_set_open(const struct ez_event *const *events, unsigned count, struct ez_options options,
+		struct ez_set **opened, struct ez_failure *failure);
+
+/* Takes a null set too. */
+void ez_set_close(struct ez_set *set);
+
+/* This may change errno. */
+int ez_set_begin(struct ez_set *set, struct ez_failure *failure);
+
+/*
+ * Ends the interval, and begins the next at the same reading. Only where a thread reads several
+ * groups of its own through the kernel are those reads in neither interval. After a failure, counts
+ * holds nothing of use, and no interval is open. It keeps errno.
+ */
+int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
+
+/* The library's calls. These always reach this copy of it, whoever has the public names. */
+
+int ez_initialize(void);
+int ez_lookup(const char *name);
+int ez_set_events(const int *event_id, int num_events);
+int ez_begin(void);
+int ez_end(unsigned long *count);
+int ez_finalize(void);
+const char *ez_last_error(void);
+int ez_coverage(double *fraction, int num_events);
+
+#define EZ_EXPORT __attribute__((visibility("default")))
+
+/*
+ * If the process has this table, the public names of every copy of the library call it. That
+ * catches calls through a dlopen handle, which preloading alone would miss.
+ */
+struct ez_recorder_calls {
+	int (*initialize)(void);
+	int (*lookup)(const char *name);
+	int (*set_events)(const int *event_id, int num_events);
+	int (*begin)(void *return_address);
+	int (*end)(unsigned long *count);
+	int (*finalize)(void);
+	const char *(*last_error)(void);
+	int (*coverage)(double *fraction, int num_events);
+};
+extern EZ_EXPORT const struct ez_recorder_calls ezpm_recorder_1 __attribute__((weak));
+
+/* Writes the message to stderr, unless this process has done so before or is told to be quiet. */
+void ez_warn(const char *message);
+
+/* The calling thread's status */
+
+struct ez_status {
+	bool initialized __attribute__((aligned(8))); /* so that it is copied as one word */
+	bool ready;				      /* it has a set, and no interval */
+	bool counting;
+	bool nested;	/* a begin was refused in the open interval, or else in the last one */
+	bool estimated; /* the last interval's counts were scaled */
+};
+struct ez_status ez_thread_status(void);
+
+/* Whether ez_set_events would have nothing to do. */
+bool ez_set_is_open_already(const int *event_id, int num_events);
+
+/* Stores the set's events, and returns how many there are. */
+unsigned ez_thread_events(const struct ez_event *events[EZPM_MAX_EVENTS]);
+bool ez_thread_takes_turns(void);
+
+/* The latest failure, or the one that it followed from. It lasts until the next failure. */
+const char *ez_thread_cause(void);
+
+/* Opens the set now, if a fork or a lost descriptor has left that to the next begin. */
+void ez_thread_reopen(void);
+
+/* Calling a plug-in directly. A failure's cause names the file. */
+
+/* From now on this file serves the prefix that its name gives. The path has a slash in it. */
+int ez_plugin_load_file(const char *file, struct ez_plugin **result, struct ez_failure *failure);
+
+/* Asks a loaded plug-in again, and adds the events that are new. */
+int ez_plugin_describe(struct ez_plugin *plugin, struct ez_failure *failure);
+
+/* In the order of their description; null past the last. */
+const struct ez_plugin_event *ez_plugin_event(const struct ez_plugin *plugin, size_t index);
+
+int ez_plugin_open(struct ez_plugin *plugin, const struct ezpm_source_event *const *events,
+		   unsigned count, void **state, struct ez_failure *failure);
+int ez_plugin_read(const struct ez_plugin *plugin, void *state, uint64_t *values,
+		   struct ez_failure *failure);
+void ez_plugin_close(struct ez_plugin *plugin, void *state);
 
 #endif

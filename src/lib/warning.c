@@ -6,10 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ezpm.h"
-#include "lib/failure.h"
 #include "lib/sys.h"
-#include "lib/text.h"
+#include "lib/tool.h"
 
 #define MAX_WARNINGS 256
 
@@ -49,6 +47,7 @@ void ez_forget_warnings(void)
 		warnings[i] = 0;
 }
 
+/* Any value but on or off is reported, and counts as unset. */
 static bool read_switch(const char *variable, bool if_unset, void (*complain)(const char *))
 {
 	const char *value = getenv(variable);
@@ -71,7 +70,10 @@ void ez_warn(const char *message)
 		say(message);
 }
 
-bool ez_setting(const char *variable, bool if_unset)
+struct ez_options ez_options_from_environment(void)
 {
-	return read_switch(variable, if_unset, ez_warn);
+	return (struct ez_options){
+		.multiplex = read_switch("EZPM_MULTIPLEX", false, ez_warn),
+		.user_read = read_switch("EZPM_USER_READ", true, ez_warn),
+	};
 }

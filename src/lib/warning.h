@@ -2,13 +2,7 @@
 #ifndef EZ_WARNING_H
 #define EZ_WARNING_H
 
-#include <stdbool.h>
-
-/* Writes the message to stderr, unless this process has done so before or is told to be quiet. */
-void ez_warn(const char *message);
+/* For the child of a fork, in which ez_warn starts afresh. */
 void ez_forget_warnings(void);
-
-/* A variable that is on or off. Any other value is reported, and counts as unset. */
-bool ez_setting(const char *variable, bool if_unset);
 
 #endif

@@ -35,7 +35,7 @@ int main(void)
 	pthread_t thread;
 
 	require_known_loop();
-	CHECK_OK(ez_tool_resolve("instructions", NULL, &event, &failure));
+	CHECK_OK(ez_resolve("instructions", NULL, &event, &failure));
 	CHECK_OK(pthread_barrier_init(&barrier, NULL, 2));
 	CHECK_OK(pthread_create(&thread, NULL, work, NULL));
 	pthread_barrier_wait(&barrier);

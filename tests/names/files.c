@@ -67,7 +67,7 @@ static long code_of(const char *name)
 {
 	struct ez_failure failure;
 	struct ez_event *event;
-	long code = ez_tool_resolve(name, &skylake, &event, &failure);
+	long code = ez_resolve(name, &skylake, &event, &failure);
 
 	if (code == 0)
 		code = (long)event->terms[0].native.config;

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <limits.h>
 
-#include "lib/names/resolve.h"
+#include "lib/tool.h"
 
 struct file {
 	char path[128], text[128];

@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <stdint.h>
 
-#include "lib/names/resolve.h"
 #include "lib/text.h"
+#include "lib/tool.h"
 #include "names/fixture.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "lib/names/event_files.h"
-#include "lib/names/resolve.h"
 #include "lib/text.h"
+#include "lib/tool.h"
 #include "support/check.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -135,7 +135,7 @@ json_t *ez_examine(void)
 {
 	const struct ez_machine *machine;
 	struct ez_failure failure;
-	if (ez_tool_machine(&machine, &failure) < 0)
+	if (ez_machine_get(&machine, &failure) < 0)
 		exit(ez_error("%s", ez_sentence(&failure).text));
 
 	json_t *cores = json_array();

@@ -140,7 +140,7 @@ json_t *ez_explain(const char *name, struct ez_explainer *explainer, bool *resol
 	struct ez_failure failure;
 	struct ez_event *event = NULL;
 	const struct ez_machine *machine = made_up;
-	int code = made_up ? 0 : ez_tool_machine(&machine, &failure);
+	int code = made_up ? 0 : ez_machine_get(&machine, &failure);
 	if (code == 0)
 		code = ez_choose_resolve(name, made_up, &event, &failure);
 	ez_identify(facts, name, event, explainer);

@@ -186,7 +186,7 @@ static int add_this_machine(struct import *import)
 {
 	const struct ez_machine *machine;
 	struct ez_failure failure;
-	if (ez_tool_machine(&machine, &failure) < 0)
+	if (ez_machine_get(&machine, &failure) < 0)
 		return ez_error("%s", ez_sentence(&failure).text);
 	for (unsigned i = 0; i < machine->pmu_count; i++) {
 		struct ez_cpu_id id = machine->pmus[i].cpu;

@@ -293,7 +293,7 @@ static const char *own_pmu(const struct ez_cpu_id *id)
 {
 	const struct ez_machine *machine;
 	struct ez_failure failure;
-	for (unsigned i = 0; ez_tool_machine(&machine, &failure) == 0 && i < machine->pmu_count;
+	for (unsigned i = 0; ez_machine_get(&machine, &failure) == 0 && i < machine->pmu_count;
 	     i++) {
 		const struct ez_cpu_id *own = &machine->pmus[i].cpu;
 		if (own->vendor == id->vendor && own->family == id->family &&

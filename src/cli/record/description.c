@@ -61,7 +61,7 @@ static char *cpu_model(void)
 	struct ez_failure failure;
 	char *text = brand();
 
-	if (ez_tool_machine(&machine, &failure) != 0)
+	if (ez_machine_get(&machine, &failure) != 0)
 		return text;
 	for (unsigned i = 0; i < machine->pmu_count; i++) {
 		const struct ez_cpu_id *id = &machine->pmus[i].cpu;

@@ -72,7 +72,7 @@ static int pass_launch(const struct rec_request *request)
 static int try_event(const char *name, struct ez_failure *failure)
 {
 	struct ez_event *event;
-	int code = ez_tool_resolve(name, NULL, &event, failure);
+	int code = ez_resolve(name, NULL, &event, failure);
 
 	if (code == 0 && event->family == EZ_FAMILY_CORE &&
 	    ez_trial_event(event, (struct ez_options){0}, failure) == EZ_REFUSED)

@@ -31,13 +31,11 @@ static void for_each_batch(void (*body)(struct ez_batch batch))
 	struct ez_handle handle;
 	unsigned total = 0, usable = 0;
 
-	for (const struct ez_plugin_event *event = ez_tested.plugin->events; event;
-	     event = event->next)
+	while (ez_plugin_event(ez_tested.plugin, total))
 		total++;
 	const struct ezpm_source_event **events = ez_need(calloc(total + 1, sizeof(void *)));
-	for (const struct ez_plugin_event *event = ez_tested.plugin->events; event;
-	     event = event->next) {
-		events[usable] = &event->info;
+	for (unsigned i = 0; i < total; i++) {
+		events[usable] = &ez_plugin_event(ez_tested.plugin, i)->info;
 		int code = ez_handle_try(&handle, (struct ez_batch){&events[usable], 1}, &failure);
 		if (code == EZPM_ERR_UNSUPPORTED || code == EZPM_ERR_PERMISSION) {
 			refusal = failure;
@@ -80,18 +78,17 @@ static void check_table(void)
 	ez_announce("a second describe", NULL);
 	if (ez_plugin_describe(ez_tested.plugin, &failure))
 		ez_conclude(false, "when asked again: %s", ez_sentence(&failure).text);
-	for (const struct ez_plugin_event *event = ez_tested.plugin->events; event;
-	     event = event->next) {
+	for (const struct ez_plugin_event *event;
+	     (event = ez_plugin_event(ez_tested.plugin, count)); count++) {
 		struct ez_event *found = NULL;
 
 		alarm(ez_tested.timeout);
-		if (ez_tool_resolve(event->name, NULL, &found, &failure) || found->plugin != event)
+		if (ez_resolve(event->name, NULL, &found, &failure) || found->plugin != event)
 			ez_conclude(false,
 				    "a lookup of %s does not reach the plug-in, as libpfm4 has a "
 				    "PMU of that name; rename the file",
 				    event->name);
 		free(found);
-		count++;
 	}
 	ez_conclude(true, "%u event%s", count, count == 1 ? "" : "s");
 }

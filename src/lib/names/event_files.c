@@ -10,6 +10,7 @@
 #include "lib/names/folder.h"
 #include "lib/names/query.h"
 #include "lib/path.h"
+#include "lib/sys.h"
 #include "lib/text.h"
 
 #define LARGEST_FILE (16 << 20)

@@ -7,6 +7,7 @@
 
 #include "ezpm.h"
 #include "lib/names/folder.h"
+#include "lib/sys.h"
 #include "lib/text.h"
 
 /* To ask libpfm4 for them all takes as long as a hundred encodings. */

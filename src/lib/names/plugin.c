@@ -43,10 +43,11 @@ enum ez_outcome ez_resolve_plugin(struct ez_query *query)
 	ez_lower(prefix, query->base, (size_t)(separator - query->base));
 	if (ez_plugin_load(prefix, &plugin, query->failure) < 0)
 		return refuse_prefix(query, prefix);
-	if (!ez_plugin_find(plugin, name) && ez_plugin_describe(plugin, query->failure) < 0)
+	if (!ez_name_table_find(&plugin->events, name) &&
+	    ez_plugin_describe(plugin, query->failure) < 0)
 		return EZ_FAILED;
 
-	const struct ez_plugin_event *event = ez_plugin_find(plugin, name);
+	const struct ez_plugin_event *event = ez_name_table_find(&plugin->events, name);
 	if (!event)
 		return EZ_NOT_MINE;
 	if (query->user || query->kernel) {

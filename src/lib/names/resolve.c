@@ -1,13 +1,14 @@
-#include "lib/names/resolve.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "ezpm.h"
+#include "lib/lock.h"
 #include "lib/names/model.h"
 #include "lib/names/query.h"
+#include "lib/sys.h"
 #include "lib/text.h"
+#include "lib/tool.h"
 
 /* Finds nothing. It stands after the accounts, which need no look at the machine. */
 static enum ez_outcome examine_machine(struct ez_query *query)
@@ -149,8 +150,8 @@ static int keep(const struct ez_query *query, struct ez_event **event)
 	return 0;
 }
 
-int ez_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
-	       struct ez_failure *failure)
+static int resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
+		   struct ez_failure *failure)
 {
 	/* Too large for the small stacks that some threads have. */
 	struct ez_query *query = ez_sys_allocate(sizeof(*query));
@@ -177,4 +178,14 @@ int ez_resolve(const char *name, const struct ez_machine *machine, struct ez_eve
 	int code = outcome == EZ_RESOLVED ? keep(query, event) : failure->code;
 	free(query);
 	return code < 0 ? ez_subject(failure, name) : 0;
+}
+
+int ez_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
+	       struct ez_failure *failure)
+{
+	*event = NULL;
+	ez_lock();
+	int result = resolve(name, machine, event, failure);
+	ez_unlock();
+	return result;
 }

@@ -7,6 +7,7 @@
 #include "lib/names/pfm.h"
 #include "lib/names/walk.h"
 #include "lib/plugins/plugin.h"
+#include "lib/sys.h"
 #include "lib/text.h"
 
 #define MOST_SLIPS 3

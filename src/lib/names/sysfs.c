@@ -5,6 +5,7 @@
 #include "lib/names/model.h"
 #include "lib/names/terms.h"
 #include "lib/path.h"
+#include "lib/sys.h"
 #include "lib/text.h"
 
 /* As in cpu_atom/cycles/ and cpu/uops_issued.any,cmask=1/. Later resolvers may know the name. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/path.h"
+#include "lib/sys.h"
 #include "lib/text.h"
 
 /* As the kernel's drivers have them in their format folders. */

@@ -7,6 +7,7 @@
 #include "ezpm.h"
 #include "lib/names/query.h"
 #include "lib/path.h"
+#include "lib/sys.h"
 #include "lib/text.h"
 
 static int stop_at_once(const char *entry, void *context)

@@ -11,6 +11,7 @@
 #include "lib/names/tables.h"
 #include "lib/names/tracepoint.h"
 #include "lib/plugins/plugin.h"
+#include "lib/sys.h"
 
 #define NAME_SIZE (2 * NAME_MAX + 3)
 
@@ -223,7 +224,8 @@ static void walk_plugin(const struct ez_walk *walk, const char *prefix)
 		report(walk, EZ_KIND_PLUGIN, &failure);
 		return;
 	}
-	for (const struct ez_plugin_event *each = plugin->events; each; each = each->next)
+	const struct ez_plugin_event *each;
+	for (size_t i = 0; (each = ez_plugin_event(plugin, i)); i++)
 		visit(walk, (struct ez_listed){.kind = EZ_KIND_PLUGIN,
 					       .name = each->name,
 					       .description = each->info.description});

@@ -1,5 +1,6 @@
 /* Calls into a plug-in, and what the library does for it: it takes its failures and its events. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -82,7 +83,7 @@ static int outcome(struct call *call, const char *function, int returned)
 	if (!call->code)
 		return 0;
 
-	/* ez_blame would cut off the end of a long path, which is the part that matters. */
+	/* As the subject, a long path would lose its end, which is the part that matters. */
 	return ez_cause(call->failure, "%s: %s", call->plugin->file, call->failure->cause);
 }
 
@@ -164,13 +165,9 @@ void ez_plugin_close(struct ez_plugin *plugin, void *state)
 	end_turn(plugin, holder);
 }
 
-struct ez_plugin_event *ez_plugin_find(const struct ez_plugin *plugin, const char *name)
+const struct ez_plugin_event *ez_plugin_event(const struct ez_plugin *plugin, size_t index)
 {
-	struct ez_plugin_event *event = plugin->buckets[ez_hash(name) % EZ_PLUGIN_BUCKETS];
-
-	while (event && !ez_same_name(event->info.name, name))
-		event = event->next_in_bucket;
-	return event;
+	return index < plugin->events.count ? plugin->events.entries[index] : NULL;
 }
 
 static bool is_one_line(const char *text)
@@ -197,34 +194,41 @@ static const char *flaw_of(const struct ezpm_source_event *info)
 	return NULL;
 }
 
+static void free_event(struct ez_plugin_event *event)
+{
+	free((char *)event->info.unit);
+	free((char *)event->info.description);
+	free(event->name);
+	free(event);
+}
+
+void ez_plugin_free_events(struct ez_plugin *plugin)
+{
+	for (size_t i = 0; i < plugin->events.count; i++)
+		free_event(plugin->events.entries[i]);
+	ez_name_table_free(&plugin->events);
+}
+
 static struct ez_plugin_event *keep_event(struct ez_plugin *plugin,
 					  const struct ezpm_source_event *info)
 {
-	const char *about = info->description ? info->description : "";
-	const char *unit = info->unit ? info->unit : "";
-	struct ez_plugin_event *event =
-		ez_sys_allocate(sizeof(*event) + strlen(plugin->prefix) + strlen(info->name) +
-				strlen(about) + strlen(unit) + sizeof("::\0\0"));
+	struct ez_plugin_event *event = ez_sys_allocate(sizeof(*event));
+	char name[NAME_MAX + sizeof("::") + MAX_EVENT_NAME];
+	bool has_unit = info->unit && *info->unit;
+
 	if (!event)
 		return NULL;
-
-	char *name = stpcpy(stpcpy(event->strings, plugin->prefix), "::");
-	char *about_copy = stpcpy(name, info->name) + 1;
-	char *unit_copy = stpcpy(about_copy, about) + 1;
-	stpcpy(unit_copy, unit);
-	event->info = *info;
-	event->info.name = name;
-	event->info.description = about_copy;
-	event->info.unit = *unit ? unit_copy : NULL;
-	event->name = event->strings;
-	event->owner = plugin;
-
-	struct ez_plugin_event **bucket = &plugin->buckets[ez_hash(name) % EZ_PLUGIN_BUCKETS];
-	event->next_in_bucket = *bucket;
-	*bucket = event;
-	*plugin->events_end = event;
-	plugin->events_end = &event->next;
-	return event;
+	snprintf(name, sizeof(name), "%s::%s", plugin->prefix, info->name);
+	*event = (struct ez_plugin_event){*info, ez_copy_text(name), plugin, 0};
+	event->info.description = ez_copy_text(info->description ? info->description : "");
+	event->info.unit = has_unit ? ez_copy_text(info->unit) : NULL;
+	if (event->name && event->info.description && (event->info.unit || !has_unit)) {
+		event->info.name = strstr(event->name, "::") + strlen("::");
+		if (ez_name_table_add(&plugin->events, event))
+			return event;
+	}
+	free_event(event);
+	return NULL;
 }
 
 static int add_event(struct ezpm_host *host, const struct ezpm_source_event *info)
@@ -238,7 +242,7 @@ static int add_event(struct ezpm_host *host, const struct ezpm_source_event *inf
 		return host->fail(host, EZPM_ERR_SYSTEM, "event number %u has no name",
 				  description->count);
 
-	struct ez_plugin_event *event = ez_plugin_find(plugin, info->name);
+	struct ez_plugin_event *event = ez_name_table_find(&plugin->events, info->name);
 	const char *flaw = event && event->round == plugin->round ? "is repeated" : flaw_of(info);
 	if (flaw)
 		return host->fail(host, EZPM_ERR_SYSTEM, "event \"%.128s\" %s", info->name, flaw);

@@ -123,7 +123,6 @@ static struct ez_plugin *join(const struct ezpm_source *source, const char *pref
 		snprintf(plugin->file, sizeof(plugin->file), "%s", file);
 		pthread_mutex_init(&plugin->turn, NULL);
 		plugin->source = source;
-		plugin->events_end = &plugin->events;
 		plugin->domain = next_domain++;
 		plugin->next = loaded;
 		loaded = plugin;
@@ -141,10 +140,7 @@ static void forget(struct ez_plugin *plugin)
 	while (*link != plugin)
 		link = &(*link)->next;
 	*link = plugin->next;
-	for (struct ez_plugin_event *event = plugin->events, *next; event; event = next) {
-		next = event->next;
-		free(event);
-	}
+	ez_plugin_free_events(plugin);
 	pthread_mutex_destroy(&plugin->turn);
 	free(plugin);
 }

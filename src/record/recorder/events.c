@@ -35,7 +35,7 @@ __attribute__((noinline)) static void resolve(struct rec_chosen *chosen)
 	struct ez_event *event, *no_event = NULL;
 	struct ez_failure failure;
 
-	if (ez_tool_resolve(chosen->name, NULL, &event, &failure) == 0) {
+	if (ez_resolve(chosen->name, NULL, &event, &failure) == 0) {
 		if (!atomic_compare_exchange_strong(&chosen->event, &no_event, event))
 			free(event);
 		return;
