@@ -21,6 +21,16 @@ int ez_choose_alone(const struct ez_event *event, struct ez_failure *failure)
 	return without_subject(failure->code, failure);
 }
 
+struct ez_event *ez_choose_event(const char *name, struct ez_failure *failure)
+{
+	struct ez_event *event;
+	if (ez_choose_resolve(name, NULL, &event, failure) == 0 &&
+	    ez_choose_alone(event, failure) == 0)
+		return event;
+	free(event);
+	return NULL;
+}
+
 /* With a null estimated, only exact counts will do. */
 static int try_set(const struct ez_event *const *events, size_t count, bool *estimated,
 		   struct ez_failure *failure)

@@ -15,6 +15,9 @@ int ez_choose_resolve(const char *name, const struct ez_machine *machine, struct
 /* Fails where ezpm_lookup would. */
 int ez_choose_alone(const struct ez_event *event, struct ez_failure *failure);
 
+/* Both steps, on this machine. Returns null after a failure. */
+struct ez_event *ez_choose_event(const char *name, struct ez_failure *failure);
+
 /* Fails where ezpm_set_events would. *estimated: EZPM_MULTIPLEX let in a set that does not fit. */
 int ez_choose_together(const struct ez_event *const *events, size_t count, bool *estimated,
 		       struct ez_failure *failure);

@@ -2,11 +2,13 @@
 #ifndef EZ_CLI_H
 #define EZ_CLI_H
 
+#include <getopt.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/event_list.h"
+#include "cli/event_list.h"
 #include "common/json.h"
+#include "common/lists.h"
 #include "common/messages.h"
 #include "common/output.h"
 
@@ -28,14 +30,19 @@ int ez_report_main(int argc, char **argv);
 int ez_measure_main(int argc, char **argv);
 int ez_diff_main(int argc, char **argv);
 
-/* For getopt_long's '?' and ':'; put ':' at the front of its option string. EZ_EXIT_USAGE. */
-int ez_bad_option(int returned, char *const *argv);
+/*
+ * getopt_long, whose letters must start with ':' (after any '+' or '-'). Returns 0 after the last
+ * option, and passes over those that set a flag. A bad option ends the process. So does 'h', after
+ * printing help, unless that is null.
+ */
+int ez_next_option(int argc, char **argv, const char *letters, const struct option *options,
+		   const char *help);
 
-/* Takes optarg as the value of this option. Returns 0 or EZ_EXIT_USAGE. */
-int ez_number_option(const char *option, uint64_t least, uint64_t most, uint64_t *number);
+/* Takes --help, --json and, unless cpu is null, --cpu. Returns whether there was a --json. */
+bool ez_plain_options(int argc, char **argv, const char *help, const char **cpu);
 
-/* Takes --help, --json and, unless cpu is null, --cpu. Returns an exit status, or EZ_GO_ON. */
-#define EZ_GO_ON (-1)
-int ez_plain_options(int argc, char **argv, const char *help, bool *json, const char **cpu);
+/* These take a value, or end the process with a usage error. */
+uint64_t ez_number_option(const char *option, uint64_t least, uint64_t most); /* from optarg */
+const struct ez_ratio *ez_ratio_option(const char *text);
 
 #endif

@@ -2,8 +2,6 @@
 #include "config.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <getopt.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdio.h>
@@ -66,18 +64,15 @@ static int dispatch(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'}, {0}};
-	opterr = 0;
-	int option = getopt_long(argc, argv, "+:hV", options, NULL);
+	const int option = ez_next_option(argc, argv, "+:hV", options, NULL);
 	if (option == 'h')
 		return help();
 	if (option == 'V') {
 		puts("ezpm " EZPM_VERSION);
 		return EZ_EXIT_YES;
 	}
-	if (option != -1)
-		return ez_bad_option(option, argv);
 	if (optind >= argc)
-		return ez_usage_error("name a command, such as doctor or list");
+		ez_usage_error("name a command, such as doctor or list");
 
 	argc -= optind;
 	argv += optind;
@@ -90,11 +85,11 @@ static int dispatch(int argc, char **argv)
 	}
 	for (const struct subcommand *each = subcommands; each->name; each++) {
 		if (strcmp(argv[0], each->name) == 0) {
-			ez_subcommand = each->name;
+			ez_command = ez_format("ezpm %s", each->name);
 			return each->run(argc, argv);
 		}
 	}
-	return ez_usage_error("unknown command '%s'", argv[0]);
+	ez_usage_error("unknown command '%s'", argv[0]);
 }
 
 static void *allocate(size_t size)
@@ -116,9 +111,5 @@ int main(int argc, char **argv)
 {
 	follow_locale();
 	json_set_alloc_funcs(allocate, free);
-
-	int status = dispatch(argc, argv);
-	if (fflush(stdout) != 0)
-		return ez_error("cannot write the output: %s", strerror(errno));
-	return ferror(stdout) ? ez_error("cannot write the output") : status;
+	ez_exit(dispatch(argc, argv));
 }

@@ -45,8 +45,10 @@ json_int_t ez_json_number_at(const json_t *object, const char *key)
 	return json_integer_value(json_object_get(object, key));
 }
 
-void ez_print_json(json_t *document)
+void ez_print_json(json_t *members)
 {
+	json_t *document = ez_json_document();
+	json_object_update_new(document, members);
 	json_dumpf(document, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
 	putchar('\n');
 	json_decref(document);

@@ -17,7 +17,7 @@ json_t *ez_names_json(const struct ez_names *list);
 const char *ez_json_text_at(const json_t *object, const char *key);
 json_int_t ez_json_number_at(const json_t *object, const char *key);
 
-/* Writes the document to stdout, and releases it. */
-void ez_print_json(json_t *document);
+/* Writes "version" and the object's members to stdout, and releases the object. */
+void ez_print_json(json_t *members);
 
 #endif

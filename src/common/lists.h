@@ -1,6 +1,6 @@
 /* Growing arrays, and numbers for names. */
-#ifndef EZ_LISTS_H
-#define EZ_LISTS_H
+#ifndef EZ_COMMON_LISTS_H
+#define EZ_COMMON_LISTS_H
 
 #include <jansson.h>
 #include <stdlib.h>

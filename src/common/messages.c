@@ -1,22 +1,18 @@
 #include "common/messages.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-const char *ez_subcommand;
-
-static void print_command(void)
-{
-	fprintf(stderr, "ezpm%s%s", ez_subcommand ? " " : "", ez_subcommand ? ez_subcommand : "");
-}
+const char *ez_command = "ezpm";
 
 __attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
 {
 	char *text = ez_vformat(format, arguments);
 	char *safe = ez_terminal_safe(text);
 	fflush(stdout);
-	print_command();
-	fprintf(stderr, ": %s\n", safe);
+	fprintf(stderr, "%s: %s\n", ez_command, safe);
 	free(safe);
 	free(text);
 }
@@ -30,14 +26,24 @@ int ez_error(const char *format, ...)
 	return EZ_EXIT_NO;
 }
 
-int ez_usage_error(const char *format, ...)
+void ez_suggest_help(void)
+{
+	fprintf(stderr, "Try '%s --help'.\n", ez_command);
+}
+
+void ez_usage_error(const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
 	complain(format, arguments);
 	va_end(arguments);
-	fputs("Try '", stderr);
-	print_command();
-	fputs(" --help'.\n", stderr);
-	return EZ_EXIT_USAGE;
+	ez_suggest_help();
+	exit(EZ_EXIT_USAGE);
+}
+
+void ez_exit(int status)
+{
+	if (fflush(stdout) != 0)
+		exit(ez_error("cannot write the output: %s", strerror(errno)));
+	exit(ferror(stdout) ? ez_error("cannot write the output") : status);
 }

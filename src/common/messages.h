@@ -13,9 +13,16 @@ enum ez_exit {
 	EZ_EXIT_SIGNALLED
 };
 
-extern const char *ez_subcommand; /* null until main has chosen one */
+extern const char *ez_command; /* "ezpm", and the subcommand once main has chosen one */
 
-int ez_error(const char *format, ...) EZ_PRINTF(1);	  /* returns EZ_EXIT_NO */
-int ez_usage_error(const char *format, ...) EZ_PRINTF(1); /* points to --help; EZ_EXIT_USAGE */
+/* Returns EZ_EXIT_NO. */
+int ez_error(const char *format, ...) EZ_PRINTF(1);
+
+/* Adds ez_suggest_help's line, and ends the process with EZ_EXIT_USAGE. */
+_Noreturn void ez_usage_error(const char *format, ...) EZ_PRINTF(1);
+void ez_suggest_help(void);
+
+/* Ends the process with this status, unless stdout could not be written. */
+_Noreturn void ez_exit(int status);
 
 #endif

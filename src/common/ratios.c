@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/lists.h"
 #include "common/messages.h"
 #include "lib/tool.h"
 
@@ -71,7 +72,8 @@ bool ez_ratio_is_users(const struct ez_ratio *ratio)
 	return false;
 }
 
-const char *ez_common_name(const char *name)
+/* One name for all the usual names of an event, or else the name itself. */
+static const char *common_name(const char *name)
 {
 	for (size_t i = 0; i < sizeof(synonyms) / sizeof(*synonyms); i++)
 		for (const char *const *each = synonyms[i]; *each; each++)
@@ -82,16 +84,9 @@ const char *ez_common_name(const char *name)
 
 bool ez_is_event(const char *wanted, const char *name, const char *meaning)
 {
-	wanted = ez_common_name(wanted);
-	return ez_same_name(wanted, ez_common_name(name)) ||
+	wanted = common_name(wanted);
+	return ez_same_name(wanted, common_name(name)) ||
 	       (meaning && ez_same_name(wanted, meaning));
-}
-
-static char *trimmed(const char *start, const char *end)
-{
-	size_t length = (size_t)(end - start);
-	start = ez_trim(start, &length);
-	return ez_need(strndup(start, length));
 }
 
 /* Events such as cpu/event=0xc0/ have slashes of their own, and then blanks set off the ratio's. */
@@ -118,37 +113,41 @@ static const struct ez_ratio *find_ratio(const char *name)
 	return NULL;
 }
 
-int ez_define_ratio(const char *text, const struct ez_ratio **defined)
+const struct ez_ratio *ez_define_ratio(const char *text)
 {
 	const char *name_end = find_name_end(text), *events = name_end ? name_end + 1 : text;
 	const char *division = find_division(events);
-	if (!division)
-		return ez_usage_error("write a ratio as [NAME=]EVENT/EVENT, with blanks around the "
-				      "/ if an event has one of its own; not '%s'",
-				      text);
+	if (!division) {
+		ez_error(
+			"write a ratio as [NAME=]EVENT/EVENT, with blanks around the / if an event "
+			"has one of its own; not '%s'",
+			text);
+		ez_suggest_help();
+		return NULL;
+	}
 
-	char *dividend = trimmed(events, division);
-	char *divisor = trimmed(division + 1, strchr(division, '\0'));
-	char *name = name_end ? trimmed(text, name_end) : ez_format("%s/%s", dividend, divisor);
-	const struct ez_ratio *known = find_ratio(name);
-	int status = 0;
+	char *dividend = ez_copy_trimmed(events, (size_t)(division - events));
+	char *divisor = ez_copy_trimmed(division + 1, strlen(division + 1));
+	char *name = name_end ? ez_copy_trimmed(text, (size_t)(name_end - text))
+			      : ez_format("%s/%s", dividend, divisor);
+	const struct ez_ratio *known = find_ratio(name), *result = NULL;
 	if (!*name || !*dividend || !*divisor) {
-		status = ez_usage_error("a name is empty in the ratio '%s'", text);
+		ez_error("a name is empty in the ratio '%s'", text);
 	} else if (!known) {
 		struct ez_ratio *ratio = ez_need(malloc(sizeof(*ratio)));
 		*ratio = (struct ez_ratio){name, dividend, divisor, NULL, EZ_RATIO_PLAIN, true};
-		users = ez_grow(users, user_count, sizeof(struct ez_ratio *));
-		users[user_count++] = ratio;
-		known = ratio;
-		name = dividend = divisor = NULL;
-	} else if (!ez_is_event(known->dividend, dividend, NULL) ||
-		   !ez_is_event(known->divisor, divisor, NULL)) {
-		status = ez_usage_error("there is another ratio named '%s' already", known->name);
+		*EZ_APPEND(users, user_count) = ratio;
+		return ratio;
+	} else if (ez_is_event(known->dividend, dividend, NULL) &&
+		   ez_is_event(known->divisor, divisor, NULL)) {
+		result = known;
+	} else {
+		ez_error("there is another ratio named '%s' already", known->name);
 	}
+	if (!result)
+		ez_suggest_help();
 	free(name);
 	free(dividend);
 	free(divisor);
-	if (defined)
-		*defined = known;
-	return status;
+	return result;
 }

@@ -29,13 +29,10 @@ const struct ez_ratio *ez_ratio_at(size_t index);
 bool ez_ratio_is_users(const struct ez_ratio *ratio);
 
 /*
- * Adds a ratio written as [NAME=]EVENT/EVENT, unless it is there already, and stores it in *defined
- * if that is not null. Returns 0, or reports what is wrong and returns EZ_EXIT_USAGE.
+ * Adds a ratio written as [NAME=]EVENT/EVENT, unless it is there already. Returns null after
+ * saying what is wrong. It does not end the process, since the text may come from a recording.
  */
-int ez_define_ratio(const char *text, const struct ez_ratio **defined);
-
-/* One name for all the usual names of an event, or else the name itself. Compare in any case. */
-const char *ez_common_name(const char *name);
+const struct ez_ratio *ez_define_ratio(const char *text);
 
 /*
  * Whether an event is the wanted one, under any of its usual names: "cycles" is CPU_CYCLES.

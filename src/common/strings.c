@@ -1,11 +1,12 @@
 #include "common/strings.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
+
+#include "lib/tool.h"
 
 void *ez_need(void *allocated)
 {
@@ -19,6 +20,12 @@ void *ez_need(void *allocated)
 char *ez_copy(const char *text)
 {
 	return text ? ez_need(strdup(text)) : NULL;
+}
+
+char *ez_copy_trimmed(const char *text, size_t length)
+{
+	text = ez_trim(text, &length);
+	return ez_need(strndup(text, length));
 }
 
 char *ez_vformat(const char *format, va_list arguments)

@@ -10,6 +10,7 @@
 
 void *ez_need(void *allocated) __attribute__((returns_nonnull));
 char *ez_copy(const char *text); /* null for null */
+char *ez_copy_trimmed(const char *text, size_t length);
 char *ez_format(const char *format, ...) EZ_PRINTF(1) __attribute__((returns_nonnull));
 char *ez_vformat(const char *format, va_list arguments)
 	__attribute__((format(printf, 1, 0), returns_nonnull));

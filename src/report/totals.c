@@ -125,7 +125,7 @@ void ez_add_up(struct ez_report *report)
 {
 	const struct ez_process *first = report->job->processes;
 	for (size_t i = 0; i < first->ratio_count; i++)
-		ez_define_ratio(first->ratios[i], NULL);
+		ez_define_ratio(first->ratios[i]);
 	report->builds = json_object();
 	survey(report);
 	add_processes(report);

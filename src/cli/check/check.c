@@ -1,11 +1,10 @@
 /* ezpm check: whether events count together, and how to split them if not. */
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/chooser.h"
-#include "common/sets.h"
+#include "cli/sets.h"
 
 /* The trials for a split grow with the square of this. */
 #define MOST_EVENTS 256
@@ -21,13 +20,13 @@ static const char help[] =
 	"Example: ezpm check CPU_CYCLES,FP_OPS_RETIRED,LOADS_RETIRED";
 
 struct verdict {
-	const struct ez_names *names;
-	const struct ez_groups *groups;
+	struct ez_names names;
+	struct ez_groups groups;
 	struct ez_failure alone[MOST_EVENTS]; /* for each name */
 
 	/* The rest is about those that count alone. */
 	size_t count;
-	struct ez_event *events[MOST_EVENTS];
+	const struct ez_event *events[MOST_EVENTS];
 	struct ez_failure together;
 	bool estimated;
 	size_t pass_count, pass_of[MOST_EVENTS];
@@ -61,11 +60,11 @@ static bool join_group(const struct verdict *verdict, const struct ez_names *gro
 /* A unit is a group, or an event in none. */
 static int split(struct verdict *verdict, struct ez_failure *failure)
 {
-	struct ez_selection *units = ez_need(calloc(verdict->count + 1, sizeof(*units)));
+	struct ez_selection *units = EZ_ZEROED(verdict->count, struct ez_selection);
 	const struct ez_selection *unit_of[MOST_EVENTS] = {0};
 	size_t count = 0, pass_of_unit[MOST_EVENTS];
-	for (size_t i = 0; i < verdict->groups->count; i++)
-		count += join_group(verdict, &verdict->groups->all[i], &units[count], unit_of);
+	for (size_t i = 0; i < verdict->groups.count; i++)
+		count += join_group(verdict, &verdict->groups.all[i], &units[count], unit_of);
 	for (size_t i = 0; i < verdict->count; i++) {
 		if (unit_of[i])
 			continue;
@@ -83,21 +82,18 @@ static int split(struct verdict *verdict, struct ez_failure *failure)
 static void judge(struct verdict *verdict)
 {
 	struct ez_failure failure;
-	for (size_t i = 0; i < verdict->names->count; i++) {
-		struct ez_event *event;
-		if (ez_choose_resolve(verdict->names->names[i], NULL, &event, &failure) == 0 &&
-		    ez_choose_alone(event, &failure) == 0) {
+	for (size_t i = 0; i < verdict->names.count; i++) {
+		const struct ez_event *event = ez_choose_event(verdict->names.names[i], &failure);
+		if (event)
 			verdict->events[verdict->count++] = event;
-		} else {
+		else
 			verdict->alone[i] = failure;
-			free(event);
-		}
 	}
 	if (verdict->count == 0)
 		return;
 
-	const struct ez_event *const *events = (const struct ez_event *const *)verdict->events;
-	const int code = ez_choose_together(events, verdict->count, &verdict->estimated, &failure);
+	const int code =
+		ez_choose_together(verdict->events, verdict->count, &verdict->estimated, &failure);
 	if (code == 0) {
 		verdict->pass_count = 1;
 		return;
@@ -112,16 +108,16 @@ static void judge(struct verdict *verdict)
 
 static bool is_yes(const struct verdict *verdict)
 {
-	return verdict->count == verdict->names->count && verdict->together.code == 0;
+	return verdict->count == verdict->names.count && verdict->together.code == 0;
 }
 
 static void print_json(const struct verdict *verdict)
 {
 	json_t *events = json_array();
-	for (size_t i = 0; i < verdict->names->count; i++)
+	for (size_t i = 0; i < verdict->names.count; i++)
 		json_array_append_new(events,
 				      json_pack("{s:o, s:o}", "name",
-						ez_json_text(verdict->names->names[i]), "error",
+						ez_json_text(verdict->names.names[i]), "error",
 						ez_failure_json(&verdict->alone[i])));
 	json_t *passes = json_array();
 	for (size_t pass = 0; pass < verdict->pass_count; pass++)
@@ -130,12 +126,9 @@ static void print_json(const struct verdict *verdict)
 		json_array_append_new(json_array_get(passes, verdict->pass_of[i]),
 				      ez_json_text(verdict->events[i]->name));
 
-	json_t *document = ez_json_document();
-	json_object_update_new(document,
-			       json_pack("{s:b, s:b, s:o, s:o, s:o}", "together", is_yes(verdict),
-					 "estimated", verdict->estimated, "events", events, "error",
-					 ez_failure_json(&verdict->together), "passes", passes));
-	ez_print_json(document);
+	ez_print_json(json_pack("{s:b, s:b, s:o, s:o, s:o}", "together", is_yes(verdict),
+				"estimated", verdict->estimated, "events", events, "error",
+				ez_failure_json(&verdict->together), "passes", passes));
 }
 
 /* Each pass is one word, to hand to a command that takes a list of events. */
@@ -158,7 +151,7 @@ static void print_passes(const struct verdict *verdict)
 
 static void print_text(const struct verdict *verdict)
 {
-	const size_t total = verdict->names->count;
+	const size_t total = verdict->names.count;
 	if (is_yes(verdict)) {
 		printf("%sYes%s: ", ez_colour_code(verdict->estimated ? EZ_YELLOW : EZ_GREEN),
 		       ez_colour_code(EZ_PLAIN));
@@ -180,7 +173,7 @@ static void print_text(const struct verdict *verdict)
 		printf("these %zu events do not count together.\n", total);
 	for (size_t i = 0; i < total; i++) {
 		if (verdict->alone[i].code < 0)
-			ez_paragraph("  -", 4, "%s: %s", verdict->names->names[i],
+			ez_paragraph("  -", 4, "%s: %s", verdict->names.names[i],
 				     ez_sentence(&verdict->alone[i]).text);
 	}
 	if (verdict->together.code < 0)
@@ -193,39 +186,17 @@ static void print_text(const struct verdict *verdict)
 	}
 }
 
-static int check(const struct ez_names *names, const struct ez_groups *groups, bool json)
-{
-	if (names->count > MOST_EVENTS)
-		return ez_usage_error("%zu events are too many; give at most %d", names->count,
-				      MOST_EVENTS);
-	struct verdict *verdict = ez_need(calloc(1, sizeof(*verdict)));
-	verdict->names = names;
-	verdict->groups = groups;
-	judge(verdict);
-	(json ? print_json : print_text)(verdict);
-
-	const int status = is_yes(verdict) ? EZ_EXIT_YES : EZ_EXIT_NO;
-	for (size_t i = 0; i < verdict->count; i++)
-		free(verdict->events[i]);
-	free(verdict);
-	return status;
-}
-
 int ez_check_main(int argc, char **argv)
 {
-	bool json = false;
-	int status = ez_plain_options(argc, argv, help, &json, NULL);
-	if (status != EZ_GO_ON)
-		return status;
+	static struct verdict verdict;
+	const bool json = ez_plain_options(argc, argv, help, NULL);
 
-	struct ez_names names = {0};
-	struct ez_groups groups = {0};
-	status = ez_event_arguments(argv + optind, &names, &groups);
-	if (status == 0)
-		status = ez_expand_sets(&names, false);
-	if (status == 0)
-		status = check(&names, &groups, json);
-	ez_groups_free(&groups);
-	ez_names_free(&names);
-	return status;
+	ez_event_arguments(argv + optind, &verdict.names, &verdict.groups);
+	ez_expand_sets(&verdict.names, false);
+	if (verdict.names.count > MOST_EVENTS)
+		ez_usage_error("%zu events are too many; give at most %d", verdict.names.count,
+			       MOST_EVENTS);
+	judge(&verdict);
+	(json ? print_json : print_text)(&verdict);
+	return is_yes(&verdict) ? EZ_EXIT_YES : EZ_EXIT_NO;
 }

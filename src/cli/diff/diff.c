@@ -1,13 +1,10 @@
 /* ezpm diff: what changed between two folders of runs, and whether that should fail a build. */
-#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
-#include "common/lists.h"
-#include "lib/tool.h"
 #include "report/diff/comparison.h"
 
 static const char help[] =
@@ -36,25 +33,23 @@ enum form {
 };
 
 /* An event may have a = of its own, so the last one counts. */
-static int add_gate(struct ez_comparison *comparison, const char *text)
+static void add_gate(struct ez_comparison *comparison, const char *text)
 {
 	const char *equals = strrchr(text, '=');
-	size_t length = equals ? (size_t)(equals - text) : 0;
-	const char *event = ez_trim(text, &length);
+	char *event = ez_copy_trimmed(text, equals ? (size_t)(equals - text) : 0);
 	double percent = NAN;
 	int end = 0;
 
-	if (!equals || length == 0 || sscanf(equals + 1, "%lf %% %n", &percent, &end) != 1 ||
+	if (!equals || !*event || sscanf(equals + 1, "%lf %% %n", &percent, &end) != 1 ||
 	    end == 0 || equals[1 + end] || !isfinite(percent) || percent < 0)
-		return ez_usage_error("--fail-above takes an event and a percentage, as in "
-				      "instructions=1.5%%; not '%s'",
-				      text);
+		ez_usage_error("--fail-above takes an event and a percentage, as in "
+			       "instructions=1.5%%; not '%s'",
+			       text);
 	*EZ_APPEND(comparison->gates, comparison->gate_count) =
-		(struct ez_gate){.event = ez_need(strndup(event, length)), .limit = percent / 100};
-	return 0;
+		(struct ez_gate){.event = event, .limit = percent / 100};
 }
 
-static int parse(int argc, char **argv, struct ez_comparison *comparison, enum form *form)
+static enum form parse(int argc, char **argv, struct ez_comparison *comparison)
 {
 	static const struct option options[] = {{"events", required_argument, NULL, 'e'},
 						{"fail-above", required_argument, NULL, 'f'},
@@ -65,37 +60,27 @@ static int parse(int argc, char **argv, struct ez_comparison *comparison, enum f
 						{"markdown", no_argument, NULL, MARKDOWN},
 						{"help", no_argument, NULL, 'h'},
 						{0}};
-	int status = 0;
+	enum form form = TABLES;
 
-	for (int option;
-	     !status && (option = getopt_long(argc, argv, ":e:h", options, NULL)) != -1;) {
-		if (option == 'h') {
-			puts(help);
-			return EZ_EXIT_YES;
-		}
+	for (int option; (option = ez_next_option(argc, argv, ":e:h", options, help));) {
 		if (option == 'e')
-			status = ez_split_events(optarg, &comparison->events);
+			ez_split_events(optarg, &comparison->events, NULL);
 		else if (option == 'f')
-			status = add_gate(comparison, optarg);
+			add_gate(comparison, optarg);
 		else if (option == 'g')
 			ez_names_add(&comparison->patterns, optarg);
 		else if (option == 'r')
-			status = ez_define_ratio(optarg, NULL);
-		else if (option > MARKDOWN)
-			status = ez_bad_option(option, argv);
-		else if (*form != TABLES && *form != (enum form)option)
-			status = ez_usage_error("choose one of --json, --csv and --markdown");
+			ez_ratio_option(optarg);
+		else if (form == TABLES || form == (enum form)option)
+			form = (enum form)option;
 		else
-			*form = (enum form)option;
+			ez_usage_error("choose one of --json, --csv and --markdown");
 	}
-	if (status != 0)
-		return status;
 	if (argc - optind != EZ_SIDES)
-		return ez_usage_error(
-			"name two folders: the runs before a change, and those after");
+		ez_usage_error("name two folders: the runs before a change, and those after");
 	comparison->folders[EZ_BASE] = argv[optind];
 	comparison->folders[EZ_NEW] = argv[optind + 1];
-	return EZ_GO_ON;
+	return form;
 }
 
 static bool compared_anything(const struct ez_comparison *comparison)
@@ -129,11 +114,9 @@ static int diff(struct ez_comparison *comparison, enum form form)
 int ez_diff_main(int argc, char **argv)
 {
 	struct ez_comparison comparison = {0};
-	enum form form = TABLES;
-	int status = parse(argc, argv, &comparison, &form);
+	const enum form form = parse(argc, argv, &comparison);
+	const int status = diff(&comparison, form);
 
-	if (status == EZ_GO_ON)
-		status = diff(&comparison, form);
 	ez_comparison_free(&comparison);
 	return status;
 }

@@ -1,7 +1,6 @@
 /* ezpm doctor: its options, and the findings as text. */
 #include "cli/doctor/doctor.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,12 +89,9 @@ static void print_known_work(const json_t *core)
 
 int ez_doctor_main(int argc, char **argv)
 {
-	bool json = false;
-	const int status = ez_plain_options(argc, argv, help, &json, NULL);
-	if (status != EZ_GO_ON)
-		return status;
+	const bool json = ez_plain_options(argc, argv, help, NULL);
 	if (optind < argc)
-		return ez_usage_error("unexpected argument '%s'", argv[optind]);
+		ez_usage_error("unexpected argument '%s'", argv[optind]);
 
 	/* An estimate proves nothing about the tables; a failed interval shows in the output. */
 	unsetenv("EZPM_MULTIPLEX");

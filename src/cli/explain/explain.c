@@ -1,13 +1,12 @@
 /* ezpm explain: its options, and the facts as text. */
 #include "cli/explain/explain.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/list/model.h"
-#include "common/sets.h"
+#include "cli/sets.h"
 
 #define INDENT 13
 
@@ -107,10 +106,8 @@ static void print_facts(const json_t *facts, bool tried)
 
 static int explain(const struct ez_names *names, const char *cpu, bool json)
 {
-	struct ez_explainer explainer = {0};
-	int status = cpu ? ez_model_pretend(cpu, &explainer.made_up) : EZ_EXIT_YES;
-	if (status != EZ_EXIT_YES)
-		return status;
+	struct ez_explainer explainer = {.made_up = cpu ? ez_model_pretend(cpu) : NULL};
+	int status = EZ_EXIT_YES;
 
 	explainer.catalog = ez_catalog_gather(
 		explainer.made_up, ~(1U << EZ_KIND_PLUGIN | 1U << EZ_KIND_TRACEPOINT), false);
@@ -153,17 +150,13 @@ static struct ez_names with_sets_expanded(const struct ez_names *names)
 
 int ez_explain_main(int argc, char **argv)
 {
-	bool json = false;
 	const char *cpu = NULL;
-	int status = ez_plain_options(argc, argv, help, &json, &cpu);
-	if (status != EZ_GO_ON)
-		return status;
+	const bool json = ez_plain_options(argc, argv, help, &cpu);
 
 	struct ez_names names = {0};
-	status = ez_event_arguments(argv + optind, &names, NULL);
+	ez_event_arguments(argv + optind, &names, NULL);
 	struct ez_names events = with_sets_expanded(&names);
-	if (status == 0)
-		status = explain(&events, cpu, json);
+	const int status = explain(&events, cpu, json);
 	ez_names_free(&events);
 	ez_names_free(&names);
 	return status;

@@ -1,5 +1,4 @@
 /* ezpm import-events: its options, and which CPUs get which list. */
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,20 +164,15 @@ static bool parse_x86(const char *name, struct ez_cpu_id *id)
 
 static int add_named(struct import *import, const char *name)
 {
-	const struct ez_machine *machine;
 	struct ez_cpu_id id;
 	if (parse_x86(name, &id))
 		return add_one(import, &id) ? EZ_EXIT_YES : EZ_EXIT_NO;
-	const int status = ez_model_pretend(name, &machine);
-	if (status != 0)
-		return status;
-	id = machine->pmus[0].cpu;
+	id = ez_model_pretend(name)->pmus[0].cpu;
 	id.efficiency_core = false;
 	if (!ez_cpu_find(&id))
-		return ez_usage_error(
-			"libezpm does not know the model numbers of '%s'; write the CPU "
-			"as mapfile.csv does, such as GenuineIntel-6-2C",
-			name);
+		ez_usage_error("libezpm does not know the model numbers of '%s'; write the CPU "
+			       "as mapfile.csv does, such as GenuineIntel-6-2C",
+			       name);
 	return add_row(import, ez_cpu_find(&id), id) ? EZ_EXIT_YES : EZ_EXIT_NO;
 }
 
@@ -234,23 +228,17 @@ int ez_import_events_main(int argc, char **argv)
 						{0}};
 	const char *cpu = NULL, *output = NULL;
 	bool from_perf = false;
-	for (int option; (option = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;) {
-		if (option == 'h') {
-			puts(help);
-			return EZ_EXIT_YES;
-		}
+	for (int option; (option = ez_next_option(argc, argv, ":ho:", options, help));) {
 		if (option == 'p')
 			from_perf = true;
 		else if (option == 'c')
 			cpu = optarg;
-		else if (option == 'o')
-			output = optarg;
 		else
-			return ez_bad_option(option, argv);
+			output = optarg;
 	}
 	if (argc - optind > !from_perf)
-		return ez_usage_error("unexpected argument '%s'", argv[argc - 1]);
+		ez_usage_error("unexpected argument '%s'", argv[argc - 1]);
 	if (!from_perf && (optind == argc || !*argv[optind]))
-		return ez_usage_error("name a folder of event lists, or give --from-perf");
+		ez_usage_error("name a folder of event lists, or give --from-perf");
 	return run(from_perf ? NULL : argv[optind], cpu, output);
 }

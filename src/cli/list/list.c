@@ -2,14 +2,13 @@
 #include "cli/list/list.h"
 
 #include <fnmatch.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/chooser.h"
 #include "cli/list/model.h"
-#include "common/sets.h"
+#include "cli/sets.h"
 
 static const char help[] =
 	"Usage: ezpm list [OPTION]... [PATTERN]... [--with EVENT...]\n"
@@ -199,16 +198,14 @@ static int list(struct search *search)
 {
 	const struct ez_list_request *request = &search->request;
 	if (request->cpu && (request->with.count > 0 || request->tracepoints))
-		return ez_usage_error(
-			"--%s tries events on this machine, so it cannot go with --cpu",
-			request->tracepoints ? "tracepoints" : "with");
+		ez_usage_error("--%s tries events on this machine, so it cannot go with --cpu",
+			       request->tracepoints ? "tracepoints" : "with");
 	if (request->with.count > EZPM_MAX_EVENTS)
-		return ez_usage_error("--with takes at most %d events, as a set does",
-				      EZPM_MAX_EVENTS);
-	const int status = request->cpu ? ez_model_pretend(request->cpu, &search->machine)
-					: select_events(search);
-	if (status != 0)
-		return status;
+		ez_usage_error("--with takes at most %d events, as a set does", EZPM_MAX_EVENTS);
+	if (request->cpu)
+		search->machine = ez_model_pretend(request->cpu);
+	else if (select_events(search) != 0)
+		return EZ_EXIT_NO;
 
 	/* Which generic names another machine counts, only its kernel can tell. */
 	const unsigned left_out =
@@ -231,16 +228,13 @@ static int list(struct search *search)
 }
 
 /* Arguments are patterns up to --with, and events after it. */
-static int take_argument(struct ez_list_request *request, const char *argument)
+static void take_argument(struct ez_list_request *request, const char *argument)
 {
 	if (request->with.count > 0)
-		return ez_split_events(argument, &request->with);
-	size_t length = strlen(argument);
-	argument = ez_trim(argument, &length);
-	char *pattern = ez_format("%.*s", (int)length, argument);
-	ez_names_add(&request->patterns, pattern);
-	free(pattern);
-	return 0;
+		ez_split_events(argument, &request->with, NULL);
+	else
+		*EZ_APPEND(request->patterns.names, request->patterns.count) =
+			ez_copy_trimmed(argument, strlen(argument));
 }
 
 static int run(struct search *search, int argc, char **argv)
@@ -256,54 +250,30 @@ static int run(struct search *search, int argc, char **argv)
 						{0}};
 	struct ez_list_request *request = &search->request;
 	bool models = false;
-	int status = 0;
-	for (int option;
-	     status == 0 && (option = getopt_long(argc, argv, "-:aw:th", options, NULL)) != -1;) {
-		switch (option) {
-		case 1:
-			status = take_argument(request, optarg);
-			break;
-		case 'a':
-			request->all = true;
-			break;
-		case 'w':
-			status = optarg[0] == '-' ? ez_usage_error("option '--with' needs an event")
-						  : ez_split_events(optarg, &request->with);
-			break;
-		case 't':
-			request->tracepoints = true;
-			break;
-		case 'c':
+	for (int option; (option = ez_next_option(argc, argv, "-:aw:th", options, help));) {
+		if (option == 'w' && optarg[0] == '-')
+			ez_usage_error("option '--with' needs an event");
+		else if (option == 'w')
+			ez_split_events(optarg, &request->with, NULL);
+		else if (option == 'c')
 			request->cpu = optarg;
-			break;
-		case 'C':
-			models = true;
-			break;
-		case 'n':
-			request->names = true;
-			break;
-		case 'j':
-			request->json = true;
-			break;
-		case 'h':
-			puts(help);
-			return EZ_EXIT_YES;
-		default:
-			return ez_bad_option(option, argv);
-		}
+		else if (option == 1)
+			take_argument(request, optarg);
+		request->all |= option == 'a';
+		request->tracepoints |= option == 't';
+		request->names |= option == 'n';
+		request->json |= option == 'j';
+		models |= option == 'C';
 	}
-	while (status == 0 && optind < argc)
-		status = take_argument(request, argv[optind++]);
-	if (status == 0)
-		status = ez_expand_sets(&request->with, false);
-	if (status != 0)
-		return status;
+	while (optind < argc)
+		take_argument(request, argv[optind++]);
+	ez_expand_sets(&request->with, false);
 	if (request->names && request->json)
-		return ez_usage_error("choose either --names or --json");
+		ez_usage_error("choose either --names or --json");
 	if (!models)
 		return list(search);
 	if (request->patterns.count > 0 || request->with.count > 0 || request->cpu)
-		return ez_usage_error("--cpus goes only with --names or --json");
+		ez_usage_error("--cpus goes only with --names or --json");
 	ez_list_print_models(request);
 	return EZ_EXIT_YES;
 }

@@ -136,7 +136,7 @@ static bool mentions(const char *text, const char *wanted)
 }
 
 /* People know their CPU as zen3, skylake or sapphirerapids. */
-static int refuse_model(const char *wanted)
+static _Noreturn void refuse_model(const char *wanted)
 {
 	json_t *models = ez_models();
 	char *similar = NULL;
@@ -147,11 +147,9 @@ static int refuse_model(const char *wanted)
 			continue;
 		ez_append(&similar, "%s%s", found++ ? ", " : " (similar: ", name);
 	}
+	json_decref(models);
 	ez_usage_error("unknown CPU model '%s'%s%s; 'ezpm list --cpus' shows them all", wanted,
 		       similar ? similar : "", similar ? ")" : "");
-	free(similar);
-	json_decref(models);
-	return EZ_EXIT_USAGE;
 }
 
 static void add_core(const char *libpfm_name, struct ez_cpu_id cpu, const char *pmu_name)
@@ -201,12 +199,10 @@ static void add_if_wanted(const char *name, const char *title, bool present, voi
 		add_core(name, (struct ez_cpu_id){.vendor = vendor_of(name)}, "cpu");
 }
 
-int ez_model_pretend(const char *name, const struct ez_machine **machine)
+const struct ez_machine *ez_model_pretend(const char *name)
 {
-	size_t length = strlen(name);
-	name = ez_trim(name, &length);
-	char *wanted = ez_format("%.*s", (int)length, name);
-	ez_lower(wanted, name, length);
+	char *wanted = ez_copy_trimmed(name, strlen(name));
+	ez_lower(wanted, wanted, strlen(wanted));
 
 	ez_catalog_pretend(&model);
 	enum ez_vendor vendor;
@@ -224,8 +220,8 @@ int ez_model_pretend(const char *name, const struct ez_machine **machine)
 		if (strcmp(wanted, long_vectors[i].name) == 0)
 			model.machine.sve_granules = long_vectors[i].granules;
 	}
-	const int status = model.machine.pmu_count > 0 ? 0 : refuse_model(wanted);
+	if (model.machine.pmu_count == 0)
+		refuse_model(wanted);
 	free(wanted);
-	*machine = &model.machine;
-	return status;
+	return &model.machine;
 }

@@ -10,9 +10,9 @@ const char *ez_libpfm_model(void);
 
 /*
  * Makes up a machine with that CPU, and has libpfm4 take its events from now on. Call it before
- * anything starts libpfm4. Returns 0, or reports an unknown model and returns EZ_EXIT_USAGE.
+ * anything starts libpfm4. An unknown model is a usage error.
  */
-int ez_model_pretend(const char *name, const struct ez_machine **machine);
+const struct ez_machine *ez_model_pretend(const char *name);
 
 /* An array with an object for each model. See docs/command.md. */
 json_t *ez_models(void);

@@ -6,7 +6,7 @@
 
 #include "cli/list/list.h"
 #include "cli/list/model.h"
-#include "common/sets.h"
+#include "cli/sets.h"
 
 /* A longer name pushes its own description aside, and nobody else's. */
 #define WIDEST_NAME 32

@@ -1,5 +1,4 @@
 /* ezpm measure: from a program to a report, over as many runs as the events need. */
-#include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +7,7 @@
 
 #include "cli/cli.h"
 #include "cli/measure/series.h"
-#include "common/sets.h"
+#include "cli/sets.h"
 
 #define MOST_RUNS 1000000
 #define MOST_EVENTS 256 /* the trials for a split grow with the square of this */
@@ -38,141 +37,119 @@ static const char help[] =
 	"bad usage.\n"
 	"Example: ezpm measure -e @flops -n 5 --launcher 'mpirun -n 4' -- ./app";
 
-enum {
-	LAUNCHER = 256,
-	RATIO,
-	FOR_RECORD,
-	SORT,
-	TOP,
-	FORMAT
-};
-
 static const struct option options[] = {
 	{"events", required_argument, NULL, 'e'},
 	{"runs", required_argument, NULL, 'n'},
 	{"output", required_argument, NULL, 'o'},
-	{"launcher", required_argument, NULL, LAUNCHER},
-	{"ratio", required_argument, NULL, RATIO},
-	{"all-threads", no_argument, NULL, FOR_RECORD},
-	{"caller-depth", required_argument, NULL, FOR_RECORD},
-	{"label", required_argument, NULL, FOR_RECORD},
-	{"pcp", no_argument, NULL, FOR_RECORD},
-	{"whole-run", no_argument, NULL, FOR_RECORD},
-	{"sort", required_argument, NULL, SORT},
-	{"top", required_argument, NULL, TOP},
-	{"json", no_argument, NULL, FORMAT},
-	{"csv", no_argument, NULL, FORMAT},
+	{"launcher", required_argument, NULL, 'L'},
+	{"ratio", required_argument, NULL, 'r'},
+	{"all-threads", no_argument, NULL, 'a'},
+	{"caller-depth", required_argument, NULL, 'd'},
+	{"label", required_argument, NULL, 'l'},
+	{"pcp", no_argument, NULL, 'p'},
+	{"whole-run", no_argument, NULL, 'w'},
+	{"sort", required_argument, NULL, 's'},
+	{"top", required_argument, NULL, 't'},
+	{"json", no_argument, NULL, 'j'},
+	{"csv", no_argument, NULL, 'c'},
 	{"help", no_argument, NULL, 'h'},
 	{0},
 };
 
-static void pass_on(struct ez_names *words, const struct option *option)
+/* Adds the option that was just read to the command line of ezpm record or ezpm report. */
+static void pass_on(struct ez_names *words, int letter)
 {
+	const struct option *option = options;
+	while (option->val != letter)
+		option++;
 	if (option->has_arg)
 		ez_names_format(words, "--%s=%s", option->name, optarg);
 	else
 		ez_names_format(words, "--%s", option->name);
 }
 
-static int take_launcher(const char *text, struct ez_names *launcher)
+static void take_launcher(const char *text, struct ez_names *launcher)
 {
 	wordexp_t words;
 
 	if (wordexp(text, &words, WRDE_NOCMD) != 0)
-		return ez_usage_error("--launcher takes a command and its arguments, with no pipe, "
-				      "redirection or open quote; not '%s'",
-				      text);
+		ez_usage_error("--launcher takes a command and its arguments, with no pipe, "
+			       "redirection or open quote; not '%s'",
+			       text);
 	ez_names_free(launcher);
 	for (size_t i = 0; i < words.we_wordc; i++)
 		ez_names_add(launcher, words.we_wordv[i]);
 	wordfree(&words);
-	return 0;
 }
 
-static int take_option(int option, int index, char **argv, struct ez_measurement *measurement,
-		       struct ez_names *report)
+static void take_option(int option, struct ez_measurement *measurement, struct ez_names *report)
 {
 	switch (option) {
 	case 'e':
-		return ez_split_groups(optarg, &measurement->events, &measurement->braced);
+		ez_split_events(optarg, &measurement->events, &measurement->braced);
+		break;
 	case 'n':
-		return ez_number_option("-n", 1, MOST_RUNS, &measurement->runs);
+		measurement->runs = ez_number_option("-n", 1, MOST_RUNS);
+		break;
 	case 'o':
+		if (!*optarg || *optarg == '-')
+			ez_usage_error("-o needs a folder");
 		measurement->folder = optarg;
-		return *optarg && *optarg != '-' ? 0 : ez_usage_error("-o needs a folder");
-	case LAUNCHER:
-		return take_launcher(optarg, &measurement->launcher);
-	case RATIO:
+		break;
+	case 'L':
+		take_launcher(optarg, &measurement->launcher);
+		break;
+	case 'r':
 		ez_names_add(&measurement->ratios, optarg);
-		return 0;
-	case FOR_RECORD:
-		pass_on(&measurement->record_options, &options[index]);
-		return 0;
+		break;
 	/* The report would refuse bad options only after all the runs. */
-	case FORMAT:
+	case 'j':
+	case 'c':
 		if (measurement->output_to_stderr)
-			return ez_usage_error("choose one of --json and --csv");
+			ez_usage_error("choose one of --json and --csv");
 		measurement->output_to_stderr = true;
-		pass_on(report, &options[index]);
-		return 0;
-	case TOP:
-		pass_on(report, &options[index]);
-		return ez_number_option("--top", 1, EZ_MOST_TOP, &(uint64_t){0});
-	case SORT:
-		pass_on(report, &options[index]);
-		return 0;
+		pass_on(report, option);
+		break;
+	case 't':
+		ez_number_option("--top", 1, EZ_MOST_TOP);
+		pass_on(report, option);
+		break;
+	case 's':
+		pass_on(report, option);
+		break;
 	default:
-		return ez_bad_option(option, argv);
+		pass_on(&measurement->record_options, option);
 	}
 }
 
-static int complete_events(struct ez_measurement *measurement)
+static void parse(int argc, char **argv, struct ez_measurement *measurement,
+		  struct ez_names *report)
 {
 	struct ez_names *events = &measurement->events;
-	const char *listed = getenv("EZPM_RECORD_EVENTS");
-	int status = 0;
 
-	if (events->count == 0 && listed && listed[strspn(listed, " \t\r\n")])
-		status = ez_split_groups(listed, events, &measurement->braced);
-	if (status == 0)
-		status = ez_expand_sets(events, false);
-	if (status == 0)
-		status = ez_add_ratio_events(events, &measurement->ratios);
-	if (status == 0 && events->count > MOST_EVENTS)
-		return ez_usage_error("%zu events are too many; give at most %d", events->count,
-				      MOST_EVENTS);
-	return status;
-}
-
-static int parse(int argc, char **argv, struct ez_measurement *measurement, struct ez_names *report)
-{
-	int option, index = 0;
-
-	while ((option = getopt_long(argc, argv, "+:e:n:o:h", options, &index)) != -1) {
-		if (option == 'h') {
-			puts(help);
-			return EZ_EXIT_YES;
-		}
-		if (take_option(option, index, argv, measurement, report) != 0)
-			return EZ_EXIT_USAGE;
-	}
+	for (int option; (option = ez_next_option(argc, argv, "+:e:n:o:h", options, help));)
+		take_option(option, measurement, report);
 	if (optind == argc)
-		return ez_usage_error("name the program to run");
+		ez_usage_error("name the program to run");
 	measurement->program = argv + optind;
-	return complete_events(measurement) == 0 ? EZ_GO_ON : EZ_EXIT_USAGE;
+	ez_events_from_environment(events, &measurement->braced);
+	ez_expand_sets(events, false);
+	ez_add_ratio_events(events, &measurement->ratios);
+	if (events->count > MOST_EVENTS)
+		ez_usage_error("%zu events are too many; give at most %d", events->count,
+			       MOST_EVENTS);
 }
 
 int ez_measure_main(int argc, char **argv)
 {
-	struct ez_measurement measurement = {.folder = EZ_DEFAULT_FOLDER, .runs = 1};
+	static struct ez_measurement measurement = {.folder = EZ_DEFAULT_FOLDER, .runs = 1};
 	struct ez_names report = {0}, files = {0};
 	int interruption = 0;
 
 	ez_names_add(&report, "report");
 	ez_names_add(&report, "--all-jobs");
-	int status = parse(argc, argv, &measurement, &report);
-	if (status == EZ_GO_ON)
-		status = ez_run_series(&measurement, &files, &interruption);
+	parse(argc, argv, &measurement, &report);
+	int status = ez_run_series(&measurement, &files, &interruption);
 	/* The folder may hold earlier measurements, so the report gets this one's files. */
 	for (size_t i = 0; i < files.count; i++)
 		ez_names_add(&report, files.names[i]);
@@ -183,11 +160,6 @@ int ez_measure_main(int argc, char **argv)
 	}
 	ez_names_free(&files);
 	ez_names_free(&report);
-	ez_names_free(&measurement.events);
-	ez_groups_free(&measurement.braced);
-	ez_names_free(&measurement.ratios);
-	ez_names_free(&measurement.launcher);
-	ez_names_free(&measurement.record_options);
 	/* A shell stops a loop only if its command dies of the signal. */
 	if (interruption) {
 		fflush(stdout);

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/sets.h"
 #include "common/messages.h"
-#include "common/sets.h"
 #include "report/file.h"
 #include "report/jobs.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/sets.h"
+#include "cli/sets.h"
 
 static bool contains(const struct ez_selection *selection, const struct ez_selection *group)
 {

@@ -11,7 +11,7 @@
 #include "cli/measure/outcome.h"
 #include "cli/measure/plan.h"
 #include "cli/measure/process.h"
-#include "common/sets.h"
+#include "cli/sets.h"
 #include "record/job.h"
 #include "report/diff/comparison.h"
 
@@ -73,10 +73,8 @@ static void add_ratios(struct ez_names *words, const struct ez_names *ratios,
 		       const struct ez_names *events)
 {
 	for (size_t i = 0; i < ratios->count; i++) {
-		const struct ez_ratio *ratio;
-		if (ez_define_ratio(ratios->names[i], &ratio) == 0 &&
-		    ez_find_event(events, ratio->dividend) < events->count &&
-		    ez_find_event(events, ratio->divisor) < events->count)
+		const struct ez_ratio *ratio = ez_ratio_option(ratios->names[i]);
+		if (ez_has_event(events, ratio->dividend) && ez_has_event(events, ratio->divisor))
 			ez_names_format(words, "--ratio=%s", ratios->names[i]);
 	}
 }
@@ -188,9 +186,9 @@ static int prepare(struct series *series)
 
 	rec_job_identify(&job, "");
 	if (job.rank > 0)
-		return ez_usage_error("a launcher has started this as rank %d; run it once, as in "
-				      "ezpm measure --launcher 'mpirun -n 4' -- PROGRAM",
-				      job.rank);
+		ez_usage_error("a launcher has started this as rank %d; run it once, as in "
+			       "ezpm measure --launcher 'mpirun -n 4' -- PROGRAM",
+			       job.rank);
 	if (multiplex && ez_switch_value(multiplex) == 1)
 		ez_error("EZPM_MULTIPLEX is ignored: passes give exact counts");
 	unsetenv("EZPM_MULTIPLEX");

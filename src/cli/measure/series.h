@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/event_list.h"
+#include "cli/event_list.h"
 
 struct ez_measurement {
 	const char *folder;

@@ -61,7 +61,8 @@ static int pass_launch(const struct rec_request *request)
 	pass_and_free(REC_LAUNCH_PID, ez_format("%d", getpid()));
 	pass_and_free(REC_LAUNCH_UID, ez_format("%u", geteuid()));
 	pass_and_free(REC_DESCRIPTION, rec_describe_launch(request));
-	pass(REC_CALLER_DEPTH, request->caller_depth);
+	pass_and_free(REC_CALLER_DEPTH,
+		      request->caller_depth ? ez_format("%" PRIu64, request->caller_depth) : NULL);
 	pass(REC_ONLY_REGIONS, request->default_events && !request->all_threads ? "1" : NULL);
 	pass(REC_ALL_THREADS, request->all_threads ? "1" : NULL);
 	pass(REC_WHOLE_RUN, request->whole_run ? "1" : NULL);
@@ -316,13 +317,7 @@ static int run(const struct rec_request *request)
 
 int ez_record_main(int argc, char **argv)
 {
-	struct rec_request request;
-
 	if (argc == 2 && strcmp(argv[1], REC_COLLECTOR_OPTION) == 0)
 		return rec_collect();
-	int status = rec_parse_request(argc, argv, &request);
-	if (status == EZ_GO_ON)
-		status = run(&request);
-	rec_free_request(&request);
-	return status;
+	return run(rec_parse_request(argc, argv));
 }

@@ -1,12 +1,10 @@
 /* ezpm report: adds up the files that ezpm record left. */
-#include <getopt.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "lib/tool.h"
 #include "report/all_jobs.h"
 #include "report/export.h"
 #include "report/heat_map.h"
@@ -25,7 +23,7 @@ struct request {
 	enum ez_view view;
 	const char *job, *sort;
 	uint64_t top; /* 0 for all */
-	bool lists_jobs, all_jobs, strict;
+	int lists_jobs, all_jobs, strict;
 };
 
 static const char help[] =
@@ -52,85 +50,55 @@ static const char help[] =
 	"above MEAN.\n\n"
 	"Exit status: 0, or 1 if a file was skipped or there is nothing to report.";
 
-static int choose_view(const char *name, enum ez_view *view)
+static enum ez_view choose_view(const char *name)
 {
 	static const char *const names[] = {
 		[EZ_BY_REGION] = "regions", [EZ_BY_RANK] = "ranks", [EZ_BY_THREAD] = "threads"};
-	for (*view = EZ_BY_REGION; *view <= EZ_BY_THREAD; ++*view)
-		if (strlen(name) + 1 >= strlen(names[*view]) &&
-		    strncasecmp(name, names[*view], strlen(name)) == 0)
-			return 0;
-	return ez_usage_error("--by takes region, rank or thread, not '%s'", name);
+	for (enum ez_view view = EZ_BY_REGION; view <= EZ_BY_THREAD; view++)
+		if (strlen(name) + 1 >= strlen(names[view]) &&
+		    strncasecmp(name, names[view], strlen(name)) == 0)
+			return view;
+	ez_usage_error("--by takes region, rank or thread, not '%s'", name);
 }
 
-static int take_option(int option, char **argv, struct request *request)
+static void parse(int argc, char **argv, struct request *request)
 {
-	switch (option) {
-	case 'b':
-		return choose_view(optarg, &request->view);
-	case 't':
-		return ez_number_option("--top", 1, EZ_MOST_TOP, &request->top);
-	case 'r':
-		return ez_define_ratio(optarg, NULL);
-	case 'j':
-		request->job = optarg;
-		return 0;
-	case 's':
-		request->sort = optarg;
-		return 0;
-	case 'l':
-		request->lists_jobs = true;
-		return 0;
-	case 'a':
-		request->all_jobs = true;
-		return 0;
-	case 'x':
-		request->strict = true;
-		return 0;
-	case JSON:
-	case CSV:
-	case SVG:
-		if (request->form != TABLES && request->form != (enum form)option)
-			return ez_usage_error("choose one of --json, --csv and --svg");
-		request->form = (enum form)option;
-		return 0;
-	default:
-		return ez_bad_option(option, argv);
-	}
-}
-
-/* Returns an exit status, or EZ_GO_ON. */
-static int parse(int argc, char **argv, struct request *request)
-{
-	static const struct option options[] = {{"by", required_argument, NULL, 'b'},
-						{"sort", required_argument, NULL, 's'},
-						{"top", required_argument, NULL, 't'},
-						{"ratio", required_argument, NULL, 'r'},
-						{"job", required_argument, NULL, 'j'},
-						{"jobs", no_argument, NULL, 'l'},
-						{"all-jobs", no_argument, NULL, 'a'},
-						{"json", no_argument, NULL, JSON},
-						{"csv", no_argument, NULL, CSV},
-						{"svg", no_argument, NULL, SVG},
-						{"strict", no_argument, NULL, 'x'},
-						{"help", no_argument, NULL, 'h'},
-						{0}};
-	for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
-		if (option == 'h') {
-			puts(help);
-			return EZ_EXIT_YES;
-		}
-		if (take_option(option, argv, request) != 0)
-			return EZ_EXIT_USAGE;
+	const struct option options[] = {{"by", required_argument, NULL, 'b'},
+					 {"sort", required_argument, NULL, 's'},
+					 {"top", required_argument, NULL, 't'},
+					 {"ratio", required_argument, NULL, 'r'},
+					 {"job", required_argument, NULL, 'j'},
+					 {"jobs", no_argument, &request->lists_jobs, true},
+					 {"all-jobs", no_argument, &request->all_jobs, true},
+					 {"json", no_argument, NULL, JSON},
+					 {"csv", no_argument, NULL, CSV},
+					 {"svg", no_argument, NULL, SVG},
+					 {"strict", no_argument, &request->strict, true},
+					 {"help", no_argument, NULL, 'h'},
+					 {0}};
+	for (int option; (option = ez_next_option(argc, argv, ":h", options, help));) {
+		if (option == 'b')
+			request->view = choose_view(optarg);
+		else if (option == 's')
+			request->sort = optarg;
+		else if (option == 't')
+			request->top = ez_number_option("--top", 1, EZ_MOST_TOP);
+		else if (option == 'r')
+			ez_ratio_option(optarg);
+		else if (option == 'j')
+			request->job = optarg;
+		else if (request->form == TABLES || request->form == (enum form)option)
+			request->form = (enum form)option;
+		else
+			ez_usage_error("choose one of --json, --csv and --svg");
 	}
 	if (request->lists_jobs && (request->form == SVG || request->all_jobs))
-		return ez_usage_error("--jobs goes with neither --svg nor --all-jobs");
+		ez_usage_error("--jobs goes with neither --svg nor --all-jobs");
 	if (request->all_jobs && (request->form == SVG || request->view != EZ_BY_REGION))
-		return ez_usage_error("--by and --svg show one job: give --job NUMBER in place of "
-				      "--all-jobs");
+		ez_usage_error("--by and --svg show one job: give --job NUMBER in place of "
+			       "--all-jobs");
 	if (optind == argc && access(EZ_DEFAULT_FOLDER, F_OK) != 0)
-		return ez_usage_error("name the folder that was given to 'ezpm record -o'");
-	return EZ_GO_ON;
+		ez_usage_error("name the folder that was given to 'ezpm record -o'");
 }
 
 static const struct ez_job *choose_job(const struct ez_jobs *jobs, const char *name)
@@ -173,9 +141,7 @@ static int choose_key(const struct ez_summary *summary, const char *typed,
 	*key = NULL;
 	if (!typed || summary->count == 0)
 		return 0;
-	size_t length = strlen(typed);
-	const char *start = ez_trim(typed, &length);
-	char *name = ez_need(strndup(start, length));
+	char *name = ez_copy_trimmed(typed, strlen(typed));
 	*key = ez_find_measure(&summary->measures, name);
 	free(name);
 	if (*key && ez_regions_with(summary, *key) > 0)
@@ -253,9 +219,7 @@ static int report_jobs(struct ez_summary *summary, const struct request *request
 int ez_report_main(int argc, char **argv)
 {
 	struct request request = {0};
-	int status = parse(argc, argv, &request);
-	if (status != EZ_GO_ON)
-		return status;
+	parse(argc, argv, &request);
 
 #ifdef M_MMAP_THRESHOLD
 	/* glibc would raise it, and the rows of --by would leave a third of the heap in gaps. */
@@ -263,7 +227,7 @@ int ez_report_main(int argc, char **argv)
 #endif
 	struct ez_summary summary = {0};
 	char *const *paths = optind < argc ? argv + optind : (char *[]){EZ_DEFAULT_FOLDER};
-	status = EZ_EXIT_YES;
+	int status = EZ_EXIT_YES;
 	if (!ez_find_jobs(&summary.jobs, paths, optind < argc ? (size_t)(argc - optind) : 1))
 		status = EZ_EXIT_NO;
 	else if (!request.lists_jobs)

@@ -1,6 +1,5 @@
 /* ezpm test-source: puts a plug-in through its checks, and survives whatever it does. */
 #include <errno.h>
-#include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -125,13 +124,9 @@ static int test(const char *file, unsigned timeout, bool json)
 			print_result(check, result, detail);
 		free(text);
 	}
-	if (json) {
-		json_t *document = ez_json_document();
-		json_object_set_new(document, "file", ez_json_text(file));
-		json_object_set_new(document, "passed", json_boolean(passed));
-		json_object_set(document, "checks", checks);
-		ez_print_json(document);
-	}
+	if (json)
+		ez_print_json(json_pack("{s:o, s:b, s:O}", "file", ez_json_text(file), "passed",
+					passed, "checks", checks));
 	json_decref(checks);
 	free(path);
 	return passed ? EZ_EXIT_YES : EZ_EXIT_NO;
@@ -139,33 +134,23 @@ static int test(const char *file, unsigned timeout, bool json)
 
 int ez_test_source_main(int argc, char **argv)
 {
-	static const struct option options[] = {{"json", no_argument, NULL, 'j'},
-						{"timeout", required_argument, NULL, 't'},
-						{"help", no_argument, NULL, 'h'},
-						{0}};
+	int json = false;
+	const struct option options[] = {{"json", no_argument, &json, true},
+					 {"timeout", required_argument, NULL, 't'},
+					 {"help", no_argument, NULL, 'h'},
+					 {0}};
 	uint64_t timeout = DEFAULT_TIMEOUT;
-	bool json = false;
 
-	for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+	for (int option; (option = ez_next_option(argc, argv, ":h", options, NULL));) {
 		const char *rest = optarg;
-
-		switch (option) {
-		case 'j':
-			json = true;
-			break;
-		case 't':
-			if (!ez_take_number(&rest, 10, &timeout) || *rest || timeout < 1 ||
-			    timeout > MAX_TIMEOUT)
-				return ez_usage_error("--timeout takes 1 to %d seconds, not '%s'",
-						      MAX_TIMEOUT, optarg);
-			break;
-		case 'h':
+		if (option == 'h')
 			return help();
-		default:
-			return ez_bad_option(option, argv);
-		}
+		if (!ez_take_number(&rest, 10, &timeout) || *rest || timeout < 1 ||
+		    timeout > MAX_TIMEOUT)
+			ez_usage_error("--timeout takes 1 to %d seconds, not '%s'", MAX_TIMEOUT,
+				       optarg);
 	}
 	if (argc - optind != 1 || !*argv[optind])
-		return ez_usage_error("name one plug-in's file, such as ./mine.so");
+		ez_usage_error("name one plug-in's file, such as ./mine.so");
 	return test(argv[optind], (unsigned)timeout, json);
 }

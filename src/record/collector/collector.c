@@ -182,7 +182,7 @@ int rec_collect(void)
 {
 	/* Only a fresh arena lacks this seal; a failure has all bits. */
 	if (!rec_read_settings() || fcntl(STDIN_FILENO, F_GET_SEALS) & F_SEAL_SEAL)
-		return ez_usage_error("only ezpm record itself can start a collector");
+		ez_usage_error("only ezpm record itself can start a collector");
 	const int error = set_up();
 	if (write(STDOUT_FILENO, &error, sizeof(error)) != sizeof(error) || error)
 		return EZ_EXIT_NO;

@@ -1,4 +1,4 @@
-/* Lists of events, as users type them. */
+/* Lists of events, as users type them. A bad list ends the process with a usage error. */
 #ifndef EZ_EVENT_LIST_H
 #define EZ_EVENT_LIST_H
 
@@ -10,17 +10,16 @@ struct ez_groups {
 	struct ez_names *all;
 };
 
-void ez_groups_free(struct ez_groups *groups);
-
 /*
  * Adds the events of a list such as "cycles, {a,b}:u, cpu/event=0xc0,umask=0/", without their
  * surrounding blanks and braces. Unless groups is null, those in braces are added there too.
- * Returns 0, or reports an empty or overlong name or a stray brace and returns EZ_EXIT_USAGE.
  */
-int ez_split_groups(const char *text, struct ez_names *events, struct ez_groups *groups);
-int ez_split_events(const char *text, struct ez_names *events);
+void ez_split_events(const char *text, struct ez_names *events, struct ez_groups *groups);
 
 /* The same for all arguments, of which there must be one. */
-int ez_event_arguments(char *const *arguments, struct ez_names *events, struct ez_groups *groups);
+void ez_event_arguments(char *const *arguments, struct ez_names *events, struct ez_groups *groups);
+
+/* The same for $EZPM_RECORD_EVENTS, if there are no events yet. */
+void ez_events_from_environment(struct ez_names *events, struct ez_groups *groups);
 
 #endif

@@ -1,9 +1,8 @@
-#include "common/sets.h"
+#include "cli/sets.h"
 
 #include <stdlib.h>
 
-#include "common/messages.h"
-#include "lib/tool.h"
+#include "cli/chooser.h"
 
 /* An event that finds no counter is dropped from a recording, so the most telling come first. */
 const struct ez_ready_set ez_ready_sets[] = {
@@ -52,108 +51,77 @@ size_t ez_find_event(const struct ez_names *events, const char *name)
 	return at;
 }
 
-static bool has(const struct ez_names *events, const char *name)
+bool ez_has_event(const struct ez_names *events, const char *name)
 {
 	return ez_find_event(events, name) < events->count;
 }
 
 void ez_add_event_once(struct ez_names *events, const char *name)
 {
-	if (!has(events, name))
+	if (!ez_has_event(events, name))
 		ez_names_add(events, name);
 }
 
-int ez_add_ratio_events(struct ez_names *events, const struct ez_names *ratios)
+void ez_add_ratio_events(struct ez_names *events, const struct ez_names *ratios)
 {
 	for (size_t i = 0; i < ratios->count; i++) {
-		const struct ez_ratio *ratio;
-		if (ez_define_ratio(ratios->names[i], &ratio) != 0)
-			return EZ_EXIT_USAGE;
+		const struct ez_ratio *ratio = ez_ratio_option(ratios->names[i]);
 		ez_add_event_once(events, ratio->dividend);
 		ez_add_event_once(events, ratio->divisor);
 	}
-	return 0;
 }
 
-static bool counts_here(const char *name, struct ez_failure *failure)
-{
-	struct ez_event *event;
-	const bool counts =
-		ez_resolve(name, NULL, &event, failure) == 0 &&
-		ez_trial_event(event, ez_options_from_environment(), failure) != EZ_REFUSED;
-	free(event);
-	return counts;
-}
-
-/* Many events may have one cause, such as a missing PMU, which is then said once. */
-struct omissions {
-	struct ez_names events, causes;
-	char **lists; /* of events, for each cause */
-};
-
-static void omit(struct omissions *omitted, const char *event, const struct ez_failure *failure)
-{
-	const struct ez_sentence cause = ez_explanation(failure);
-	const size_t at = ez_find_event(&omitted->causes, cause.text);
-
-	ez_names_add(&omitted->events, event);
-	if (at < omitted->causes.count) {
-		ez_append(&omitted->lists[at], ", %s", event);
-		return;
-	}
-	omitted->lists = ez_grow(omitted->lists, at, sizeof(char *));
-	omitted->lists[at] = ez_copy(event);
-	ez_names_add(&omitted->causes, cause.text);
-}
-
-static void expand(const struct ez_ready_set *set, const struct ez_names *given,
-		   struct ez_names *expanded, struct omissions *omitted)
+/* seen: the events that were given or tried. omitted: a list of events for each cause. */
+static void expand(const struct ez_ready_set *set, struct ez_names *seen, struct ez_names *expanded,
+		   json_t *omitted)
 {
 	for (const char *const *each = set->events; *each; each++) {
 		struct ez_failure failure;
-		if (has(given, *each) || has(expanded, *each) || has(&omitted->events, *each))
+		if (ez_has_event(seen, *each))
 			continue;
-		if (counts_here(*each, &failure))
+		ez_names_add(seen, *each);
+		struct ez_event *event = ez_choose_event(*each, &failure);
+		if (event) {
 			ez_names_add(expanded, *each);
-		else
-			omit(omitted, *each, &failure);
+			free(event);
+			continue;
+		}
+		const struct ez_sentence cause = ez_explanation(&failure);
+		const char *others = ez_json_text_at(omitted, cause.text);
+		json_object_set_new(omitted, cause.text,
+				    others ? json_sprintf("%s, %s", others, *each)
+					   : json_string(*each));
 	}
 }
 
-static int refuse_unknown(const char *name)
+static _Noreturn void refuse_unknown(const char *name)
 {
 	char *known = NULL;
 	for (const struct ez_ready_set *set = ez_ready_sets; set->name; set++)
 		ez_append(&known, "%s%s", known ? ", " : "", set->name);
-	const int status = ez_usage_error("there is no set '%s'; the sets are %s", name, known);
-	free(known);
-	return status;
+	ez_usage_error("there is no set '%s'; the sets are %s", name, known);
 }
 
-int ez_expand_sets(struct ez_names *events, bool quiet)
+void ez_expand_sets(struct ez_names *events, bool quiet)
 {
 	for (size_t i = 0; i < events->count; i++)
 		if (events->names[i][0] == '@' && !ez_find_ready_set(events->names[i]))
-			return refuse_unknown(events->names[i]);
+			refuse_unknown(events->names[i]);
 
 	struct ez_names expanded = {0};
-	struct omissions omitted = {0};
-	for (size_t i = 0; i < events->count; i++) {
+	json_t *omitted = json_object(), *names;
+	for (size_t i = 0, given = events->count; i < given; i++) {
 		const struct ez_ready_set *set = ez_find_ready_set(events->names[i]);
 		if (set)
-			expand(set, events, &expanded, &omitted);
+			expand(set, events, &expanded, omitted);
 		else
 			ez_names_add(&expanded, events->names[i]);
 	}
-	for (size_t i = 0; i < omitted.causes.count; i++) {
-		if (!quiet)
-			ez_error("left out %s: %s", omitted.lists[i], omitted.causes.names[i]);
-		free(omitted.lists[i]);
-	}
-	free(omitted.lists);
-	ez_names_free(&omitted.events);
-	ez_names_free(&omitted.causes);
+	/* Many events may have one cause, such as a missing PMU, which is then said once. */
+	const char *cause;
+	json_object_foreach(quiet ? NULL : omitted, cause, names)
+		ez_error("left out %s: %s", json_string_value(names), cause);
+	json_decref(omitted);
 	ez_names_free(events);
 	*events = expanded;
-	return 0;
 }

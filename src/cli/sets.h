@@ -22,17 +22,16 @@ bool ez_ready_set_gives(const struct ez_ready_set *set, const struct ez_ratio *r
 
 /* Where the list has the event, under any of its usual names; the list's count if nowhere. */
 size_t ez_find_event(const struct ez_names *events, const char *name);
-
+bool ez_has_event(const struct ez_names *events, const char *name);
 void ez_add_event_once(struct ez_names *events, const char *name);
 
-/* Defines each ratio, and adds those of its events that the list lacks. Returns an exit status. */
-int ez_add_ratio_events(struct ez_names *events, const struct ez_names *ratios);
+/* Defines each ratio as --ratio does, and adds those of its events that the list lacks. */
+void ez_add_ratio_events(struct ez_names *events, const struct ez_names *ratios);
 
 /*
  * Replaces each set in the list with those of its events that this machine counts and that the list
- * lacks. Says on stderr what is left out and why, unless quiet. Returns 0, or reports an unknown
- * set and returns EZ_EXIT_USAGE.
+ * lacks. Says on stderr what is left out and why, unless quiet. An unknown set is a usage error.
  */
-int ez_expand_sets(struct ez_names *events, bool quiet);
+void ez_expand_sets(struct ez_names *events, bool quiet);
 
 #endif
