@@ -31,6 +31,14 @@ struct ez_event *ez_choose_event(const char *name, struct ez_failure *failure)
 	return NULL;
 }
 
+bool ez_counts_here(const char *name, struct ez_failure *failure)
+{
+	struct ez_event *event = ez_choose_event(name, failure);
+	const bool counts = event;
+	free(event);
+	return counts;
+}
+
 /* With a null estimated, only exact counts will do. */
 static int try_set(const struct ez_event *const *events, size_t count, bool *estimated,
 		   struct ez_failure *failure)
@@ -73,17 +81,22 @@ static size_t find_rivals(const struct ez_selection *selection, const struct ez_
 	return count;
 }
 
+static int try_beside(const struct ez_selection *selection, const struct ez_event *event,
+		      bool *estimated, struct ez_failure *failure)
+{
+	const struct ez_event *trial[EZPM_MAX_EVENTS + 1];
+	const size_t rivals = find_rivals(selection, event, trial);
+	trial[rivals] = event;
+	return without_subject(try_set(trial, rivals + 1, estimated, failure), failure);
+}
+
 int ez_choose_beside(const struct ez_selection *selection, const struct ez_event *event,
 		     struct ez_failure *failure)
 {
-	const struct ez_event *trial[EZPM_MAX_EVENTS + 1];
-	size_t count = find_rivals(selection, event, trial);
-	trial[count++] = event;
-	bool estimated;
-	return without_subject(try_set(trial, count, &estimated, failure), failure);
+	return try_beside(selection, event, &(bool){false}, failure);
 }
 
-static bool holds(const struct ez_selection *selection, const struct ez_event *event)
+bool ez_selection_has(const struct ez_selection *selection, const struct ez_event *event)
 {
 	for (unsigned i = 0; i < selection->count; i++)
 		if (selection->events[i] == event)
@@ -91,12 +104,12 @@ static bool holds(const struct ez_selection *selection, const struct ez_event *e
 	return false;
 }
 
-unsigned ez_selection_lacks(const struct ez_selection *selection, const struct ez_selection *more)
+bool ez_selection_has_all(const struct ez_selection *selection, const struct ez_selection *more)
 {
-	unsigned lacking = 0;
 	for (unsigned i = 0; i < more->count; i++)
-		lacking += !holds(selection, more->events[i]);
-	return lacking;
+		if (!ez_selection_has(selection, more->events[i]))
+			return false;
+	return true;
 }
 
 int ez_selection_extend(struct ez_selection *selection, const struct ez_selection *more,
@@ -104,14 +117,10 @@ int ez_selection_extend(struct ez_selection *selection, const struct ez_selectio
 {
 	struct ez_selection extended = *selection;
 	for (unsigned i = 0; i < more->count; i++) {
-		if (holds(&extended, more->events[i]))
+		if (ez_selection_has(&extended, more->events[i]))
 			continue;
-		const struct ez_event *trial[EZPM_MAX_EVENTS + 1];
-		size_t count = find_rivals(&extended, more->events[i], trial);
-		trial[count++] = more->events[i];
-		const int code = try_set(trial, count, NULL, failure);
-		if (code < 0)
-			return without_subject(code, failure);
+		if (try_beside(&extended, more->events[i], NULL, failure) < 0)
+			return failure->code;
 		extended.events[extended.count++] = more->events[i];
 	}
 	*selection = extended;

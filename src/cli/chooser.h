@@ -15,8 +15,9 @@ int ez_choose_resolve(const char *name, const struct ez_machine *machine, struct
 /* Fails where ezpm_lookup would. */
 int ez_choose_alone(const struct ez_event *event, struct ez_failure *failure);
 
-/* Both steps, on this machine. Returns null after a failure. */
+/* Both steps, on this machine. They return null or false after a failure. */
 struct ez_event *ez_choose_event(const char *name, struct ez_failure *failure);
+bool ez_counts_here(const char *name, struct ez_failure *failure);
 
 /* Fails where ezpm_set_events would. *estimated: EZPM_MULTIPLEX let in a set that does not fit. */
 int ez_choose_together(const struct ez_event *const *events, size_t count, bool *estimated,
@@ -32,10 +33,11 @@ struct ez_selection {
 int ez_choose_beside(const struct ez_selection *selection, const struct ez_event *event,
 		     struct ez_failure *failure);
 
-/* How many of more's events are not in the selection. Events are compared by address. */
-unsigned ez_selection_lacks(const struct ez_selection *selection, const struct ez_selection *more);
+/* Events are compared by address. */
+bool ez_selection_has(const struct ez_selection *selection, const struct ez_event *event);
+bool ez_selection_has_all(const struct ez_selection *selection, const struct ez_selection *more);
 
-/* Adds those events if they all count exactly beside the selection's, and otherwise none. */
+/* Adds more's events if they all count exactly beside the selection's, and otherwise none. */
 int ez_selection_extend(struct ez_selection *selection, const struct ez_selection *more,
 			struct ez_failure *failure);
 

@@ -23,7 +23,7 @@ static int place(struct packing *packing, size_t index, struct ez_failure *failu
 	size_t *pass = &packing->pass_of[index];
 
 	for (*pass = 0; *pass < packing->pass_count; ++*pass)
-		if (ez_selection_lacks(&packing->passes[*pass], group) == 0)
+		if (ez_selection_has_all(&packing->passes[*pass], group))
 			return 0;
 	for (*pass = 0; *pass < packing->pass_count; ++*pass) {
 		packing->trials++;
@@ -61,7 +61,7 @@ static void promote_last_pass(struct packing *packing, unsigned *seed)
 
 static void renumber(const struct packing *packing, size_t *pass_of)
 {
-	size_t *numbers = ez_need(calloc(packing->count, sizeof(*numbers)));
+	size_t *numbers = EZ_ZEROED(packing->count, size_t);
 	size_t used = 0;
 
 	for (size_t i = 0; i < packing->count; i++) {
@@ -78,9 +78,9 @@ int ez_choose_group_passes(const struct ez_selection *groups, size_t count, size
 {
 	struct packing packing = {.groups = groups,
 				  .count = count,
-				  .order = ez_need(calloc(count, sizeof(size_t))),
-				  .pass_of = ez_need(calloc(count, sizeof(size_t))),
-				  .passes = ez_need(calloc(count, sizeof(struct ez_selection)))};
+				  .order = EZ_ZEROED(count, size_t),
+				  .pass_of = EZ_ZEROED(count, size_t),
+				  .passes = EZ_ZEROED(count, struct ez_selection)};
 	for (size_t i = 0; i < count; i++)
 		packing.order[i] = i;
 

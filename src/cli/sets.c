@@ -1,7 +1,5 @@
 #include "cli/sets.h"
 
-#include <stdlib.h>
-
 #include "cli/chooser.h"
 
 /* An event that finds no counter is dropped from a recording, so the most telling come first. */
@@ -80,10 +78,8 @@ static void expand(const struct ez_ready_set *set, struct ez_names *seen, struct
 		if (ez_has_event(seen, *each))
 			continue;
 		ez_names_add(seen, *each);
-		struct ez_event *event = ez_choose_event(*each, &failure);
-		if (event) {
+		if (ez_counts_here(*each, &failure)) {
 			ez_names_add(expanded, *each);
-			free(event);
 			continue;
 		}
 		const struct ez_sentence cause = ez_explanation(&failure);

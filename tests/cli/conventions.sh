@@ -30,8 +30,12 @@ says err "needs a value"
 expect 2 ezpm list --json=yes
 says err "takes no value"
 expect 2 ezpm list --with --json
+says err "needs an event"
 expect 2 ezpm list --names --json
+says err "either --names or --json"
 expect 2 ezpm doctor extra
+says err "unexpected argument 'extra'"
+says err "Try 'ezpm doctor --help'."
 
 # Lists of events, as people type them.
 for list in 'task-clock cs faults' 'task-clock,cs,faults' 'task-clock, cs, faults'; do
@@ -103,5 +107,7 @@ for command in doctor list check explain; do
 	! grep '.\{81\}' out || fail "the help of $command is too wide"
 done
 
-! ezpm list >/dev/full 2>err || fail "a full disk went unnoticed"
-says err "cannot write"
+for option in '' --help; do
+	! ezpm list ${option:+"$option"} >/dev/full 2>err || fail "a full disk went unnoticed"
+	says err "cannot write"
+done

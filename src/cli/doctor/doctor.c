@@ -64,23 +64,17 @@ static void print_known_work(const json_t *core)
 	json_t *rows = json_object();
 	for (const struct ez_known_work_event *event = ez_known_work_events; event->name; event++) {
 		const size_t column = scols_table_get_ncols(table);
-		size_t i;
 		const json_t *result;
-		for (i = 0; (result = json_array_get(results, i)); i++) {
+		for (size_t i = 0; (result = json_array_get(results, i)); i++) {
 			if (strcmp(ez_json_text_at(result, "event"), event->name) != 0)
 				continue;
 			if (column == scols_table_get_ncols(table))
 				ez_add_column(table, event->heading, SCOLS_FL_RIGHT);
 			const char *kernel = ez_json_text_at(result, "kernel");
-			if (!json_object_get(rows, kernel)) {
-				json_object_set_new(
-					rows, kernel,
-					json_integer((json_int_t)json_object_size(rows)));
+			const size_t row = ez_number_of(rows, kernel);
+			if (row == scols_table_get_nlines(table))
 				ez_fill_cell(ez_add_row(table, NULL), 0, "%s", kernel);
-			}
-			fill_cell(scols_table_get_line(table,
-						       (size_t)ez_json_number_at(rows, kernel)),
-				  column, result);
+			fill_cell(scols_table_get_line(table, row), column, result);
 		}
 	}
 	ez_print_table(table);

@@ -73,12 +73,8 @@ static json_t *event_files(void)
 
 static json_t *trial(const char *name)
 {
-	struct ez_event *event;
 	struct ez_failure failure;
-	const bool counts = ez_choose_resolve(name, NULL, &event, &failure) == 0 &&
-			    ez_choose_alone(event, &failure) == 0;
-	free(event);
-	return counts ? json_null() : ez_failure_json(&failure);
+	return ez_counts_here(name, &failure) ? json_null() : ez_failure_json(&failure);
 }
 
 static int confine(const struct ez_cpu_mask *mask)
@@ -96,21 +92,20 @@ static json_t *examine_pmu(const struct ez_machine *machine, unsigned core)
 	};
 	const struct ez_core_pmu *pmu = &machine->pmus[core];
 	const struct ez_cpu *row = ez_cpu_find(&pmu->cpu);
-	json_t *facts = json_pack("{s:o, s:s?, s:i, s:i, s:s?, s:s?}", "pmu",
+	const uint32_t blind = row ? row->design->blind_in_user_mode : 0;
+	const uint64_t general = (UINT64_C(1) << pmu->general_counters % 64) - 1;
+	json_t *facts = json_pack("{s:o, s:s?, s:i, s:i, s:s?, s:s?, s:i, s:b, s:b, s:i}", "pmu",
 				  ez_json_text(pmu->name[0] ? pmu->name : NULL), "vendor",
 				  vendors[pmu->cpu.vendor], "family", (int)pmu->cpu.family, "model",
 				  (int)pmu->cpu.model, "table", row ? row->name : NULL, "title",
-				  row ? row->title : NULL);
-	const uint32_t blind = row ? row->design->blind_in_user_mode : 0;
-	json_object_update_new(
-		facts,
-		json_pack("{s:i, s:b, s:b, s:i, s:i, s:b, s:n, s:[], s:[], s:{}, s:{}}", "stepping",
-			  (int)pmu->cpu.stepping, "unknown_to_kernel", pmu->unknown_to_kernel,
-			  "hidden_hybrid", pmu->hidden_hybrid, "unusable_counters",
-			  __builtin_popcountll(blind &
-					       ((UINT64_C(1) << pmu->general_counters % 64) - 1)),
-			  "counters", 0, "user_reads", false, "error", "known_work", "gaps",
-			  "definitions", "presets"));
+				  row ? row->title : NULL, "stepping", (int)pmu->cpu.stepping,
+				  "unknown_to_kernel", pmu->unknown_to_kernel, "hidden_hybrid",
+				  pmu->hidden_hybrid, "unusable_counters",
+				  __builtin_popcountll(blind & general));
+	/* These stand unless the trials below find more. */
+	json_object_update_new(facts, json_pack("{s:i, s:b, s:n, s:[], s:[], s:{}, s:{}}",
+						"counters", 0, "user_reads", false, "error",
+						"known_work", "gaps", "definitions", "presets"));
 
 	struct ez_cpu_mask original;
 	const bool moves = machine->pmu_count > 1 &&
@@ -147,7 +142,7 @@ json_t *ez_examine(void)
 	uname(&system);
 	getrlimit(RLIMIT_NOFILE, &descriptors);
 
-	json_t *facts = ez_json_document();
+	json_t *facts = json_object();
 	json_object_set_new(facts, "kernel", ez_json_text(system.release));
 	json_object_set_new(facts, "cpu", line_of("/proc/cpuinfo", "model name"));
 	json_object_set_new(facts, "libezpm", json_string(EZPM_VERSION));

@@ -90,12 +90,11 @@ static int refuse_on_core(const struct ez_event *event, const struct ez_core_pmu
 	return ez_remedy(failure, "%s", formula.instead);
 }
 
-/* *origin: the line of an event file that defines it, or null. It is released with free. */
+/* If an event file defines it, the line is added to definitions, which may be null. */
 static int try_on_core(const char *name, const struct ez_core_pmu *pmu, unsigned core,
-		       char **origin, struct ez_failure *failure)
+		       json_t *definitions, struct ez_failure *failure)
 {
 	struct ez_event *event;
-	*origin = NULL;
 	int code = ez_choose_resolve(name, NULL, &event, failure);
 	if (code < 0)
 		return code;
@@ -106,8 +105,11 @@ static int try_on_core(const char *name, const struct ez_core_pmu *pmu, unsigned
 	/* On a hybrid CPU, a file may add to what the tables have for another core type. */
 	const bool built_in =
 		row && !pmu->hidden_hybrid && ez_cpu_formula(row, event->quantity).terms[0].weight;
-	if (has_terms && event->file && !built_in)
-		*origin = ez_format("%s:%u", event->file, event->line);
+	if (has_terms && event->file && !built_in) {
+		char *origin = ez_format("%s:%u", event->file, event->line);
+		json_object_set_new(definitions, name, ez_json_text(origin));
+		free(origin);
+	}
 	code = has_terms ? ez_choose_alone(event, failure) : refuse_on_core(event, pmu, failure);
 	free(event);
 	return code;
@@ -117,12 +119,8 @@ static int try_on_core(const char *name, const struct ez_core_pmu *pmu, unsigned
 static bool survey(const char *name, const struct ez_core_pmu *pmu, unsigned core, json_t *facts)
 {
 	struct ez_failure failure;
-	char *origin;
-	const int code = try_on_core(name, pmu, core, &origin, &failure);
-	if (origin)
-		json_object_set_new(json_object_get(facts, "definitions"), name,
-				    ez_json_text(origin));
-	free(origin);
+	const int code =
+		try_on_core(name, pmu, core, json_object_get(facts, "definitions"), &failure);
 	if (code < 0)
 		json_array_append_new(json_object_get(facts, "gaps"),
 				      json_pack("{s:s, s:s, s:s}", "event", name, "cause",
@@ -136,19 +134,16 @@ static json_t *count_presets(const struct ez_core_pmu *pmu, unsigned core)
 	json_t *counts = json_object();
 	for (const struct ez_portable_name *each = ez_portable_names; each->name; each++) {
 		struct ez_failure failure;
-		char *origin = NULL;
-		if (strncmp(each->name, "PAPI_", 5) == 0 &&
-		    try_on_core(each->name, pmu, core, &origin, &failure) == 0 &&
-		    choose(each->name, NULL) == 0) {
-			unsigned long count;
-			ezpm_begin();
-			const bool ran = ez_workload_misses(MISSES);
-			const bool counted = ezpm_end(&count) == 0 && ran;
-			json_object_set_new(counts, each->name,
-					    counted ? json_real((double)count / MISSES)
-						    : json_null());
-		}
-		free(origin);
+		if (strncmp(each->name, "PAPI_", 5) != 0 ||
+		    try_on_core(each->name, pmu, core, NULL, &failure) < 0 ||
+		    choose(each->name, NULL) < 0)
+			continue;
+		unsigned long count;
+		ezpm_begin();
+		const bool ran = ez_workload_misses(MISSES);
+		const bool counted = ezpm_end(&count) == 0 && ran;
+		json_object_set_new(counts, each->name,
+				    counted ? json_real((double)count / MISSES) : json_null());
 	}
 	return counts;
 }

@@ -75,13 +75,11 @@ static bool allows_user_reads(const struct ez_native *native, const struct ez_co
 static int general_event(unsigned core, struct ez_native *native, struct ez_failure *failure)
 {
 	static const char *const names[] = {"branch-misses", "instructions"};
-	int code = 0;
+	bool counts = false;
 	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++) {
-		struct ez_event *event;
-		code = ez_choose_resolve(names[i], NULL, &event, failure);
-		if (code == 0)
-			code = ez_choose_alone(event, failure);
-		for (unsigned term = 0; code == 0 && term < event->term_count; term++) {
+		struct ez_event *event = ez_choose_event(names[i], failure);
+		counts = event;
+		for (unsigned term = 0; event && term < event->term_count; term++) {
 			if (event->terms[term].core == core) {
 				*native = event->terms[term].native;
 				free(event);
@@ -90,8 +88,8 @@ static int general_event(unsigned core, struct ez_native *native, struct ez_fail
 		}
 		free(event);
 	}
-	return code < 0 ? code
-			: ez_fail(failure, EZPM_ERR_UNSUPPORTED, "it counts no instructions");
+	return counts ? ez_fail(failure, EZPM_ERR_UNSUPPORTED, "it counts no instructions")
+		      : failure->code;
 }
 
 void ez_probe_pmu(const struct ez_core_pmu *pmu, unsigned core, json_t *facts)

@@ -1,8 +1,4 @@
 /* ezpm measure: from a program to a report, over as many runs as the events need. */
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <wordexp.h>
 
 #include "cli/cli.h"
@@ -82,7 +78,7 @@ static void take_launcher(const char *text, struct ez_names *launcher)
 	wordfree(&words);
 }
 
-static void take_option(int option, struct ez_measurement *measurement, struct ez_names *report)
+static void take_option(int option, struct ez_measurement *measurement)
 {
 	switch (option) {
 	case 'e':
@@ -108,63 +104,37 @@ static void take_option(int option, struct ez_measurement *measurement, struct e
 		if (measurement->output_to_stderr)
 			ez_usage_error("choose one of --json and --csv");
 		measurement->output_to_stderr = true;
-		pass_on(report, option);
+		pass_on(&measurement->report_command, option);
 		break;
 	case 't':
 		ez_number_option("--top", 1, EZ_MOST_TOP);
-		pass_on(report, option);
+		pass_on(&measurement->report_command, option);
 		break;
 	case 's':
-		pass_on(report, option);
+		pass_on(&measurement->report_command, option);
 		break;
 	default:
 		pass_on(&measurement->record_options, option);
 	}
 }
 
-static void parse(int argc, char **argv, struct ez_measurement *measurement,
-		  struct ez_names *report)
-{
-	struct ez_names *events = &measurement->events;
-
-	for (int option; (option = ez_next_option(argc, argv, "+:e:n:o:h", options, help));)
-		take_option(option, measurement, report);
-	if (optind == argc)
-		ez_usage_error("name the program to run");
-	measurement->program = argv + optind;
-	ez_events_from_environment(events, &measurement->braced);
-	ez_expand_sets(events, false);
-	ez_add_ratio_events(events, &measurement->ratios);
-	if (events->count > MOST_EVENTS)
-		ez_usage_error("%zu events are too many; give at most %d", events->count,
-			       MOST_EVENTS);
-}
-
 int ez_measure_main(int argc, char **argv)
 {
 	static struct ez_measurement measurement = {.folder = EZ_DEFAULT_FOLDER, .runs = 1};
-	struct ez_names report = {0}, files = {0};
-	int interruption = 0;
+	struct ez_names *events = &measurement.events;
 
-	ez_names_add(&report, "report");
-	ez_names_add(&report, "--all-jobs");
-	parse(argc, argv, &measurement, &report);
-	int status = ez_run_series(&measurement, &files, &interruption);
-	/* The folder may hold earlier measurements, so the report gets this one's files. */
-	for (size_t i = 0; i < files.count; i++)
-		ez_names_add(&report, files.names[i]);
-	if (files.count > 0) {
-		optind = 0;
-		const int reported = ez_report_main((int)report.count, report.names);
-		status = status ? status : reported;
-	}
-	ez_names_free(&files);
-	ez_names_free(&report);
-	/* A shell stops a loop only if its command dies of the signal. */
-	if (interruption) {
-		fflush(stdout);
-		signal(interruption, SIG_DFL);
-		raise(interruption);
-	}
-	return status;
+	ez_names_add(&measurement.report_command, "report");
+	ez_names_add(&measurement.report_command, "--all-jobs");
+	for (int option; (option = ez_next_option(argc, argv, "+:e:n:o:h", options, help));)
+		take_option(option, &measurement);
+	if (optind == argc)
+		ez_usage_error("name the program to run");
+	measurement.program = argv + optind;
+	ez_events_from_environment(events, &measurement.braced);
+	ez_expand_sets(events, false);
+	ez_add_ratio_events(events, &measurement.ratios);
+	if (events->count > MOST_EVENTS)
+		ez_usage_error("%zu events are too many; give at most %d", events->count,
+			       MOST_EVENTS);
+	return ez_run_series(&measurement);
 }

@@ -5,35 +5,19 @@
 
 #include "cli/sets.h"
 
-static bool contains(const struct ez_selection *selection, const struct ez_selection *group)
-{
-	return ez_selection_lacks(selection, group) == 0;
-}
-
-static bool has_event(const struct ez_selection *selection, const struct ez_event *event)
-{
-	return contains(selection, &(struct ez_selection){1, {event}});
-}
-
 static bool any_has_event(const struct ez_selection *selections, size_t count,
 			  const struct ez_event *event)
 {
 	for (size_t i = 0; i < count; i++)
-		if (has_event(&selections[i], event))
+		if (ez_selection_has(&selections[i], event))
 			return true;
 	return false;
 }
 
 static void include(struct ez_selection *selection, const struct ez_event *event)
 {
-	if (!has_event(selection, event))
+	if (!ez_selection_has(selection, event))
 		selection->events[selection->count++] = event;
-}
-
-static void add_group(struct ez_plan *plan, const struct ez_selection *group)
-{
-	plan->groups = ez_grow(plan->groups, plan->group_count, sizeof(*group));
-	plan->groups[plan->group_count++] = *group;
 }
 
 /* Every event needs a pass, also if no ratio asks for it. */
@@ -43,7 +27,8 @@ static void add_lone_events(struct ez_plan *plan, const struct ez_event *const *
 	for (size_t i = 0; i < count; i++)
 		if (!any_has_event(plan->groups, plan->group_count, events[i]) &&
 		    !any_has_event(plan->passes, plan->tried_count, events[i]))
-			add_group(plan, &(struct ez_selection){1, {events[i]}});
+			*EZ_APPEND(plan->groups, plan->group_count) =
+				(struct ez_selection){1, {events[i]}};
 }
 
 static void add_ratio(struct ez_plan *plan, const struct ez_ratio *ratio)
@@ -59,7 +44,7 @@ static void add_ratio(struct ez_plan *plan, const struct ez_ratio *ratio)
 		include(&group, plan->events[at]);
 	}
 	if (ez_selection_extend(&trial, &group, &failure) == 0)
-		add_group(plan, &group);
+		*EZ_APPEND(plan->groups, plan->group_count) = group;
 	else
 		ez_error("there will be no %s, since its events do not count together here",
 			 ratio->name);
@@ -80,23 +65,19 @@ static int add_braced(struct ez_plan *plan, const struct ez_names *names)
 					names->names[i], ez_explanation(&failure).text);
 	}
 	if (group.count > 0)
-		add_group(plan, &group);
+		*EZ_APPEND(plan->groups, plan->group_count) = group;
 	return 0;
 }
 
 /* A misspelt name would cost a whole measurement. Returns an exit status. */
 static int add_event(struct ez_plan *plan, const char *name)
 {
-	struct ez_event *event;
 	struct ez_failure failure;
-	struct ez_selection trial = {0};
+	struct ez_event *event = ez_choose_event(name, &failure);
 
-	int code = ez_choose_resolve(name, NULL, &event, &failure);
-	if (code == 0)
-		code = ez_choose_alone(event, &failure);
-	if (code == 0)
-		code = ez_selection_extend(&trial, &(struct ez_selection){1, {event}}, &failure);
-	if (code == 0) {
+	/* A lookup lets a passing shortage of counters go by, and a run would not. */
+	if (event && ez_selection_extend(&(struct ez_selection){0},
+					 &(struct ez_selection){1, {event}}, &failure) == 0) {
 		plan->events = ez_grow(plan->events, plan->names.count, sizeof(struct ez_event *));
 		plan->events[plan->names.count] = event;
 		ez_names_add(&plan->names, name);
@@ -105,28 +86,25 @@ static int add_event(struct ez_plan *plan, const char *name)
 	free(event);
 	ez_error("%s: %s", name, ez_explanation(&failure).text);
 	ez_names_add(&plan->uncountable, name);
-	return code == EZPM_ERR_UNKNOWN_EVENT || code == EZPM_ERR_ARGUMENT ? EZ_EXIT_USAGE : 0;
+	const bool misspelt =
+		failure.code == EZPM_ERR_UNKNOWN_EVENT || failure.code == EZPM_ERR_ARGUMENT;
+	return misspelt ? EZ_EXIT_USAGE : 0;
 }
 
-static void set_pass_count(struct ez_plan *plan, size_t count)
-{
-	plan->passes = ez_need(reallocarray(plan->passes, count + 1, sizeof(*plan->passes)));
-	for (size_t i = plan->tried_count; i < count; i++)
-		plan->passes[i].count = 0;
-	plan->pass_count = count;
-}
-
+/* Replaces the passes that have not run yet. */
 static int split(struct ez_plan *plan)
 {
 	struct ez_failure failure;
-	size_t count = 0, *pass_of = ez_need(calloc(plan->group_count + 1, sizeof(*pass_of)));
+	size_t count, *pass_of = EZ_ZEROED(plan->group_count, size_t);
 
-	if (plan->group_count > 0 && ez_choose_group_passes(plan->groups, plan->group_count,
-							    pass_of, &count, &failure) < 0) {
+	if (ez_choose_group_passes(plan->groups, plan->group_count, pass_of, &count, &failure) <
+	    0) {
 		free(pass_of);
 		return ez_error("%s", ez_sentence(&failure).text);
 	}
-	set_pass_count(plan, plan->tried_count + count > 0 ? plan->tried_count + count : 1);
+	plan->pass_count = plan->tried_count;
+	while (plan->pass_count < plan->tried_count + count || plan->pass_count == 0)
+		EZ_APPEND(plan->passes, plan->pass_count);
 	for (size_t i = 0; i < plan->group_count; i++)
 		for (unsigned j = 0; j < plan->groups[i].count; j++)
 			include(&plan->passes[plan->tried_count + pass_of[i]],
@@ -139,7 +117,7 @@ int ez_plan_events(struct ez_plan *plan, const struct ez_names *names,
 		   const struct ez_groups *braced)
 {
 	for (size_t i = 0; i < names->count; i++) {
-		const bool known = ez_find_event(&plan->names, names->names[i]) < plan->names.count;
+		const bool known = ez_has_event(&plan->names, names->names[i]);
 		const int status = known ? 0 : add_event(plan, names->names[i]);
 		if (status != 0)
 			return status;
@@ -149,7 +127,7 @@ int ez_plan_events(struct ez_plan *plan, const struct ez_names *names,
 			return EZ_EXIT_NO;
 	for (size_t i = 0; i < ez_ratio_count(); i++)
 		add_ratio(plan, ez_ratio_at(i));
-	add_lone_events(plan, (const struct ez_event *const *)plan->events, plan->names.count);
+	add_lone_events(plan, plan->events, plan->names.count);
 	return split(plan);
 }
 
@@ -160,7 +138,7 @@ static size_t remove_counted_groups(struct ez_plan *plan, const struct ez_select
 
 	plan->group_count = 0;
 	for (size_t i = 0; i < before; i++)
-		if (!contains(counted, &plan->groups[i]))
+		if (!ez_selection_has_all(counted, &plan->groups[i]))
 			plan->groups[plan->group_count++] = plan->groups[i];
 	return before - plan->group_count;
 }
@@ -186,14 +164,15 @@ int ez_plan_after_pass(struct ez_plan *plan, const struct ez_names *dropped)
 	struct ez_selection *pass = &plan->passes[plan->tried_count], counted = {0};
 
 	for (unsigned i = 0; i < pass->count; i++)
-		if (ez_find_event(dropped, pass->events[i]->name) == dropped->count)
+		if (!ez_has_event(dropped, pass->events[i]->name))
 			include(&counted, pass->events[i]);
 	if (counted.count == pass->count) {
 		remove_counted_groups(plan, pass);
 		plan->tried_count++;
 		return 0;
 	}
-	if ((plan->crowded || plan->group_count == 1) && !contains(&counted, &plan->groups[0]))
+	if ((plan->crowded || plan->group_count == 1) &&
+	    !ez_selection_has_all(&counted, &plan->groups[0]))
 		break_up_first_group(plan, &counted);
 	plan->crowded = true;
 	*pass = counted;
@@ -210,21 +189,10 @@ struct ez_names ez_pass_events(const struct ez_plan *plan, size_t pass)
 	for (unsigned i = 0; plan->crowded && i < selection->count; i++)
 		ez_names_add(&names, selection->events[i]->name);
 	for (size_t i = 0; !plan->crowded && i < plan->names.count; i++)
-		if (has_event(selection, plan->events[i]))
+		if (ez_selection_has(selection, plan->events[i]))
 			ez_names_add(&names, plan->names.names[i]);
 	for (size_t i = 0;
 	     pass == 0 && i < plan->uncountable.count && names.count < EZPM_MAX_EVENTS; i++)
 		ez_names_add(&names, plan->uncountable.names[i]);
 	return names;
-}
-
-void ez_plan_free(struct ez_plan *plan)
-{
-	for (size_t i = 0; i < plan->names.count; i++)
-		free(plan->events[i]);
-	free(plan->events);
-	free(plan->groups);
-	free(plan->passes);
-	ez_names_free(&plan->names);
-	ez_names_free(&plan->uncountable);
 }

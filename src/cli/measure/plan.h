@@ -4,11 +4,11 @@
 
 #include "cli/chooser.h"
 
-/* Starts as {0}. */
+/* Starts as {0}, and lasts as long as the process. */
 struct ez_plan {
-	struct ez_names names;	     /* of the events that this machine counts */
-	struct ez_event **events;    /* for each of those names */
-	struct ez_names uncountable; /* they go with the first pass, whose recording says why */
+	struct ez_names names;		/* of the events that this machine counts */
+	const struct ez_event **events; /* for each of those names */
+	struct ez_names uncountable;	/* they go with the first pass, whose recording says why */
 
 	size_t group_count;
 	struct ez_selection *groups; /* must each be within a pass, and have not been counted yet */
@@ -33,7 +33,5 @@ int ez_plan_after_pass(struct ez_plan *plan, const struct ez_names *dropped);
 
 /* The events of a pass, to be freed with ez_names_free. */
 struct ez_names ez_pass_events(const struct ez_plan *plan, size_t pass);
-
-void ez_plan_free(struct ez_plan *plan);
 
 #endif

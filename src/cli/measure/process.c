@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -10,48 +12,69 @@
 
 #include "common/messages.h"
 
-static enum ez_input classify_input(void)
+static enum input {
+	FROM_NOTHING,
+	FROM_TERMINAL,
+	FROM_FILE,
+	FROM_PIPE
+} input_kind;
+static off_t input_start; /* of a file */
+static FILE *saved_input; /* what has come from a pipe so far */
+static sigset_t awaited, original_mask;
+static int interruption;
+
+static enum input classify_input(void)
 {
 	struct stat file;
 
 	if (isatty(STDIN_FILENO))
-		return EZ_INPUT_TERMINAL;
+		return FROM_TERMINAL;
 	if (fstat(STDIN_FILENO, &file) != 0 || S_ISCHR(file.st_mode))
-		return EZ_INPUT_NONE;
-	return lseek(STDIN_FILENO, 0, SEEK_CUR) < 0 ? EZ_INPUT_PIPE : EZ_INPUT_FILE;
+		return FROM_NOTHING;
+	return lseek(STDIN_FILENO, 0, SEEK_CUR) < 0 ? FROM_PIPE : FROM_FILE;
 }
 
-void ez_runner_open(struct ez_runner *runner, bool output_to_stderr)
+const char *ez_describe_input(void)
+{
+	static const char *const descriptions[] = {
+		[FROM_NOTHING] = "there is no input to repeat",
+		[FROM_TERMINAL] = "if it reads the terminal, it will ask again each time",
+		[FROM_FILE] = "it reads the input file from the start each time",
+		[FROM_PIPE] = "the piped input is saved, and given to it again each time",
+	};
+	return descriptions[input_kind];
+}
+
+void ez_start_runs(void)
 {
 	struct sigaction hangup;
 
-	*runner = (struct ez_runner){.input = classify_input(),
-				     .input_start = lseek(STDIN_FILENO, 0, SEEK_CUR),
-				     .output_to_stderr = output_to_stderr};
-	sigemptyset(&runner->awaited);
-	sigaddset(&runner->awaited, SIGCHLD);
-	sigaddset(&runner->awaited, SIGINT);
-	sigaddset(&runner->awaited, SIGTERM);
+	input_kind = classify_input();
+	input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+	sigemptyset(&awaited);
+	sigaddset(&awaited, SIGCHLD);
+	sigaddset(&awaited, SIGINT);
+	sigaddset(&awaited, SIGTERM);
 	if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* no nohup */
-		sigaddset(&runner->awaited, SIGHUP);
+		sigaddset(&awaited, SIGHUP);
 	signal(SIGCHLD, SIG_DFL); /* were it ignored, there would be no status to wait for */
-	sigprocmask(SIG_BLOCK, &runner->awaited, &runner->original_mask);
+	sigprocmask(SIG_BLOCK, &awaited, &original_mask);
 }
 
-void ez_runner_close(struct ez_runner *runner)
+void ez_end_runs(void)
 {
-	ez_runner_interrupted(runner);
-	sigprocmask(SIG_SETMASK, &runner->original_mask, NULL);
-	if (runner->saved_input)
-		fclose(runner->saved_input);
+	ez_interruption();
+	sigprocmask(SIG_SETMASK, &original_mask, NULL);
+	if (saved_input)
+		fclose(saved_input);
 }
 
-bool ez_runner_interrupted(struct ez_runner *runner)
+int ez_interruption(void)
 {
-	for (int got; (got = sigtimedwait(&runner->awaited, NULL, &(struct timespec){0})) > 0;)
+	for (int got; (got = sigtimedwait(&awaited, NULL, &(struct timespec){0})) > 0;)
 		if (got != SIGCHLD)
-			runner->interruption = got;
-	return runner->interruption != 0;
+			interruption = got;
+	return interruption;
 }
 
 static bool write_all(int fd, const char *bytes, ssize_t size)
@@ -92,46 +115,46 @@ static int feed(int saved, int run)
 }
 
 /* Returns the feeder's pid, or -1. *input is what the run should read. */
-static pid_t start_feeder(struct ez_runner *runner, int *input)
+static pid_t start_feeder(int *input)
 {
 	int ends[2];
 
-	if (!runner->saved_input && (runner->saved_input = tmpfile()))
-		fcntl(fileno(runner->saved_input), F_SETFD, FD_CLOEXEC);
-	if (!runner->saved_input || pipe2(ends, O_CLOEXEC) != 0)
+	if (!saved_input && (saved_input = tmpfile()))
+		fcntl(fileno(saved_input), F_SETFD, FD_CLOEXEC);
+	if (!saved_input || pipe2(ends, O_CLOEXEC) != 0)
 		return -1;
 	const pid_t feeder = fork();
 	if (feeder == 0) {
 		close(ends[0]);
-		_exit(feed(fileno(runner->saved_input), ends[1]));
+		_exit(feed(fileno(saved_input), ends[1]));
 	}
 	close(ends[1]);
 	*input = ends[0];
 	return feeder;
 }
 
-static int execute(const struct ez_runner *runner, char *const *command, int input)
+static int execute(char *const *command, int input, bool output_to_stderr)
 {
 	if (input != STDIN_FILENO)
 		dup2(input, STDIN_FILENO);
-	if (runner->output_to_stderr)
+	if (output_to_stderr)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
-	sigprocmask(SIG_SETMASK, &runner->original_mask, NULL);
+	sigprocmask(SIG_SETMASK, &original_mask, NULL);
 	execvp(command[0], command);
 	const int error = errno;
 	ez_error("cannot run '%s': %s", command[0], strerror(error));
 	return error == ENOENT ? EZ_EXIT_NOT_FOUND : EZ_EXIT_CANNOT_RUN;
 }
 
-static int await(struct ez_runner *runner, pid_t child)
+static int await(pid_t child)
 {
 	int status = 0;
 
 	while (waitpid(child, &status, WNOHANG) == 0) {
 		siginfo_t signal;
-		if (sigwaitinfo(&runner->awaited, &signal) < 0 || signal.si_signo == SIGCHLD)
+		if (sigwaitinfo(&awaited, &signal) < 0 || signal.si_signo == SIGCHLD)
 			continue;
-		runner->interruption = signal.si_signo;
+		interruption = signal.si_signo;
 		/* The terminal sends Ctrl-C to the child too. */
 		if (signal.si_signo != SIGINT || signal.si_code != SI_KERNEL)
 			kill(child, signal.si_signo);
@@ -139,22 +162,22 @@ static int await(struct ez_runner *runner, pid_t child)
 	return WIFEXITED(status) ? WEXITSTATUS(status) : EZ_EXIT_SIGNALLED + WTERMSIG(status);
 }
 
-int ez_run_command(struct ez_runner *runner, char *const *command)
+int ez_run_command(char *const *command, bool output_to_stderr)
 {
 	int input = STDIN_FILENO;
 
-	if (runner->input == EZ_INPUT_FILE)
-		lseek(STDIN_FILENO, runner->input_start, SEEK_SET);
-	const pid_t feeder = runner->input == EZ_INPUT_PIPE ? start_feeder(runner, &input) : 0;
+	if (input_kind == FROM_FILE)
+		lseek(STDIN_FILENO, input_start, SEEK_SET);
+	const pid_t feeder = input_kind == FROM_PIPE ? start_feeder(&input) : 0;
 	const pid_t child = feeder < 0 ? -1 : fork();
 	if (child == 0)
-		_exit(execute(runner, command, input));
+		_exit(execute(command, input, output_to_stderr));
 	if (child < 0)
 		ez_error("cannot start a run: %s", strerror(errno));
 	if (input != STDIN_FILENO)
 		close(input);
 
-	const int status = child < 0 ? EZ_EXIT_NO : await(runner, child);
-	const int fed = feeder > 0 ? await(runner, feeder) : 0;
+	const int status = child < 0 ? EZ_EXIT_NO : await(child);
+	const int fed = feeder > 0 ? await(feeder) : 0;
 	return status ? status : fed;
 }

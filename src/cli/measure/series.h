@@ -12,16 +12,12 @@ struct ez_measurement {
 	uint64_t runs;
 	struct ez_names events, ratios;
 	struct ez_groups braced;
-	struct ez_names launcher, record_options; /* words of the command line */
+	struct ez_names launcher, record_options, report_command; /* words of command lines */
 	char *const *program;
 	bool output_to_stderr;
 };
 
-/*
- * Runs the program, and lists the files of the runs that succeeded. Returns an exit status. If a
- * signal stopped it, that is in *interruption.
- */
-int ez_run_series(const struct ez_measurement *measurement, struct ez_names *files,
-		  int *interruption);
+/* Runs the program, and reports the runs that succeeded. Returns an exit status. */
+int ez_run_series(struct ez_measurement *measurement);
 
 #endif

@@ -1,4 +1,5 @@
-#include "cli/record/description.h"
+/* What every file of a launch says of it. */
+#include "cli/record/record.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +52,7 @@ static char *brand(void)
 			sscanf(line, "cpu : %127[^\n]", name) == 1;
 	if (file)
 		fclose(file);
-	return found ? ez_format("%s", name) : NULL;
+	return found ? ez_copy(name) : NULL;
 }
 
 /* A virtual machine may give many models one name, so the numbers are added. */

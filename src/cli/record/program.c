@@ -1,4 +1,5 @@
-#include "cli/record/program.h"
+/* Looking at a program before it is run. */
+#include "cli/record/record.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -8,8 +9,6 @@
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
-
-#include "common/strings.h"
 
 static bool is_executable(const char *candidate, char path[PATH_MAX])
 {

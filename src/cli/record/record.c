@@ -13,9 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
-#include "cli/record/description.h"
-#include "cli/record/program.h"
+#include "cli/record/record.h"
 #include "lib/tool.h"
 #include "record/arena.h"
 #include "record/collector/collector.h"
@@ -46,16 +44,16 @@ static const char *passed(enum rec_setting setting)
 	return ez_need(getenv(rec_variables[setting]));
 }
 
-static int pass_launch(const struct rec_request *request)
+static void pass_launch(const struct rec_request *request)
 {
 	uint64_t chance[3];
 	char *own = realpath("/proc/self/exe", NULL);
 
 	if (!own)
-		return ez_error("cannot find itself: %s; mount /proc", strerror(errno));
+		exit(ez_error("cannot find itself: %s; mount /proc", strerror(errno)));
 	pass_and_free(REC_EZPM, own);
 	if (getrandom(chance, sizeof(chance), 0) < 0)
-		return ez_error("cannot get a random number: %s", strerror(errno));
+		exit(ez_error("cannot get a random number: %s", strerror(errno)));
 	pass_and_free(REC_LAUNCH, ez_format("%016" PRIx64, chance[0]));
 	pass_and_free(REC_PASSWORD, ez_format("%016" PRIx64 "%016" PRIx64, chance[1], chance[2]));
 	pass_and_free(REC_LAUNCH_PID, ez_format("%d", getpid()));
@@ -66,7 +64,6 @@ static int pass_launch(const struct rec_request *request)
 	pass(REC_ONLY_REGIONS, request->default_events && !request->all_threads ? "1" : NULL);
 	pass(REC_ALL_THREADS, request->all_threads ? "1" : NULL);
 	pass(REC_WHOLE_RUN, request->whole_run ? "1" : NULL);
-	return 0;
 }
 
 /* A hardware event may open and yet read a false 0. Its trial would disturb the program. */
@@ -83,7 +80,7 @@ static int try_event(const char *name, struct ez_failure *failure)
 }
 
 /* A misspelt name would cost a whole job. One that this node cannot count is merely dropped. */
-static int pass_events(const struct rec_request *request)
+static void pass_events(const struct rec_request *request)
 {
 	char *lines = NULL;
 
@@ -94,16 +91,14 @@ static int pass_events(const struct rec_request *request)
 		if (code && request->default_events)
 			continue;
 		if (code == EZPM_ERR_UNKNOWN_EVENT || code == EZPM_ERR_ARGUMENT) {
-			free(lines);
 			ez_error("%s", ez_sentence(&failure).text);
-			return EZ_EXIT_USAGE;
+			exit(EZ_EXIT_USAGE);
 		}
 		ez_append(&lines, "%s%s", lines ? "\n" : "", name);
 		if (code)
 			ez_append(&lines, "\t%s", ez_sentence(&failure).text);
 	}
 	pass_and_free(REC_EVENTS, lines);
-	return 0;
 }
 
 /* Returns 0 or an errno. */
@@ -127,7 +122,7 @@ static int try_writing(const char *folder)
 /* With its parents. Other ranks are doing the same. Returns 0 or an errno. */
 static int make_folder(const char *folder)
 {
-	char *path = ez_need(strdup(folder));
+	char *path = ez_copy(folder);
 	char *slash = strrchr(path, '/');
 	int error = mkdir(path, 0777) != 0 ? errno : 0;
 
@@ -141,7 +136,7 @@ static int make_folder(const char *folder)
 	return error == EEXIST ? 0 : error;
 }
 
-static int pass_folder(const struct rec_request *request)
+static void pass_folder(const struct rec_request *request)
 {
 	char absolute[PATH_MAX];
 	int error = make_folder(request->folder);
@@ -153,50 +148,48 @@ static int pass_folder(const struct rec_request *request)
 	if (!error)
 		error = try_writing(absolute);
 	if (error)
-		return ez_error("cannot write to the folder '%s': %s; choose another with -o",
-				request->folder, strerror(error));
+		exit(ez_error("cannot write to the folder '%s': %s; choose another with -o",
+			      request->folder, strerror(error)));
 	pass(REC_FOLDER, absolute);
 	pass_and_free(REC_PLACEHOLDER,
 		      ez_format("%s/launch.%s.ezpm", absolute, passed(REC_LAUNCH)));
-	return 0;
+}
+
+static bool find_beside(const char *file, const char *folder, const char *name, char path[PATH_MAX])
+{
+	char *candidate =
+		ez_format("%.*s/%s/%s", (int)(strrchr(file, '/') - file), file, folder, name);
+	const bool found = realpath(candidate, path);
+
+	free(candidate);
+	return found;
 }
 
 /* In the build tree, in an installation that has been moved, or where make install put it. */
 static bool find_module(const char *name, char path[PATH_MAX])
 {
 	static const char *const places[] = {".", ".libs", "../lib/ezpm", "../lib64/ezpm"};
-	const char *own = passed(REC_EZPM), *slash = strrchr(own, '/');
-	const char *sources = EZ_SOURCE_DIR; /* a folder beside the modules */
-	size_t count = sizeof(places) / sizeof(*places);
-	bool found = false;
 
-	for (size_t i = 0; !found && i <= count; i++) {
-		char *candidate =
-			i < count
-				? ez_format("%.*s/%s/%s", (int)(slash - own), own, places[i], name)
-				: ez_format("%.*s/%s", (int)(strrchr(sources, '/') - sources),
-					    sources, name);
-		found = realpath(candidate, path) != NULL;
-		free(candidate);
-	}
-	return found;
+	for (size_t i = 0; i < sizeof(places) / sizeof(*places); i++)
+		if (find_beside(passed(REC_EZPM), places[i], name, path))
+			return true;
+	return find_beside(EZ_SOURCE_DIR, ".", name, path);
 }
 
-static int pass_recorder(void)
+static void pass_recorder(void)
 {
 	const char *others = getenv("LD_PRELOAD");
 	char path[PATH_MAX];
 
 	if (!find_module("recorder.so", path))
-		return ez_error("recorder.so is missing from the installation; run make install");
+		exit(ez_error("recorder.so is missing from the installation; run make install"));
 	if (strpbrk(path, " :"))
-		return ez_error("LD_PRELOAD cannot name '%s'; install libezpm under a path "
-				"without spaces and colons",
-				path);
+		exit(ez_error("LD_PRELOAD cannot name '%s'; install libezpm under a path "
+			      "without spaces and colons",
+			      path));
 	char *list = others && *others ? ez_format("%s:%s", others, path) : NULL;
 	set_variable("LD_PRELOAD", list ? list : path);
 	free(list);
-	return 0;
 }
 
 /* PCP puts all of its configuration into the environment, which is the program's. */
@@ -214,35 +207,34 @@ static char *pcp_folder(const struct rec_publisher *publisher)
 	return folder;
 }
 
-static int pass_pcp(const struct rec_request *request)
+static void pass_pcp(const struct rec_request *request)
 {
 	char module[PATH_MAX], absolute[PATH_MAX];
 
 	pass(REC_PCP_MODULE, NULL);
 	if (!request->pcp)
-		return 0;
+		return;
 	if (!find_module("recorder-pcp.so", module))
-		return ez_error("this build has no --pcp; install libpcp-mmv1-dev and "
-				"libpcp3-dev (or pcp-libs-devel), and build libezpm again");
+		exit(ez_error("this build has no --pcp; install libpcp-mmv1-dev and "
+			      "libpcp3-dev (or pcp-libs-devel), and build libezpm again"));
 	void *loaded = dlopen(module, RTLD_NOW);
 	const struct rec_publisher *publisher = loaded ? dlsym(loaded, REC_PUBLISHER) : NULL;
 	if (!publisher)
-		return ez_error("cannot load PCP: %s; install its libraries", dlerror());
+		exit(ez_error("cannot load PCP: %s; install its libraries", dlerror()));
 
 	char *folder = pcp_folder(publisher);
 	if (!folder)
-		return ez_error("PCP is not set up here: install it, or set PCP_TMP_DIR");
+		exit(ez_error("PCP is not set up here: install it, or set PCP_TMP_DIR"));
 	int error = realpath(folder, absolute) ? try_writing(absolute) : errno;
-	if (error) {
+	if (error)
 		ez_error("cannot write to PCP's folder '%s': %s; as root, create it with "
 			 "mode 1777, or else set PCP_TMP_DIR",
 			 folder, strerror(error));
-	} else {
-		pass(REC_PCP_MODULE, module);
-		pass(REC_PCP_FOLDER, absolute);
-	}
 	free(folder);
-	return error ? EZ_EXIT_NO : 0;
+	if (error)
+		exit(EZ_EXIT_NO);
+	pass(REC_PCP_MODULE, module);
+	pass(REC_PCP_FOLDER, absolute);
 }
 
 /* For a program that was not found. */
@@ -291,19 +283,22 @@ static void go_without(int error)
 	pass(REC_FOLDER, NULL);
 }
 
-static int run(const struct rec_request *request)
+int ez_record_main(int argc, char **argv)
 {
+	if (argc == 2 && strcmp(argv[1], REC_COLLECTOR_OPTION) == 0)
+		return rec_collect();
+
+	const struct rec_request *request = rec_parse_request(argc, argv);
 	char *const *command = request->command;
 	char program[PATH_MAX];
 	const char *obstacle = rec_find_program(command[0], program) ? rec_obstacle(program) : NULL;
-	int status;
-
 	if (obstacle)
 		return ez_error("'%s' %s", command[0], obstacle);
-	if ((status = pass_launch(request)) || (status = pass_events(request)) ||
-	    (status = pass_recorder()) || (status = pass_pcp(request)) ||
-	    (status = pass_folder(request)))
-		return status;
+	pass_launch(request);
+	pass_events(request);
+	pass_recorder();
+	pass_pcp(request);
+	pass_folder(request);
 	int error = start_collector(program);
 	if (error)
 		go_without(error);
@@ -313,11 +308,4 @@ static int run(const struct rec_request *request)
 	ez_error("cannot run '%s': %s%s", command[0], strerror(error),
 		 error == ENOENT ? advice(request) : "");
 	return error == ENOENT ? EZ_EXIT_NOT_FOUND : EZ_EXIT_CANNOT_RUN;
-}
-
-int ez_record_main(int argc, char **argv)
-{
-	if (argc == 2 && strcmp(argv[1], REC_COLLECTOR_OPTION) == 0)
-		return rec_collect();
-	return run(rec_parse_request(argc, argv));
 }

@@ -1,8 +1,8 @@
-#include "cli/record/request.h"
+/* The command line of ezpm record. */
+#include "cli/record/record.h"
 
 #include <string.h>
 
-#include "cli/cli.h"
 #include "cli/sets.h"
 #include "lib/tool.h"
 #include "record/job.h"

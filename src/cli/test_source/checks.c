@@ -1,4 +1,5 @@
-#include "cli/test_source/checks.h"
+/* What ezpm test-source asks of a plug-in. */
+#include "cli/test_source/test_source.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -9,8 +10,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include "cli/test_source/handle.h"
 
 #define READS 100
 #define THREADS 4
@@ -24,8 +23,8 @@ static void need(bool succeeded, const char *what)
 		ez_conclude(false, "the test itself cannot %s: %s", what, strerror(errno));
 }
 
-/* Runs the body on all that can be counted here, in batches as large as open accepts; concludes. */
-static void for_each_batch(void (*body)(struct ez_batch batch))
+/* Runs the body on all that can be counted here, in batches as large as open accepts. */
+static _Noreturn void for_each_batch(void (*body)(struct ez_batch batch))
 {
 	struct ez_failure failure, refusal = {0};
 	struct ez_handle handle;
@@ -93,11 +92,6 @@ static void check_table(void)
 	ez_conclude(true, "%u event%s", count, count == 1 ? "" : "s");
 }
 
-static void check_open(void)
-{
-	for_each_batch(NULL);
-}
-
 static void count_alone(struct ez_batch batch)
 {
 	struct ez_handle handle;
@@ -105,11 +99,6 @@ static void count_alone(struct ez_batch batch)
 	ez_handle_open(&handle, batch);
 	ez_handle_read(&handle, READS, "");
 	ez_handle_close(&handle);
-}
-
-static void check_counts(void)
-{
-	for_each_batch(count_alone);
 }
 
 static void *count_beside_others(void *batch)
@@ -160,11 +149,6 @@ static void count_in_threads(struct ez_batch batch)
 	count_beside_itself(batch);
 }
 
-static void check_threads(void)
-{
-	for_each_batch(count_in_threads);
-}
-
 static void count_across_fork(struct ez_batch batch)
 {
 	struct ez_handle handle;
@@ -188,11 +172,6 @@ static void count_across_fork(struct ez_batch batch)
 		_exit(WEXITSTATUS(status));
 	ez_handle_read(&handle, 2, "in the parent, after the child's close: ");
 	ez_handle_close(&handle);
-}
-
-static void check_fork(void)
-{
-	for_each_batch(count_across_fork);
 }
 
 struct descriptors {
@@ -237,7 +216,7 @@ static void watch_descriptors(struct ez_batch batch)
 			    CYCLES, after - before);
 }
 
-static void check_descriptors(void)
+static void check_describe(void)
 {
 	struct ez_failure failure;
 	unsigned before = count_descriptors().open;
@@ -246,17 +225,16 @@ static void check_descriptors(void)
 	ez_plugin_describe(ez_tested.plugin, &failure);
 	if (count_descriptors().open > before)
 		ez_conclude(false, "each describe leaves a descriptor open");
-	for_each_batch(watch_descriptors);
 }
 
 const struct ez_source_check ez_source_checks[] = {
-	{"table", "it loads, and its table of events is sound", true, check_table},
-	{"open", "events open and read, alone and together", true, check_open},
-	{"counts", "counts never go back", false, check_counts},
-	{"threads", "threads count side by side", false, check_threads},
-	{"fork", "parent and child both count after a fork", false, check_fork},
-	{"descriptors", "no descriptor leaks", false, check_descriptors},
-	{NULL, NULL, false, NULL},
+	{"table", "it loads, and its table of events is sound", true, check_table, NULL},
+	{"open", "events open and read, alone and together", true, NULL, NULL},
+	{"counts", "counts never go back", false, NULL, count_alone},
+	{"threads", "threads count side by side", false, NULL, count_in_threads},
+	{"fork", "parent and child both count after a fork", false, NULL, count_across_fork},
+	{"descriptors", "no descriptor leaks", false, check_describe, watch_descriptors},
+	{0},
 };
 
 void ez_source_check_run(const struct ez_source_check *check, const char *file, unsigned timeout,
@@ -269,6 +247,7 @@ void ez_source_check_run(const struct ez_source_check *check, const char *file, 
 	ez_announce("loading or describe", NULL);
 	if (ez_plugin_load_file(file, &ez_tested.plugin, &failure))
 		ez_conclude(false, "%s", ez_sentence(&failure).text);
-	check->run();
-	abort();
+	if (check->first)
+		check->first();
+	for_each_batch(check->on_batch);
 }

@@ -1,4 +1,5 @@
-#include "cli/test_source/handle.h"
+/* Watched calls of a plug-in. */
+#include "cli/test_source/test_source.h"
 
 #include <inttypes.h>
 #include <pthread.h>

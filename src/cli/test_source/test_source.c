@@ -8,9 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
-#include "cli/test_source/checks.h"
-#include "lib/tool.h"
+#include "cli/test_source/test_source.h"
 
 #define DEFAULT_TIMEOUT 10
 #define MAX_TIMEOUT 86400
