@@ -172,10 +172,10 @@ struct rec_chunk *rec_arena_take(size_t size, uint64_t *offset)
 	return chunk;
 }
 
-void rec_arena_ring(void)
+void rec_arena_wake_collector(void)
 {
-	atomic_fetch_add(&rec_arena->bell, 1);
-	rec_futex_wake(&rec_arena->bell);
+	atomic_fetch_add(&rec_arena->wakeups, 1);
+	rec_futex_wake(&rec_arena->wakeups);
 }
 
 void rec_identify(struct rec_identity *identity)
@@ -213,10 +213,10 @@ struct rec_head *rec_arena_start_log(const struct rec_identity *program)
 	head->identity = *program;
 	stamp(&head->identity);
 
-	uint64_t latest = atomic_load(&rec_arena->arrivals);
+	uint64_t latest = atomic_load(&rec_arena->newest_log);
 	do
-		head->earlier_arrival = latest;
-	while (!atomic_compare_exchange_weak(&rec_arena->arrivals, &latest, offset));
+		head->earlier_log = latest;
+	while (!atomic_compare_exchange_weak(&rec_arena->newest_log, &latest, offset));
 	return head;
 }
 
@@ -245,7 +245,7 @@ bool rec_arena_ask(struct rec_head *head)
 	const uint32_t question = atomic_fetch_add(&head->asked, 1) + 1;
 	const time_t deadline = seconds_now() + ANSWER_SECONDS;
 
-	rec_arena_ring();
+	rec_arena_wake_collector();
 	for (uint32_t answer; (answer = atomic_load(&head->answered)) < question;) {
 		if (!collector_lives() || seconds_now() > deadline)
 			return false;

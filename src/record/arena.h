@@ -22,7 +22,7 @@ int rec_arena_create(void);
 /* Maps a new chunk, which a forked child does not keep. Null if there is no room. */
 struct rec_chunk *rec_arena_take(size_t size, uint64_t *offset);
 
-void rec_arena_ring(void);
+void rec_arena_wake_collector(void);
 
 /* Fills in the job, the host and the process, before the program can hide any of them. */
 void rec_identify(struct rec_identity *identity);

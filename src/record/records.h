@@ -13,6 +13,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "record/job.h"
@@ -29,9 +30,9 @@
 struct rec_arena {
 	uint64_t size, inode;
 	_Atomic uint64_t used;
-	_Atomic uint64_t arrivals; /* the first chunk of the newest log that is not yet known */
-	_Atomic uint32_t bell;	   /* a futex that wakes the collector */
-	pthread_mutex_t collector; /* robust; held for as long as the collector lives */
+	_Atomic uint64_t newest_log; /* of those that the collector has not seen yet */
+	_Atomic uint32_t wakeups;    /* a futex that wakes the collector */
+	pthread_mutex_t collector;   /* robust; held for as long as the collector lives */
 };
 
 struct rec_chunk {
@@ -61,7 +62,7 @@ struct rec_identity {
 /* The start of a log. */
 struct rec_head {
 	struct rec_chunk chunk;
-	uint64_t earlier_arrival;
+	uint64_t earlier_log;
 	struct rec_identity identity;
 
 	/* From the process. It raises asked for a snapshot, and waits until answered follows. */
@@ -83,7 +84,7 @@ enum rec_type {
 	REC_CAUSE,
 	REC_DROP,
 	REC_REFUSED,
-	REC_THREAD,
+	REC_THREAD, /* from here on, each belongs to one thread and goes on changing */
 	REC_NODE,
 	REC_TALLY,
 	REC_MARK,
@@ -244,6 +245,35 @@ struct rec_mark {
 	_Atomic uint64_t count;
 	struct rec_mark *next;
 	char name[];
+};
+
+union rec_record {
+	struct rec_entry entry;
+	struct rec_module module;
+	struct rec_site site;
+	struct rec_region region;
+	struct rec_event event;
+	struct rec_text text;
+	struct rec_drop drop;
+	struct rec_thread thread;
+	struct rec_node node;
+	struct rec_tally tally;
+	struct rec_mark mark;
+};
+
+/* Of each type, without the array or text at its end. */
+static const size_t rec_fixed_size[REC_TYPES] = {
+	[REC_MODULE] = offsetof(struct rec_module, path),
+	[REC_SITE] = offsetof(struct rec_site, frames),
+	[REC_REGION] = offsetof(struct rec_region, name),
+	[REC_EVENT] = offsetof(struct rec_event, name),
+	[REC_CAUSE] = offsetof(struct rec_text, text),
+	[REC_DROP] = offsetof(struct rec_drop, name),
+	[REC_REFUSED] = offsetof(struct rec_text, text),
+	[REC_THREAD] = sizeof(struct rec_thread),
+	[REC_NODE] = offsetof(struct rec_node, events),
+	[REC_TALLY] = offsetof(struct rec_tally, columns),
+	[REC_MARK] = offsetof(struct rec_mark, name),
 };
 
 #endif

@@ -37,6 +37,8 @@ int main(int argc, char **argv)
 		tally->columns[0].quality = i == 1 ? REC_ESTIMATED : REC_EXACT;
 		tally->columns[0].sums[1].total = 3;
 	}
+	add(REC_THREAD);
+	recording.by_thread = &(struct rec_thread_lists){.tallies = recording.lists[REC_TALLY]};
 	recording.identity.pid = getpid();
 
 	void *module = dlopen(argv[1], RTLD_NOW);

@@ -120,6 +120,16 @@ static void misuse(char **unused)
 	BEGIN("last");
 }
 
+/* Makes its mistake well after its first snapshot, and then does nothing more. */
+static void late_misuse(char **unused)
+{
+	(void)unused;
+	region("early", 0);
+	CHECK_EQUAL(getchar(), '\n');
+	CHECK_EQUAL(ezpm_region_end("late"), EZPM_ERR_NOT_COUNTING);
+	pause();
+}
+
 /* Every other turn skips the inner end. */
 static void skipped_end(char **unused)
 {
@@ -347,6 +357,7 @@ int main(int argc, char **argv)
 		{"tree", tree},
 		{"tags", tags},
 		{"misuse", misuse},
+		{"late-misuse", late_misuse},
 		{"skipped-end", skipped_end},
 		{"too-deep", too_deep},
 		{"too-many", too_many},

@@ -8,6 +8,9 @@
 hung=$!
 "$ezpm" record -o busy nice "$counting" repeat 1000000000000 steps::seven steps::a-b &
 busy=$!
+mkfifo order
+"$ezpm" record -o late "$builddir/tests/record/marked" late-misuse <>order &
+late=$!
 
 echo "A forked child has its own file and starts from nothing."
 record 0 -e steps::seven "$process" forks
@@ -74,6 +77,8 @@ head -c 1000 /dev/zero >log
 echo "A program that hangs is saved, and then left alone."
 folder=hung eventually 5 query 'total("page-faults")'
 written=$(stat -c '%i %y' hung/*)
+folder=late eventually '"early"' query_regions 'first(regions).path'
+echo >order
 
 echo "A snapshot of a busy program is whole, and survives SIGKILL."
 folder=busy eventually true query 'total("steps::seven") > 0'
@@ -85,3 +90,7 @@ sleep 5.2
 equal "$(stat -c '%i %y' hung/*)" "$written"
 kill -KILL $hung
 equal "$(folder=hung query '.[].finished')" false
+
+echo "A mark is saved even if nothing else has changed."
+folder=late eventually '"late"' query_regions 'marks.name'
+kill -KILL $late

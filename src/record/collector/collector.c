@@ -1,126 +1,141 @@
 #include "record/collector/collector.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "common/lists.h"
 #include "common/messages.h"
 #include "record/arena.h"
-#include "record/collector/process.h"
+#include "record/collector/file.h"
+#include "record/collector/locate.h"
 #include "record/collector/server.h"
+#include "record/collector/watch.h"
+#include "record/pcp/publisher.h"
 
-#define ARENA_SIZE (UINT64_C(1) << 44) /* sparse, and never used twice */
+/* The collector looks at least once a second, so the snapshots come within 5 s of each other. */
 #define LONGEST_PAUSE_MS 1000
+#define SAVE_SECONDS 4
+#define PUBLISH_SECONDS 0.9
 
-static struct {
-	int arena, bell;
-	size_t count;
-	struct rec_process **processes;
-} collector;
+struct process {
+	struct rec_recording recording;
+	struct rec_watch watch;
+	int lock; /* see rec_write_file */
+	uint32_t answered;
+	double next_save, next_publishing;
+	struct rec_publication *publication;
+};
 
-static rlim_t raise_limit(unsigned resource)
+static struct rec_server server;
+static const struct rec_publisher *publisher; /* null without --pcp */
+static struct process **processes;
+static size_t process_count;
+
+static void follow_new_logs(void)
 {
-	struct rlimit limit;
-
-	getrlimit(resource, &limit);
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(resource, &limit);
-	return limit.rlim_cur;
-}
-
-/* It holds none of the job's folders or pipes, and does not share the core of a pinned rank. */
-static int detach(void)
-{
-	cpu_set_t all;
-
-	prctl(PR_SET_NAME, "ezpm-collector");
-	memset(&all, 0xff, sizeof(all));
-	sched_setaffinity(0, sizeof(all), &all);
-	raise_limit(RLIMIT_NOFILE);
-	/* It takes the place of stderr. A chroot may have no /dev/null, and no write can harm this.
-	 */
-	return open("/", O_PATH) < 0 || chdir("/") != 0 ? errno : 0;
-}
-
-static int set_up_arena(void)
-{
-	const rlim_t limit = raise_limit(RLIMIT_FSIZE);
-	const uint64_t size = limit < ARENA_SIZE ? limit : ARENA_SIZE;
-	pthread_mutexattr_t attributes;
-	struct stat status;
-
-	if (size < 3 * (uint64_t)REC_CHUNK_UNIT)
-		return EFBIG;
-	/* The first descriptor carries the flock of the process that started us. */
-	collector.arena = rec_reopen(STDIN_FILENO);
-	if (collector.arena < 0 || dup2(STDERR_FILENO, STDIN_FILENO) < 0 ||
-	    ftruncate(collector.arena, (off_t)size) != 0 ||
-	    fcntl(collector.arena, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) != 0 ||
-	    fstat(collector.arena, &status) != 0)
-		return errno;
-	rec_arena =
-		mmap(NULL, REC_CHUNK_UNIT, PROT_READ | PROT_WRITE, MAP_SHARED, collector.arena, 0);
-	if (rec_arena == MAP_FAILED)
-		return errno;
-	rec_arena->size = size;
-	rec_arena->inode = status.st_ino;
-	rec_arena->used = REC_CHUNK_UNIT;
-	pthread_mutexattr_init(&attributes);
-	pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
-	pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-	pthread_mutex_init(&rec_arena->collector, &attributes);
-	return pthread_mutex_lock(&rec_arena->collector);
-}
-
-/* A futex is all that a process can always reach, but poll cannot wait for one. */
-static void *listen_to_bell(void *unused)
-{
-	for (uint32_t heard = 0;;) {
-		rec_futex_wait(&rec_arena->bell, heard, NULL);
-		heard = rec_arena->bell;
-		eventfd_write(collector.bell, 1);
-	}
-	return unused;
-}
-
-static int set_up(void)
-{
-	pthread_t thread;
-	int error = detach();
-
-	if (error || (error = set_up_arena()))
-		return error;
-	if ((collector.bell = eventfd(0, EFD_NONBLOCK)) < 0)
-		return errno;
-	if ((error = pthread_create(&thread, NULL, listen_to_bell, NULL)))
-		return error;
-	rec_start_server(collector.arena);
-	rec_prepare_publishing();
-	return 0;
-}
-
-static void admit_arrivals(void)
-{
-	for (uint64_t offset = atomic_exchange(&rec_arena->arrivals, 0); offset;) {
-		struct rec_process *process = rec_follow(collector.arena, offset);
-		if (!process)
+	for (uint64_t offset = atomic_exchange(&rec_arena->newest_log, 0); offset;) {
+		struct process *process = ez_need(calloc(1, sizeof(*process)));
+		if (!rec_open_recording(&process->recording, server.arena, offset)) {
+			free(process);
 			return;
-		*EZ_APPEND(collector.processes, collector.count) = process;
-		offset = process->recording.head->earlier_arrival;
+		}
+		process->watch = rec_watch(&process->recording.identity);
+		process->lock = -1;
+		*EZ_APPEND(processes, process_count) = process;
+		offset = process->recording.head->earlier_log;
 	}
 }
 
-/* Returns whether a process that is visible still runs. */
+static void update(struct rec_recording *recording)
+{
+	rec_read_records(recording);
+	rec_refresh(recording);
+	rec_locate_sites(recording);
+}
+
+static void save(struct process *process)
+{
+	static bool placeholder_is_gone;
+	struct rec_recording *recording = &process->recording;
+	const int error = rec_write_file(recording, &process->lock);
+
+	if (!error && !recording->identity.placeholder && !placeholder_is_gone) {
+		unlink(rec_settings.text[REC_PLACEHOLDER]);
+		placeholder_is_gone = true;
+	}
+	if (recording->ended && process->publication) {
+		publisher->withdraw(process->publication);
+		process->publication = NULL;
+	}
+	recording->head->file_error = error;
+	recording->unsaved = error != 0;
+}
+
+static void answer(struct process *process, uint32_t question, double now)
+{
+	struct rec_recording *recording = &process->recording;
+
+	recording->finished = recording->head->finished;
+	recording->ended = recording->finished;
+	update(recording);
+	save(process);
+	/* Ranks start together, and should not come to the file system together ever after. */
+	process->next_save = now + (double)(recording->identity.id % (SAVE_SECONDS + 1));
+	process->answered = question;
+	recording->head->answered = question;
+	rec_futex_wake(&recording->head->answered);
+}
+
+/* Answers the process, and writes or publishes what is due. */
+static void serve(struct process *process, double now)
+{
+	struct rec_recording *recording = &process->recording;
+	const uint32_t question = recording->head->asked;
+
+	if (question != process->answered)
+		answer(process, question, now);
+	if (recording->ended || !question)
+		return;
+	rec_read_records(recording);
+	rec_open_binaries(recording);
+	if (publisher && now >= process->next_publishing) {
+		update(recording);
+		recording->head->publish_error = publisher->publish(
+			&process->publication, recording, rec_settings.text[REC_PCP_FOLDER]);
+		process->next_publishing = now + PUBLISH_SECONDS;
+	}
+	if (now >= process->next_save) {
+		update(recording);
+		if (recording->unsaved)
+			save(process);
+		process->next_save = now + SAVE_SECONDS;
+	}
+}
+
+/* For a process that is gone. It may not have been able to ask for its last snapshot. */
+static void close_process(struct process *process)
+{
+	struct rec_recording *recording = &process->recording;
+
+	if (!recording->ended) {
+		recording->finished = rec_has_exited(&process->watch);
+		recording->ended = true;
+		update(recording);
+		save(process);
+	}
+	if (process->watch.pidfd >= 0)
+		close(process->watch.pidfd);
+	rec_close_recording(recording);
+	free(process);
+}
+
+/* Returns whether a process is known to run still. */
 static bool serve_all(void)
 {
 	struct timespec now;
@@ -128,32 +143,30 @@ static bool serve_all(void)
 	bool running = false;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	for (size_t i = 0; i < collector.count; i++) {
-		struct rec_process *process = collector.processes[i];
-		if (rec_is_gone(process)) {
-			rec_let_go(process, collector.arena);
+	for (size_t i = 0; i < process_count; i++) {
+		struct process *process = processes[i];
+		if (rec_is_gone(&process->watch)) {
+			close_process(process);
 			continue;
 		}
-		rec_serve(process, collector.arena, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
-		running |= process->visible;
-		collector.processes[kept++] = process;
+		serve(process, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
+		running |= process->watch.pid != 0;
+		processes[kept++] = process;
 	}
-	collector.count = kept;
+	process_count = kept;
 	return running;
 }
 
-/* Returns whether anything has happened. */
+/* Returns whether a process has called or ended. */
 static bool await_news(int milliseconds)
 {
-	struct pollfd *watched = EZ_ZEROED(collector.count + 1, struct pollfd);
-	eventfd_t rings;
+	struct pollfd *watched = EZ_ZEROED(process_count + 1, struct pollfd);
 
-	for (size_t i = 0; i <= collector.count; i++)
-		watched[i] = (struct pollfd){
-			.fd = i < collector.count ? collector.processes[i]->pidfd : collector.bell,
-			.events = POLLIN};
-	const bool news = poll(watched, collector.count + 1, milliseconds) > 0;
-	eventfd_read(collector.bell, &rings);
+	for (size_t i = 0; i < process_count; i++)
+		watched[i] = (struct pollfd){processes[i]->watch.pidfd, .events = POLLIN};
+	watched[process_count] = (struct pollfd){server.wakeups, .events = POLLIN};
+	const bool news = poll(watched, process_count + 1, milliseconds) > 0;
+	eventfd_read(server.wakeups, &(eventfd_t){0});
 	free(watched);
 	return news;
 }
@@ -165,17 +178,16 @@ static bool await_news(int milliseconds)
 static void run(void)
 {
 	for (int pause = 1;; pause = await_news(pause) ? 1 : pause) {
-		admit_arrivals();
-		const bool running = serve_all();
-		if (!running && flock(collector.arena, LOCK_EX | LOCK_NB) == 0)
+		follow_new_logs();
+		if (!serve_all() && flock(server.arena, LOCK_EX | LOCK_NB) == 0)
 			break;
 		/* The end of a job may come with no signal to us, but seldom long after one. */
 		pause = 4 * pause < LONGEST_PAUSE_MS ? 4 * pause : LONGEST_PAUSE_MS;
 	}
-	admit_arrivals();
-	for (size_t i = 0; i < collector.count; i++)
-		rec_let_go(collector.processes[i], collector.arena);
-	free(collector.processes);
+	follow_new_logs();
+	for (size_t i = 0; i < process_count; i++)
+		close_process(processes[i]);
+	free(processes);
 }
 
 int rec_collect(void)
@@ -183,7 +195,11 @@ int rec_collect(void)
 	/* Only a fresh arena lacks this seal; a failure has all bits. */
 	if (!rec_read_settings() || fcntl(STDIN_FILENO, F_GET_SEALS) & F_SEAL_SEAL)
 		ez_usage_error("only ezpm record itself can start a collector");
-	const int error = set_up();
+
+	const int error = rec_start_server(&server);
+	const char *pcp = rec_settings.text[REC_PCP_MODULE];
+	void *module = pcp && !error ? dlopen(pcp, RTLD_NOW) : NULL;
+	publisher = module ? dlsym(module, REC_PUBLISHER) : NULL;
 	if (write(STDOUT_FILENO, &error, sizeof(error)) != sizeof(error) || error)
 		return EZ_EXIT_NO;
 	dup2(STDERR_FILENO, STDOUT_FILENO);

@@ -48,27 +48,22 @@ static void put_process(FILE *out, const struct rec_recording *recording)
 	fprintf(out, ",\n%s", rec_settings.text[REC_DESCRIPTION]);
 }
 
-static void put_site(FILE *out, const struct rec_recording *recording, size_t index)
+static void put_site(FILE *out, const struct rec_site *site, const struct rec_symbol *symbols)
 {
-	const struct rec_site *site = rec_at(recording, REC_SITE, (int64_t)index);
-
 	for (unsigned i = 0; i < site->frame_count; i++) {
-		const struct rec_symbol *symbol = &recording->places[index].symbols[i];
 		rec_put_number(out, i ? ",[" : "[[", site->frames[i].module);
 		rec_put_count(out, ",", site->frames[i].address & INT64_MAX);
-		if (symbol->function) {
-			rec_put_string(out, ",", symbol->function);
-			rec_put_count(out, ",", symbol->offset);
+		if (symbols[i].function) {
+			rec_put_string(out, ",", symbols[i].function);
+			rec_put_count(out, ",", symbols[i].offset);
 		}
 		putc(']', out);
 	}
 	putc(']', out);
 }
 
-static void put_place(FILE *out, const struct rec_recording *recording, size_t index)
+static void put_place(FILE *out, const struct rec_place *place)
 {
-	const struct rec_place *place = &recording->places[index];
-
 	if (!place->position.file && !place->position.shared) {
 		fputs("null", out);
 		return;
@@ -81,97 +76,86 @@ static void put_place(FILE *out, const struct rec_recording *recording, size_t i
 	putc('}', out);
 }
 
-static void put_module(FILE *out, const struct rec_recording *recording, size_t index)
-{
-	const struct rec_module *module = rec_at(recording, REC_MODULE, (int64_t)index);
-
-	rec_put_string(out, "{\"path\":", module->path);
-	rec_put_optional(out, ",\"build_id\":", module->binary.build_id);
-	rec_put_number(out, ",\"size\":", module->binary.size);
-	rec_put_number(out, ",\"modified\":", module->binary.modified);
-	putc('}', out);
-}
-
-static void put_region(FILE *out, const struct rec_recording *recording, size_t index)
+static void put_record(FILE *out, const union rec_record *record)
 {
 	static const char *const kinds[REC_KINDS] = {"nested", "tag", "whole-run"};
-	const struct rec_region *region = rec_at(recording, REC_REGION, (int64_t)index);
 
-	rec_put_string(out, "{\"name\":", region->name);
-	rec_put_number(out, ",\"parent\":", region->parent);
-	rec_put_string(out, ",\"kind\":", kinds[region->kind]);
-	putc('}', out);
-}
-
-static void put_event(FILE *out, const struct rec_recording *recording, size_t index)
-{
-	const struct rec_event *event = rec_at(recording, REC_EVENT, (int64_t)index);
-
-	rec_put_string(out, "{\"name\":", event->name);
-	rec_put_optional(out, ",\"unit\":", event->unit);
-	rec_put_flag(out, ",\"node_wide\":", event->node_wide);
-	rec_put_optional(out, ",\"meaning\":", event->meaning);
-	putc('}', out);
-}
-
-static void put_drop(FILE *out, const struct rec_recording *recording, size_t index)
-{
-	const struct rec_drop *drop = rec_at(recording, REC_DROP, (int64_t)index);
-
-	rec_put_string(out, "{\"name\":", drop->name);
-	rec_put_number(out, ",\"cause\":", drop->cause);
-	putc('}', out);
-}
-
-static const char *text_at(const struct rec_recording *recording, enum rec_type type, size_t index)
-{
-	return ((const struct rec_text *)rec_at(recording, type, (int64_t)index))->text;
-}
-
-static void put_refused(FILE *out, const struct rec_recording *recording, size_t index)
-{
-	rec_put_string(out, "", text_at(recording, REC_REFUSED, index));
-}
-
-static void put_tables(FILE *out, const struct rec_recording *recording)
-{
-	static const struct {
-		const char *member;
-		enum rec_type type;
-		void (*put)(FILE *, const struct rec_recording *, size_t);
-	} tables[] = {
-		{"sites", REC_SITE, put_site},	       {"places", REC_SITE, put_place},
-		{"modules", REC_MODULE, put_module},   {"regions", REC_REGION, put_region},
-		{"events", REC_EVENT, put_event},      {"dropped", REC_DROP, put_drop},
-		{"refused", REC_REFUSED, put_refused},
-	};
-
-	for (size_t table = 0; table < sizeof(tables) / sizeof(*tables); table++) {
-		fprintf(out, ",\n\"%s\":[", tables[table].member);
-		for (size_t i = 0; i < recording->lists[tables[table].type].count; i++) {
-			fputs(i ? ",\n" : "\n", out);
-			tables[table].put(out, recording, i);
-		}
-		putc(']', out);
+	switch (record->entry.type) {
+	case REC_MODULE:
+		rec_put_string(out, "{\"path\":", record->module.path);
+		rec_put_optional(out, ",\"build_id\":", record->module.binary.build_id);
+		rec_put_number(out, ",\"size\":", record->module.binary.size);
+		rec_put_number(out, ",\"modified\":", record->module.binary.modified);
+		break;
+	case REC_REGION:
+		rec_put_string(out, "{\"name\":", record->region.name);
+		rec_put_number(out, ",\"parent\":", record->region.parent);
+		rec_put_string(out, ",\"kind\":", kinds[record->region.kind]);
+		break;
+	case REC_EVENT:
+		rec_put_string(out, "{\"name\":", record->event.name);
+		rec_put_optional(out, ",\"unit\":", record->event.unit);
+		rec_put_flag(out, ",\"node_wide\":", record->event.node_wide);
+		rec_put_optional(out, ",\"meaning\":", record->event.meaning);
+		break;
+	case REC_DROP:
+		rec_put_string(out, "{\"name\":", record->drop.name);
+		rec_put_number(out, ",\"cause\":", record->drop.cause);
+		break;
+	default:
+		rec_put_string(out, "", record->text.text);
+		return;
 	}
+	putc('}', out);
+}
+
+/* Leaves the list open. */
+static void put_table(FILE *out, const char *before, const struct rec_list *list)
+{
+	fputs(before, out);
+	for (size_t i = 0; i < list->count; i++) {
+		rec_put_separator(out, i);
+		put_record(out, list->items[i].copy);
+	}
+}
+
+static void put_tables(FILE *out, const struct rec_recording *recording,
+		       const struct ez_names *sentences)
+{
+	const struct rec_list *lists = recording->lists;
+
+	fputs(",\n\"sites\":[", out);
+	for (size_t i = 0; i < recording->place_count; i++) {
+		rec_put_separator(out, i);
+		put_site(out, &lists[REC_SITE].items[i].copy->site, recording->places[i].symbols);
+	}
+	fputs("],\n\"places\":[", out);
+	for (size_t i = 0; i < recording->place_count; i++) {
+		rec_put_separator(out, i);
+		put_place(out, &recording->places[i]);
+	}
+	put_table(out, "],\n\"modules\":[", &lists[REC_MODULE]);
+	put_table(out, "],\n\"regions\":[", &lists[REC_REGION]);
+	put_table(out, "],\n\"events\":[", &lists[REC_EVENT]);
+	put_table(out, "],\n\"dropped\":[", &lists[REC_DROP]);
+	put_table(out, "],\n\"refused\":[", &lists[REC_REFUSED]);
+	put_table(out, "],\n\"causes\":[", &lists[REC_CAUSE]);
+	for (size_t i = 0; i < sentences->count; i++) {
+		rec_put_separator(out, lists[REC_CAUSE].count + i);
+		rec_put_string(out, "", sentences->names[i]);
+	}
+	fputs("],\n", out);
 }
 
 static char *snapshot(const struct rec_recording *recording, size_t *size)
 {
-	const size_t cause_count = recording->lists[REC_CAUSE].count;
 	struct ez_names sentences = {0};
 	char *text;
 	FILE *out = ez_need(open_memstream(&text, size));
 
 	put_process(out, recording);
 	rec_put_threads(out, recording, &sentences);
-	put_tables(out, recording);
-	fputs(",\n\"causes\":[", out);
-	for (size_t i = 0; i < cause_count + sentences.count; i++)
-		rec_put_string(out, i ? ",\n" : "\n",
-			       i < cause_count ? text_at(recording, REC_CAUSE, i)
-					       : sentences.names[i - cause_count]);
-	fputs("],\n", out);
+	put_tables(out, recording, &sentences);
 	fflush(out);
 	fprintf(out, "\"crc32\":\"%08" PRIx32 "\"}\n", rec_crc32(0, text, *size));
 	ez_names_free(&sentences);
@@ -191,8 +175,7 @@ static char *path_of(const struct rec_identity *identity)
 	return path;
 }
 
-/* Through a second descriptor, since a network file system may tell of a full disk only at close.
- */
+/* Through a second descriptor: a network file system may tell of a full disk only at close. */
 static int write_snapshot(int descriptor, const struct rec_recording *recording)
 {
 	FILE *file = fdopen(dup(descriptor), "w");
@@ -208,6 +191,13 @@ static int write_snapshot(int descriptor, const struct rec_recording *recording)
 	return error;
 }
 
+static void release(int *descriptor)
+{
+	if (*descriptor >= 0)
+		close(*descriptor);
+	*descriptor = -1;
+}
+
 int rec_write_file(const struct rec_recording *recording, int *lock)
 {
 	char *path = path_of(&recording->identity), *draft = ez_format("%s.tmp", path);
@@ -220,11 +210,12 @@ int rec_write_file(const struct rec_recording *recording, int *lock)
 		error = errno;
 	if (error)
 		unlink(draft);
-	const int needless = error ? descriptor : *lock;
-	if (needless >= 0)
-		close(needless);
-	if (!error)
+	if (!error || recording->ended)
+		release(lock);
+	if (!error && !recording->ended)
 		*lock = descriptor;
+	else
+		release(&descriptor);
 	free(draft);
 	free(path);
 	return error;

@@ -7,78 +7,37 @@
 
 typedef unsigned __int128 wide;
 
-/* A thread's records, in the order of their making. */
-struct thread {
-	int64_t number;
-	struct indexes {
-		size_t count;
-		int32_t *indexes;
-	} site_tallies, region_tallies, marks, left_open;
-};
-
-static void add(struct indexes *list, size_t index)
-{
-	*EZ_APPEND(list->indexes, list->count) = (int32_t)index;
-}
-
-static uint64_t times_left_open(const struct rec_recording *recording, const struct rec_node *node)
-{
-	const struct rec_thread *thread = rec_at(recording, REC_THREAD, node->thread);
-
-	/* A region of all threads has its mark in the one that began it. */
-	if (node->region == REC_NONE || (node->all_threads && thread->role != REC_MAIN))
-		return 0;
-	return node->left_open + (recording->ended && node->open);
-}
-
-static void sort_out(const struct rec_recording *recording, struct thread *threads)
-{
-	for (size_t i = 0; i < recording->lists[REC_TALLY].count; i++) {
-		const struct rec_tally *tally = rec_at(recording, REC_TALLY, (int64_t)i);
-		const struct rec_node *node = rec_at(recording, REC_NODE, tally->node);
-		struct thread *thread = &threads[node->thread];
-		if (rec_intervals(tally) > 0)
-			add(node->site == REC_NONE ? &thread->region_tallies
-						   : &thread->site_tallies,
-			    i);
-	}
-	for (size_t i = 0; i < recording->lists[REC_MARK].count; i++) {
-		const struct rec_mark *mark = rec_at(recording, REC_MARK, (int64_t)i);
-		add(&threads[mark->thread].marks, i);
-	}
-	for (size_t i = 0; i < recording->lists[REC_NODE].count; i++) {
-		const struct rec_node *node = rec_at(recording, REC_NODE, (int64_t)i);
-		if (times_left_open(recording, node) > 0)
-			add(&threads[node->thread].left_open, i);
-	}
-}
-
 /* Threads that have a number of their own get it first. The others follow, role by role. */
-static void number_threads(const struct rec_recording *recording, struct thread *threads)
+static int64_t *number_threads(const struct rec_list *threads)
 {
-	const size_t count = recording->lists[REC_THREAD].count;
-	bool *taken = EZ_ZEROED(MAX_OPENMP_NUMBER + 1 + count, bool);
-	int64_t lowest_free = 1;
+	int64_t *numbers = EZ_ZEROED(threads->count, int64_t), lowest_free = 1;
+	bool *taken = EZ_ZEROED(MAX_OPENMP_NUMBER + 1 + threads->count, bool);
 
-	for (size_t i = 0; i < count; i++) {
-		const struct rec_thread *thread = rec_at(recording, REC_THREAD, (int64_t)i);
+	for (size_t i = 0; i < threads->count; i++) {
+		const struct rec_thread *thread = &threads->items[i].copy->thread;
 		const uint32_t own = thread->role == REC_MAIN ? 0 : thread->openmp_number;
-		const bool has_own = (own || thread->role == REC_MAIN) && own <= MAX_OPENMP_NUMBER;
-		threads[i].number = has_own && !taken[own] ? (int64_t)own : REC_NONE;
-		if (has_own)
+		numbers[i] = REC_NONE;
+		if ((own || thread->role == REC_MAIN) && own <= MAX_OPENMP_NUMBER && !taken[own]) {
+			numbers[i] = own;
 			taken[own] = true;
+		}
 	}
 	for (enum rec_role role = 0; role < REC_ROLES; role++) {
-		for (size_t i = 0; i < count; i++) {
-			const struct rec_thread *thread = rec_at(recording, REC_THREAD, (int64_t)i);
-			if (thread->role != role || threads[i].number != REC_NONE)
+		for (size_t i = 0; i < threads->count; i++) {
+			if (threads->items[i].copy->thread.role != role || numbers[i] != REC_NONE)
 				continue;
 			while (taken[lowest_free])
 				lowest_free++;
-			threads[i].number = lowest_free++;
+			numbers[i] = lowest_free++;
 		}
 	}
 	free(taken);
+	return numbers;
+}
+
+static const struct rec_region *region_at(const struct rec_recording *recording, int32_t index)
+{
+	return index == REC_NONE ? NULL : &rec_at(recording, REC_REGION, index)->region;
 }
 
 static void put_columns(FILE *out, const struct rec_tally *tally, enum rec_quality quality,
@@ -112,25 +71,31 @@ static void put_columns(FILE *out, const struct rec_tally *tally, enum rec_quali
 		putc(']', out);
 }
 
-static void put_tallies(FILE *out, const struct rec_recording *recording, const char *member,
-			const struct indexes *list)
+static void put_tallies(FILE *out, const struct rec_recording *recording,
+			const struct rec_list *tallies, bool of_regions)
 {
-	fprintf(out, ",\"%s\":[", member);
-	for (size_t i = 0; i < list->count; i++) {
-		const struct rec_tally *tally = rec_at(recording, REC_TALLY, list->indexes[i]);
-		const struct rec_node *node = rec_at(recording, REC_NODE, tally->node);
-		const struct rec_region *region =
-			node->site == REC_NONE ? rec_at(recording, REC_REGION, node->region) : NULL;
-		fputs(i ? ",\n" : "\n", out);
-		rec_put_number(out, region ? "{\"region\":" : "{\"site\":",
-			       region ? node->region : node->site);
+	size_t written = 0;
+
+	fputs(of_regions ? ",\"region_tallies\":[" : ",\"tallies\":[", out);
+	for (size_t i = 0; i < tallies->count; i++) {
+		const struct rec_tally *tally = &tallies->items[i].copy->tally;
+		const struct rec_node *node = rec_node_of(recording, tally);
+		if (rec_intervals(tally) == 0 || (node->site == REC_NONE) != of_regions)
+			continue;
+		const bool has_self =
+			of_regions && region_at(recording, node->region)->kind != REC_TAG;
+		rec_put_separator(out, written++);
+		if (of_regions)
+			rec_put_number(out, "{\"region\":", node->region);
+		else
+			rec_put_number(out, "{\"site\":", node->site);
 		rec_put_count(out, ",\"intervals\":", rec_intervals(tally));
 		if (node->all_threads)
 			rec_put_flag(out, ",\"all_threads\":", true);
 		if (tally->cause != REC_NONE)
 			rec_put_number(out, ",\"cause\":", tally->cause);
 		for (enum rec_quality quality = 0; quality < REC_ABSENT; quality++)
-			put_columns(out, tally, quality, region && region->kind != REC_TAG);
+			put_columns(out, tally, quality, has_self);
 		putc('}', out);
 	}
 	putc(']', out);
@@ -176,50 +141,45 @@ static char *sentence_for(enum rec_misuse misuse, const char *name, const struct
 	}
 }
 
-struct mark {
-	enum rec_misuse misuse;
-	const char *name;
-	int32_t region;
-	uint64_t count;
-};
-
-static void put_mark(FILE *out, const struct rec_recording *recording, const char *before,
-		     struct mark mark, struct ez_names *sentences)
+static void put_mark(FILE *out, const struct rec_recording *recording, const struct rec_mark *mark,
+		     const char *name, struct ez_names *sentences)
 {
 	static const char *const kinds[REC_MISUSES] = {"bad-name",     "wrong-end", "left-open",
 						       "already-open", "too-deep",  "too-many"};
-	char *sentence = sentence_for(
-		mark.misuse, mark.name,
-		mark.region == REC_NONE ? NULL : rec_at(recording, REC_REGION, mark.region));
 
-	fprintf(out, "%s{\"kind\":\"%s\"", before, kinds[mark.misuse]);
-	rec_put_string(out, ",\"name\":", mark.name);
-	rec_put_number(out, ",\"region\":", mark.region);
-	rec_put_count(out, ",\"count\":", mark.count);
+	rec_put_string(out, "{\"kind\":", kinds[mark->misuse]);
+	rec_put_string(out, ",\"name\":", name);
+	rec_put_number(out, ",\"region\":", mark->region);
+	rec_put_count(out, ",\"count\":", mark->count);
 	rec_put_count(out, ",\"cause\":", recording->lists[REC_CAUSE].count + sentences->count);
 	putc('}', out);
-	ez_names_add(sentences, sentence);
-	free(sentence);
+	*EZ_APPEND(sentences->names, sentences->count) =
+		sentence_for(mark->misuse, name, region_at(recording, mark->region));
 }
 
-static void put_marks(FILE *out, const struct rec_recording *recording, const struct thread *thread,
+static void put_marks(FILE *out, const struct rec_recording *recording,
+		      const struct rec_thread_lists *lists, bool is_main,
 		      struct ez_names *sentences)
 {
+	size_t written = 0;
+
 	fputs(",\"marks\":[", out);
-	for (size_t i = 0; i < thread->marks.count; i++) {
-		const struct rec_mark *mark = rec_at(recording, REC_MARK, thread->marks.indexes[i]);
-		put_mark(out, recording, i ? ",\n" : "\n",
-			 (struct mark){mark->misuse, mark->has_name ? mark->name : NULL,
-				       mark->region, mark->count},
-			 sentences);
+	for (size_t i = 0; i < lists->marks.count; i++) {
+		const struct rec_mark *mark = &lists->marks.items[i].copy->mark;
+		rec_put_separator(out, written++);
+		put_mark(out, recording, mark, mark->has_name ? mark->name : NULL, sentences);
 	}
-	for (size_t i = 0; i < thread->left_open.count; i++) {
-		const struct rec_node *node =
-			rec_at(recording, REC_NODE, thread->left_open.indexes[i]);
-		const struct rec_region *region = rec_at(recording, REC_REGION, node->region);
-		put_mark(out, recording, i + thread->marks.count ? ",\n" : "\n",
-			 (struct mark){REC_LEFT_OPEN, region->name, node->region,
-				       times_left_open(recording, node)},
+	for (size_t i = 0; i < lists->nodes.count; i++) {
+		const struct rec_node *node = &lists->nodes.items[i].copy->node;
+		const struct rec_mark mark = {.misuse = REC_LEFT_OPEN,
+					      .region = node->region,
+					      .count = node->left_open +
+						       (recording->ended && node->open)};
+		/* A region of all threads has its mark in the one that began it. */
+		if (mark.count == 0 || node->region == REC_NONE || (node->all_threads && !is_main))
+			continue;
+		rec_put_separator(out, written++);
+		put_mark(out, recording, &mark, region_at(recording, node->region)->name,
 			 sentences);
 	}
 	putc(']', out);
@@ -228,28 +188,23 @@ static void put_marks(FILE *out, const struct rec_recording *recording, const st
 void rec_put_threads(FILE *out, const struct rec_recording *recording, struct ez_names *sentences)
 {
 	static const char *const roles[REC_ROLES] = {"main", "openmp", "other", "mpi"};
-	const size_t count = recording->lists[REC_THREAD].count;
-	struct thread *threads = EZ_ZEROED(count, struct thread);
+	const struct rec_list *threads = &recording->lists[REC_THREAD];
+	int64_t *numbers = number_threads(threads);
 
-	sort_out(recording, threads);
-	number_threads(recording, threads);
 	fputs(",\n\"threads\":[", out);
-	for (size_t i = 0; i < count; i++) {
-		const struct rec_thread *record = rec_at(recording, REC_THREAD, (int64_t)i);
-		struct thread *thread = &threads[i];
-		rec_put_number(out, i ? ",\n{\"thread\":" : "\n{\"thread\":", thread->number);
-		rec_put_number(out, ",\"tid\":", record->tid);
-		rec_put_number(out, ",\"shared_by\":", record->shared_by);
-		rec_put_string(out, ",\"role\":", roles[record->role]);
-		put_tallies(out, recording, "tallies", &thread->site_tallies);
-		put_tallies(out, recording, "region_tallies", &thread->region_tallies);
-		put_marks(out, recording, thread, sentences);
+	for (size_t i = 0; i < threads->count; i++) {
+		const struct rec_thread *thread = &threads->items[i].copy->thread;
+		const struct rec_thread_lists *lists = &recording->by_thread[i];
+		rec_put_separator(out, i);
+		rec_put_number(out, "{\"thread\":", numbers[i]);
+		rec_put_number(out, ",\"tid\":", thread->tid);
+		rec_put_number(out, ",\"shared_by\":", thread->shared_by);
+		rec_put_string(out, ",\"role\":", roles[thread->role]);
+		put_tallies(out, recording, &lists->tallies, false);
+		put_tallies(out, recording, &lists->tallies, true);
+		put_marks(out, recording, lists, thread->role == REC_MAIN, sentences);
 		putc('}', out);
-		free(thread->site_tallies.indexes);
-		free(thread->region_tallies.indexes);
-		free(thread->marks.indexes);
-		free(thread->left_open.indexes);
 	}
 	putc(']', out);
-	free(threads);
+	free(numbers);
 }

@@ -7,8 +7,7 @@
 #include "common/strings.h"
 #include "record/collector/recording.h"
 
-/* Adds the marks' sentences to sentences. They must follow the recording's own causes in the file.
- */
+/* Adds the marks' sentences to the list. In the file they must follow the recording's causes. */
 void rec_put_threads(FILE *out, const struct rec_recording *recording, struct ez_names *sentences);
 
 #endif

@@ -1,5 +1,4 @@
-/* A program can overwrite its log, and may have fewer rights than we, so nothing in it is trusted.
- */
+/* A program can overwrite its log and may have fewer rights than we, so none of it is trusted. */
 #include "record/collector/recording.h"
 
 #include <fcntl.h>
@@ -11,8 +10,14 @@
 
 #define TERMINATE(text) ((text)[sizeof(text) - 1] = '\0')
 
-static bool map_chunk(struct rec_recording *recording, int arena, uint64_t offset, uint64_t start)
+struct rec_mapped_chunk {
+	struct rec_chunk *chunk;
+	uint64_t offset, size, read;
+};
+
+static bool map_chunk(struct rec_recording *recording, uint64_t offset, uint64_t start)
 {
+	const int arena = recording->arena;
 	struct stat status;
 	uint64_t size;
 
@@ -30,8 +35,8 @@ static bool map_chunk(struct rec_recording *recording, int arena, uint64_t offse
 
 bool rec_open_recording(struct rec_recording *recording, int arena, uint64_t offset)
 {
-	*recording = (struct rec_recording){0};
-	if (!map_chunk(recording, arena, offset, sizeof(struct rec_head)))
+	recording->arena = arena;
+	if (!map_chunk(recording, offset, sizeof(struct rec_head)))
 		return false;
 	recording->head = (struct rec_head *)recording->chunks->chunk;
 	recording->identity = recording->head->identity;
@@ -69,7 +74,7 @@ static bool check_tally(const struct rec_recording *recording, struct rec_tally 
 	    !may_have(recording, REC_CAUSE, tally->cause) ||
 	    sizeof(*tally) + tally->column_count * sizeof(*tally->columns) > tally->entry.size)
 		return false;
-	const struct rec_node *node = rec_at(recording, REC_NODE, tally->node);
+	const struct rec_node *node = rec_node_of(recording, tally);
 	tally->version = 0;
 	for (unsigned i = 0; i < tally->column_count; i++) {
 		struct rec_column *column = &tally->columns[i];
@@ -84,68 +89,85 @@ static bool check_tally(const struct rec_recording *recording, struct rec_tally 
 	return node->site != REC_NONE || node->region != REC_NONE;
 }
 
-static bool check(const struct rec_recording *recording, enum rec_type type, void *record)
+static bool check(const struct rec_recording *recording, union rec_record *record)
 {
-	const struct rec_region *region = record;
-	const struct rec_node *node = record;
-	const struct rec_mark *mark = record;
-
-	switch (type) {
+	switch (record->entry.type) {
 	case REC_MODULE:
-		TERMINATE(((struct rec_module *)record)->binary.build_id);
+		TERMINATE(record->module.binary.build_id);
 		return true;
 	case REC_SITE:
-		return is_valid_site(recording, record);
+		return is_valid_site(recording, &record->site);
 	case REC_REGION:
-		return region->kind < REC_KINDS && may_have(recording, REC_REGION, region->parent);
+		return record->region.kind < REC_KINDS &&
+		       may_have(recording, REC_REGION, record->region.parent);
 	case REC_EVENT:
-		TERMINATE(((struct rec_event *)record)->unit);
-		TERMINATE(((struct rec_event *)record)->meaning);
+		TERMINATE(record->event.unit);
+		TERMINATE(record->event.meaning);
 		return true;
 	case REC_DROP:
-		return has(recording, REC_CAUSE, ((struct rec_drop *)record)->cause);
+		return has(recording, REC_CAUSE, record->drop.cause);
 	case REC_THREAD:
-		return ((struct rec_thread *)record)->role < REC_ROLES;
+		return record->thread.role < REC_ROLES;
 	case REC_NODE:
-		return has(recording, REC_THREAD, node->thread) &&
-		       may_have(recording, REC_SITE, node->site) &&
-		       may_have(recording, REC_REGION, node->region);
+		return has(recording, REC_THREAD, record->node.thread) &&
+		       may_have(recording, REC_SITE, record->node.site) &&
+		       may_have(recording, REC_REGION, record->node.region);
 	case REC_TALLY:
-		return check_tally(recording, record);
+		return check_tally(recording, &record->tally);
 	case REC_MARK:
-		return has(recording, REC_THREAD, mark->thread) && mark->misuse < REC_MISUSES &&
-		       may_have(recording, REC_REGION, mark->region);
+		return has(recording, REC_THREAD, record->mark.thread) &&
+		       record->mark.misuse < REC_MISUSES &&
+		       may_have(recording, REC_REGION, record->mark.region);
 	default:
 		return true;
 	}
 }
 
+static void append(struct rec_list *list, struct rec_item item)
+{
+	*EZ_APPEND(list->items, list->count) = item;
+}
+
+static void add_to_thread(struct rec_recording *recording, struct rec_item item)
+{
+	const union rec_record *record = item.copy;
+	struct rec_thread_lists *threads = recording->by_thread;
+	size_t thread_count = recording->lists[REC_THREAD].count;
+
+	if (record->entry.type == REC_THREAD)
+		EZ_APPEND(recording->by_thread, thread_count);
+	else if (record->entry.type == REC_NODE)
+		append(&threads[record->node.thread].nodes, item);
+	else if (record->entry.type == REC_TALLY)
+		append(&threads[rec_node_of(recording, &record->tally)->thread].tallies, item);
+	else if (record->entry.type == REC_MARK)
+		append(&threads[record->mark.thread].marks, item);
+}
+
 /* Returns the record's size, or 0 if it is damaged. */
 static size_t copy_record(struct rec_recording *recording, const void *live, size_t room)
 {
-	static const size_t least_sizes[REC_TYPES] = {
-		[REC_MODULE] = sizeof(struct rec_module),
-		[REC_EVENT] = sizeof(struct rec_event),
-		[REC_NODE] = sizeof(struct rec_node),
-	}; /* the others fit into REC_ALIGNMENT */
 	const struct rec_entry entry = *(const struct rec_entry *)live;
 
 	if (entry.type >= REC_TYPES || entry.size > room || entry.size % REC_ALIGNMENT ||
-	    entry.size == 0 || entry.size < least_sizes[entry.type])
+	    entry.size < rec_fixed_size[entry.type])
 		return 0;
-	const size_t size = entry.type == REC_NODE ? sizeof(struct rec_node) : entry.size;
-	struct rec_entry *copy = memcpy(EZ_ZEROED(size, char), live, size);
-	*copy = entry;
-	if (!check(recording, entry.type, copy)) {
-		free(copy);
+	const size_t size =
+		entry.type == REC_NODE ? offsetof(struct rec_node, tallies) : entry.size;
+	/* The spare byte ends any text. */
+	const struct rec_item item = {memcpy(EZ_ZEROED(size, char), live, size), live};
+	item.copy->entry = entry;
+	if (!check(recording, item.copy)) {
+		free(item.copy);
 		return 0;
 	}
-	struct rec_list *list = &recording->lists[entry.type];
-	*EZ_APPEND(list->items, list->count) = (struct rec_item){copy, live};
+	add_to_thread(recording, item);
+	append(&recording->lists[entry.type], item);
+	recording->unsaved = true;
 	return entry.size;
 }
 
-void rec_read_records(struct rec_recording *recording, int arena)
+void rec_read_records(struct rec_recording *recording)
 {
 	for (;;) {
 		struct rec_mapped_chunk *last = &recording->chunks[recording->chunk_count - 1];
@@ -162,21 +184,25 @@ void rec_read_records(struct rec_recording *recording, int arena)
 		if (recording->cut_short || !next)
 			return;
 		recording->cut_short = next <= last->offset ||
-				       !map_chunk(recording, arena, next, sizeof(struct rec_chunk));
+				       !map_chunk(recording, next, sizeof(struct rec_chunk));
 		if (recording->cut_short)
 			return;
 	}
 }
 
-/* See the tally's version. */
-static bool refresh_tally(struct rec_tally *copy, const struct rec_tally *live)
-{
-	const uint64_t before = copy->version;
-	uint64_t version = live->version;
+/* Copies a member of the log, and notes if that is a change. */
+#define REFRESH(copy, live, member)                                                                \
+	do {                                                                                       \
+		const __typeof__((live)->member + 0) value = (live)->member;                       \
+		recording->unsaved |= (copy)->member != value;                                     \
+		(copy)->member = value;                                                            \
+	} while (0)
 
-	if (version == before)
-		return false;
-	do {
+/* See the tally's version. */
+static void refresh_tally(struct rec_recording *recording, struct rec_tally *copy,
+			  const struct rec_tally *live)
+{
+	for (uint64_t version; (version = live->version) != copy->version;) {
 		copy->version = version;
 		for (unsigned i = 0; i < copy->column_count; i++) {
 			copy->columns[i].sums[version & 1] = live->columns[i].sums[version & 1];
@@ -184,68 +210,62 @@ static bool refresh_tally(struct rec_tally *copy, const struct rec_tally *live)
 			copy->columns[i].maximum = live->columns[i].maximum;
 		}
 		atomic_thread_fence(memory_order_acquire);
-	} while ((version = live->version) != copy->version);
-	return true;
+		recording->unsaved = true;
+	}
 }
 
-/* Copies a member, and notes whether that changed it. */
-#define UPDATE(copy, live, member)                                                                 \
-	do {                                                                                       \
-		const __typeof__((live)->member + 0) value = (live)->member;                       \
-		changed |= (copy)->member != value;                                                \
-		(copy)->member = value;                                                            \
-	} while (0)
-
-#define EACH_ITEM(item, type)                                                                      \
-	for (size_t index = 0; index < recording->lists[type].count &&                             \
-			       ((item) = recording->lists[type].items[index], true);               \
-	     index++)
-
-bool rec_refresh(struct rec_recording *recording)
+static void refresh_record(struct rec_recording *recording, struct rec_item item)
 {
-	struct rec_item item;
-	bool changed = false;
+	switch (item.copy->entry.type) {
+	case REC_THREAD:
+		REFRESH(item.copy, item.live, thread.openmp_number);
+		REFRESH(item.copy, item.live, thread.shared_by);
+		break;
+	case REC_NODE:
+		item.copy->node.open =
+			item.live->node.open; /* it shows only in the last snapshot */
+		REFRESH(item.copy, item.live, node.left_open);
+		break;
+	case REC_TALLY:
+		refresh_tally(recording, &item.copy->tally, &item.live->tally);
+		break;
+	default:
+		REFRESH(item.copy, item.live, mark.count);
+	}
+}
 
-	UPDATE(recording, recording->head, unrecorded);
-	UPDATE(recording, recording->head, thread_count);
-	UPDATE(recording, recording->head, programs_started);
+void rec_refresh(struct rec_recording *recording)
+{
+	REFRESH(recording, recording->head, unrecorded);
+	REFRESH(recording, recording->head, thread_count);
+	REFRESH(recording, recording->head, programs_started);
 	recording->openmp_spins = recording->head->openmp_spins;
-	EACH_ITEM (item, REC_TALLY)
-		changed |= refresh_tally(item.copy, item.live);
-	EACH_ITEM (item, REC_MARK)
-		UPDATE((struct rec_mark *)item.copy, (const struct rec_mark *)item.live, count);
-	EACH_ITEM (item, REC_NODE) {
-		struct rec_node *copy = item.copy;
-		const struct rec_node *live = item.live;
-		copy->open = live->open;
-		UPDATE(copy, live, left_open);
-	}
-	EACH_ITEM (item, REC_THREAD) {
-		struct rec_thread *copy = item.copy;
-		const struct rec_thread *live = item.live;
-		UPDATE(copy, live, openmp_number);
-		UPDATE(copy, live, shared_by);
-	}
-	return changed;
+	for (enum rec_type type = REC_THREAD; type < REC_TYPES; type++)
+		for (size_t i = 0; i < recording->lists[type].count; i++)
+			refresh_record(recording, recording->lists[type].items[i]);
 }
 
-void rec_close_recording(struct rec_recording *recording, int arena)
+void rec_close_recording(struct rec_recording *recording)
 {
-	struct rec_item item;
-
 	for (size_t i = 0; i < recording->chunk_count; i++) {
 		const struct rec_mapped_chunk *mapped = &recording->chunks[i];
 		munmap(mapped->chunk, mapped->size);
-		fallocate(arena, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)mapped->offset,
-			  (off_t)mapped->size);
+		fallocate(recording->arena, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+			  (off_t)mapped->offset, (off_t)mapped->size);
+	}
+	for (size_t i = 0; i < recording->lists[REC_THREAD].count; i++) {
+		free(recording->by_thread[i].nodes.items);
+		free(recording->by_thread[i].tallies.items);
+		free(recording->by_thread[i].marks.items);
 	}
 	for (enum rec_type type = 0; type < REC_TYPES; type++) {
-		EACH_ITEM (item, type)
-			free(item.copy);
+		for (size_t i = 0; i < recording->lists[type].count; i++)
+			free(recording->lists[type].items[i].copy);
 		free(recording->lists[type].items);
 	}
 	for (size_t i = 0; i < recording->place_count; i++)
 		free(recording->places[i].symbols);
+	free(recording->by_thread);
 	free(recording->places);
 	free(recording->binaries);
 	free(recording->chunks);

@@ -1,11 +1,14 @@
-/* Handing the arena to each program that the launch starts with exec. */
+/* The collector's side of the arena. It goes to each program that the launch starts with exec. */
 #ifndef REC_SERVER_H
 #define REC_SERVER_H
 
-/* Another descriptor of the same file, with a flock of its own; or -1. */
-int rec_reopen(int descriptor);
+struct rec_server {
+	int arena;
+	int wakeups; /* an eventfd that follows rec_arena_wake_collector */
+	int listener;
+};
 
-/* Starts a thread for that, unless another collector of the launch has the address. */
-void rec_start_server(int arena);
+/* Detaches from the job, and starts threads that keep the pointer. Returns 0 or an errno. */
+int rec_start_server(struct rec_server *server);
 
 #endif

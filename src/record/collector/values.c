@@ -51,3 +51,8 @@ void rec_put_flag(FILE *out, const char *before, bool flag)
 {
 	fprintf(out, "%s%s", before, flag ? "true" : "false");
 }
+
+void rec_put_separator(FILE *out, size_t index)
+{
+	fputs(index ? ",\n" : "\n", out);
+}

@@ -18,4 +18,7 @@ void rec_put_number(FILE *out, const char *before, int64_t number);
 void rec_put_count(FILE *out, const char *before, unsigned __int128 count);
 void rec_put_flag(FILE *out, const char *before, bool flag);
 
+/* Starts the line of a list's element. */
+void rec_put_separator(FILE *out, size_t index);
+
 #endif

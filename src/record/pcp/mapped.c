@@ -27,7 +27,7 @@
 #define LOCK_ATTEMPTS 50
 #define LOCK_PAUSE_US 2000
 
-static void retire(struct rec_mapping *mapping)
+static void unmap(struct rec_mapping *mapping)
 {
 	if (!mapping->address)
 		return;
@@ -52,30 +52,6 @@ static int check_room(const char *path, unsigned metrics, unsigned regions)
 	close(fd);
 	unlink(path);
 	return error;
-}
-
-int rec_mapped_draft(struct rec_mapped *file, const char *folder, const mmv_metric2_t *metrics,
-		     unsigned metric_count, const mmv_indom2_t *regions)
-{
-	const mmv_stats_flags_t flags = MMV_FLAG_NOPREFIX | MMV_FLAG_PROCESS | MMV_FLAG_SENTINEL;
-	struct stat status;
-
-	snprintf(file->path, sizeof(file->path), "%s/" PREFIX "%d", folder, file->pid);
-	snprintf(file->draft_path, sizeof(file->draft_path), "%s/." PREFIX "%d", folder, file->pid);
-	int error = check_room(file->draft_path, metric_count, regions->count);
-	if (error)
-		return error;
-	void *address =
-		mmv_stats2_init(file->draft_path, 0, flags, metrics, (int)metric_count, regions, 1);
-	if (!address || stat(file->draft_path, &status) != 0) {
-		error = errno ? errno : EIO;
-		unlink(file->draft_path);
-		return error;
-	}
-	/* The agent drops the metrics once this process is gone, and that must be the program. */
-	((volatile mmv_disk_header_t *)address)->process = file->pid;
-	file->draft = (struct rec_mapping){address, (size_t)status.st_size};
-	return 0;
 }
 
 /* A collector that was killed has left its files. */
@@ -137,45 +113,83 @@ static bool lock(DIR *folder)
 }
 
 /* Under the folder's lock, so that a search for a free cluster sees each file. */
-static int put_in_place(struct rec_mapped *file, DIR *folder)
-{
-	int cluster = file->cluster ? file->cluster : free_cluster(folder, file->pid);
-
-	if (!cluster)
-		return EUSERS;
-	((volatile mmv_disk_header_t *)file->draft.address)->cluster = cluster;
-	if (rename(file->draft_path, file->path) != 0)
-		return errno;
-	file->cluster = cluster;
-	return 0;
-}
-
-int rec_mapped_show_draft(struct rec_mapped *file, const char *folder_path)
+static int put_in_place(struct rec_mapped *file, const char *folder_path, const char *draft_path,
+			volatile mmv_disk_header_t *draft)
 {
 	DIR *folder = opendir(folder_path);
-	int error = folder ? EBUSY : errno;
+	int error = EBUSY;
 
-	if (folder) {
-		if (lock(folder))
-			error = put_in_place(file, folder);
-		flock(dirfd(folder), LOCK_UN);
-		closedir(folder);
+	if (!folder)
+		return errno;
+	if (lock(folder)) {
+		draft->cluster = file->cluster ? file->cluster : free_cluster(folder, file->pid);
+		if (!draft->cluster)
+			error = EUSERS;
+		else
+			error = rename(draft_path, file->path) == 0 ? 0 : errno;
 	}
-	if (error) {
-		unlink(file->draft_path);
-		retire(&file->draft);
+	closedir(folder);
+	if (!error)
+		file->cluster = draft->cluster;
+	return error;
+}
+
+void rec_mapped_store(const struct rec_mapped *file, const uint64_t *totals)
+{
+	for (unsigned i = 0; i < file->value_count; i++)
+		if (file->values[i])
+			*(volatile uint64_t *)&file->values[i]->ull = totals[i];
+}
+
+/* The new file stays hidden while its values are filled in, so nobody sees a total at zero. */
+int rec_mapped_replace(struct rec_mapped *file, const char *folder, const mmv_metric2_t *metrics,
+		       unsigned metric_count, const mmv_indom2_t *regions, const uint64_t *totals)
+{
+	const mmv_stats_flags_t flags = MMV_FLAG_NOPREFIX | MMV_FLAG_PROCESS | MMV_FLAG_SENTINEL;
+	char draft_path[PATH_MAX];
+	struct stat status;
+
+	snprintf(file->path, sizeof(file->path), "%s/" PREFIX "%d", folder, file->pid);
+	snprintf(draft_path, sizeof(draft_path), "%s/." PREFIX "%d", folder, file->pid);
+	int error = check_room(draft_path, metric_count, regions->count);
+	if (error)
+		return error;
+	void *draft = mmv_stats2_init(draft_path, 0, flags, metrics, (int)metric_count, regions, 1);
+	if (!draft || stat(draft_path, &status) != 0) {
+		error = errno ? errno : EIO;
+		unlink(draft_path);
 		return error;
 	}
-	retire(&file->present);
-	file->present = file->draft;
-	file->draft.address = NULL;
+	/* The agent drops the metrics once this process is gone, and that must be the program. */
+	((volatile mmv_disk_header_t *)draft)->process = file->pid;
+
+	file->value_count = metric_count * regions->count;
+	for (unsigned i = 0; i < file->value_count; i++) {
+		const mmv_metric2_t *metric = &metrics[i / regions->count];
+		const unsigned region = i % regions->count;
+		file->values[i] =
+			metric->indom || region == 0
+				? mmv_lookup_value_desc(draft, metric->name,
+							regions->instances[region].external)
+				: NULL;
+	}
+	rec_mapped_store(file, totals);
+
+	struct rec_mapping mapping = {draft, (size_t)status.st_size};
+	if ((error = put_in_place(file, folder, draft_path, draft))) {
+		unlink(draft_path);
+		unmap(&mapping);
+		return error;
+	}
+	unmap(&file->mapping);
+	file->mapping = mapping;
 	return 0;
 }
 
 void rec_mapped_remove(struct rec_mapped *file)
 {
-	if (file->present.address)
+	if (file->mapping.address)
 		unlink(file->path);
-	retire(&file->present);
+	unmap(&file->mapping);
 	file->cluster = 0;
 }

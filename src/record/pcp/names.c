@@ -42,17 +42,16 @@ void rec_printable(char *text)
 
 static void name_site(char *name, const struct rec_recording *recording, int32_t index)
 {
-	const struct rec_site *site = rec_at(recording, REC_SITE, index);
+	const struct rec_site *site = &rec_at(recording, REC_SITE, index)->site;
 
 	for (unsigned i = site->frame_count; i-- > 0;) {
 		const struct rec_frame *frame = &site->frames[i];
 		struct rec_symbol symbol = recording->places[index].symbols[i];
 		if (!symbol.function && frame->module != REC_NONE) {
-			const struct rec_module *module =
-				rec_at(recording, REC_MODULE, frame->module);
-			const char *slash = strrchr(module->path, '/');
-			symbol = (struct rec_symbol){slash ? slash + 1 : module->path,
-						     frame->address};
+			const char *path =
+				rec_at(recording, REC_MODULE, frame->module)->module.path;
+			const char *slash = strrchr(path, '/');
+			symbol = (struct rec_symbol){slash ? slash + 1 : path, frame->address};
 		} else if (!symbol.function) {
 			symbol = (struct rec_symbol){"unknown", frame->address};
 		}
@@ -64,7 +63,7 @@ static void name_site(char *name, const struct rec_recording *recording, int32_t
 
 static void name_path(char *name, const struct rec_recording *recording, int32_t index)
 {
-	const struct rec_region *region = rec_at(recording, REC_REGION, index);
+	const struct rec_region *region = &rec_at(recording, REC_REGION, index)->region;
 
 	if (region->parent != REC_NONE)
 		name_path(name, recording, region->parent);

@@ -3,16 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "lib/tool.h"
 #include "record/pcp/names.h"
 #include "record/pcp/publisher.h"
 
-/* The agent ignores a file's values if there are more than 10,000, or more than 1,023 metrics. */
-#define MAX_VALUES 10000
-#define MAX_METRICS 1023
-#define MAX_REGIONS (MAX_VALUES / STATUS_METRICS)
-
+#define MAX_REGIONS (REC_MAX_VALUES / STATUS_METRICS)
 #define REGION_DOMAIN 1
 #define NO_VALUE UINT64_MAX
 
@@ -29,7 +26,7 @@ enum {
 static const struct status_metric {
 	const char *name;
 	mmv_metric_sem_t semantics;
-	const char *summary, *help;
+	char *summary, *help;
 } status_metrics[STATUS_METRICS] = {
 	{"rank", MMV_SEM_DISCRETE, "rank of the process in its job",
 	 "There is no value if no launcher gave the process a rank."},
@@ -44,126 +41,114 @@ static const struct status_metric {
 	 "Under EZPM_MULTIPLEX=1 hardware events may take turns, and their counts are scaled."},
 };
 
-struct metric_text {
-	int32_t event;
-	char name[MMV_STRINGMAX], summary[MMV_STRINGMAX], help[MMV_STRINGMAX];
-};
-
 /* Regions and metrics keep their places, which are their ids, for the life of the process. */
 struct rec_publication {
+	const struct rec_recording *recording;
 	struct rec_mapped file;
 	bool full;
-	bool outgrown; /* the file lacks a region or a metric */
+	bool file_is_stale; /* it lacks a region or a metric */
 
 	unsigned region_count;
-	size_t known_count;
-	unsigned *known; /* by key_of: one more than its place here, or 0 */
 	char region_names[MAX_REGIONS][MMV_STRINGMAX];
 	mmv_instances2_t instances[MAX_REGIONS];
+	size_t known_count;
+	struct known {
+		const mmv_instances2_t *site, *region; /* null if it is not published */
+	} * known;				       /* by their indexes in the recording */
 
 	unsigned metric_count;
-	struct metric_text texts[MAX_METRICS];
-	mmv_metric2_t metrics[MAX_METRICS];
+	mmv_metric2_t metrics[REC_MAX_METRICS];
+	struct metric_text {
+		int32_t event;
+		char name[MMV_STRINGMAX], summary[MMV_STRINGMAX], help[MMV_STRINGMAX];
+	} texts[REC_MAX_METRICS];
 
-	/* By value_index. A metric without instances uses the first region's. */
-	uint64_t totals[MAX_VALUES], thread_totals[MAX_VALUES];
-	pmAtomValue *values[MAX_VALUES];
+	uint64_t totals[REC_MAX_VALUES], thread_totals[REC_MAX_VALUES]; /* by value_index */
 };
 
-/* Of the present call. */
-static struct rec_publication *state;
-static const struct rec_recording *source;
-
-static unsigned value_index(unsigned metric, unsigned region)
+static unsigned value_index(const struct rec_publication *self, unsigned metric, unsigned region)
 {
-	return metric * state->region_count + region;
+	return metric * self->region_count + region;
 }
 
-static void add_metric(mmv_metric_sem_t semantics, pmUnits units, bool by_region)
+/* Its name is in its text already. */
+static void add_metric(struct rec_publication *self, mmv_metric_sem_t semantics, pmUnits units,
+		       char *summary, char *help)
 {
-	unsigned item = state->metric_count++;
-	struct metric_text *text = &state->texts[item];
+	const unsigned item = self->metric_count++;
 
-	state->metrics[item] = (mmv_metric2_t){
-		.name = text->name,
+	self->metrics[item] = (mmv_metric2_t){
+		.name = self->texts[item].name,
 		.item = item,
 		.type = MMV_TYPE_U64,
 		.semantics = semantics,
 		.dimension = units,
-		.indom = by_region ? REGION_DOMAIN : 0,
-		.shorttext = text->summary,
-		.helptext = text->help,
+		.indom = item >= INTERVALS ? REGION_DOMAIN : 0,
+		.shorttext = summary,
+		.helptext = help,
 	};
-	state->outgrown = true;
+	self->file_is_stale = true;
 }
 
-static void add_status_metrics(void)
+static void add_status_metrics(struct rec_publication *self)
 {
 	for (unsigned i = 0; i < STATUS_METRICS; i++) {
 		const struct status_metric *status = &status_metrics[i];
-		struct metric_text *text = &state->texts[i];
-		snprintf(text->name, MMV_STRINGMAX, "ezpm.pid%d.status.%s", state->file.pid,
-			 status->name);
-		snprintf(text->summary, MMV_STRINGMAX, "%s", status->summary);
-		snprintf(text->help, MMV_STRINGMAX, "%s", status->help);
-		add_metric(status->semantics,
+		sprintf(self->texts[i].name, "ezpm.pid%d.status.%s", self->file.pid, status->name);
+		add_metric(self, status->semantics,
 			   (pmUnits){.dimCount = status->semantics == MMV_SEM_COUNTER},
-			   i >= INTERVALS);
+			   status->summary, status->help);
 	}
 }
 
-/* These return the count of their kind for one that is not there. */
-
-static unsigned find_metric(int32_t event)
+/* metric_count if the event has none. */
+static unsigned metric_of(const struct rec_publication *self, int32_t event)
 {
 	unsigned metric = STATUS_METRICS;
 
-	while (metric < state->metric_count && state->texts[metric].event != event)
+	while (metric < self->metric_count && self->texts[metric].event != event)
 		metric++;
 	return metric;
 }
 
-static size_t key_of(const struct rec_node *node)
+static const mmv_instances2_t **instance_of(const struct rec_publication *self,
+					    const struct rec_node *node)
 {
-	return node->site != REC_NONE ? 2 * (size_t)node->site : 2 * (size_t)node->region + 1;
+	return node->site != REC_NONE ? &self->known[node->site].site
+				      : &self->known[node->region].region;
 }
 
-static unsigned find_region(const struct rec_node *node)
+static bool name_taken(const struct rec_publication *self, const char *name)
 {
-	return state->known[key_of(node)] ? state->known[key_of(node)] - 1 : state->region_count;
-}
-
-static bool name_taken(const char *name)
-{
-	for (unsigned i = 0; i < state->metric_count; i++)
-		if (strcmp(state->texts[i].name, name) == 0)
+	for (unsigned i = 0; i < self->metric_count; i++)
+		if (strcmp(self->texts[i].name, name) == 0)
 			return true;
-	for (unsigned i = 0; i < state->region_count; i++)
-		if (strcmp(state->region_names[i], name) == 0)
+	for (unsigned i = 0; i < self->region_count; i++)
+		if (strcmp(self->region_names[i], name) == 0)
 			return true;
 	return false;
 }
 
 /* Once something is turned away all that follows is, so that status.unpublished never falls. */
-static bool has_room(unsigned metrics, unsigned regions)
+static bool has_room(struct rec_publication *self, unsigned metrics, unsigned regions)
 {
-	state->full |= metrics > MAX_METRICS || metrics * regions > MAX_VALUES;
-	return !state->full;
+	self->full |= metrics > REC_MAX_METRICS || metrics * regions > REC_MAX_VALUES;
+	return !self->full;
 }
 
-static void admit_event(int32_t index)
+static void add_event(struct rec_publication *self, int32_t index)
 {
-	const struct rec_event *event = rec_at(source, REC_EVENT, index);
-	unsigned metric = state->metric_count, attempt = 1;
+	const struct rec_event *event = &rec_at(self->recording, REC_EVENT, index)->event;
+	unsigned metric = self->metric_count, attempt = 1;
 
-	if (find_metric(index) < metric || !has_room(metric + 1, state->region_count))
+	if (metric_of(self, index) < metric || !has_room(self, metric + 1, self->region_count))
 		return;
 
-	struct metric_text *text = &state->texts[metric];
+	struct metric_text *text = &self->texts[metric];
 	text->event = index;
 	do
-		rec_event_metric_name(text->name, state->file.pid, event->name, attempt++);
-	while (name_taken(text->name));
+		rec_event_metric_name(text->name, self->file.pid, event->name, attempt++);
+	while (name_taken(self, text->name));
 	snprintf(text->summary, MMV_STRINGMAX, "%.200s%s%.40s", event->name,
 		 *event->unit ? ", in " : "", event->unit);
 	snprintf(text->help, MMV_STRINGMAX,
@@ -173,187 +158,144 @@ static void admit_event(int32_t index)
 				  : "on all threads");
 	rec_printable(text->summary);
 	rec_printable(text->help);
-	add_metric(MMV_SEM_COUNTER, rec_units(event->unit), true);
+	add_metric(self, MMV_SEM_COUNTER, rec_units(event->unit), text->summary, text->help);
 }
 
-static void admit_region(const struct rec_node *node)
+static void add_region(struct rec_publication *self, const struct rec_node *node)
 {
-	unsigned region = state->region_count;
+	const unsigned region = self->region_count;
 
-	if (find_region(node) < region || !has_room(state->metric_count, region + 1))
+	if (*instance_of(self, node) || !has_room(self, self->metric_count, region + 1))
 		return;
-	rec_region_name(state->region_names[region], source, node, 1);
-	for (unsigned attempt = region + 1; name_taken(state->region_names[region]); attempt++)
-		rec_region_name(state->region_names[region], source, node, attempt);
-	state->known[key_of(node)] = region + 1;
-	state->instances[region] = (mmv_instances2_t){(int)region, state->region_names[region]};
-	state->region_count++;
-	state->outgrown = true;
+
+	char *name = self->region_names[region];
+	rec_region_name(name, self->recording, node, 1);
+	for (unsigned attempt = region + 1; name_taken(self, name); attempt++)
+		rec_region_name(name, self->recording, node, attempt);
+	self->instances[region] = (mmv_instances2_t){(int)region, name};
+	*instance_of(self, node) = &self->instances[region];
+	self->region_count++;
+	self->file_is_stale = true;
 }
 
-static void admit(const struct rec_tally *tally)
+static bool add_what_is_new(struct rec_publication *self)
 {
-	admit_region(rec_at(source, REC_NODE, tally->node));
-	for (unsigned i = 0; i < tally->column_count; i++)
-		if (tally->columns[i].quality < REC_FAILED)
-			admit_event(tally->columns[i].event);
-}
-
-static bool admit_all(void)
-{
-	const size_t count =
-		2 * (source->lists[REC_SITE].count + source->lists[REC_REGION].count) + 1;
-	unsigned *known = realloc(state->known, count * sizeof(*known));
+	const struct rec_list *lists = self->recording->lists;
+	const size_t count = MAX(lists[REC_SITE].count, lists[REC_REGION].count);
+	struct known *known = reallocarray(self->known, count, sizeof(*known));
 
 	if (!known)
 		return false;
-	memset(known + state->known_count, 0, (count - state->known_count) * sizeof(*known));
-	state->known = known;
-	state->known_count = count;
-	for (size_t i = 0; i < source->lists[REC_TALLY].count; i++)
-		admit(rec_at(source, REC_TALLY, (int64_t)i));
+	self->known = known;
+	while (self->known_count < count)
+		known[self->known_count++] = (struct known){0};
+	for (size_t i = 0; i < lists[REC_TALLY].count; i++) {
+		const struct rec_tally *tally = &lists[REC_TALLY].items[i].copy->tally;
+		add_region(self, rec_node_of(self->recording, tally));
+		for (unsigned column = 0; column < tally->column_count; column++)
+			if (tally->columns[column].quality < REC_FAILED)
+				add_event(self, tally->columns[column].event);
+	}
 	return true;
 }
 
+/* PCP's counters wrap at 64 bits. */
 static void add(uint64_t *total, uint64_t amount)
 {
 	*total = *total == NO_VALUE ? amount : *total + amount;
 }
 
-static void sum_tally(const struct rec_tally *tally)
+static void sum_tally(struct rec_publication *self, const struct rec_tally *tally)
 {
 	const uint64_t intervals = rec_intervals(tally);
-	const unsigned region = find_region(rec_at(source, REC_NODE, tally->node));
+	const mmv_instances2_t *instance = *instance_of(self, rec_node_of(self->recording, tally));
 	bool whole = true, failed = tally->cause != REC_NONE;
 
-	if (region == state->region_count) {
-		state->totals[value_index(UNPUBLISHED, 0)] += intervals;
+	if (!instance || intervals == 0) {
+		self->totals[value_index(self, UNPUBLISHED, 0)] += intervals;
 		return;
 	}
+	const unsigned region = (unsigned)instance->internal;
 	for (unsigned i = 0; i < tally->column_count; i++) {
 		const struct rec_column *column = &tally->columns[i];
 		failed |= column->quality == REC_FAILED;
-		state->totals[value_index(ESTIMATED, region)] |= column->quality == REC_ESTIMATED;
+		self->totals[value_index(self, ESTIMATED, region)] |=
+			column->quality == REC_ESTIMATED;
 		if (column->quality >= REC_FAILED)
 			continue;
-		const struct rec_event *event = rec_at(source, REC_EVENT, column->event);
-		const unsigned metric = find_metric(column->event);
-		uint64_t *totals = event->node_wide ? state->thread_totals : state->totals;
-		if (metric < state->metric_count) /* PCP's counters wrap at 64 bits */
-			add(&totals[value_index(metric, region)], rec_valid_sums(tally, i)->total);
+		const bool node_wide =
+			rec_at(self->recording, REC_EVENT, column->event)->event.node_wide;
+		uint64_t *totals = node_wide ? self->thread_totals : self->totals;
+		const unsigned metric = metric_of(self, column->event);
+		if (metric < self->metric_count)
+			add(&totals[value_index(self, metric, region)],
+			    rec_valid_sums(tally, i)->total);
 		else
 			whole = false;
 	}
-	state->totals[value_index(INTERVALS, region)] += intervals;
-	state->totals[value_index(FAILED, region)] += failed ? intervals : 0;
-	state->totals[value_index(UNPUBLISHED, 0)] += whole ? 0 : intervals;
+	self->totals[value_index(self, INTERVALS, region)] += intervals;
+	self->totals[value_index(self, FAILED, region)] += failed ? intervals : 0;
+	self->totals[value_index(self, UNPUBLISHED, 0)] += whole ? 0 : intervals;
 }
 
-/* Threads that count a node-wide event at the same time all see the same thing. */
-static void keep_largest(unsigned first, unsigned end)
+static void sum_up(struct rec_publication *self)
 {
-	for (unsigned i = first; i < end; i++) {
-		uint64_t own = state->thread_totals[i];
-		if (own != NO_VALUE && (state->totals[i] == NO_VALUE || own > state->totals[i]))
-			state->totals[i] = own;
-		state->thread_totals[i] = NO_VALUE;
+	const struct rec_recording *recording = self->recording;
+	const unsigned first_event = value_index(self, STATUS_METRICS, 0);
+	const unsigned end = value_index(self, self->metric_count, 0);
+	const int rank = recording->identity.job.rank;
+
+	for (unsigned i = 0; i < end; i++) {
+		self->totals[i] = i < first_event ? 0 : NO_VALUE;
+		self->thread_totals[i] = NO_VALUE;
 	}
-}
-
-static int32_t thread_of(const struct rec_item *tally)
-{
-	const struct rec_node *node =
-		rec_at(source, REC_NODE, ((const struct rec_tally *)tally->copy)->node);
-
-	return node->thread;
-}
-
-static int by_thread(const void *first, const void *second)
-{
-	return thread_of(first) - thread_of(second);
-}
-
-static bool sum_up(void)
-{
-	const unsigned first_event = value_index(STATUS_METRICS, 0);
-	const unsigned end = value_index(state->metric_count, 0);
-	const size_t count = source->lists[REC_TALLY].count;
-	const int rank = source->identity.job.rank;
-	struct rec_item *tallies = malloc(count * sizeof(*tallies));
-
-	if (!tallies)
-		return false;
-	memcpy(tallies, source->lists[REC_TALLY].items, count * sizeof(*tallies));
-	qsort(tallies, count, sizeof(*tallies), by_thread);
-	for (unsigned i = 0; i < end; i++)
-		state->totals[i] = state->thread_totals[i] = i < first_event ? 0 : NO_VALUE;
-	state->totals[value_index(RANK, 0)] = rank == REC_UNKNOWN ? NO_VALUE : (uint64_t)rank;
-	state->totals[value_index(UNPUBLISHED, 0)] = source->unrecorded;
-	for (size_t i = 0; i < count; i++) {
-		if (rec_intervals(tallies[i].copy) > 0)
-			sum_tally(tallies[i].copy);
-		if (i + 1 == count || by_thread(&tallies[i], &tallies[i + 1]) != 0)
-			keep_largest(first_event, end);
+	self->totals[value_index(self, RANK, 0)] = rank == REC_UNKNOWN ? NO_VALUE : (uint64_t)rank;
+	self->totals[value_index(self, UNPUBLISHED, 0)] = recording->unrecorded;
+	for (size_t thread = 0; thread < recording->lists[REC_THREAD].count; thread++) {
+		const struct rec_list *tallies = &recording->by_thread[thread].tallies;
+		for (size_t i = 0; i < tallies->count; i++)
+			sum_tally(self, &tallies->items[i].copy->tally);
+		/* Threads that count a node-wide event at the same time all see the same thing. */
+		for (unsigned i = first_event; tallies->count > 0 && i < end; i++) {
+			const uint64_t own = self->thread_totals[i];
+			if (own != NO_VALUE &&
+			    (self->totals[i] == NO_VALUE || own > self->totals[i]))
+				self->totals[i] = own;
+			self->thread_totals[i] = NO_VALUE;
+		}
 	}
-	free(tallies);
-	return true;
-}
-
-static void store_values(void)
-{
-	for (unsigned i = 0; i < value_index(state->metric_count, 0); i++)
-		if (state->values[i])
-			*(volatile uint64_t *)&state->values[i]->ull = state->totals[i];
-}
-
-static int replace_file(const char *folder)
-{
-	mmv_indom2_t regions = {
-		REGION_DOMAIN, state->region_count, state->instances, "regions",
-		"Each is a path of names, or a call of ezpm_begin: a function and an offset."};
-	int error = rec_mapped_draft(&state->file, folder, state->metrics, state->metric_count,
-				     &regions);
-
-	if (error)
-		return error;
-	for (unsigned metric = 0; metric < state->metric_count; metric++) {
-		const mmv_metric2_t *described = &state->metrics[metric];
-		for (unsigned region = 0; region < state->region_count; region++)
-			state->values[value_index(metric, region)] =
-				region > 0 && !described->indom
-					? NULL
-					: mmv_lookup_value_desc(state->file.draft.address,
-								described->name,
-								state->region_names[region]);
-	}
-	store_values();
-	error = rec_mapped_show_draft(&state->file, folder);
-	state->outgrown = error != 0;
-	return error;
 }
 
 static int publish(struct rec_publication **publication, const struct rec_recording *recording,
 		   const char *folder)
 {
-	source = recording;
-	state = *publication;
+	struct rec_publication *self = *publication;
+
 	if (recording->lists[REC_TALLY].count == 0)
 		return 0;
-	if (!state) {
-		if (!(state = *publication = calloc(1, sizeof(*state))))
+	if (!self) {
+		if (!(self = calloc(1, sizeof(*self))))
 			return ENOMEM;
-		state->file.pid = recording->identity.pid;
-		add_status_metrics();
+		self->recording = recording;
+		self->file.pid = recording->identity.pid;
+		add_status_metrics(self);
+		*publication = self;
 	}
-	if (!admit_all() || !sum_up())
+	if (!add_what_is_new(self))
 		return ENOMEM;
-	if (!state->outgrown) {
-		store_values();
+	sum_up(self);
+	if (!self->file_is_stale) {
+		rec_mapped_store(&self->file, self->totals);
 		return 0;
 	}
-	int error = replace_file(folder);
+	const mmv_indom2_t regions = {
+		REGION_DOMAIN, self->region_count, self->instances, "regions",
+		"Each is a path of names, or a call of ezpm_begin: a function and an offset."};
+	const int error = rec_mapped_replace(&self->file, folder, self->metrics, self->metric_count,
+					     &regions, self->totals);
+	self->file_is_stale = error != 0;
 	if (error && error != EBUSY) /* no totals are better than frozen ones */
-		rec_mapped_remove(&state->file);
+		rec_mapped_remove(&self->file);
 	return error;
 }
 

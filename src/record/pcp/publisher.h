@@ -12,7 +12,10 @@ struct rec_publisher {
 	/* PCP's folder for mapped values, to be freed; or null. It changes the environment. */
 	char *(*folder)(void);
 
-	/* *publication starts as null. Returns 0 or an errno; a later call tries again. */
+	/*
+	 * *publication starts as null, and stays with its recording. Returns 0 or an errno; a later
+	 * call tries again.
+	 */
 	int (*publish)(struct rec_publication **publication, const struct rec_recording *recording,
 		       const char *folder);
 

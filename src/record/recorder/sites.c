@@ -177,7 +177,7 @@ static int32_t module_index(const struct object *object)
 	pthread_mutex_lock(&rec_log->lock);
 	rec_table_add(&rec_log->loaded, key, (void *)((intptr_t)index + 1));
 	pthread_mutex_unlock(&rec_log->lock);
-	rec_arena_ring(); /* the collector opens the file before it can be rebuilt */
+	rec_arena_wake_collector(); /* the collector opens the file before it can be rebuilt */
 	return index;
 }
 
