@@ -48,6 +48,9 @@ struct ez_core_pmu {
 	uint64_t user_read_config1; /* asks the kernel for access from user space */
 	uint64_t absent_events;	    /* Arm: the common events below 64 that the PMU disowns */
 
+	/* Null, unless --cpu has made up the machine. Then it is libpfm4's name for the core. */
+	const char *made_up_as;
+
 	/* Intel only. */
 	unsigned general_counters; /* as the CPU reports them */
 	uint64_t dropped_bits;	   /* of config, which the kernel would silently leave out */

@@ -18,6 +18,15 @@ const char *ez_trim(const char *text, size_t *length)
 	return text;
 }
 
+char *ez_trimmed(char *text)
+{
+	size_t length = strlen(text);
+
+	text += ez_trim(text, &length) - text;
+	text[length] = '\0';
+	return text;
+}
+
 void ez_lower(char *lowered, const char *text, size_t length)
 {
 	for (size_t i = 0; i < length; i++)
@@ -31,6 +40,11 @@ char *ez_copy_text(const char *text)
 	char *copy = ez_sys_allocate(size);
 
 	return copy ? memcpy(copy, text, size) : NULL;
+}
+
+bool ez_starts_with(const char *text, const char *start)
+{
+	return strncmp(text, start, strlen(start)) == 0;
 }
 
 bool ez_same_name(const char *first, const char *second)

@@ -16,12 +16,16 @@ bool ez_is_blank(char character);
 /* Returns where text starts without its surrounding blanks, and shortens *length to match. */
 const char *ez_trim(const char *text, size_t *length);
 
+/* Cuts them off in place. */
+char *ez_trimmed(char *text);
+
 /* Copies length bytes in lower case, and terminates them. */
 void ez_lower(char *lowered, const char *text, size_t length);
 
 /* Null if memory ran out. Released with free. */
 char *ez_copy_text(const char *text);
 
+bool ez_starts_with(const char *text, const char *start);
 bool ez_same_name(const char *first, const char *second); /* in any case */
 uint64_t ez_hash(const char *text);			  /* the same for any case; never 0 */
 

@@ -99,15 +99,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		 {{.name = "cpu_core", .type = 4, .cpu = {EZ_VENDOR_INTEL, 6, 0x97, false, 0}},
 		  {.name = "cpu_atom", .type = 10, .cpu = {EZ_VENDOR_INTEL, 6, 0x97, true, 0}}}},
 	};
-	const struct ez_definitions *definitions;
+	const struct ez_definitions *definitions = ez_event_files_loaded();
 
 	content = data;
 	file.st_size = (off_t)size;
 	file.st_ino++;
 	for (size_t i = 0; i < LENGTH(machines); i++) {
-		CHECK_OK(ez_event_files_load(&machines[i], false, &definitions));
+		CHECK_OK(ez_event_files_load(&machines[i], false));
 		uint64_t without_descriptions = digest(definitions);
-		CHECK_OK(ez_event_files_load(&machines[i], true, &definitions));
+		CHECK_OK(ez_event_files_load(&machines[i], true));
 		CHECK(digest(definitions) == without_descriptions);
 		CHECK(definitions->count <= size);
 		for (size_t j = 0; j < definitions->count; j++)

@@ -39,7 +39,7 @@ static void print_encoding(const char *label, const json_t *encoding, bool name_
 {
 	const char *name = ez_json_text_at(encoding, "name");
 	const char *pmu = ez_json_text_at(encoding, "pmu");
-	if (pmu && !name_pmu && strncmp(pmu, "cpu_", 4) != 0)
+	if (pmu && !name_pmu && !ez_starts_with(pmu, "cpu_"))
 		pmu = NULL;
 	const bool third = strcmp(ez_json_text_at(encoding, "config2"), "0x0") != 0;
 	ez_paragraph(label, INDENT, "%s%stype=%s config=%s config1=%s%s%s %s", pmu ? pmu : "",
@@ -104,47 +104,19 @@ static void print_facts(const json_t *facts, bool tried)
 		print_field("  Countable", "yes");
 }
 
-static int explain(const struct ez_names *names, const char *cpu, bool json)
-{
-	struct ez_explainer explainer = {.made_up = cpu ? ez_model_pretend(cpu) : NULL};
-	int status = EZ_EXIT_YES;
-
-	explainer.catalog = ez_catalog_gather(
-		explainer.made_up, ~(1U << EZ_KIND_PLUGIN | 1U << EZ_KIND_TRACEPOINT), false);
-	explainer.resolutions =
-		ez_need(calloc(explainer.catalog.count + 1, sizeof(*explainer.resolutions)));
-	json_t *document = ez_json_document();
-	json_t *events = json_array();
-	json_object_set_new(document, "events", events);
-	for (size_t i = 0; i < names->count; i++) {
-		bool resolved;
-		json_array_append_new(events, ez_explain(names->names[i], &explainer, &resolved));
-		if (!resolved)
-			status = EZ_EXIT_NO;
-		if (!json && i > 0)
-			putchar('\n');
-		if (!json)
-			print_facts(json_array_get(events, i), !cpu);
-	}
-	(json ? ez_print_json : json_decref)(document);
-	for (size_t i = 0; i < explainer.catalog.count; i++)
-		free(explainer.resolutions[i].event);
-	free(explainer.resolutions);
-	ez_catalog_free(&explainer.catalog);
-	return status;
-}
-
 /* All of a set's events are worth explaining, also those that this machine lacks. */
-static struct ez_names with_sets_expanded(const struct ez_names *names)
+static struct ez_names event_arguments(char **arguments)
 {
-	struct ez_names events = {0};
-	for (size_t i = 0; i < names->count; i++) {
-		const struct ez_ready_set *set = ez_find_ready_set(names->names[i]);
+	struct ez_names given = {0}, events = {0};
+	ez_event_arguments(arguments, &given, NULL);
+	for (size_t i = 0; i < given.count; i++) {
+		const struct ez_ready_set *set = ez_find_ready_set(given.names[i]);
 		if (!set)
-			ez_names_add(&events, names->names[i]);
+			ez_names_add(&events, given.names[i]);
 		for (size_t j = 0; set && set->events[j]; j++)
 			ez_names_add(&events, set->events[j]);
 	}
+	ez_names_free(&given);
 	return events;
 }
 
@@ -152,12 +124,26 @@ int ez_explain_main(int argc, char **argv)
 {
 	const char *cpu = NULL;
 	const bool json = ez_plain_options(argc, argv, help, &cpu);
+	struct ez_names names = event_arguments(argv + optind);
+	struct ez_catalog catalog = {.made_up = cpu ? ez_model_pretend(cpu) : NULL};
+	ez_catalog_gather(&catalog, ~(1U << EZ_KIND_PLUGIN | 1U << EZ_KIND_TRACEPOINT));
 
-	struct ez_names names = {0};
-	ez_event_arguments(argv + optind, &names, NULL);
-	struct ez_names events = with_sets_expanded(&names);
-	const int status = explain(&events, cpu, json);
-	ez_names_free(&events);
+	json_t *events = json_array();
+	int status = EZ_EXIT_YES;
+	for (size_t i = 0; i < names.count; i++) {
+		json_t *facts = ez_explain(names.names[i], &catalog);
+		json_array_append_new(events, facts);
+		if (!ez_json_text_at(facts, "scope")) /* the name led to no event */
+			status = EZ_EXIT_NO;
+		if (!json && i > 0)
+			putchar('\n');
+		if (!json)
+			print_facts(facts, !cpu);
+	}
+	if (json)
+		ez_print_json(json_pack("{s:O}", "events", events));
+	json_decref(events);
+	ez_catalog_free(&catalog);
 	ez_names_free(&names);
 	return status;
 }

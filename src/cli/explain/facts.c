@@ -130,9 +130,9 @@ static json_t *caveats(const struct ez_event *event)
 	return list;
 }
 
-json_t *ez_explain(const char *name, struct ez_explainer *explainer, bool *resolved)
+json_t *ez_explain(const char *name, struct ez_catalog *catalog)
 {
-	const struct ez_machine *made_up = explainer->made_up;
+	const struct ez_machine *made_up = catalog->made_up;
 	json_t *facts = json_pack(
 		"{s:o, s:n, s:n, s:n, s:n, s:n, s:n, s:[], s:[], s:n, s:[], s:n, s:n}", "name",
 		ez_json_text(name), "listed_as", "kind", "category", "description", "unit", "scope",
@@ -143,9 +143,8 @@ json_t *ez_explain(const char *name, struct ez_explainer *explainer, bool *resol
 	int code = made_up ? 0 : ez_machine_get(&machine, &failure);
 	if (code == 0)
 		code = ez_choose_resolve(name, made_up, &event, &failure);
-	ez_identify(facts, name, event, explainer);
+	ez_identify(facts, name, event, catalog);
 
-	*resolved = event != NULL;
 	if (event) {
 		json_object_update_new(facts,
 				       json_pack("{s:o, s:s, s:o, s:o, s:s, s:o}", "unit",

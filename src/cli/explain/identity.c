@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/chooser.h"
 #include "cli/explain/explain.h"
 
 #include <linux/hw_breakpoint.h>
@@ -42,15 +41,13 @@ static bool covers(const struct ez_event *other, const struct ez_event *event)
 }
 
 /* Each entry is resolved at most once. Null if it cannot be. */
-static const struct ez_event *event_of(struct ez_explainer *explainer, size_t entry)
+static const struct ez_event *event_of(const struct ez_catalog *catalog, struct ez_entry *entry)
 {
-	struct ez_resolution *resolution = &explainer->resolutions[entry];
 	struct ez_failure ignored;
-	if (!resolution->tried && !explainer->catalog.entries[entry].needs_mask)
-		ez_choose_resolve(explainer->catalog.entries[entry].name, explainer->made_up,
-				  &resolution->event, &ignored);
-	resolution->tried = true;
-	return resolution->event;
+	if (!entry->resolved && !entry->needs_mask)
+		ez_resolve(entry->name, catalog->made_up, &entry->event, &ignored);
+	entry->resolved = true;
+	return entry->event;
 }
 
 /* PREFIX::NAME and PMU/NAME/ ask for one core type's part of the listed event. */
@@ -76,26 +73,26 @@ static bool starts_like(const char *name, const char *listed)
 }
 
 /* A short form, a raw code or a name with modifiers means what the listed event means. */
-static const struct ez_entry *find_twin(struct ez_explainer *explainer,
-					const struct ez_event *event)
+static const struct ez_entry *find_twin(struct ez_catalog *catalog, const struct ez_event *event)
 {
-	const struct ez_catalog *catalog = &explainer->catalog;
-	const struct ez_entry *twin = NULL, *namesake = NULL;
-	for (size_t i = 0; i < catalog->count; i++) {
-		if (!starts_like(event->name, catalog->entries[i].name))
+	const struct ez_entry *namesake = NULL;
+	for (size_t i = 0; i < catalog->table.count; i++) {
+		struct ez_entry *entry = catalog->table.entries[i];
+		if (!starts_like(event->name, entry->name))
 			continue;
-		if (covers(event_of(explainer, i), event))
-			twin = twin ? twin : &catalog->entries[i];
-		else if (catalog->entries[i].kind == EZ_KIND_NATIVE)
-			namesake = &catalog->entries[i];
+		if (covers(event_of(catalog, entry), event))
+			return entry;
+		if (entry->kind == EZ_KIND_NATIVE)
+			namesake = entry;
 	}
 	/* Only now is it worth resolving them all. */
-	for (size_t i = 0; !twin && i < catalog->count; i++) {
-		const struct ez_event *other = event_of(explainer, i);
-		if (covers(other, event) && other->term_count == event->term_count)
-			twin = &catalog->entries[i];
+	for (size_t i = 0; i < catalog->table.count; i++) {
+		struct ez_entry *entry = catalog->table.entries[i];
+		if (covers(event_of(catalog, entry), event) &&
+		    entry->event->term_count == event->term_count)
+			return entry;
 	}
-	return twin ? twin : namesake;
+	return namesake;
 }
 
 static void set_identity(json_t *facts, const char *kind, enum ez_category category,
@@ -108,11 +105,9 @@ static void set_identity(json_t *facts, const char *kind, enum ez_category categ
 
 static void identify_entry(json_t *facts, const struct ez_entry *entry)
 {
-	const struct ez_entry *event = entry;
-	while (event->stem)
-		event--;
-	char *description = ez_format("%s%s%s", event->description, entry->stem ? " / " : "",
-				      entry->stem ? entry->description : "");
+	char *description = ez_copy(entry->heading->description);
+	if (entry->heading != entry)
+		ez_append(&description, " / %s", entry->description);
 	set_identity(facts, ez_kind_names[entry->kind], entry->category, description);
 	json_object_set_new(facts, "listed_as", ez_json_text(entry->name));
 	free(description);
@@ -141,7 +136,7 @@ static void identify_unlisted(json_t *facts, const struct ez_event *event)
 }
 
 void ez_identify(json_t *facts, const char *name, const struct ez_event *event,
-		 struct ez_explainer *explainer)
+		 struct ez_catalog *catalog)
 {
 	if (event && event->family == EZ_FAMILY_PLUGIN) {
 		set_identity(facts, "plug-in", EZ_CATEGORY_PLUGINS,
@@ -149,10 +144,10 @@ void ez_identify(json_t *facts, const char *name, const struct ez_event *event,
 		json_object_set_new(facts, "listed_as", ez_json_text(event->plugin->name));
 		return;
 	}
-	const struct ez_entry *entry = ez_catalog_find(&explainer->catalog, name);
+	const struct ez_entry *entry = ez_name_table_find(&catalog->table, name);
 	if (!entry && event && !ez_has_type(event, PERF_TYPE_BREAKPOINT) &&
 	    !ez_has_type(event, PERF_TYPE_TRACEPOINT))
-		entry = find_twin(explainer, event);
+		entry = find_twin(catalog, event);
 	if (entry)
 		identify_entry(facts, entry);
 	else if (event)

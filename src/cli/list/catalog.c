@@ -11,50 +11,32 @@ const char *const ez_kind_names[EZ_KINDS] = {
 	[EZ_KIND_PLUGIN] = "plug-in",	 [EZ_KIND_TRACEPOINT] = "tracepoint",
 };
 
-struct gathering {
-	struct ez_catalog catalog;
-	bool hopeless;
-	bool event_added; /* the latest that unit masks may follow */
-	size_t event;	  /* its position */
-};
-
 static char *copy(const char *text)
 {
-	return ez_need(strdup(text ? text : ""));
+	return ez_copy(text ? text : "");
 }
 
-static char *key_of(const char *name)
+static const struct ez_entry *find(const struct ez_catalog *catalog, const char *name)
 {
-	char *key = copy(name);
-	ez_lower(key, name, strlen(name));
-	return key;
-}
-
-const struct ez_entry *ez_catalog_find(const struct ez_catalog *catalog, const char *name)
-{
-	char *key = key_of(name);
-	const json_t *position = json_object_get(catalog->index, key);
-	free(key);
-	return position ? &catalog->entries[json_integer_value(position)] : NULL;
+	return ez_name_table_find(&catalog->table, name);
 }
 
 static char *describe(const struct ez_catalog *catalog, const struct ez_listed *listed)
 {
 	const char *fixed = ez_describe(listed->name);
 	if (listed->alias_of) {
-		const struct ez_entry *original = ez_catalog_find(catalog, listed->alias_of);
+		const struct ez_entry *original = find(catalog, listed->alias_of);
 		return ez_format("= %s: %s", listed->alias_of,
 				 original ? original->description : ez_describe(listed->alias_of));
 	}
 	if (listed->kind == EZ_KIND_PERF && !fixed)
 		return ez_describe_cache(listed->name);
-	if (listed->kind == EZ_KIND_PERF && ez_catalog_find(catalog, listed->name))
+	if (listed->kind == EZ_KIND_PERF && find(catalog, listed->name))
 		return ez_format("perf's count: %s", fixed);
 	if (listed->kind != EZ_KIND_SYSFS)
 		return copy(listed->description ? listed->description : fixed);
 
-	const struct ez_entry *namesake =
-		listed->uncore ? NULL : ez_catalog_find(catalog, listed->short_name);
+	const struct ez_entry *namesake = listed->uncore ? NULL : find(catalog, listed->short_name);
 	return copy(namesake ? namesake->description : fixed ? fixed : listed->description);
 }
 
@@ -80,40 +62,37 @@ static enum ez_category categorize(const struct ez_listed *listed)
 /* A name that an earlier kind, or another core type, has taken needs its prefix. */
 static char *full_name(const struct ez_catalog *catalog, const struct ez_listed *listed)
 {
+	if (listed->mask)
+		return ez_format("%s:%s", catalog->heading->name, listed->mask);
 	const bool prefixed = listed->pmu && listed->kind != EZ_KIND_SYSFS &&
-			      (listed->uncore || ez_catalog_find(catalog, listed->name));
+			      (listed->uncore || find(catalog, listed->name));
 	return prefixed ? ez_format("%s::%s", listed->pmu, listed->name) : copy(listed->name);
 }
 
 static void add(const struct ez_listed *listed, void *context)
 {
-	struct gathering *gathering = context;
-	struct ez_catalog *catalog = &gathering->catalog;
-	struct ez_entry entry = {.kind = listed->kind, .needs_mask = listed->needs_mask};
-	if (listed->stem && !gathering->event_added)
+	struct ez_catalog *catalog = context;
+	if (!listed->mask)
+		catalog->heading = NULL;
+	else if (!catalog->heading) /* its event was a repeat */
 		return;
-	if (listed->stem) {
-		const struct ez_entry *event = &catalog->entries[gathering->event];
-		entry.name = ez_format("%s%s", event->name, listed->name + listed->stem);
-		entry.stem = strlen(event->name);
-		entry.category = event->category;
-	} else {
-		entry.name = full_name(catalog, listed);
-		entry.category = categorize(listed);
-		gathering->event_added = !ez_catalog_find(catalog, entry.name);
-		gathering->event = catalog->count;
-	}
-	if (ez_catalog_find(catalog, entry.name)) {
-		free(entry.name);
+	char *name = full_name(catalog, listed);
+	if (find(catalog, name)) {
+		free(name);
 		return;
 	}
-	entry.description = describe(catalog, listed);
-
-	char *key = key_of(entry.name);
-	json_object_set_new_nocheck(catalog->index, key, json_integer((json_int_t)catalog->count));
-	free(key);
-	catalog->entries = ez_grow(catalog->entries, catalog->count, sizeof(*catalog->entries));
-	catalog->entries[catalog->count++] = entry;
+	struct ez_entry *entry = ez_need(malloc(sizeof(*entry)));
+	if (!listed->mask)
+		catalog->heading = entry;
+	*entry = (struct ez_entry){.name = name,
+				   .description = describe(catalog, listed),
+				   .kind = listed->kind,
+				   .category = listed->mask ? catalog->heading->category
+							    : categorize(listed),
+				   .heading = catalog->heading,
+				   .needs_mask = listed->needs_mask};
+	if (!ez_name_table_add(&catalog->table, entry))
+		ez_need(NULL);
 }
 
 void ez_catalog_add_problem(struct ez_catalog *catalog, const char *sentence)
@@ -126,30 +105,31 @@ void ez_catalog_add_problem(struct ez_catalog *catalog, const char *sentence)
 
 static void add_problem(enum ez_name_kind kind, const struct ez_failure *failure, void *context)
 {
-	struct gathering *gathering = context;
-	if (kind != EZ_KIND_PLUGIN || gathering->hopeless || failure->code == EZPM_ERR_SYSTEM)
-		ez_catalog_add_problem(&gathering->catalog, ez_sentence(failure).text);
+	struct ez_catalog *catalog = context;
+	if (kind != EZ_KIND_PLUGIN || catalog->hopeless || failure->code == EZPM_ERR_SYSTEM)
+		ez_catalog_add_problem(catalog, ez_sentence(failure).text);
 }
 
-struct ez_catalog ez_catalog_gather(const struct ez_machine *machine, unsigned kinds, bool hopeless)
+void ez_catalog_gather(struct ez_catalog *catalog, unsigned kinds)
 {
-	struct gathering gathering = {.catalog.index = json_object(), .hopeless = hopeless};
-	ez_catalog_walk(&(struct ez_walk){.machine = machine,
+	ez_catalog_walk(&(struct ez_walk){.machine = catalog->made_up,
 					  .kinds = kinds,
-					  .uncore = hopeless,
+					  .uncore = catalog->hopeless,
 					  .visit = add,
 					  .problem = add_problem,
-					  .context = &gathering});
-	return gathering.catalog;
+					  .context = catalog});
 }
 
 void ez_catalog_free(struct ez_catalog *catalog)
 {
-	for (size_t i = 0; i < catalog->count; i++) {
-		free(catalog->entries[i].name);
-		free(catalog->entries[i].description);
+	for (size_t i = 0; i < catalog->table.count; i++) {
+		struct ez_entry *entry = catalog->table.entries[i];
+		free(entry->name);
+		free(entry->description);
+		free(entry->event);
+		json_decref(entry->error);
+		free(entry);
 	}
-	free(catalog->entries);
-	json_decref(catalog->index);
+	ez_name_table_free(&catalog->table);
 	ez_names_free(&catalog->problems);
 }

@@ -25,33 +25,33 @@ extern const char *const ez_category_names[EZ_CATEGORIES];
 extern const char *const ez_kind_names[EZ_KINDS]; /* as docs/command.md has them */
 
 struct ez_entry {
-	char *name;
+	char *name; /* first, for the table */
 	char *description;
 	enum ez_name_kind kind;
 	enum ez_category category;
-	/* A unit mask follows its event, and this is the length of that one's name. Otherwise 0. */
-	size_t stem;
-	bool needs_mask; /* a heading for its unit masks, and no event by itself */
+	const struct ez_entry *heading; /* a unit mask's event; otherwise the entry itself */
+	bool needs_mask;		/* it is only a heading, and no event by itself */
+
+	/* For the catalog's user to fill in. They are released with it. */
+	bool resolved;
+	struct ez_event *event;
+	json_t *error;
 };
 
 struct ez_catalog {
-	size_t count;
-	struct ez_entry *entries;
-	json_t *index;		  /* from a name in lower case to its position */
-	struct ez_names problems; /* why a source, or a part of an event file, is missing */
+	const struct ez_machine *made_up; /* null for this machine */
+	bool hopeless; /* it has uncore events, and the problems of plug-ins with nothing to count
+			*/
+
+	struct ez_name_table table;	/* of struct ez_entry */
+	struct ez_names problems;	/* why a source, or a part of an event file, is missing */
+	const struct ez_entry *heading; /* while gathering: the event that unit masks may follow */
 };
 
-/*
- * machine and kinds: as in struct ez_walk. hopeless: add uncore events, and the problems of
- * plug-ins that have nothing to count here.
- */
-struct ez_catalog ez_catalog_gather(const struct ez_machine *machine, unsigned kinds,
-				    bool hopeless);
+/* Fills a catalog that has at most its first two fields set. kinds: as in struct ez_walk. */
+void ez_catalog_gather(struct ez_catalog *catalog, unsigned kinds);
 void ez_catalog_add_problem(struct ez_catalog *catalog, const char *sentence);
 void ez_catalog_free(struct ez_catalog *catalog);
-
-/* In any case; null if there is none. */
-const struct ez_entry *ez_catalog_find(const struct ez_catalog *catalog, const char *name);
 
 /* The meaning of one of the library's fixed names, or null. */
 const char *ez_describe(const char *name);

@@ -30,14 +30,12 @@ static const struct phrase meanings[] = {
 	{"major-faults", "Page faults that waited for I/O"},
 	{"context-switches", "Times that the thread left its CPU"},
 
-	{"cycles", "Core cycles while the thread runs"},
 	{"cpu-cycles", "Core cycles while the thread runs"},
 	{"ref-cycles", "Cycles at a fixed reference rate"},
 	{"bus-cycles", "Cycles of the bus clock"},
 	{"instructions", "Instructions completed"},
 	{"cache-references", "Cache accesses; the CPU picks the level"},
 	{"cache-misses", "Cache misses; the CPU picks the level"},
-	{"branches", "Branch instructions"},
 	{"branch-instructions", "Branch instructions"},
 	{"branch-misses", "Mispredicted branches"},
 	{"stalled-cycles-frontend", "Cycles with no instruction to issue"},
@@ -61,22 +59,18 @@ static const struct phrase caches[] = {
 	{"node", "Local NUMA memory"},	     {NULL, NULL},
 };
 
-static const char *words_for(const struct phrase *phrases, const char *name)
-{
-	while (phrases->name && strcasecmp(phrases->name, name) != 0)
-		phrases++;
-	return phrases->words;
-}
-
 const char *ez_describe(const char *name)
 {
-	return words_for(meanings, name);
+	const struct phrase *meaning = meanings;
+	while (meaning->name && !ez_same_name(meaning->name, name))
+		meaning++;
+	return meaning->words;
 }
 
 char *ez_describe_cache(const char *name)
 {
 	const struct phrase *cache = caches;
-	while (cache->name && strncmp(name, cache->name, strlen(cache->name)) != 0)
+	while (cache->name && !ez_starts_with(name, cache->name))
 		cache++;
 	if (!cache->name)
 		return ez_format("%s", name);
@@ -98,20 +92,18 @@ static const struct {
 	{EZ_CATEGORY_MEMORY, "papi_@(l[123]_*|ca_*|prf_*|tlb_*|csr_*|ld_ins|sr_ins|lst_ins)"},
 	{EZ_CATEGORY_INSTRUCTIONS, "papi_*_ins"},
 	{EZ_CATEGORY_OS, "papi_hw_int"},
-	{EZ_CATEGORY_FLOATING_POINT, "@(fp[_u]*|*_fp|*_fp[_u]*|*flop*|sse*|*_sse*|*avx*|*simd*|*"
-				     "x87*|*mmx*|vfp*|ase_*|sve_*|*fma*|amx_*)"},
+	{EZ_CATEGORY_FLOATING_POINT, "@(fp[_u]*|*_fp|*_fp[_u]*|*flop*|sse*|*_sse*|*avx*|*simd*|"
+				     "*x87*|*mmx*|vfp*|ase_*|sve_*|*fma*|amx_*)"},
 	{EZ_CATEGORY_BRANCHES, "@(*branch*|br_*|*_br_*|*baclear*|*btb*|*bpu*|*pred*|pc_write*|"
 			       "*_return?(s)|*returns_*|*far_control*|*_pc)"},
 	{EZ_CATEGORY_MEMORY,
-	 "@(*cache*|*tlb*|*mem*|*load*|*store*|l[123]*|*_l[123]*|ll[c_]*|*llc*|ld_*|*_ld_*|st_*|*_"
-	 "st_*|"
-	 "*ldst*|ls_*|[id]c_*|*offcore*|ocr*|*prefetch*|*lock_*|*locks|*page*|*snoop*|*mab*|*fill*|"
-	 "node-*|"
-	 "bus_acc*|*misalign*|*unalign*|*_data_*|sq_*|ept*|*walk*|*_lat_*|*dram*)"},
+	 "@(*cache*|*tlb*|*mem*|*load*|*store*|l[123]*|*_l[123]*|ll[c_]*|*llc*|ld_*|*_ld_*|st_*|"
+	 "*_st_*|*ldst*|ls_*|[id]c_*|*offcore*|ocr*|*prefetch*|*lock_*|*locks|*page*|*snoop*|*mab*|"
+	 "*fill*|node-*|bus_acc*|*misalign*|*unalign*|*_data_*|sq_*|ept*|*walk*|*_lat_*|*dram*)"},
 	{EZ_CATEGORY_PIPELINE,
 	 "@(*stall*|*uop*|*dispatch*|*decode*|idq*|dsb*|lsd*|ild*|*frontend*|*backend*|*topdown*|"
-	 "*slots*|rs?(_*)|ops_*|rob_*|*_clears|*_activity*|*div*|arith*|*assist*|*_ops|op_*|int_"
-	 "misc)"},
+	 "*slots*|rs?(_*)|ops_*|rob_*|*_clears|*_activity*|*div*|arith*|*assist*|*_ops|op_*|"
+	 "int_misc)"},
 	{EZ_CATEGORY_CYCLES, "@(*cycle*|*clk*|*_cyc|tsc|[amp]perf)"},
 	{EZ_CATEGORY_INSTRUCTIONS, "@(*inst*|*_spec)"},
 };

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/chooser.h"
 #include "cli/list/model.h"
 #include "cli/sets.h"
 
@@ -27,12 +26,6 @@ static const char help[] =
 	"Exit status: 0 if it shows an event, 1 if not, 2 for bad usage.\n"
 	"Example: ezpm list cache miss --with CPU_CYCLES,FP_OPS_RETIRED";
 
-struct search {
-	struct ez_list_request request;
-	const struct ez_machine *machine; /* null for this one */
-	struct ez_selection selection;
-};
-
 static bool contains(const char *text, const char *pattern)
 {
 	if (!strpbrk(pattern, "*?["))
@@ -44,44 +37,38 @@ static bool contains(const char *text, const char *pattern)
 }
 
 /* A unit mask's description seldom repeats its event's, so that is searched too. */
-static bool matches(const struct ez_names *patterns, const struct ez_entry *entry,
-		    const struct ez_entry *event)
+static bool is_asked_for(const struct ez_listing *listing, const struct ez_entry *entry)
 {
-	for (size_t i = 0; i < patterns->count; i++) {
-		const char *pattern = patterns->names[i];
+	for (size_t i = 0; i < listing->patterns.count; i++) {
+		const char *pattern = listing->patterns.names[i];
 		if (!contains(entry->name, pattern) && !contains(entry->description, pattern) &&
-		    !contains(event->description, pattern) &&
+		    !contains(entry->heading->description, pattern) &&
 		    !contains(ez_category_names[entry->category], pattern))
 			return false;
 	}
-	return true;
+	for (size_t i = 0; i < listing->with.count; i++) {
+		if (ez_same_name(listing->with.names[i], entry->name))
+			return false;
+	}
+	return !entry->needs_mask;
 }
 
 /* fits: another trial has shown that the selection can take it. */
-static int try_event(const struct search *search, const struct ez_event *event, bool fits,
+static int try_event(const struct ez_listing *listing, const struct ez_event *event, bool fits,
 		     struct ez_failure *failure)
 {
-	if (search->selection.count == 0)
+	if (listing->selection.count == 0)
 		return ez_choose_alone(event, failure);
 
 	/* An event may open and yet not count, which only its trial alone finds out. */
-	const int code = fits ? 0 : ez_choose_beside(&search->selection, event, failure);
+	const int code = fits ? 0 : ez_choose_beside(&listing->selection, event, failure);
 	if (code == 0 && event->must_count)
 		return ez_choose_alone(event, failure);
-	if (code != EZPM_ERR_CONFLICT || !search->request.all)
+	if (code != EZPM_ERR_CONFLICT || !listing->all)
 		return code;
 	if (ez_choose_alone(event, failure) < 0)
 		return failure->code;
 	return ez_fail(failure, code, "does not fit beside the events given to --with");
-}
-
-static bool is_selected(const struct search *search, const char *name)
-{
-	for (size_t i = 0; i < search->request.with.count; i++) {
-		if (strcasecmp(search->request.with.names[i], name) == 0)
-			return true;
-	}
-	return false;
 }
 
 static json_t *verdict(int code, const struct ez_failure *failure)
@@ -91,88 +78,76 @@ static json_t *verdict(int code, const struct ez_failure *failure)
 	return code < 0 ? ez_failure_json(failure) : NULL;
 }
 
-/* Makes a row of each entry that was asked for, with its event unless the row has an error. */
-static void resolve_rows(const struct search *search, struct ez_listing *listing,
-			 struct ez_event **events)
+/* Those that have no event have their error already. */
+static void try_entries(const struct ez_listing *listing, struct ez_entry **entries, size_t count)
 {
-	struct ez_catalog *catalog = &listing->catalog;
-	const struct ez_entry *heading = catalog->entries;
-	for (size_t i = 0; i < catalog->count; i++) {
-		const struct ez_entry *entry = &catalog->entries[i];
-		if (!entry->stem)
-			heading = entry;
-		if (entry->needs_mask || !matches(&search->request.patterns, entry, heading) ||
-		    is_selected(search, entry->name))
-			continue;
-		struct ez_failure failure;
-		const int code = ez_choose_resolve(entry->name, search->machine,
-						   &events[listing->count], &failure);
-		if (code == EZPM_ERR_SYSTEM && entry->kind == EZ_KIND_FILE)
-			ez_catalog_add_problem(catalog, failure.cause);
-		listing->rows[listing->count++] =
-			(struct ez_list_row){entry, heading, verdict(code, &failure)};
-	}
-}
+	const struct ez_event **events = EZ_ZEROED(count, const struct ez_event *);
+	for (size_t i = 0; i < count; i++)
+		events[i] = entries[i]->event;
 
-static void try_rows(const struct search *search, struct ez_listing *listing,
-		     const struct ez_event *const *events)
-{
-	const struct ez_list_row *first_tracepoint = NULL;
+	const struct ez_entry *first_tracepoint = NULL;
 	struct ez_stride stride = {0};
 	size_t fitting_until = 0;
-	for (size_t i = 0; i < listing->count; i++) {
-		struct ez_list_row *row = &listing->rows[i];
+	for (size_t i = 0; i < count; i++) {
+		const bool tracepoint = entries[i]->kind == EZ_KIND_TRACEPOINT;
 		if (!events[i])
 			continue;
-		if (row->entry->category == EZ_CATEGORY_TRACEPOINTS && first_tracepoint) {
-			row->error = json_incref(first_tracepoint->error);
+		if (tracepoint && first_tracepoint) {
+			entries[i]->error = json_incref(first_tracepoint->error);
 			continue;
 		}
-		if (row->entry->category == EZ_CATEGORY_TRACEPOINTS)
-			first_tracepoint = row;
+		if (tracepoint)
+			first_tracepoint = entries[i];
 		else if (i >= fitting_until)
 			fitting_until =
-				i + ez_choose_several(&search->selection, events + i, &stride);
+				i + ez_choose_several(&listing->selection, events + i, &stride);
 		struct ez_failure failure;
-		row->error = verdict(try_event(search, events[i], i < fitting_until, &failure),
-				     &failure);
+		const int code = try_event(listing, events[i], i < fitting_until, &failure);
+		entries[i]->error = verdict(code, &failure);
 	}
-}
-
-static void fill(const struct search *search, struct ez_listing *listing)
-{
-	const size_t most = listing->catalog.count;
-	struct ez_event **events = ez_need(calloc(most + 1, sizeof(void *)));
-	listing->rows = ez_need(calloc(most, sizeof(*listing->rows)));
-	resolve_rows(search, listing, events);
-	if (!search->machine)
-		try_rows(search, listing, (const struct ez_event *const *)events);
-
-	for (size_t i = 0; i < listing->count; i++) {
-		free(events[i]);
-		if (listing->rows[i].error && !search->request.all) {
-			json_decref(listing->rows[i].error);
-			listing->hidden++;
-		} else {
-			listing->rows[i - listing->hidden] = listing->rows[i];
-		}
-	}
-	listing->count -= listing->hidden;
 	free(events);
 }
 
-static int select_events(struct search *search)
+static void find_rows(struct ez_listing *listing)
 {
-	const struct ez_names *names = &search->request.with;
-	struct ez_selection *selection = &search->selection;
+	struct ez_catalog *catalog = &listing->catalog;
+	struct ez_entry **asked = NULL;
+	size_t count = 0;
+	for (size_t i = 0; i < catalog->table.count; i++) {
+		struct ez_entry *entry = catalog->table.entries[i];
+		if (!is_asked_for(listing, entry))
+			continue;
+		struct ez_failure failure;
+		const int code =
+			ez_choose_resolve(entry->name, catalog->made_up, &entry->event, &failure);
+		if (code == EZPM_ERR_SYSTEM && entry->kind == EZ_KIND_FILE)
+			ez_catalog_add_problem(catalog, failure.cause);
+		entry->error = verdict(code, &failure);
+		*EZ_APPEND(asked, count) = entry;
+	}
+	if (!catalog->made_up)
+		try_entries(listing, asked, count);
+
+	for (enum ez_category category = 0; category < EZ_CATEGORIES; category++) {
+		for (size_t i = 0; i < count; i++) {
+			if (asked[i]->category == category && (listing->all || !asked[i]->error))
+				*EZ_APPEND(listing->rows, listing->count) = asked[i];
+		}
+	}
+	listing->hidden = count - listing->count;
+	free(asked);
+}
+
+static int select_events(struct ez_listing *listing)
+{
+	const struct ez_names *names = &listing->with;
+	struct ez_selection *selection = &listing->selection;
 	struct ez_failure failure;
 	for (size_t i = 0; i < names->count; i++) {
-		struct ez_event *event;
-		if (ez_choose_resolve(names->names[i], NULL, &event, &failure) < 0)
+		const struct ez_event *event = ez_choose_event(names->names[i], &failure);
+		if (!event)
 			return ez_error("%s: %s", names->names[i], ez_explanation(&failure).text);
 		selection->events[selection->count++] = event;
-		if (ez_choose_alone(event, &failure) < 0)
-			return ez_error("%s: %s", names->names[i], ez_explanation(&failure).text);
 	}
 	bool estimated;
 	if (names->count == 0 ||
@@ -181,63 +156,65 @@ static int select_events(struct search *search)
 	return ez_error("%s", ez_sentence(&failure).text);
 }
 
-/* A set is worth showing with the whole list, and to a pattern that its name or summary has. */
-static void find_sets(const struct ez_list_request *request, struct ez_listing *listing)
+static json_t *set_json(const struct ez_ready_set *set)
 {
+	json_t *events = json_array(), *ratios = json_array();
+	for (const char *const *each = set->events; *each; each++)
+		json_array_append_new(events, json_string(*each));
+	for (size_t i = 0; i < ez_ratio_count(); i++) {
+		if (ez_ready_set_gives(set, ez_ratio_at(i)))
+			json_array_append_new(ratios, json_string(ez_ratio_at(i)->name));
+	}
+	return json_pack("{s:s, s:s, s:o, s:o}", "name", set->name, "description", set->summary,
+			 "events", events, "ratios", ratios);
+}
+
+/* A set is worth showing with the whole list, and to a pattern that its name or summary has. */
+static void find_sets(struct ez_listing *listing)
+{
+	listing->sets = json_array();
 	for (const struct ez_ready_set *set = ez_ready_sets; set->name; set++) {
-		bool wanted = request->with.count == 0 && !request->names;
-		for (size_t i = 0; i < request->patterns.count; i++)
-			wanted &= contains(set->name, request->patterns.names[i]) ||
-				  contains(set->summary, request->patterns.names[i]);
+		bool wanted = listing->with.count == 0 && !listing->names;
+		for (size_t i = 0; i < listing->patterns.count; i++)
+			wanted &= contains(set->name, listing->patterns.names[i]) ||
+				  contains(set->summary, listing->patterns.names[i]);
 		if (wanted)
-			ez_names_add(&listing->sets, set->name);
+			json_array_append_new(listing->sets, set_json(set));
 	}
 }
 
-static int list(struct search *search)
+static int list(struct ez_listing *listing)
 {
-	const struct ez_list_request *request = &search->request;
-	if (request->cpu && (request->with.count > 0 || request->tracepoints))
-		ez_usage_error("--%s tries events on this machine, so it cannot go with --cpu",
-			       request->tracepoints ? "tracepoints" : "with");
-	if (request->with.count > EZPM_MAX_EVENTS)
-		ez_usage_error("--with takes at most %d events, as a set does", EZPM_MAX_EVENTS);
-	if (request->cpu)
-		search->machine = ez_model_pretend(request->cpu);
-	else if (select_events(search) != 0)
+	unsigned left_out = listing->tracepoints ? 0 : 1U << EZ_KIND_TRACEPOINT;
+	if (listing->cpu) {
+		listing->catalog.made_up = ez_model_pretend(listing->cpu);
+		/* Which generic names another machine counts, only its kernel can tell. */
+		left_out |= 1U << EZ_KIND_ACCOUNT | 1U << EZ_KIND_PERF | 1U << EZ_KIND_PLUGIN;
+	} else if (select_events(listing) != 0) {
 		return EZ_EXIT_NO;
-
-	/* Which generic names another machine counts, only its kernel can tell. */
-	const unsigned left_out =
-		(request->tracepoints ? 0 : 1U << EZ_KIND_TRACEPOINT) |
-		(request->cpu ? 1U << EZ_KIND_ACCOUNT | 1U << EZ_KIND_PERF | 1U << EZ_KIND_PLUGIN
-			      : 0);
-	struct ez_listing listing = {
-		.catalog = ez_catalog_gather(search->machine, ~left_out, request->all)};
-	find_sets(request, &listing);
-	fill(search, &listing);
-	ez_list_print(request, &listing);
-	for (size_t i = 0; i < listing.count; i++)
-		json_decref(listing.rows[i].error);
-	free(listing.rows);
-	ez_catalog_free(&listing.catalog);
+	}
+	listing->catalog.hopeless = listing->all;
+	ez_catalog_gather(&listing->catalog, ~left_out);
+	find_sets(listing);
+	find_rows(listing);
+	ez_list_print(listing);
 	/* A set that is found by its summary may hold nothing that counts here. */
-	const bool found = listing.count > 0 || (listing.sets.count > 0 && listing.hidden == 0);
-	ez_names_free(&listing.sets);
+	const bool found =
+		listing->count > 0 || (json_array_size(listing->sets) > 0 && listing->hidden == 0);
 	return found ? EZ_EXIT_YES : EZ_EXIT_NO;
 }
 
 /* Arguments are patterns up to --with, and events after it. */
-static void take_argument(struct ez_list_request *request, const char *argument)
+static void take_argument(struct ez_listing *listing, const char *argument)
 {
-	if (request->with.count > 0)
-		ez_split_events(argument, &request->with, NULL);
+	if (listing->with.count > 0)
+		ez_split_events(argument, &listing->with, NULL);
 	else
-		*EZ_APPEND(request->patterns.names, request->patterns.count) =
+		*EZ_APPEND(listing->patterns.names, listing->patterns.count) =
 			ez_copy_trimmed(argument, strlen(argument));
 }
 
-static int run(struct search *search, int argc, char **argv)
+static void take_options(struct ez_listing *listing, int argc, char **argv)
 {
 	static const struct option options[] = {{"all", no_argument, NULL, 'a'},
 						{"with", required_argument, NULL, 'w'},
@@ -248,43 +225,52 @@ static int run(struct search *search, int argc, char **argv)
 						{"json", no_argument, NULL, 'j'},
 						{"help", no_argument, NULL, 'h'},
 						{0}};
-	struct ez_list_request *request = &search->request;
-	bool models = false;
 	for (int option; (option = ez_next_option(argc, argv, "-:aw:th", options, help));) {
 		if (option == 'w' && optarg[0] == '-')
 			ez_usage_error("option '--with' needs an event");
 		else if (option == 'w')
-			ez_split_events(optarg, &request->with, NULL);
+			ez_split_events(optarg, &listing->with, NULL);
 		else if (option == 'c')
-			request->cpu = optarg;
+			listing->cpu = optarg;
 		else if (option == 1)
-			take_argument(request, optarg);
-		request->all |= option == 'a';
-		request->tracepoints |= option == 't';
-		request->names |= option == 'n';
-		request->json |= option == 'j';
-		models |= option == 'C';
+			take_argument(listing, optarg);
+		listing->all |= option == 'a';
+		listing->tracepoints |= option == 't';
+		listing->names |= option == 'n';
+		listing->json |= option == 'j';
+		listing->models |= option == 'C';
 	}
 	while (optind < argc)
-		take_argument(request, argv[optind++]);
-	ez_expand_sets(&request->with, false);
-	if (request->names && request->json)
+		take_argument(listing, argv[optind++]);
+	ez_expand_sets(&listing->with, false);
+	if (listing->names && listing->json)
 		ez_usage_error("choose either --names or --json");
-	if (!models)
-		return list(search);
-	if (request->patterns.count > 0 || request->with.count > 0 || request->cpu)
+	if (listing->models &&
+	    (listing->patterns.count > 0 || listing->with.count > 0 || listing->cpu))
 		ez_usage_error("--cpus goes only with --names or --json");
-	ez_list_print_models(request);
-	return EZ_EXIT_YES;
+	if (listing->cpu && (listing->with.count > 0 || listing->tracepoints))
+		ez_usage_error("--%s tries events on this machine, so it cannot go with --cpu",
+			       listing->tracepoints ? "tracepoints" : "with");
+	if (listing->with.count > EZPM_MAX_EVENTS)
+		ez_usage_error("--with takes at most %d events, as a set does", EZPM_MAX_EVENTS);
 }
 
 int ez_list_main(int argc, char **argv)
 {
-	struct search search = {0};
-	const int status = run(&search, argc, argv);
-	for (unsigned i = 0; i < search.selection.count; i++)
-		free((void *)search.selection.events[i]);
-	ez_names_free(&search.request.patterns);
-	ez_names_free(&search.request.with);
+	struct ez_listing listing = {0};
+	int status = EZ_EXIT_YES;
+	take_options(&listing, argc, argv);
+	if (listing.models)
+		ez_list_print_models(&listing);
+	else
+		status = list(&listing);
+
+	for (unsigned i = 0; i < listing.selection.count; i++)
+		free((void *)listing.selection.events[i]);
+	free(listing.rows);
+	json_decref(listing.sets);
+	ez_catalog_free(&listing.catalog);
+	ez_names_free(&listing.patterns);
+	ez_names_free(&listing.with);
 	return status;
 }

@@ -2,27 +2,23 @@
 #ifndef EZ_LIST_H
 #define EZ_LIST_H
 
+#include "cli/chooser.h"
 #include "cli/list/catalog.h"
 
-struct ez_list_request {
+struct ez_listing {
 	struct ez_names patterns, with;
 	const char *cpu; /* null for this machine */
-	bool all, tracepoints, names, json;
-};
+	bool all, tracepoints, names, json, models;
 
-struct ez_listing {
+	struct ez_selection selection; /* the events of with */
 	struct ez_catalog catalog;
 	size_t count;
-	struct ez_list_row {
-		const struct ez_entry *entry;
-		const struct ez_entry *event; /* of a unit mask; otherwise the entry again */
-		json_t *error;		      /* null if it can be counted */
-	} * rows;
-	size_t hidden;	      /* those that only --all shows */
-	struct ez_names sets; /* the ready-made ones to show */
+	const struct ez_entry **rows; /* by category */
+	size_t hidden;		      /* those that only --all shows */
+	json_t *sets;		      /* the ready-made ones to show, as in the JSON */
 };
 
-void ez_list_print(const struct ez_list_request *request, struct ez_listing *listing);
-void ez_list_print_models(const struct ez_list_request *request);
+void ez_list_print(const struct ez_listing *listing);
+void ez_list_print_models(const struct ez_listing *listing);
 
 #endif

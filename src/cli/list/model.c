@@ -5,34 +5,34 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/list/aliases.h"
-
 #define MOST_SIMILAR 4
 #define SMALL_CORES_TYPE 10 /* the kernel numbers this PMU as it comes */
 
-/* In units of 128 bits. Other cores with SVE have one. */
-static const struct {
-	const char *name;
-	unsigned granules;
-} long_vectors[] = {{"arm_v1", 2}, {"arm_a64fx", 4}};
+/* libpfm4 tells Cascade Lake from Skylake-SP by its stepping; the formulas are the same. */
+#define CASCADE_LAKE "clx"
+#define SKYLAKE_SP "skx"
 
-static struct ez_model model;
-
-static void note_own_model(const char *name, const char *title, bool present, void *found)
-{
-	(void)title;
-	bool here = present && model.machine.pmu_count == 0;
-	for (unsigned core = 0; core < model.machine.pmu_count; core++)
-		here |= strcmp(name, model.cores[core].libpfm_name) == 0;
-	if (here && !*(const char **)found)
-		*(const char **)found = name;
-}
+static struct ez_model *models;
+static size_t model_count;
+static struct ez_machine made_up;
 
 const char *ez_libpfm_model(void)
 {
-	const char *found = NULL;
-	ez_catalog_models(note_own_model, &found);
-	return found;
+	struct ez_libpfm_model each;
+	for (size_t i = 0; (each = ez_catalog_model(&made_up, i)).name; i++) {
+		if (each.here)
+			return each.name;
+	}
+	return NULL;
+}
+
+static const struct ez_model *find_model(const char *name)
+{
+	for (size_t i = 0; i < model_count; i++) {
+		if (strcmp(models[i].name, name) == 0)
+			return &models[i];
+	}
+	return NULL;
 }
 
 /* The two rows of a hybrid model, such as adl_glc and adl_grt, stand together. */
@@ -41,83 +41,65 @@ static bool is_large_half(const struct ez_cpu *row)
 	return row[1].name && row[1].efficiency_core;
 }
 
-/* The name of the whole CPU, such as adl. Released with free. */
-static char *hybrid_name(const struct ez_cpu *row)
+static void add_row(enum ez_vendor vendor, const struct ez_cpu *row)
 {
-	return ez_format("%.*s", (int)strcspn(row->name, "_"), row->name);
+	if (is_large_half(row))
+		*EZ_APPEND(models, model_count) = (struct ez_model){
+			.name = ez_format("%.*s", (int)strcspn(row->name, "_"), row->name),
+			.title = ez_format("%s, with its E-cores", row->title),
+			.vendor = vendor,
+			.row = row,
+			.hybrid = true};
+	*EZ_APPEND(models, model_count) = (struct ez_model){
+		.name = row->name, .title = row->title, .vendor = vendor, .row = row};
 }
 
-/* *whole: the name is that of a hybrid CPU, and the row is that of its large cores. */
-static const struct ez_cpu *find_row(const char *name, enum ez_vendor *vendor, bool *whole)
+/* libpfm4 has the models of its own architecture only, and names all but Intel's by the vendor. */
+static enum ez_vendor vendor_of(const char *libpfm_name)
 {
-	/* libpfm4 tells Cascade Lake from Skylake-SP by its stepping; the formulas are the same. */
-	if (strcmp(name, "clx") == 0)
-		name = "skx";
-	for (*vendor = EZ_VENDOR_UNKNOWN; *vendor < EZ_VENDORS; ++*vendor) {
-		for (const struct ez_cpu *row = ez_cpu_tables[*vendor]; row && row->name; row++) {
-			char *both = hybrid_name(row);
-			*whole = is_large_half(row) && strcmp(name, both) == 0;
-			free(both);
-			if (*whole || strcmp(name, row->name) == 0)
-				return row;
-		}
-	}
-	return NULL;
+	if (ez_starts_with(libpfm_name, "amd"))
+		return EZ_VENDOR_AMD;
+	if (ez_starts_with(libpfm_name, "arm"))
+		return EZ_VENDOR_ARM;
+#ifdef __x86_64__
+	return EZ_VENDOR_INTEL;
+#else
+	return EZ_VENDOR_UNKNOWN;
+#endif
 }
 
-static void add_model(json_t *models, const char *name, const char *title, bool native)
+static void add_libpfm_model(const char *name, const char *title)
 {
-	enum ez_vendor vendor;
-	bool whole;
-	json_object_set_new(models, name,
-			    json_pack("{s:s, s:s, s:b, s:b}", "name", name, "title", title,
-				      "portable", find_row(name, &vendor, &whole) != NULL, "native",
-				      native));
+	for (size_t i = 0; i < model_count; i++)
+		models[i].native |= models[i].row && strcmp(models[i].row->name, name) == 0;
+	if (find_model(name))
+		return;
+	const struct ez_cpu *row =
+		strcmp(name, CASCADE_LAKE) == 0 ? find_model(SKYLAKE_SP)->row : NULL;
+	*EZ_APPEND(models, model_count) = (struct ez_model){.name = name,
+							    .title = title,
+							    .vendor = vendor_of(name),
+							    .row = row,
+							    .native = true};
 }
 
-static void add_row(json_t *models, const struct ez_cpu *row)
+static void add_all_models(void)
 {
-	if (is_large_half(row)) {
-		char *name = hybrid_name(row);
-		char *title = ez_format("%s, with its E-cores", row->title);
-		add_model(models, name, title, false);
-		free(title);
-		free(name);
-	}
-	add_model(models, row->name, row->title, false);
-}
-
-static void add_libpfm_model(const char *name, const char *title, bool present, void *models)
-{
-	(void)present;
-	enum ez_vendor vendor;
-	bool whole;
-	const struct ez_cpu *row = find_row(name, &vendor, &whole);
-	if (row && is_large_half(row)) {
-		char *both = hybrid_name(row);
-		json_object_set_new(json_object_get(models, both), "native", json_true());
-		free(both);
-	}
-	if (json_object_get(models, name))
-		json_object_set_new(json_object_get(models, name), "native", json_true());
-	else
-		add_model(models, name, title, true);
-}
-
-json_t *ez_models(void)
-{
-	json_t *by_name = json_object();
+	if (model_count > 0)
+		return;
 	for (enum ez_vendor vendor = EZ_VENDOR_UNKNOWN; vendor < EZ_VENDORS; vendor++) {
 		for (const struct ez_cpu *row = ez_cpu_tables[vendor]; row && row->name; row++)
-			add_row(by_name, row);
+			add_row(vendor, row);
 	}
-	ez_catalog_models(add_libpfm_model, by_name);
+	struct ez_libpfm_model each;
+	for (size_t i = 0; (each = ez_catalog_model(&made_up, i)).name; i++)
+		add_libpfm_model(each.name, each.title);
+}
 
-	json_t *models = json_array();
-	for (void *each = json_object_iter(by_name); each;
-	     each = json_object_iter_next(by_name, each))
-		json_array_append(models, json_object_iter_value(each));
-	json_decref(by_name);
+const struct ez_model *ez_models(size_t *count)
+{
+	add_all_models();
+	*count = model_count;
 	return models;
 }
 
@@ -138,90 +120,55 @@ static bool mentions(const char *text, const char *wanted)
 /* People know their CPU as zen3, skylake or sapphirerapids. */
 static _Noreturn void refuse_model(const char *wanted)
 {
-	json_t *models = ez_models();
 	char *similar = NULL;
-	for (size_t i = 0, found = 0; found < MOST_SIMILAR && i < json_array_size(models); i++) {
-		const char *name = ez_json_text_at(json_array_get(models, i), "name");
-		if (!mentions(name, wanted) &&
-		    !mentions(ez_json_text_at(json_array_get(models, i), "title"), wanted))
-			continue;
-		ez_append(&similar, "%s%s", found++ ? ", " : " (similar: ", name);
+	for (size_t i = 0, found = 0; found < MOST_SIMILAR && i < model_count; i++) {
+		if (mentions(models[i].name, wanted) || mentions(models[i].title, wanted))
+			ez_append(&similar, "%s%s", found++ ? ", " : " (similar: ", models[i].name);
 	}
-	json_decref(models);
 	ez_usage_error("unknown CPU model '%s'%s%s; 'ezpm list --cpus' shows them all", wanted,
 		       similar ? similar : "", similar ? ")" : "");
 }
 
-static void add_core(const char *libpfm_name, struct ez_cpu_id cpu, const char *pmu_name)
+/* row: null for a model that only libpfm4 knows. */
+static void add_core(const char *libpfm_name, enum ez_vendor vendor, const struct ez_cpu *row)
 {
-	const unsigned core = model.machine.pmu_count++;
-	struct ez_core_pmu *pmu = &model.machine.pmus[core];
-	snprintf(pmu->name, sizeof(pmu->name), "%s", pmu_name);
-	pmu->type = core == 0 ? PERF_TYPE_RAW : SMALL_CORES_TYPE;
-	pmu->cpu = cpu;
-	model.cores[core].libpfm_name = libpfm_name;
-	ez_add_aliases(&cpu, &model.cores[core]);
-}
-
-static void add_core_of(const struct ez_cpu *row, enum ez_vendor vendor, const char *libpfm_name)
-{
-	const struct ez_cpu_id cpu = {.vendor = vendor,
-				      .family = row->family,
-				      .model = row->models[0].first,
-				      .efficiency_core = row->efficiency_core,
-				      .stepping = strcmp(libpfm_name, "clx") == 0 ? 7 : 4};
-	add_core(libpfm_name, cpu,
+	struct ez_core_pmu *pmu = &made_up.pmus[made_up.pmu_count++];
+	*pmu = (struct ez_core_pmu){.name = "cpu",
+				    .type = pmu == made_up.pmus ? PERF_TYPE_RAW : SMALL_CORES_TYPE,
+				    .cpu.vendor = vendor,
+				    .made_up_as = libpfm_name};
+	if (!row)
+		return;
+	pmu->cpu.family = row->family;
+	pmu->cpu.model = row->models[0].first;
+	pmu->cpu.efficiency_core = row->efficiency_core;
+	pmu->cpu.stepping = strcmp(libpfm_name, CASCADE_LAKE) == 0 ? 7 : 4;
+	snprintf(pmu->name, sizeof(pmu->name), "%s",
 		 vendor == EZ_VENDOR_ARM ? "armv8_pmuv3"
 		 : row->efficiency_core	 ? "cpu_atom"
 		 : is_large_half(row)	 ? "cpu_core"
 					 : "cpu");
-}
-
-/* libpfm4 has the models of its own architecture only, and names all but Intel's by the vendor. */
-static enum ez_vendor vendor_of(const char *libpfm_name)
-{
-	if (strncmp(libpfm_name, "amd", 3) == 0)
-		return EZ_VENDOR_AMD;
-	if (strncmp(libpfm_name, "arm", 3) == 0)
-		return EZ_VENDOR_ARM;
-#ifdef __x86_64__
-	return EZ_VENDOR_INTEL;
-#else
-	return EZ_VENDOR_UNKNOWN;
-#endif
-}
-
-static void add_if_wanted(const char *name, const char *title, bool present, void *wanted)
-{
-	(void)title;
-	(void)present;
-	if (strcmp(name, wanted) == 0)
-		add_core(name, (struct ez_cpu_id){.vendor = vendor_of(name)}, "cpu");
+	made_up.sve_granules = row->design->sve_granules ? row->design->sve_granules : 1;
 }
 
 const struct ez_machine *ez_model_pretend(const char *name)
 {
+	/* Forcing the model on libpfm4 would hide its generic events. */
+	unsetenv("LIBPFM_FORCE_PMU");
+	setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
+	add_all_models();
+
 	char *wanted = ez_copy_trimmed(name, strlen(name));
 	ez_lower(wanted, wanted, strlen(wanted));
-
-	ez_catalog_pretend(&model);
-	enum ez_vendor vendor;
-	bool whole;
-	const struct ez_cpu *row = find_row(wanted, &vendor, &whole);
-	if (row)
-		add_core_of(row, vendor, strcmp(wanted, "clx") == 0 ? "clx" : row->name);
-	else
-		ez_catalog_models(add_if_wanted, wanted);
-	if (row && whole)
-		add_core_of(row + 1, vendor, row[1].name);
-
-	model.machine.sve_granules = 1;
-	for (size_t i = 0; i < sizeof(long_vectors) / sizeof(*long_vectors); i++) {
-		if (strcmp(wanted, long_vectors[i].name) == 0)
-			model.machine.sve_granules = long_vectors[i].granules;
-	}
-	if (model.machine.pmu_count == 0)
+	const bool cascade_lake = strcmp(wanted, CASCADE_LAKE) == 0; /* which libpfm4 may lack */
+	const struct ez_model *model = find_model(cascade_lake ? SKYLAKE_SP : wanted);
+	if (!model)
 		refuse_model(wanted);
 	free(wanted);
-	return &model.machine;
+
+	const struct ez_cpu *row = model->row;
+	add_core(cascade_lake ? CASCADE_LAKE : row ? row->name : model->name, model->vendor, row);
+	if (row && model->hybrid)
+		add_core(row[1].name, model->vendor, &row[1]);
+	return &made_up;
 }

@@ -5,6 +5,16 @@
 #include "cli/cli.h"
 #include "lib/tool.h"
 
+struct ez_model {
+	const char *name, *title;
+	enum ez_vendor vendor;
+	const struct ez_cpu *row; /* null if the library has no formulas for it */
+	bool hybrid;		  /* it also has the small cores of the next row */
+	bool native;		  /* libpfm4 has events for it */
+};
+
+const struct ez_model *ez_models(size_t *count);
+
 /* The model whose native events libpfm4 now takes, or null. */
 const char *ez_libpfm_model(void);
 
@@ -13,8 +23,5 @@ const char *ez_libpfm_model(void);
  * anything starts libpfm4. An unknown model is a usage error.
  */
 const struct ez_machine *ez_model_pretend(const char *name);
-
-/* An array with an object for each model. See docs/command.md. */
-json_t *ez_models(void);
 
 #endif

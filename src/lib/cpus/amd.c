@@ -80,8 +80,7 @@ static const struct ez_preset_term zen2_only[] = {
 	{0},
 };
 
-/* The mask of event 0x0a is two numbers: a type of scalar operation, and one of vector operation.
- */
+/* The mask of event 0x0a is two numbers: a type of scalar operation, and a type of vector one. */
 #define BY_TYPE(mask) (mask) << 8 | 0x0a, "FP_OPS_RETIRED_BY_TYPE:" #mask
 #define MICRO_OPS "counts micro-ops"
 #define ANY_TYPE MICRO_OPS ", with comparisons, conversions, shuffles and logic"
@@ -117,15 +116,15 @@ static const struct ez_preset_term zen3_stalls[] = {
 /* clang-format off */
 static const struct ez_core_design
 	zen1 = {{&zen1_all, &zen1_single, &zen1_double, &loads, &stores, &l1d, &zen1_no_llc},
-		{zen1_presets, zen1_l1d_accesses, zen1_itlb, zen1_stalls}, NULL, 0},
+		.presets = {zen1_presets, zen1_l1d_accesses, zen1_itlb, zen1_stalls}},
 	zen2 = {{&zen2_all, &no_precision, &no_precision, ZEN2_MEMORY},
-		{zen1_presets, zen1_l1d_accesses, zen2_itlb, zen1_stalls, zen2_only}, NULL, 0},
+		.presets = {zen1_presets, zen1_l1d_accesses, zen2_itlb, zen1_stalls, zen2_only}},
 	zen3 = {{&zen2_all, &no_precision, &no_precision, ZEN2_MEMORY},
-		{zen1_presets, zen1_l1d_accesses, zen2_itlb, zen3_stalls}, NULL, 0},
+		.presets = {zen1_presets, zen1_l1d_accesses, zen2_itlb, zen3_stalls}},
 	zen4 = {{&zen4_all, &no_precision, &no_precision, ZEN2_MEMORY},
-		{zen1_presets, zen4_presets}, NULL, 0},
+		.presets = {zen1_presets, zen4_presets}},
 	zen5 = {{&zen5_all, &zen5_single, &zen5_double, ZEN2_MEMORY},
-		{zen1_presets, zen4_presets}, NULL, 0};
+		.presets = {zen1_presets, zen4_presets}};
 
 const struct ez_cpu ez_amd_cpus[] = {
 	{"amd64_fam17h_zen1", "Zen or Zen+", 0x17, {{0x00, 0x2f}, {0x50, 0x5f}}, false, &zen1},

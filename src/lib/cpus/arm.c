@@ -148,25 +148,30 @@ static const struct ez_preset_term a64fx_only[] = {
 #define SVE &sve_all, &no_precision, &no_precision, &spec_loads, &spec_stores, &l1d, &no_llc
 #define V8_2 v8_l1, v8_l2, v8_1_stalls, v8_2_tlb
 #define BY_KIND reads_and_writes, l1_misses_by_kind
+#define N1 V8_2, BY_KIND, synchronization
+#define A78_EVENTS 0xfef2ae7f3fff0f3f
 
 /* clang-format off */
 static const struct ez_core_design
-	a53 = {{EZ_ANY_PRECISION(a53_no_flops), &loads, &stores, &l1d, &no_llc},
-	       {v8_l1, v8_l2}, NULL, 0},
-	a35 = {{IN_ORDER}, {v8_l1, v8_l2, neon}, NULL, 0},
-	a55 = {{IN_ORDER}, {V8_2, BY_KIND, neon}, NULL, 0},
-	a510 = {{IN_ORDER}, {V8_2}, NULL, 0},
-	a57 = {{NEON}, {v8_l1, v8_l2, BY_KIND, neon}, NULL, 0},
-	a73 = {{NEON}, {v8_l1, v8_l2, neon}, NULL, 0},
-	n1 = {{NEON}, {V8_2, BY_KIND, synchronization, neon}, NULL, 0},
-	a720 = {{SVE}, {v8_l1, v8_1_stalls, v8_2_tlb}, NULL, 0},
-	v1 = {{SVE}, {V8_2, BY_KIND, synchronization, sve}, NULL, 0},
-	n2 = {{SVE}, {V8_2, BY_KIND, synchronization, sve, fp_by_precision}, NULL, 0},
+	a53 = {{EZ_ANY_PRECISION(a53_no_flops), &loads, &stores, &l1d, &no_llc}, {v8_l1, v8_l2},
+	       .arm_events = 0x27ffffff},
+	a35 = {{IN_ORDER}, {v8_l1, v8_l2, neon}, .arm_events = 0x2fffffff},
+	a55 = {{IN_ORDER}, {V8_2, BY_KIND, neon}, .arm_events = 0x01f0ae7f3fffffff},
+	a65 = {{IN_ORDER}, {V8_2, BY_KIND, neon}, .arm_events = 0x01f0ae7f3fff7fff},
+	a510 = {{IN_ORDER}, {V8_2}, .arm_events = 0xfff0a87f3fff7ffe},
+	a57 = {{NEON}, {v8_l1, v8_l2, BY_KIND, neon}, .arm_events = 0x3fff0f3f},
+	a73 = {{NEON}, {v8_l1, v8_l2, neon}, .arm_events = 0x3bff7f3f},
+	n1 = {{NEON}, {N1, neon}, .arm_events = 0x00f2ae7f3fff0f3f},
+	a78 = {{NEON}, {N1, neon}, .arm_events = A78_EVENTS},
+	a720 = {{SVE}, .presets = {v8_l1, v8_1_stalls, v8_2_tlb}},
+	v1 = {{SVE}, {N1, sve}, .arm_events = A78_EVENTS, .sve_granules = 2},
+	n2 = {{SVE}, {N1, sve, fp_by_precision}, .arm_events = A78_EVENTS},
 	n3 = {{SVE}, {v8_l1, v8_1_stalls, v8_2_tlb, reads_and_writes, synchronization, sve,
-		      fp_by_precision, n3_only}, NULL, 0},
-	v3 = {{SVE}, {V8_2, BY_KIND, synchronization, sve, fp_by_precision, v3_only}, NULL, 0},
+		      fp_by_precision, n3_only}, .arm_events = 0xfefeafff3bff7f3f},
+	v3 = {{SVE}, {N1, sve, fp_by_precision, v3_only}, .arm_events = 0xfef2a07e3fff6f3f},
 	a64fx = {{&a64fx_all, &a64fx_single, &a64fx_double, &a64fx_loads, &a64fx_stores, &l1d,
-		  &a64fx_llc}, {v8_l1, v8_1_stalls, a64fx_only}, NULL, 0};
+		  &a64fx_llc}, {v8_l1, v8_1_stalls, a64fx_only},
+		 .arm_events = 0x0001e01809f70f3f, .sve_granules = 4};
 /* clang-format on */
 
 #define M EZ_MODEL
@@ -177,16 +182,16 @@ const struct ez_cpu ez_arm_cpus[] = {
 	{"arm_ac53", "Cortex-A53", ARM, {M(0xd03)}, false, &a53},
 	{"arm_ac55", "Cortex-A55", ARM, {M(0xd05)}, false, &a55},
 	{"arm_ac57", "Cortex-A57", ARM, {M(0xd07)}, false, &a57},
-	{"arm_ac65", "Cortex-A65 or E1", ARM, {M(0xd06), M(0xd4a)}, false, &a55},
+	{"arm_ac65", "Cortex-A65 or E1", ARM, {M(0xd06), M(0xd4a)}, false, &a65},
 	{"arm_ac72", "Cortex-A72", ARM, {M(0xd08)}, false, &a57},
 	{"arm_ac73", "Cortex-A73 or A75", ARM, {{0xd09, 0xd0a}}, false, &a73},
 	{"arm_ac76", "Cortex-A76", ARM, {M(0xd0b), M(0xd0e)}, false, &n1},
 	{"arm_ac77", "Cortex-A77", ARM, {M(0xd0d)}, false, &n1},
-	{"arm_ac78", "Cortex-A78", ARM, {{0xd41, 0xd42}, M(0xd4b)}, false, &n1},
+	{"arm_ac78", "Cortex-A78", ARM, {{0xd41, 0xd42}, M(0xd4b)}, false, &a78},
 	{"arm_ac510", "Cortex-A510 or A520", ARM, {M(0xd46), M(0xd80)}, false, &a510},
 	{"arm_ac710", "Cortex-A710 or A715", ARM, {M(0xd47), M(0xd4d)}, false, &n2},
 	{"arm_ac720", "Cortex-A720 or A725", ARM, {M(0xd81), M(0xd87)}, false, &a720},
-	{"arm_x1", "Cortex-X1", ARM, {M(0xd44), M(0xd4c)}, false, &n1},
+	{"arm_x1", "Cortex-X1", ARM, {M(0xd44), M(0xd4c)}, false, &a78},
 	{"arm_x2", "Cortex-X2 or X3", ARM, {M(0xd48), M(0xd4e)}, false, &n2},
 	{"arm_x4", "Cortex-X4 or X925", ARM, {M(0xd82), M(0xd85)}, false, &a720},
 	{"arm_n1", "Neoverse N1", ARM, {M(0xd0c)}, false, &n1},

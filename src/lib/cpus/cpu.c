@@ -1,7 +1,5 @@
 #include "lib/cpus/cpu.h"
 
-#include <stddef.h>
-
 const struct ez_cpu *const ez_cpu_tables[EZ_VENDORS] = {
 	[EZ_VENDOR_INTEL] = ez_intel_cpus,
 	[EZ_VENDOR_AMD] = ez_amd_cpus,

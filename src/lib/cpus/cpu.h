@@ -3,6 +3,7 @@
 #define EZ_CPU_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "lib/cpus/quantity.h"
@@ -41,12 +42,23 @@ struct ez_counter_rule {
 	uint32_t counters;   /* 0 ends a list */
 };
 
+/* A name in the events folder of a PMU in sysfs. */
+struct ez_alias {
+	const char *name; /* null ends a list */
+	uint64_t config, config1;
+};
+
 /* What a line of cores has in common. */
 struct ez_core_design {
 	const struct ez_formula *formulas[EZ_ROW_FORMULAS];	   /* none is null */
 	const struct ez_preset_term *presets[EZ_CPU_PRESET_LISTS]; /* up to the first null */
 	const struct ez_counter_rule *counter_rules; /* null for cores that every kernel knows */
 	uint32_t blind_in_user_mode; /* general counters that stop if kernel mode is left out */
+
+	/* For --cpu. On a real machine, the kernel tells these. */
+	const struct ez_alias *aliases; /* but for those that only repeat a generic name */
+	uint64_t arm_events;   /* a bit for each common event that the vendor lists, or 0 */
+	unsigned sve_granules; /* in units of 128 bits, if vectors are longer than that */
 };
 
 struct ez_cpu {
@@ -72,5 +84,9 @@ const struct ez_cpu *ez_cpu_find(const struct ez_cpu_id *id);
 const struct ez_cpu *ez_cpu_find_efficiency_core(const struct ez_cpu_id *id);
 
 struct ez_formula ez_cpu_formula(const struct ez_cpu *cpu, enum ez_quantity quantity);
+
+/* Those that a made-up machine has in place of sysfs. Returns their number. */
+#define EZ_CPU_ALIASES 64
+size_t ez_cpu_aliases(const struct ez_cpu_id *id, struct ez_alias aliases[EZ_CPU_ALIASES]);
 
 #endif

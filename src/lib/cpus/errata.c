@@ -1,5 +1,7 @@
 #include "lib/cpus/errata.h"
 
+#include "lib/text.h"
+
 #define ANY UINT32_MAX
 
 /*
@@ -44,4 +46,46 @@ uint32_t ez_cpu_bad_counters(const struct ez_core_pmu *pmu, const struct ez_nati
 	if (pmu->unknown_to_kernel && !generic)
 		bad |= ~good_counters(rules ? rules : cautious_rules, native->config);
 	return pmu->general_counters < 32 ? bad & ((1U << pmu->general_counters) - 1) : bad;
+}
+
+#define SNB "snb snb_ep"
+#define IVB "ivb ivb_ep"
+#define HSW_BDW "hsw hsw_ep bdw bdw_ep"
+
+static const struct ez_libpfm_erratum errata[] = {
+	{SNB, "BR_INST_RETIRED", "ALL_BRANCHES", 0x00c4, 0},
+	{SNB, "BR_MISP_RETIRED", "ALL_BRANCHES", 0x00c5, 0},
+	{IVB, "MOVE_ELIMINATION", "INT_ELIMINATED", 0x0158, 0},
+	{IVB, "MOVE_ELIMINATION", "INT_NOT_ELIMINATED", 0x0458, 0},
+	{"ivb_ep", "MEM_LOAD_UOPS_LLC_MISS_RETIRED", "LOCAL_DRAM", 0x03d3, 0},
+	{HSW_BDW, "L2_RQSTS", "CODE_RD_HIT", 0xc424, 0},
+	{HSW_BDW, "L2_RQSTS", "DEMAND_DATA_RD_HIT", 0xc124, 0},
+	{HSW_BDW, "L2_RQSTS", "DEMAND_RFO_HIT", 0xc224, 0},
+	{HSW_BDW, "L2_RQSTS", "PF_HIT", 0xd024, 0},
+	{HSW_BDW, "L2_RQSTS", "PF_MISS", 0x3024, 0},
+	{"icl icx", "MEM_LOAD_MISC_RETIRED", "UC", 0x04d4, 0},
+	{"icl icx", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0, 0},
+	{"icl icx spr", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4, 0},
+	{"spr", "TOPDOWN", "BAD_SPEC_SLOTS", 0x04a4, 0},
+	{"spr", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4, 0},
+	{"spr", "TOPDOWN", "MEMORY_BOUND_SLOTS", 0x10a4, 0},
+	{"spr", "ARITH", "IDIV_ACTIVE", 0x10008b0, 0},
+	{"spr", "ARITH", "INT_DIVIDER_ACTIVE", 0x10008b0, 0},
+	{"spr", "EXE", "AMX_BUSY", 0x02b7, 0},
+	{"spr", "INT_MISC", "UNKNOWN_BRANCH_CYCLES", 0x40ad, 7},
+	{"spr", "MEM_TRANS_RETIRED", "STORE_SAMPLE", 0x02cd, 0},
+	{"spr", "UOPS_RETIRED", "MS", 0x04c2, 8},
+	/* The lists give these two the numbers of fixed counters, which older kernels refuse. */
+	{"spr", "INST_RETIRED", "ANY", 0x00c0, 0},
+	{"spr", "CPU_CLK_UNHALTED", "THREAD", 0x003c, 0},
+};
+
+const struct ez_libpfm_erratum *ez_libpfm_erratum(const char *pmu, const char *event,
+						  const char *umask)
+{
+	for (size_t i = 0; i < sizeof(errata) / sizeof(*errata); i++)
+		if (ez_is_among(pmu, errata[i].pmus) && ez_same_name(event, errata[i].event) &&
+		    ez_same_name(umask, errata[i].umask))
+			return &errata[i];
+	return NULL;
 }

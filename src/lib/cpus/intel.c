@@ -100,10 +100,28 @@ static const struct ez_counter_rule lnc_rules[] = {
 };
 static const struct ez_counter_rule no_rules[] = {{0}};
 
+#define MEM_LOADS {"mem-loads", 0x1cd, 3}
+#define MEM_STORES {"mem-stores", 0x82d0, 0}
+#define SLOTS {"slots", 0x400, 0}, {"topdown-retiring", 0x8000, 0}, \
+	{"topdown-bad-spec", 0x8100, 0}, {"topdown-fe-bound", 0x8200, 0}, \
+	{"topdown-be-bound", 0x8300, 0}
+#define E_TOPDOWN(retiring) {"topdown-retiring", retiring, 0}, {"topdown-bad-spec", 0x73, 0}, \
+	{"topdown-fe-bound", 0x71, 0}, {"topdown-be-bound", 0x74, 0}
+
+static const struct ez_alias
+	snb_sysfs[] = {MEM_LOADS, {0}},
+	hsw_sysfs[] = {MEM_STORES, MEM_LOADS, {0}},
+	icl_sysfs[] = {SLOTS, MEM_STORES, MEM_LOADS, {0}},
+	glc_sysfs[] = {SLOTS, MEM_LOADS, {0}},
+	grt_sysfs[] = {E_TOPDOWN(0xc2), {0}},
+	cmt_sysfs[] = {E_TOPDOWN(0x72), {0}};
+
 #define AVX2 &avx2_all, &avx2_single, &avx2_double
 #define AVX512 &avx512_all, &avx512_single, &avx512_double
+#define SRF_FLOPS &srf_all, &srf_single, &srf_double
 #define OLD_MEMORY &load_uops, &store_uops, &l1d, &llc
 #define P_MEMORY &loads, &stores, &l1d, &llc
+#define L0_MEMORY &loads, &stores, &l0d, &llc
 #define E_MEMORY &load_uops, &store_uops, &no_l1d, &llc
 
 #define HSW hsw_l2_demand, hsw_l2_totals, snb_l3, hsw_tlb, snb_branches
@@ -113,32 +131,37 @@ static const struct ez_counter_rule no_rules[] = {{0}};
 #define GLC hsw_l2_demand, hsw_l2_totals, snb_l3, glc_l3_demand, glc_tlb, icl_branches, \
 	glc_stalls, icl_prefetches, bdw_arithmetic
 #define LNC lnc_l2, snb_l3, glc_l3_demand, glc_tlb, glc_stalls, lnc_arithmetic
+#define GRT grt_common, grt_l2_and_branches, grt_load_misses
 #define CMT grt_common, grt_l2_and_branches, cmt_load_misses
 #define DKT grt_common, dkt_l2_and_arithmetic, cmt_load_misses, ptl_branches
 
 static const struct ez_core_design
 	sandy_bridge = {{EZ_ANY_PRECISION(snb_no_flops), OLD_MEMORY},
-			{snb_l2, snb_l3, snb_tlb, snb_branches, snb_stalls}, NULL, 0},
+			{snb_l2, snb_l3, snb_tlb, snb_branches, snb_stalls}, .aliases = snb_sysfs},
 	ivy_bridge = {{EZ_ANY_PRECISION(snb_no_flops), OLD_MEMORY},
-		      {snb_l2, snb_l3, ivb_tlb, snb_branches, snb_stalls}, NULL, 0},
-	haswell = {{EZ_ANY_PRECISION(hsw_no_flops), OLD_MEMORY}, {HSW, snb_stalls}, NULL, 0},
-	broadwell = {{AVX2, OLD_MEMORY}, {HSW, snb_stalls, bdw_arithmetic}, NULL, 0xf0},
-	skylake = {{AVX2, P_MEMORY}, {SKL}, NULL, 0},
-	skylake_server = {{AVX512, P_MEMORY}, {SKL}, NULL, 0},
-	ice_lake = {{AVX512, P_MEMORY}, {ICL}, icl_rules, 0},
-	ice_lake_server = {{AVX512, P_MEMORY}, {ICL, snb_l3}, icl_rules, 0},
-	golden_cove = {{AVX2, P_MEMORY}, {GLC}, glc_rules, 0},
-	golden_cove_server = {{AVX512, P_MEMORY}, {GLC}, glc_rules, 0},
-	lion_cove = {{AVX2, &loads, &stores, &l0d, &llc}, {LNC, lnc_branches}, lnc_rules, 0},
-	cougar_cove = {{AVX2, &loads, &stores, &l0d, &llc}, {LNC, ptl_branches}, lnc_rules, 0},
-	gracemont = {{EZ_ANY_PRECISION(grt_no_flops), E_MEMORY},
-		     {grt_common, grt_l2_and_branches, grt_load_misses}, no_rules, 0},
-	crestmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, no_rules, 0},
-	crestmont_server = {{&srf_all, &srf_single, &srf_double, E_MEMORY}, {CMT}, no_rules, 0},
-	darkmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {DKT}, no_rules, 0},
-	darkmont_server = {{&srf_all, &srf_single, &srf_double, E_MEMORY}, {DKT}, no_rules, 0},
+		      {snb_l2, snb_l3, ivb_tlb, snb_branches, snb_stalls}, .aliases = snb_sysfs},
+	haswell = {{EZ_ANY_PRECISION(hsw_no_flops), OLD_MEMORY}, {HSW, snb_stalls},
+		   .aliases = hsw_sysfs},
+	broadwell = {{AVX2, OLD_MEMORY}, {HSW, snb_stalls, bdw_arithmetic},
+		     .blind_in_user_mode = 0xf0, .aliases = hsw_sysfs},
+	skylake = {{AVX2, P_MEMORY}, {SKL}, .aliases = hsw_sysfs},
+	skylake_server = {{AVX512, P_MEMORY}, {SKL}, .aliases = hsw_sysfs},
+	ice_lake = {{AVX512, P_MEMORY}, {ICL}, icl_rules, .aliases = icl_sysfs},
+	ice_lake_server = {{AVX512, P_MEMORY}, {ICL, snb_l3}, icl_rules, .aliases = icl_sysfs},
+	golden_cove = {{AVX2, P_MEMORY}, {GLC}, glc_rules, .aliases = glc_sysfs},
+	golden_cove_server = {{AVX512, P_MEMORY}, {GLC}, glc_rules, .aliases = glc_sysfs},
+	lion_cove = {{AVX2, L0_MEMORY}, {LNC, lnc_branches}, lnc_rules, .aliases = glc_sysfs},
+	cougar_cove = {{AVX2, L0_MEMORY}, {LNC, ptl_branches}, lnc_rules, .aliases = glc_sysfs},
+	gracemont = {{EZ_ANY_PRECISION(grt_no_flops), E_MEMORY}, {GRT}, no_rules,
+		     .aliases = grt_sysfs},
+	crestmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, no_rules,
+		     .aliases = cmt_sysfs},
+	crestmont_server = {{SRF_FLOPS, E_MEMORY}, {CMT}, no_rules, .aliases = cmt_sysfs},
+	skymont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, .counter_rules = no_rules},
+	darkmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {DKT}, .counter_rules = no_rules},
+	darkmont_server = {{SRF_FLOPS, E_MEMORY}, {DKT}, .counter_rules = no_rules},
 	xeon_phi = {{EZ_ANY_PRECISION(knl_no_flops), &knl_loads, &knl_stores, &no_l1d, &knl_llc},
-		    {knl_presets}, NULL, 0};
+		    .presets = {knl_presets}};
 
 #define M EZ_MODEL
 #define ALDER_LAKE M(0x97), M(0x9a), M(0xb7), M(0xba), M(0xbf)
@@ -169,7 +192,7 @@ const struct ez_cpu ez_intel_cpus[] = {
 	{"mtl_rwc", "Meteor Lake P-core", 6, {METEOR_LAKE}, false, &golden_cove},
 	{"mtl_cmt", "Meteor Lake E-core", 6, {METEOR_LAKE}, true, &crestmont},
 	{"lnl_lnc", "Lunar or Arrow Lake P-core", 6, {LUNAR_LAKE}, false, &lion_cove},
-	{"lnl_skt", "Lunar or Arrow Lake E-core", 6, {LUNAR_LAKE}, true, &crestmont},
+	{"lnl_skt", "Lunar or Arrow Lake E-core", 6, {LUNAR_LAKE}, true, &skymont},
 	{"ptl_cgc", "Panther Lake P-core", 6, {PANTHER_LAKE}, false, &cougar_cove},
 	{"ptl_dkt", "Panther Lake E-core", 6, {PANTHER_LAKE}, true, &darkmont},
 	{"adl_n", "Alder Lake-N", 6, {M(0xbe)}, false, &gracemont},

@@ -49,9 +49,9 @@ static const struct ez_preset_term presets[] = {
 /* clang-format off */
 static const struct ez_core_design
 	power9 = {{&power9_flops, &no_precision, &no_precision, &loads, &stores, &power9_l1d,
-		   &no_llc}, {presets}, NULL, 0},
+		   &no_llc}, .presets = {presets}},
 	power10 = {{&power10_flops, &no_precision, &no_precision, &loads, &stores, &power10_l1d,
-		    &no_llc}, {presets}, NULL, 0};
+		    &no_llc}, .presets = {presets}};
 /* clang-format on */
 
 const struct ez_cpu ez_power_cpus[] = {

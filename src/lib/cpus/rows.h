@@ -1,9 +1,6 @@
-/* Shorthand for the CPU tables. Each table defines LISTS, which says what it was checked against.
- */
+/* Shorthand for the CPU tables. Each defines LISTS, which says what it was checked against. */
 #ifndef EZ_CPU_ROWS_H
 #define EZ_CPU_ROWS_H
-
-#include <stddef.h>
 
 #include "lib/cpus/cpu.h"
 

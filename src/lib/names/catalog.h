@@ -34,9 +34,8 @@ struct ez_listed {
 	const char *short_name;	 /* another spelling that is not worth a line of its own, or null */
 	const char *pmu;	 /* libpfm4's prefix, or the folder in sysfs; or null */
 	bool software, uncore;
-	/* A unit mask follows its event, and this is the length of that one's name. Otherwise 0. */
-	size_t stem;
-	bool needs_mask; /* a heading for its unit masks, and no event by itself */
+	const char *mask; /* the end of the name, for a unit mask of the event before; or null */
+	bool needs_mask;  /* a heading for its unit masks, and no event by itself */
 };
 
 struct ez_walk {
@@ -54,28 +53,12 @@ struct ez_walk {
 /* A name may come twice; the first is the one that a lookup finds. */
 void ez_catalog_walk(const struct ez_walk *walk);
 
-/* Visits each CPU model that libpfm4 has events for. present: it takes this machine for one. */
-void ez_catalog_models(void (*visit)(const char *name, const char *title, bool present,
-				     void *context),
-		       void *context);
-
-/* A made-up machine, with what its kernel and libpfm4 would say. */
-struct ez_model {
-	struct ez_machine machine;
-	struct ez_model_core {
-		const char *libpfm_name; /* which the installed libpfm4 may not know */
-		size_t alias_count;
-		struct ez_alias {
-			const char *name;
-			uint64_t config, config1;
-		} aliases[64];
-	} cores[2];
+struct ez_libpfm_model {
+	const char *name, *title;
+	bool here; /* libpfm4 takes the machine's events from it */
 };
 
-/*
- * From now on, names for &model->machine are resolved without this machine's core PMUs. Call it
- * before anything else here, since it sets libpfm4's variables.
- */
-void ez_catalog_pretend(const struct ez_model *model);
+/* The CPU models that libpfm4 has events for, from index 0 on. After them, the name is null. */
+struct ez_libpfm_model ez_catalog_model(const struct ez_machine *machine, size_t index);
 
 #endif

@@ -145,18 +145,16 @@ static const char *name_for(const struct ez_query *query, unsigned core)
 {
 	const struct ez_core_pmu *pmu = &query->machine->pmus[core];
 	const struct ez_cpu *row = ez_cpu_find(&pmu->cpu);
-	const char *name = query->vendor_name, *separator = strstr(name, "::");
+	const char *name = query->vendor_name;
 
 	for (unsigned i = 0; i < query->event.term_count; i++)
 		if (query->terms[i].core == core)
 			return NULL;
 	if (query->only_pmu && query->only_pmu != pmu)
 		return NULL;
-	if (!separator)
+	if (!strstr(name, "::"))
 		return name;
-	return row && ez_starts_with(name, row->name) && name + strlen(row->name) == separator
-		       ? separator + 2
-		       : NULL;
+	return row ? ez_after_prefix(name, row->name) : NULL;
 }
 
 /* Where the kernel hides a hybrid CPU's small cores, they get the large cores' codes. */
@@ -189,13 +187,13 @@ static enum ez_outcome compare_hidden_core(struct ez_query *query, unsigned core
 
 enum ez_outcome ez_resolve_defined(struct ez_query *query)
 {
-	const struct ez_definitions *definitions;
 	enum ez_outcome outcome = EZ_NOT_MINE;
 
-	if (!ez_query_found(query, ez_event_files_load(query->machine, false, &definitions)))
+	if (!ez_query_found(query, ez_event_files_load(query->machine, false)) ||
+	    ez_event_files_loaded()->count == 0)
 		return EZ_NOT_MINE;
 	for (unsigned core = 0; core < query->machine->pmu_count && outcome != EZ_FAILED; core++) {
-		const char *name = definitions->count > 0 ? name_for(query, core) : NULL;
+		const char *name = name_for(query, core);
 		const struct ez_definition *definition =
 			name ? find(name, (struct ez_section){.cores = 1U << core}) : NULL;
 		unsigned first = query->event.term_count;
@@ -211,11 +209,8 @@ enum ez_outcome ez_resolve_defined(struct ez_query *query)
 
 enum ez_outcome ez_refuse_misplaced(struct ez_query *query)
 {
-	const struct ez_definitions *definitions;
 	const struct ez_definition *each = NULL;
 
-	if (!ez_query_found(query, ez_event_files_load(query->machine, false, &definitions)))
-		return EZ_NOT_MINE;
 	while ((each = ez_event_files_find(query->vendor_name, each)))
 		if (each->misplaced)
 			return fail_at(query, each, each->flaw);
@@ -224,10 +219,9 @@ enum ez_outcome ez_refuse_misplaced(struct ez_query *query)
 
 void ez_mention_unread_lines(struct ez_query *query)
 {
-	const struct ez_definitions *definitions;
+	const struct ez_definitions *definitions = ez_event_files_loaded();
 	struct ez_failure flaw;
 
-	ez_event_files_load(query->machine, false, &definitions);
 	for (size_t i = 0; i < definitions->count; i++) {
 		const struct ez_definition *each = &definitions->all[i];
 

@@ -20,32 +20,29 @@
 /* One for each path that was ever seen, so that events can point to the path. */
 struct file {
 	struct file *next;
+	unsigned search;	 /* the number of the latest search that found it */
+	struct file *next_found; /* by that search */
+	int error;		 /* with the status, this tells that it has changed */
+	struct stat status;
 	char *text;
 	size_t length;
 	const char *flaw; /* why there is no text */
 	char path[];
 };
 
-/* What tells that a file has changed. */
-struct version {
-	struct file *file;
-	int error;
-	struct stat status;
-};
-
-struct versions {
-	size_t count;
-	struct version *all;
-};
-
 static struct file *files;
 
+/* The latest search for files. What it found is in the order of precedence. */
 static struct {
-	struct versions versions;
-	struct ez_machine machine;
+	unsigned number;
+	struct file *found, **end;
+} search;
+
+static struct {
+	const struct ez_machine *machine; /* null once a file has changed */
 	bool described;
 	struct ez_definitions definitions;
-	size_t buckets[BUCKETS]; /* like a definition's next, 1 more than an index */
+	const struct ez_definition *buckets[BUCKETS];
 } loaded;
 
 /* name: "" for the folder itself. */
@@ -68,102 +65,92 @@ static struct file *file_at(const char *folder, const char *name)
 	return file;
 }
 
-/* With an error of 0, looks at the file. */
-static int note_file(struct file *file, int error, struct versions *versions)
+static bool is_same_version(const struct stat *a, const struct stat *b)
 {
-	struct version version = {.file = file, .error = error};
-
-	if (!version.file)
-		return -ENOMEM;
-	for (size_t i = 0; i < versions->count; i++)
-		if (versions->all[i].file == version.file)
-			return 0;
-	void *all = ez_array_grow(versions->all, versions->count, sizeof(version));
-	if (!all)
-		return -ENOMEM;
-	if (!error)
-		version.error = ez_sys_stat(file->path, &version.status);
-	versions->all = all;
-	versions->all[versions->count++] = version;
-	return ez_is_shortage(version.error) ? version.error : 0;
+	return a->st_ino == b->st_ino && a->st_size == b->st_size &&
+	       a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
 }
 
-static int note_folder(const char *path, void *versions)
+/* Puts it in the place of what the search before found there. With an error of 0, looks at it. */
+static int note_file(struct file *file, int error)
+{
+	struct stat status = {0};
+
+	if (!file)
+		return -ENOMEM;
+	if (file->search == search.number)
+		return 0;
+	if (!error)
+		error = ez_sys_stat(file->path, &status);
+	if (file != *search.end || error != file->error || !is_same_version(&status, &file->status))
+		loaded.machine = NULL;
+	file->search = search.number;
+	file->error = error;
+	file->status = status;
+	*search.end = file;
+	search.end = &file->next_found;
+	return ez_is_shortage(error) ? error : 0;
+}
+
+static int note_folder(const char *path)
 {
 	struct ez_folder folder;
 	int error = ez_folder_read(path, ".events", &folder);
 
 	if (error == -EACCES)
-		return note_file(file_at(path, ""), error, versions);
+		return note_file(file_at(path, ""), error);
 	if (error < 0)
 		return ez_is_shortage(error) ? error : 0;
 	for (size_t i = 0; i < folder.count && !error; i++)
-		error = note_file(file_at(path, folder.names[i]), 0, versions);
+		error = note_file(file_at(path, folder.names[i]), 0);
 	free(folder.names);
 	return error;
 }
 
 /* People also put a file itself on the path. */
-static int note_path_entry(const char *path, void *versions)
+static int note_path_entry(const char *path, void *unused)
 {
 	struct stat status;
 
+	(void)unused;
 	return ez_sys_stat(path, &status) == 0 && S_ISREG(status.st_mode)
-		       ? note_file(file_at(path, ""), 0, versions)
-		       : note_folder(path, versions);
+		       ? note_file(file_at(path, ""), 0)
+		       : note_folder(path);
+}
+
+static int note_own_folder(void)
+{
+	const char *config = secure_getenv("XDG_CONFIG_HOME"), *home = secure_getenv("HOME");
+	const struct file *own;
+	struct stat status;
+
+	if (config && config[0] == '/')
+		own = file_at(config, "ezpm");
+	else if (home && home[0] == '/')
+		own = file_at(home, ".config/ezpm");
+	else
+		return 0;
+	if (!own)
+		return -ENOMEM;
+	/* After su, HOME is often closed to the user, which is no flaw. */
+	return ez_sys_stat(own->path, &status) == -EACCES ? 0 : note_folder(own->path);
 }
 
 /* In a set-user-ID program, secure_getenv hides all that leads to the user's files. */
-static int note_all(struct versions *versions)
+static int find_files(void)
 {
-	const char *config = secure_getenv("XDG_CONFIG_HOME"), *home = secure_getenv("HOME");
-	bool has_config = config && config[0] == '/';
-	int error = ez_path_each(secure_getenv("EZPM_EVENT_PATH"), note_path_entry, versions);
+	search.number++;
+	search.end = &search.found;
 
-	if (!error && (has_config || (home && home[0] == '/'))) {
-		const struct file *own =
-			has_config ? file_at(config, "ezpm") : file_at(home, ".config/ezpm");
-		struct stat status;
-
-		if (!own)
-			return -ENOMEM;
-		/* After su, HOME is often closed to the user, which is no flaw. */
-		if (ez_sys_stat(own->path, &status) != -EACCES)
-			error = note_folder(own->path, versions);
-	}
-	return error ? error : note_folder(EZ_EVENT_DIR, versions);
-}
-
-/* In all that a section can ask for. */
-static bool is_same_machine(const struct ez_machine *one, const struct ez_machine *other)
-{
-	bool same = one->pmu_count == other->pmu_count;
-
-	for (unsigned core = 0; same && core < one->pmu_count; core++) {
-		const struct ez_cpu_id *a = &one->pmus[core].cpu, *b = &other->pmus[core].cpu;
-
-		same = a->vendor == b->vendor && a->family == b->family && a->model == b->model &&
-		       a->stepping == b->stepping && a->efficiency_core == b->efficiency_core &&
-		       one->pmus[core].hidden_hybrid == other->pmus[core].hidden_hybrid;
-	}
-	return same;
-}
-
-static bool is_loaded(const struct versions *now, const struct ez_machine *machine)
-{
-	if (now->count != loaded.versions.count || !is_same_machine(machine, &loaded.machine))
-		return false;
-	for (size_t i = 0; i < now->count; i++) {
-		const struct version *a = &now->all[i], *b = &loaded.versions.all[i];
-
-		if (a->file != b->file || a->error != b->error ||
-		    a->status.st_ino != b->status.st_ino ||
-		    a->status.st_size != b->status.st_size ||
-		    a->status.st_ctim.tv_sec != b->status.st_ctim.tv_sec ||
-		    a->status.st_ctim.tv_nsec != b->status.st_ctim.tv_nsec)
-			return false;
-	}
-	return true;
+	int error = ez_path_each(secure_getenv("EZPM_EVENT_PATH"), note_path_entry, NULL);
+	if (!error)
+		error = note_own_folder();
+	if (!error)
+		error = note_folder(EZ_EVENT_DIR);
+	if (*search.end) /* a file is gone */
+		loaded.machine = NULL;
+	*search.end = NULL;
+	return error;
 }
 
 static void unload(void)
@@ -172,7 +159,6 @@ static void unload(void)
 		free(file->text);
 		file->text = NULL;
 	}
-	free(loaded.versions.all);
 	free(loaded.definitions.all);
 	memset(&loaded, 0, sizeof(loaded));
 }
@@ -206,8 +192,9 @@ static size_t drop_descriptions(char *piece, size_t length, bool *inside)
  * Descriptions are most of an imported file, and to touch fresh memory for them would take longer
  * than all the rest of a lookup. Returns 0 or a negated errno.
  */
-static long read_text(struct file *file, size_t size)
+static long read_text(struct file *file, bool described)
 {
+	const size_t size = (size_t)file->status.st_size;
 	int fd = ez_sys_open(file->path);
 	size_t total = 0;
 	long length = 1;
@@ -224,9 +211,8 @@ static long read_text(struct file *file, size_t size)
 		if (length < 0)
 			break;
 		total += (size_t)length;
-		file->length += loaded.described
-					? (size_t)length
-					: drop_descriptions(piece, (size_t)length, &inside);
+		file->length += described ? (size_t)length
+					  : drop_descriptions(piece, (size_t)length, &inside);
 	}
 	ez_sys_close(fd);
 	/* A file that is being written may end in half a line. */
@@ -234,55 +220,24 @@ static long read_text(struct file *file, size_t size)
 }
 
 /* Leaves the file with a text or a flaw, unless there is a shortage. */
-static int read_file(const struct version *version)
+static int read_file(struct file *file, bool described)
 {
-	struct file *file = version->file;
-	long error = version->error;
+	long error = file->error;
 
 	file->flaw = NULL;
-	if (!error && !S_ISREG(version->status.st_mode))
+	if (!error && !S_ISREG(file->status.st_mode))
 		file->flaw = "it is not a regular file";
-	else if (!error && version->status.st_size > LARGEST_FILE)
+	else if (!error && file->status.st_size > LARGEST_FILE)
 		file->flaw = "it is larger than 16 MiB";
 	else if (!error)
-		error = read_text(file, (size_t)version->status.st_size);
+		error = read_text(file, described);
 	if (error)
 		file->flaw = error == -EACCES ? "this user may not read it" : "it cannot be read";
 	return ez_is_shortage(error) ? (int)error : 0;
 }
 
-static int read_all(void)
-{
-	const struct versions *versions = &loaded.versions;
-	struct ez_definitions *definitions = &loaded.definitions;
-	size_t room = 1;
-
-	for (size_t i = 0; i < versions->count; i++) {
-		const struct file *file = versions->all[i].file;
-		int error = read_file(&versions->all[i]);
-
-		if (error)
-			return error;
-		room += file->flaw ? 1 : ez_count_lines(file->text);
-	}
-	definitions->all = ez_sys_allocate(room * sizeof(*definitions->all));
-	if (!definitions->all)
-		return -ENOMEM;
-	for (size_t i = 0; i < versions->count; i++) {
-		const struct file *file = versions->all[i].file;
-
-		if (file->flaw)
-			definitions->all[definitions->count++] =
-				ez_file_flaw(file->path, file->flaw);
-		else
-			ez_parse_event_file(file->text, file->length, file->path, &loaded.machine,
-					    definitions);
-	}
-	return 0;
-}
-
 /* The same for all spellings of a name. */
-static size_t *bucket_of(const char *name)
+static const struct ez_definition **bucket_of(const char *name)
 {
 	size_t hash = 0;
 
@@ -292,46 +247,56 @@ static size_t *bucket_of(const char *name)
 	return &loaded.buckets[hash % BUCKETS];
 }
 
-int ez_event_files_load(const struct ez_machine *machine, bool described,
-			const struct ez_definitions **definitions)
+int ez_event_files_load(const struct ez_machine *machine, bool described)
 {
-	struct versions now = {0};
-	int error = note_all(&now);
+	struct ez_definitions *definitions = &loaded.definitions;
+	size_t room = 1;
+	int error = find_files();
 
-	*definitions = &loaded.definitions;
-	if (error || (is_loaded(&now, machine) && (loaded.described || !described))) {
-		free(now.all);
+	if (error || (machine == loaded.machine && (loaded.described || !described)))
 		return error;
-	}
 	unload();
-	loaded.versions = now;
-	loaded.described = described;
-	loaded.machine = *machine;
-	error = read_all();
-	if (error)
-		unload();
-
-	for (size_t next = loaded.definitions.count; next > 0; next--) {
-		struct ez_definition *definition = &loaded.definitions.all[next - 1];
-		size_t *bucket = bucket_of(definition->name);
-
-		definition->next = *bucket;
-		*bucket = next;
+	for (struct file *file = search.found; file; file = file->next_found) {
+		error = read_file(file, described);
+		if (error)
+			return error;
+		room += file->flaw ? 1 : ez_count_lines(file->text);
 	}
-	return error;
+	definitions->all = ez_sys_allocate(room * sizeof(*definitions->all));
+	if (!definitions->all)
+		return -ENOMEM;
+	for (const struct file *file = search.found; file; file = file->next_found) {
+		if (file->flaw)
+			definitions->all[definitions->count++] =
+				ez_file_flaw(file->path, file->flaw);
+		else
+			ez_parse_event_file(file->text, file->length, file->path, machine,
+					    definitions);
+	}
+	for (size_t i = definitions->count; i-- > 0;) {
+		const struct ez_definition **bucket = bucket_of(definitions->all[i].name);
+
+		definitions->all[i].next_in_bucket = *bucket;
+		*bucket = &definitions->all[i];
+	}
+	loaded.machine = machine;
+	loaded.described = described;
+	return 0;
+}
+
+const struct ez_definitions *ez_event_files_loaded(void)
+{
+	return &loaded.definitions;
 }
 
 const struct ez_definition *ez_event_files_find(const char *name,
 						const struct ez_definition *previous)
 {
-	for (size_t next = previous ? previous->next : *bucket_of(name); next > 0;) {
-		const struct ez_definition *definition = &loaded.definitions.all[next - 1];
+	const struct ez_definition *each = previous ? previous->next_in_bucket : *bucket_of(name);
 
-		if (*name && ez_is_spelling_of(name, definition->name))
-			return definition;
-		next = definition->next;
-	}
-	return NULL;
+	while (each && !(*name && ez_is_spelling_of(name, each->name)))
+		each = each->next_in_bucket;
+	return each;
 }
 
 int ez_event_files_fail(const struct ez_definition *definition, const char *flaw,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lib/names/query.h"
+#include "lib/event.h"
 #include "lib/text.h"
 
 #define LONGEST_NAME 255

@@ -21,7 +21,7 @@ struct ez_definition {
 	struct ez_section section;
 	const char *flaw; /* what is wrong in that line, or null */
 	bool misplaced;	  /* it is for no CPU, as it is no definition or its section is flawed */
-	size_t next;	  /* for the index of names */
+	const struct ez_definition *next_in_bucket;
 };
 
 struct ez_definitions {

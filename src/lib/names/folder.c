@@ -22,10 +22,18 @@ static int add_entry(const char *entry, void *context)
 	if (length < suffix_length ||
 	    !ez_same_name(entry + length - suffix_length, reading->suffix))
 		return 0;
-	void *names = ez_array_grow(folder->names, folder->count, sizeof(*folder->names));
-	if (!names)
-		return -ENOMEM;
-	folder->names = names;
+	/* The array is full at each power of two. */
+	if ((folder->count & (folder->count - 1)) == 0) {
+		size_t size = folder->count * sizeof(*folder->names);
+		void *larger = ez_sys_allocate(size ? 2 * size : sizeof(*folder->names));
+
+		if (!larger)
+			return -ENOMEM;
+		if (size)
+			memcpy(larger, folder->names, size);
+		free(folder->names);
+		folder->names = larger;
+	}
 	snprintf(folder->names[folder->count++], sizeof(*folder->names), "%s", entry);
 	return 0;
 }
@@ -33,19 +41,6 @@ static int add_entry(const char *entry, void *context)
 static int by_name(const void *first, const void *second)
 {
 	return strcmp(first, second);
-}
-
-void *ez_array_grow(void *array, size_t count, size_t size)
-{
-	/* The array is full at each power of two. */
-	if (count & (count - 1))
-		return array;
-	void *larger = ez_sys_allocate((count ? 2 * count : 1) * size);
-	if (larger && array) {
-		memcpy(larger, array, count * size);
-		free(array);
-	}
-	return larger;
 }
 
 int ez_folder_read(const char *path, const char *suffix, struct ez_folder *folder)

@@ -16,7 +16,4 @@ struct ez_folder {
  */
 int ez_folder_read(const char *path, const char *suffix, struct ez_folder *folder);
 
-/* Makes room for one more in an array that only this has grown. Null leaves the array as it is. */
-void *ez_array_grow(void *array, size_t count, size_t size);
-
 #endif

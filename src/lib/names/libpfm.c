@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "ezpm.h"
-#include "lib/cpus/libpfm_errata.h"
+#include "lib/cpus/errata.h"
 #include "lib/names/pfm.h"
 #include "lib/names/query.h"
 #include "lib/text.h"
@@ -234,8 +234,7 @@ static enum ez_outcome add_on_own_cores(struct ez_query *query, const pfm_pmu_in
 				pmu->name);
 		return ez_query_advise(query, "They may be switched off, or need a newer kernel");
 	}
-	/* The large cores come first, and the small ones get their code if the kernel hides them.
-	 */
+	/* The large cores came first. Small ones that the kernel hides get their code. */
 	query->same_on_hybrid = query->terms[0].native.config == native.config &&
 				query->terms[0].native.config1 == native.config1;
 	return EZ_NOT_MINE;
@@ -294,14 +293,12 @@ static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *
 }
 
 /* Each core type that has the name counts its own encoding. */
-static enum ez_outcome resolve_on_core_types(struct ez_query *query, const struct ez_pfm *pfm)
+static enum ez_outcome resolve_on_core_types(struct ez_query *query)
 {
 	enum ez_outcome outcome = EZ_NOT_MINE;
 
-	for (size_t i = 0; outcome != EZ_FAILED && i < pfm->pmu_count; i++) {
-		const pfm_pmu_info_t *pmu = &pfm->pmus[i];
-
-		if (!ez_pfm_is_here(pfm, pmu) || !is_one_core_type(query, pmu) ||
+	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; outcome != EZ_FAILED && pmu->name; pmu++) {
+		if (!ez_pfm_is_here(query->machine, pmu) || !is_one_core_type(query, pmu) ||
 		    (query->machine->pmu_count > 1 && query->only_pmu &&
 		     !has_row(query->only_pmu, pmu)))
 			continue;
@@ -312,29 +309,26 @@ static enum ez_outcome resolve_on_core_types(struct ez_query *query, const struc
 	return outcome;
 }
 
-static enum ez_outcome resolve_unprefixed(struct ez_query *query, const struct ez_pfm *pfm)
+static enum ez_outcome resolve_unprefixed(struct ez_query *query)
 {
 	enum ez_outcome outcome = EZ_NOT_MINE;
 
-	for (size_t i = 0; outcome == EZ_NOT_MINE && i < pfm->pmu_count; i++) {
-		const pfm_pmu_info_t *pmu = &pfm->pmus[i];
-
-		if (ez_pfm_is_here(pfm, pmu) && pmu->type != PFM_PMU_TYPE_UNCORE &&
+	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; outcome == EZ_NOT_MINE && pmu->name; pmu++) {
+		if (ez_pfm_is_here(query->machine, pmu) && pmu->type != PFM_PMU_TYPE_UNCORE &&
 		    !is_one_core_type(query, pmu))
 			outcome = resolve_in(query, pmu, query->vendor_name);
 	}
-	return outcome == EZ_NOT_MINE ? resolve_on_core_types(query, pfm) : outcome;
+	return outcome == EZ_NOT_MINE ? resolve_on_core_types(query) : outcome;
 }
 
-static enum ez_outcome resolve_prefixed(struct ez_query *query, const struct ez_pfm *pfm,
-					const pfm_pmu_info_t *pmu)
+static enum ez_outcome resolve_prefixed(struct ez_query *query, const pfm_pmu_info_t *pmu)
 {
-	const char *name = query->vendor_name + strlen(pmu->name) + strlen("::");
+	const char *name = ez_after_prefix(query->vendor_name, pmu->name);
 
 	if (pmu->type == PFM_PMU_TYPE_UNCORE)
 		return ez_query_refuse_uncore(query);
 	/* With LIBPFM_ENCODE_INACTIVE, libpfm4 encodes other CPUs' events too. */
-	if (pmu->type != PFM_PMU_TYPE_OS_GENERIC && !ez_pfm_is_here(pfm, pmu))
+	if (pmu->type != PFM_PMU_TYPE_OS_GENERIC && !ez_pfm_is_here(query->machine, pmu))
 		return EZ_NOT_MINE;
 	enum ez_outcome outcome = resolve_in(query, pmu, name);
 	/* Its list of perf's events has gaps. */
@@ -347,20 +341,19 @@ enum ez_outcome ez_resolve_libpfm(struct ez_query *query)
 {
 	const char *name = query->vendor_name;
 	enum ez_outcome outcome = EZ_NOT_MINE;
-	struct ez_pfm pfm;
 
 	if (strchr(name, ',')) /* some versions stop reading there */
 		return EZ_NOT_MINE;
-	int code = ez_pfm_enter(&pfm, query->model, query->failure);
+	int code = ez_pfm_enter(query->failure);
 	if (code < 0)
 		return code == EZPM_ERR_RESOURCES || ez_starts_with(name, "perf::") ? EZ_FAILED
 										    : EZ_NOT_MINE;
-	const pfm_pmu_info_t *pmu = ez_pfm_prefix(&pfm, name);
+	const pfm_pmu_info_t *pmu = ez_pfm_prefix(name);
 	query->libpfm_prefix = pmu != NULL;
 	if (pmu)
-		outcome = resolve_prefixed(query, &pfm, pmu);
+		outcome = resolve_prefixed(query, pmu);
 	else if (!strstr(name, "::"))
-		outcome = resolve_unprefixed(query, &pfm);
-	ez_pfm_leave(&pfm);
+		outcome = resolve_unprefixed(query);
+	ez_pfm_leave();
 	return outcome;
 }

@@ -1,54 +1,56 @@
 #include "lib/names/pfm.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "ezpm.h"
-#include "lib/names/folder.h"
+#include "lib/lock.h"
+#include "lib/names/query.h"
 #include "lib/sys.h"
 #include "lib/text.h"
 
-/* To ask libpfm4 for them all takes as long as a hundred encodings. */
-static pfm_pmu_info_t *pmus;
-static size_t pmu_count;
+/* The installed libpfm4 may know more than its header did. */
+#define PMU_NUMBERS (2 * PFM_PMU_MAX)
 
-static void forget_pmus(void)
+/* Holds a PMU's prefix and any name that a lookup takes. */
+#define WHOLE_NAME (EZ_MAX_NAME + 64)
+
+/* To ask libpfm4 for them all takes as long as a hundred encodings. */
+pfm_pmu_info_t ez_pfm_pmus[PMU_NUMBERS];
+
+static locale_t plain_locale, own_locale;
+
+/* ix86arch has only what all Intel CPUs share, and amd64_fam17h is an old name of Zen 1. */
+static bool is_cpu_model(const pfm_pmu_info_t *pmu)
 {
-	free(pmus);
-	pmus = NULL;
-	pmu_count = 0;
+	return pmu->type == PFM_PMU_TYPE_CORE && strcmp(pmu->name, "ix86arch") != 0 &&
+	       strcmp(pmu->name, "amd64_fam17h") != 0;
 }
 
 /* A CPU's own table comes first, as in libpfm4: ix86arch gives some of its names other codes. */
 static int by_precedence(const void *first, const void *second)
 {
 	const pfm_pmu_info_t *one = first, *other = second;
-	int order = ez_pfm_is_cpu_model(other) - ez_pfm_is_cpu_model(one);
+	int order = is_cpu_model(other) - is_cpu_model(one);
 
 	return order ? order : (int)one->pmu - (int)other->pmu;
 }
 
-/* The installed libpfm4 may know more than its header did. */
-static bool gather_pmus(void)
+static void gather_pmus(void)
 {
-	for (unsigned number = 1; number < 2 * PFM_PMU_MAX; number++) {
+	size_t count = 0;
+
+	for (unsigned number = 1; number < PMU_NUMBERS; number++) {
 		pfm_pmu_info_t pmu = {.size = sizeof(pmu)};
 
-		if (pfm_get_pmu_info(number, &pmu) != PFM_SUCCESS)
-			continue;
-		pfm_pmu_info_t *larger = ez_array_grow(pmus, pmu_count, sizeof(pmu));
-		if (!larger) {
-			forget_pmus();
-			return false;
-		}
-		pmus = larger;
-		pmus[pmu_count++] = pmu;
+		if (pfm_get_pmu_info(number, &pmu) == PFM_SUCCESS)
+			ez_pfm_pmus[count++] = pmu;
 	}
-	if (pmus)
-		qsort(pmus, pmu_count, sizeof(*pmus), by_precedence);
-	return true;
+	ez_pfm_pmus[count] = (pfm_pmu_info_t){0};
+	qsort(ez_pfm_pmus, count, sizeof(*ez_pfm_pmus), by_precedence);
 }
 
 /* pfm_terminate is never called, since it would stop libpfm4 for all its users in the process. */
@@ -58,7 +60,7 @@ static int start(struct ez_failure *failure)
 
 	if (pfm_get_pmu_info(PFM_PMU_NONE, NULL) != PFM_ERR_NOINIT)
 		return 0;
-	forget_pmus();
+	ez_pfm_pmus[0].name = NULL;
 	/* Short of descriptors, it would find no PMU and remember that. */
 	long length = ez_sys_read_file("/proc/self/stat", text, sizeof(text));
 	if (ez_is_shortage(length))
@@ -71,64 +73,68 @@ static int start(struct ez_failure *failure)
 	return ez_remedy(failure, "Use a portable name or perf's spelling");
 }
 
-int ez_pfm_enter(struct ez_pfm *pfm, const struct ez_model *model, struct ez_failure *failure)
+int ez_pfm_enter(struct ez_failure *failure)
 {
 	if (start(failure) < 0)
 		return failure->code;
-	if (!pmus && !gather_pmus())
+	if (!ez_pfm_pmus[0].name)
+		gather_pmus();
+	plain_locale = newlocale(LC_ALL_MASK, "C", NULL);
+	if (!plain_locale)
 		return ez_fail_memory(failure);
-	*pfm = (struct ez_pfm){.pmu_count = pmu_count,
-			       .pmus = pmus,
-			       .model = model,
-			       .plain = newlocale(LC_ALL_MASK, "C", NULL)};
-	if (!pfm->plain)
-		return ez_fail_memory(failure);
-	pfm->own = uselocale(pfm->plain);
+	own_locale = uselocale(plain_locale);
 	return 0;
 }
 
-void ez_pfm_leave(const struct ez_pfm *pfm)
+void ez_pfm_leave(void)
 {
-	uselocale(pfm->own);
-	freelocale(pfm->plain);
+	uselocale(own_locale);
+	freelocale(plain_locale);
 }
 
-const pfm_pmu_info_t *ez_pfm_prefix(const struct ez_pfm *pfm, const char *name)
+const pfm_pmu_info_t *ez_pfm_prefix(const char *name)
 {
-	const char *separator = strstr(name, "::");
-
-	for (size_t i = 0; separator && i < pfm->pmu_count; i++) {
-		size_t length = strlen(pfm->pmus[i].name);
-
-		if (name + length == separator && strncasecmp(name, pfm->pmus[i].name, length) == 0)
-			return &pfm->pmus[i];
-	}
+	if (!strstr(name, "::"))
+		return NULL;
+	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; pmu->name; pmu++)
+		if (ez_after_prefix(name, pmu->name))
+			return pmu;
 	return NULL;
 }
 
-bool ez_pfm_is_here(const struct ez_pfm *pfm, const pfm_pmu_info_t *pmu)
+bool ez_pfm_is_here(const struct ez_machine *machine, const pfm_pmu_info_t *pmu)
 {
-	if (!pfm->model || pmu->type == PFM_PMU_TYPE_OS_GENERIC)
+	if (!ez_is_made_up(machine) || pmu->type == PFM_PMU_TYPE_OS_GENERIC)
 		return pmu->is_present;
-	for (unsigned core = 0; core < pfm->model->machine.pmu_count; core++)
-		if (strcmp(pmu->name, pfm->model->cores[core].libpfm_name) == 0)
+	for (unsigned core = 0; core < machine->pmu_count; core++)
+		if (strcmp(pmu->name, machine->pmus[core].made_up_as) == 0)
 			return true;
 	return false;
 }
 
-/* ix86arch has only what all Intel CPUs share, and amd64_fam17h is an old name of Zen 1. */
-bool ez_pfm_is_cpu_model(const pfm_pmu_info_t *pmu)
+bool ez_pfm_knows_cpu(const struct ez_machine *machine)
 {
-	return pmu->type == PFM_PMU_TYPE_CORE && strcmp(pmu->name, "ix86arch") != 0 &&
-	       strcmp(pmu->name, "amd64_fam17h") != 0;
-}
-
-bool ez_pfm_knows_cpu(const struct ez_pfm *pfm)
-{
-	for (size_t i = 0; i < pfm->pmu_count; i++)
-		if (ez_pfm_is_cpu_model(&pfm->pmus[i]) && ez_pfm_is_here(pfm, &pfm->pmus[i]))
+	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; is_cpu_model(pmu); pmu++)
+		if (ez_pfm_is_here(machine, pmu))
 			return true;
 	return false;
+}
+
+struct ez_libpfm_model ez_catalog_model(const struct ez_machine *machine, size_t index)
+{
+	const pfm_pmu_info_t *pmu = &ez_pfm_pmus[index];
+	struct ez_libpfm_model model = {0};
+	struct ez_failure ignored;
+
+	ez_lock();
+	if (ez_pfm_enter(&ignored) == 0) {
+		if (is_cpu_model(pmu))
+			model = (struct ez_libpfm_model){pmu->name, pmu->desc,
+							 ez_pfm_is_here(machine, pmu)};
+		ez_pfm_leave();
+	}
+	ez_unlock();
+	return model;
 }
 
 bool ez_pfm_event(int index, pfm_event_info_t *event)
@@ -149,7 +155,7 @@ bool ez_pfm_is_named(int index, const char *name)
 bool ez_pfm_find(const pfm_pmu_info_t *pmu, const char *name, size_t length,
 		 pfm_event_info_t *event)
 {
-	char whole[EZ_PFM_NAME];
+	char whole[WHOLE_NAME];
 
 	snprintf(whole, sizeof(whole), "%s::%.*s", pmu->name, (int)length, name);
 	errno = 0; /* its parser of numbers does not clear it */
@@ -168,7 +174,7 @@ int ez_pfm_encode(const pfm_pmu_info_t *pmu, const char *event, const char *rest
 		  struct perf_event_attr *attr, char **full_name)
 {
 	pfm_perf_encode_arg_t encoded = {.attr = attr, .fstr = full_name, .size = sizeof(encoded)};
-	char whole[EZ_PFM_NAME];
+	char whole[WHOLE_NAME];
 
 	snprintf(whole, sizeof(whole), "%s::%s%s", pmu->name, event, rest);
 	*attr = (struct perf_event_attr){.size = sizeof(*attr)};

@@ -4,34 +4,26 @@
 
 #include "lib/names/catalog.h" /* first: libpfm4's own copy of perf_event.h is out of date */
 
-#include <locale.h>
 #include <perfmon/pfmlib_perf_event.h>
-
-/* Holds a PMU's prefix and any name that a lookup takes. */
-#define EZ_PFM_NAME (EZ_MAX_NAME + 64)
-
-struct ez_pfm {
-	size_t pmu_count;
-	const pfm_pmu_info_t *pmus; /* present or not, with newer CPUs last */
-	const struct ez_model *model;
-	locale_t own, plain;
-};
 
 /*
  * Starts libpfm4 unless it is running. It folds case by the thread's locale, and in Turkish i is
- * not the small I, so the thread is in the C locale until ez_pfm_leave. model: null for this CPU.
+ * not the small I, so the thread is in the C locale until ez_pfm_leave. All the rest is for use
+ * between the two, which do not nest.
  */
-int ez_pfm_enter(struct ez_pfm *pfm, const struct ez_model *model, struct ez_failure *failure);
-void ez_pfm_leave(const struct ez_pfm *pfm);
+int ez_pfm_enter(struct ez_failure *failure);
+void ez_pfm_leave(void);
+
+/* Present or not, up to one without a name. The CPU models come first, and of those the oldest. */
+extern pfm_pmu_info_t ez_pfm_pmus[];
 
 /* The PMU that a name's PREFIX:: stands for, or null. */
-const pfm_pmu_info_t *ez_pfm_prefix(const struct ez_pfm *pfm, const char *name);
+const pfm_pmu_info_t *ez_pfm_prefix(const char *name);
 
 /* Whether the machine, made up or not, has the PMU. */
-bool ez_pfm_is_here(const struct ez_pfm *pfm, const pfm_pmu_info_t *pmu);
+bool ez_pfm_is_here(const struct ez_machine *machine, const pfm_pmu_info_t *pmu);
 
-bool ez_pfm_is_cpu_model(const pfm_pmu_info_t *pmu);
-bool ez_pfm_knows_cpu(const struct ez_pfm *pfm);
+bool ez_pfm_knows_cpu(const struct ez_machine *machine);
 
 /* By its index, or by the first length bytes of a name without prefix and unit masks. */
 bool ez_pfm_event(int index, pfm_event_info_t *event);

@@ -13,7 +13,7 @@ static enum ez_outcome refuse_prefix(struct ez_query *query, const char *prefix)
 
 	if (query->failure->code != EZPM_ERR_UNKNOWN_EVENT)
 		return EZ_FAILED;
-	if (ez_is_cpu_name(prefix)) /* an older libpfm4 may not know it */
+	if (ez_has_cpu_prefix(query->base)) /* an older libpfm4 may not know it */
 		return EZ_NOT_MINE;
 	if (!ez_nearest_prefix(query, prefix, nearest))
 		return EZ_FAILED;

@@ -1,65 +1,8 @@
 /* From a portable name or a preset to the native events of each core type. */
 #include "lib/names/portable.h"
 
-#include <stddef.h>
-
 #include "lib/names/query.h"
 #include "lib/text.h"
-
-/* Whether the test loop of a lookup is sure to make a real CPU count it. */
-static bool is_provoked(const struct ez_portable_name *known)
-{
-	switch (known->quantity) {
-	case EZ_FLOPS:
-	case EZ_FLOPS_SINGLE:
-	case EZ_FLOPS_DOUBLE:
-	case EZ_FP_INSTRUCTIONS:
-	case EZ_FP_ADDS:
-	case EZ_VECTOR_INSTRUCTIONS:
-	case EZ_VECTOR_SINGLE:
-	case EZ_VECTOR_DOUBLE:
-	case EZ_LOADS:
-	case EZ_STORES:
-	case EZ_LOADS_AND_STORES:
-	case EZ_L1D_ACCESSES:
-	case EZ_L1D_READS:
-	case EZ_L1D_WRITES:
-	case EZ_L1_ACCESSES:
-	case EZ_CONDITIONAL:
-	case EZ_UNCONDITIONAL:
-	case EZ_TAKEN:
-	case EZ_NOT_TAKEN:
-	case EZ_PREDICTED:
-	case EZ_ISSUED:
-	case EZ_ISSUE_STALLS:
-	case EZ_RETIRE_STALLS:
-	case EZ_INTEGER_INSTRUCTIONS:
-	case EZ_L1D_MISSES:
-	case EZ_L1_LOAD_MISSES:
-	case EZ_L1_STORE_MISSES:
-	case EZ_L1_MISSES:
-	case EZ_L2D_ACCESSES:
-	case EZ_L2D_MISSES:
-	case EZ_L2D_READS:
-	case EZ_L2_ACCESSES:
-	case EZ_L2_LOAD_MISSES:
-	case EZ_L2_STORE_MISSES:
-	case EZ_L2_MISSES:
-	case EZ_L2_WRITES:
-	case EZ_L2_READS:
-	case EZ_L3D_READS:
-	case EZ_L3_ACCESSES:
-	case EZ_L3_LOAD_MISSES:
-	case EZ_L3_READS:
-	case EZ_L3_WRITES:
-	case EZ_LLC_MISSES:
-	case EZ_DTLB_MISSES:
-	case EZ_TLB_MISSES:
-		return true;
-	default:
-		return known->generic != NULL;
-	}
-}
 
 static bool is_same_sum(const struct ez_formula *a, const struct ez_formula *b)
 {
@@ -146,7 +89,7 @@ enum ez_outcome ez_resolve_portable(struct ez_query *query)
 		known++;
 	if (!known->name)
 		return EZ_NOT_MINE;
-	query->event.must_count = is_provoked(known);
+	query->event.must_count = known->must_count;
 	if (known->generic)
 		return ez_query_add_generic(query, known->generic);
 

@@ -8,6 +8,15 @@
 #include "ezpm.h"
 #include "lib/text.h"
 
+bool ez_may_use_pmu(const struct ez_machine *machine, const char *pmu)
+{
+	enum ez_vendor vendor = machine->pmus[0].cpu.vendor;
+
+	if (!ez_is_made_up(machine) || ez_is_among(pmu, "software tracepoint"))
+		return true;
+	return strcmp(pmu, "msr") == 0 && (vendor == EZ_VENDOR_INTEL || vendor == EZ_VENDOR_AMD);
+}
+
 static void add_term(struct ez_query *query, unsigned core, struct ez_native native, int weight)
 {
 	query->terms[query->event.term_count++] =
@@ -132,18 +141,21 @@ bool ez_is_raw_code(const char *text, uint64_t *code)
 	       strpbrk(text, "0123456789");
 }
 
-bool ez_is_cpu_name(const char *text)
+const char *ez_after_prefix(const char *name, const char *prefix)
+{
+	for (; *prefix; name++, prefix++)
+		if (ez_lower_character(*name) != ez_lower_character(*prefix))
+			return NULL;
+	return ez_starts_with(name, "::") ? name + strlen("::") : NULL;
+}
+
+bool ez_has_cpu_prefix(const char *name)
 {
 	for (enum ez_vendor vendor = EZ_VENDOR_UNKNOWN; vendor < EZ_VENDORS; vendor++)
 		for (const struct ez_cpu *row = ez_cpu_tables[vendor]; row && row->name; row++)
-			if (strcmp(text, row->name) == 0)
+			if (ez_after_prefix(name, row->name))
 				return true;
 	return false;
-}
-
-bool ez_starts_with(const char *text, const char *start)
-{
-	return strncmp(text, start, strlen(start)) == 0;
 }
 
 bool ez_is_spelling_of(const char *name, const char *dotted)
@@ -153,13 +165,4 @@ bool ez_is_spelling_of(const char *name, const char *dotted)
 		    !(*dotted == '.' && (*name == ':' || *name == '_')))
 			return false;
 	return *name == *dotted;
-}
-
-char *ez_trimmed(char *text)
-{
-	size_t length = strlen(text);
-
-	text += ez_trim(text, &length) - text;
-	text[length] = '\0';
-	return text;
 }

@@ -21,7 +21,6 @@ struct ez_query {
 	char base[EZ_MAX_NAME + 1]; /* in lower case, and without perf's u and k modifiers */
 	bool user, kernel;	    /* those modifiers */
 	const struct ez_machine *machine;
-	const struct ez_model *model; /* null unless the machine is made up */
 	struct ez_failure *failure;
 	int file_error; /* see ez_query_found */
 
@@ -37,6 +36,14 @@ struct ez_query {
 	bool same_on_hybrid; /* the terms are known to mean the same on large and small cores */
 };
 
+static inline bool ez_is_made_up(const struct ez_machine *machine)
+{
+	return machine->pmus[0].made_up_as != NULL;
+}
+
+/* Whether a PMU in sysfs counts as the machine's. A made-up one shares only a few with this one. */
+bool ez_may_use_pmu(const struct ez_machine *machine, const char *pmu);
+
 /* The resolvers. resolve.c has their order. */
 enum ez_outcome ez_resolve_account(struct ez_query *query);
 enum ez_outcome ez_resolve_portable(struct ez_query *query);
@@ -48,6 +55,8 @@ enum ez_outcome ez_resolve_defined(struct ez_query *query); /* skips core types 
 enum ez_outcome ez_resolve_libpfm(struct ez_query *query);
 enum ez_outcome ez_resolve_plugin(struct ez_query *query);
 enum ez_outcome ez_resolve_other_alias(struct ez_query *query);
+
+/* These two follow ez_resolve_defined, which has read the files. */
 
 /* Fails for a name whose line in an event file is too flawed to say which CPUs it is for. */
 enum ez_outcome ez_refuse_misplaced(struct ez_query *query);
@@ -102,13 +111,12 @@ enum ez_outcome ez_query_refuse_absent(struct ez_query *query);
 enum ez_outcome ez_query_check_both_modes(struct ez_query *query);
 
 bool ez_is_raw_code(const char *text, uint64_t *code);
-bool ez_is_cpu_name(const char *text); /* of a row in the CPU tables */
-bool ez_starts_with(const char *text, const char *start);
+
+/* What follows PREFIX:: in the name, if it starts so in any case; otherwise null. */
+const char *ez_after_prefix(const char *name, const char *prefix);
+bool ez_has_cpu_prefix(const char *name); /* that of a row in the CPU tables */
 
 /* In any case. For perf's dot, libpfm4 writes a colon and LIKWID an underscore. */
 bool ez_is_spelling_of(const char *name, const char *dotted);
-
-/* Cuts off the surrounding blanks in place. */
-char *ez_trimmed(char *text);
 
 #endif

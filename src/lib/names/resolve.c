@@ -4,39 +4,32 @@
 
 #include "ezpm.h"
 #include "lib/lock.h"
-#include "lib/names/model.h"
 #include "lib/names/query.h"
 #include "lib/sys.h"
 #include "lib/text.h"
 #include "lib/tool.h"
 
-/* Finds nothing. It stands after the accounts, which need no look at the machine. */
-static enum ez_outcome examine_machine(struct ez_query *query)
-{
-	if (!query->machine && ez_machine_get(&query->machine, query->failure) < 0)
-		return EZ_FAILED;
-	query->model = ez_model_of(query->machine);
-	return EZ_NOT_MINE;
-}
+enum resolver_kind {
+	PLAIN,
+	NEEDS_NO_MACHINE, /* so that a program which counts only these reads nothing in sysfs */
+	REPLACEABLE,	  /* an event file may define its names for core types that lack them */
+};
 
 /* The first that knows a name decides. */
 static const struct resolver {
 	enum ez_outcome (*resolve)(struct ez_query *query);
-	bool replaceable; /* an event file may define it for core types that lack it */
+	enum resolver_kind kind;
 } resolvers[] = {
-	{ez_resolve_account, false},	 /* task-clock */
-	{examine_machine, false},	 /* no names */
-	{ez_resolve_portable, true},	 /* FP_OPS_RETIRED, PAPI_TOT_INS */
-	{ez_resolve_generic, true},	 /* cycles, L1-dcache-loads, r01c0 */
-	{ez_resolve_breakpoint, false},	 /* mem:0x4040a0/8:w */
-	{ez_resolve_sysfs, false},	 /* cpu/event=0xc0/, slots */
-	{ez_resolve_tracepoint, false},	 /* sched:sched_switch */
-	{ez_resolve_defined, false},	 /* the names in event files */
-	{ez_resolve_libpfm, false},	 /* skx::INST_RETIRED:ANY_P */
-	{ez_resolve_plugin, false},	 /* io::bytes-written */
-	{ez_resolve_other_alias, false}, /* tsc; late, since a server has a hundred PMUs */
-	{ez_refuse_misplaced, false},	 /* the names in flawed lines of event files */
-	{ez_refuse_unknown, false},	 /* all others */
+	{ez_resolve_account, NEEDS_NO_MACHINE}, /* task-clock */
+	{ez_resolve_portable, REPLACEABLE},	/* FP_OPS_RETIRED, PAPI_TOT_INS */
+	{ez_resolve_generic, REPLACEABLE},	/* cycles, L1-dcache-loads, r01c0 */
+	{ez_resolve_breakpoint, PLAIN},		/* mem:0x4040a0/8:w */
+	{ez_resolve_sysfs, PLAIN},		/* cpu/event=0xc0/, slots */
+	{ez_resolve_tracepoint, PLAIN},		/* sched:sched_switch */
+	{ez_resolve_defined, PLAIN},		/* the names in event files */
+	{ez_resolve_libpfm, PLAIN},		/* skx::INST_RETIRED:ANY_P */
+	{ez_resolve_plugin, PLAIN},		/* io::bytes-written */
+	{ez_resolve_other_alias, PLAIN},	/* tsc; late, since a server has 100 PMUs */
 };
 
 /* Takes :u, :k, :uk and :u:k off the end, and the same after the slash of pmu/terms/. */
@@ -99,7 +92,8 @@ static bool kernel_lacks(const struct ez_query *query)
 				       .disabled = true,
 				       .exclude_kernel = true};
 
-	if (query->model || query->event.must_count || !ez_machine_has_pmu(query->machine) ||
+	if (ez_is_made_up(query->machine) || query->event.must_count ||
+	    !ez_machine_has_pmu(query->machine) ||
 	    (native->type != PERF_TYPE_HARDWARE && native->type != PERF_TYPE_HW_CACHE))
 		return false;
 	int fd = ez_sys_perf_open(&attr, 0, -1);
@@ -122,13 +116,29 @@ static enum ez_outcome complete_from_files(struct ez_query *query, enum ez_outco
 
 	enum ez_outcome outcome = run(query, ez_resolve_defined);
 	if (outcome == EZ_NOT_MINE && built_in == EZ_FAILED)
-		outcome = run(query, ez_refuse_misplaced);
+		outcome = ez_refuse_misplaced(query);
 	if (outcome != EZ_NOT_MINE)
 		return outcome;
 	if (built_in == EZ_FAILED)
 		ez_mention_unread_lines(query);
 	query->event.term_count = term_count;
 	return built_in;
+}
+
+static enum ez_outcome ask_resolvers(struct ez_query *query)
+{
+	for (size_t i = 0; i < sizeof(resolvers) / sizeof(*resolvers); i++) {
+		const struct resolver *resolver = &resolvers[i];
+
+		if (resolver->kind != NEEDS_NO_MACHINE && !query->machine &&
+		    ez_machine_get(&query->machine, query->failure) < 0)
+			return EZ_FAILED;
+		enum ez_outcome outcome = run(query, resolver->resolve);
+		if (outcome != EZ_NOT_MINE)
+			return resolver->kind == REPLACEABLE ? complete_from_files(query, outcome)
+							     : outcome;
+	}
+	return ez_refuse_unknown(query);
 }
 
 static int keep(const struct ez_query *query, struct ez_event **event)
@@ -166,13 +176,7 @@ static int resolve(const char *name, const struct ez_machine *machine, struct ez
 	strip_modifiers(query);
 	memcpy(query->vendor_name, query->base, sizeof(query->vendor_name));
 
-	const struct resolver *resolver = resolvers;
-	enum ez_outcome outcome;
-	while ((outcome = run(query, resolver->resolve)) == EZ_NOT_MINE)
-		resolver++;
-	if (resolver->replaceable)
-		outcome = complete_from_files(query, outcome);
-
+	enum ez_outcome outcome = ask_resolvers(query);
 	query->event.must_count &= query->user || !query->kernel; /* the loop is in user mode */
 
 	int code = outcome == EZ_RESOLVED ? keep(query, event) : failure->code;

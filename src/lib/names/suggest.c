@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "lib/names/pfm.h"
-#include "lib/names/walk.h"
 #include "lib/plugins/plugin.h"
 #include "lib/sys.h"
 #include "lib/text.h"
@@ -134,7 +133,7 @@ bool ez_nearest_name(const struct ez_query *query, const char *name, char neares
 		walk.kinds = ~(1U << EZ_KIND_PLUGIN |
 			       (strchr(name, ':') ? 0 : 1U << EZ_KIND_TRACEPOINT));
 	}
-	ez_walk_names(&walk);
+	ez_catalog_walk(&walk);
 	return nearest[0];
 }
 
@@ -160,14 +159,13 @@ bool ez_nearest_prefix(const struct ez_query *query, const char *prefix,
 {
 	struct search search = search_for(prefix, nearest);
 	struct ez_failure ignored;
-	struct ez_pfm pfm;
 
 	search.slips += search.slips == 0; /* prefixes are short, and there are few */
-	if (ez_pfm_enter(&pfm, query->model, &ignored) == 0) {
-		for (size_t i = 0; i < pfm.pmu_count; i++)
-			if (ez_pfm_is_here(&pfm, &pfm.pmus[i]))
-				offer(&search, pfm.pmus[i].name);
-		ez_pfm_leave(&pfm);
+	if (ez_pfm_enter(&ignored) == 0) {
+		for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; pmu->name; pmu++)
+			if (ez_pfm_is_here(query->machine, pmu))
+				offer(&search, pmu->name);
+		ez_pfm_leave();
 	}
 	ez_plugin_folders(offer_plugins, &search);
 	return nearest[0];

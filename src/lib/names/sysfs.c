@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/names/model.h"
 #include "lib/names/terms.h"
 #include "lib/path.h"
 #include "lib/sys.h"
@@ -75,7 +74,7 @@ static int try_alias_of(const char *pmu, void *context)
 	struct ez_query *query = search->query;
 	char text[EZ_PMU_FILE_SIZE];
 
-	if ((query->model && !ez_model_shares_pmu(query->model, pmu)) ||
+	if (!ez_may_use_pmu(query->machine, pmu) ||
 	    !ez_read_pmu_file(query, pmu, "/events", query->base, text))
 		return 0;
 	snprintf(text, sizeof(text), "%.255s", query->base);
@@ -111,7 +110,7 @@ static bool is_called(const struct ez_query *query, unsigned core, const char *n
 {
 	const struct ez_core_pmu *pmu = &query->machine->pmus[core];
 
-	if (query->model && pmu->cpu.vendor == EZ_VENDOR_ARM)
+	if (pmu->made_up_as && pmu->cpu.vendor == EZ_VENDOR_ARM)
 		return ez_starts_with(name, "armv");
 	return pmu->name[0] && ez_same_name(pmu->name, name);
 }
@@ -150,7 +149,7 @@ enum ez_outcome ez_resolve_sysfs(struct ez_query *query)
 	for (unsigned core = 0; core < query->machine->pmu_count; core++)
 		if (is_called(query, core, pmu))
 			return add_core_terms(query, core, terms);
-	if ((!query->model || ez_model_shares_pmu(query->model, pmu)) &&
+	if (ez_may_use_pmu(query->machine, pmu) &&
 	    ez_query_found(query, ez_path_descend(path, sizeof(path), pmu)))
 		return add_other_terms(query, path + sizeof(EZ_PMU_ROOT), terms);
 	return refuse_missing_pmu(query, pmu);

@@ -51,7 +51,7 @@ struct ez_encoding ez_core_encoding(struct ez_query *query, unsigned core)
 	const struct ez_core_pmu *pmu = &query->machine->pmus[core];
 
 	return (struct ez_encoding){.query = query,
-				    .pmu = query->model ? NULL : pmu->name,
+				    .pmu = pmu->made_up_as ? NULL : pmu->name,
 				    .core = core,
 				    .native.type = pmu->type,
 				    .weight = 1};
@@ -140,16 +140,17 @@ enum ez_outcome ez_apply_field(struct ez_encoding *encoding, char *term)
 				      : outcome;
 }
 
-static enum ez_outcome apply_model_alias(struct ez_encoding *encoding, const char *alias)
+static enum ez_outcome apply_made_up_alias(struct ez_encoding *encoding, const char *alias)
 {
-	const struct ez_model_core *core = &encoding->query->model->cores[encoding->core];
+	struct ez_alias aliases[EZ_CPU_ALIASES];
+	size_t count = ez_cpu_aliases(&encoding->query->machine->pmus[encoding->core].cpu, aliases);
 
-	for (size_t i = 0; i < core->alias_count; i++) {
-		if (strcmp(core->aliases[i].name, alias) != 0)
+	for (size_t i = 0; i < count; i++) {
+		if (strcmp(aliases[i].name, alias) != 0)
 			continue;
 		if (!encoding->native.config1)
-			encoding->native.config1 = core->aliases[i].config1;
-		return fill_bits(encoding, alias, "config:0-15", core->aliases[i].config);
+			encoding->native.config1 = aliases[i].config1;
+		return fill_bits(encoding, alias, "config:0-15", aliases[i].config);
 	}
 	return EZ_NOT_MINE;
 }
@@ -163,7 +164,7 @@ static enum ez_outcome apply_alias(struct ez_encoding *encoding, const char *ali
 	uint64_t factor = 1;
 
 	if (!encoding->pmu)
-		return apply_model_alias(encoding, alias);
+		return apply_made_up_alias(encoding, alias);
 	if (strchr(alias, '.') || !ez_read_pmu_file(query, encoding->pmu, "/events", alias, terms))
 		return EZ_NOT_MINE;
 	snprintf(name, sizeof(name), "%s.snapshot", alias);

@@ -46,21 +46,10 @@ int ez_tracepoint_root(const char **path, struct ez_failure *failure)
 	return ez_remedy(failure, "As root, run 'mount -t tracefs nodev /sys/kernel/tracing'");
 }
 
-/* Without tracefs, only this tells a tracepoint from a mistyped EVENT:UMASK. */
-static bool is_common_system(const char *system)
-{
-	static const char *const systems[] = {
-		"block", "exceptions", "ext4",	  "filemap", "irq",	  "irq_vectors",
-		"kmem",	 "lock",       "migrate", "net",     "power",	  "raw_syscalls",
-		"sched", "signal",     "skb",	  "sock",    "syscalls",  "task",
-		"tcp",	 "timer",      "tlb",	  "vmscan",  "workqueue", "writeback",
-	};
-
-	for (size_t i = 0; i < sizeof(systems) / sizeof(*systems); i++)
-		if (strcmp(system, systems[i]) == 0)
-			return true;
-	return false;
-}
+/* Without tracefs, only these tell a tracepoint from a mistyped EVENT:UMASK. */
+static const char common_systems[] =
+	"block exceptions ext4 filemap irq irq_vectors kmem lock migrate net power raw_syscalls "
+	"sched signal skb sock syscalls task tcp timer tlb vmscan workqueue writeback";
 
 static long read_id(const char *root, const char *system, const char *event, char id[32])
 {
@@ -93,8 +82,9 @@ enum ez_outcome ez_resolve_tracepoint(struct ez_query *query)
 	}
 	int code = ez_tracepoint_root(&root, query->failure);
 	if (code < 0)
-		return code == EZPM_ERR_RESOURCES || is_common_system(system) ? EZ_FAILED
-									      : EZ_NOT_MINE;
+		return code == EZPM_ERR_RESOURCES || ez_is_among(system, common_systems)
+			       ? EZ_FAILED
+			       : EZ_NOT_MINE;
 	long length = read_id(root, system, event, id);
 	if (length == -EACCES) {
 		unreadable(query->failure);

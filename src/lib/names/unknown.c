@@ -41,16 +41,16 @@ static enum ez_outcome refuse_other_cpus_definition(struct ez_query *query)
 }
 
 /* The PMU that has the event: one of this machine's, or else the newest CPU's. Null if none. */
-static const pfm_pmu_info_t *find_owner(const struct ez_pfm *pfm, const char *name,
+static const pfm_pmu_info_t *find_owner(const struct ez_machine *machine, const char *name,
 					pfm_event_info_t *event)
 {
-	const pfm_pmu_info_t *named = ez_pfm_prefix(pfm, name), *owner = NULL;
+	const pfm_pmu_info_t *named = ez_pfm_prefix(name), *owner = NULL;
 	char head[EZ_MAX_NAME + 1];
 
 	if (named)
-		name += strlen(named->name) + strlen("::");
+		name = ez_after_prefix(name, named->name);
 	ez_lower(head, name, strcspn(name, ":."));
-	for (const pfm_pmu_info_t *pmu = pfm->pmus; pmu < pfm->pmus + pfm->pmu_count; pmu++) {
+	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; pmu->name; pmu++) {
 		if ((named && pmu != named) || pmu->type == PFM_PMU_TYPE_OS_GENERIC)
 			continue;
 		/* Other CPUs have thousands of uncore events, nearly all with this start. */
@@ -60,14 +60,14 @@ static const pfm_pmu_info_t *find_owner(const struct ez_pfm *pfm, const char *na
 		for (int i = pmu->first_event; i >= 0; i = pfm_get_event_next(i)) {
 			if (!ez_pfm_is_named(i, head) || !ez_pfm_event(i, event))
 				continue;
-			if (pmu->type == PFM_PMU_TYPE_CORE && ez_pfm_is_here(pfm, pmu))
+			if (pmu->type == PFM_PMU_TYPE_CORE && ez_pfm_is_here(machine, pmu))
 				return pmu;
 			if (!owner || pmu->type == PFM_PMU_TYPE_CORE)
 				owner = pmu;
 		}
 	}
-	return named && named->type == PFM_PMU_TYPE_CORE && !ez_pfm_is_here(pfm, named) ? named
-											: owner;
+	return named && named->type == PFM_PMU_TYPE_CORE && !ez_pfm_is_here(machine, named) ? named
+											    : owner;
 }
 
 static enum ez_outcome refuse_unknown_cpu(struct ez_query *query)
@@ -88,41 +88,34 @@ static void describe_masks(struct ez_query *query, const pfm_event_info_t *event
 	ez_query_advise(query, OR_IMPORT);
 }
 
-static bool has_cpu_prefix(const char *name)
-{
-	char prefix[EZ_MAX_NAME + 1];
-
-	ez_lower(prefix, name, strcspn(name, ":"));
-	return ez_is_cpu_name(prefix);
-}
-
 /* EZ_NOT_MINE leaves words in the failure, for the case that no name is near. */
-static enum ez_outcome refuse_by_libpfm(struct ez_query *query, const struct ez_pfm *pfm)
+static enum ez_outcome refuse_by_libpfm(struct ez_query *query)
 {
+	const struct ez_machine *machine = query->machine;
 	const char *name = query->vendor_name;
 	pfm_event_info_t event = {0};
 
 	if (strstr(name, "::") && !query->libpfm_prefix) {
-		if (!has_cpu_prefix(name))
+		if (!ez_has_cpu_prefix(name))
 			return EZ_NOT_MINE;
 		ez_query_refuse(query,
 				"the libpfm4 installed here has no events for that CPU model");
 		return ez_query_advise(query,
 				       "On that CPU, " IMPORT " adds the names that perf has");
 	}
-	const pfm_pmu_info_t *owner = find_owner(pfm, name, &event);
-	if (!owner && !ez_pfm_knows_cpu(pfm) && ez_machine_has_pmu(query->machine))
+	const pfm_pmu_info_t *owner = find_owner(machine, name, &event);
+	if (!owner && !ez_pfm_knows_cpu(machine) && ez_machine_has_pmu(machine))
 		ez_query_reject(query, "no such event, but the libpfm4 installed here has no "
 				       "native events for this CPU");
 	if (!owner)
 		return EZ_NOT_MINE;
 	if (owner->type == PFM_PMU_TYPE_UNCORE)
 		return ez_query_refuse_uncore(query);
-	if (ez_pfm_is_here(pfm, owner)) {
+	if (ez_pfm_is_here(machine, owner)) {
 		describe_masks(query, &event);
 		return EZ_NOT_MINE;
 	}
-	if (!ez_pfm_knows_cpu(pfm))
+	if (!ez_pfm_knows_cpu(machine))
 		return refuse_unknown_cpu(query);
 	ez_query_refuse(query, "libpfm4 has it for %s (%s), but not for this CPU", owner->desc,
 			owner->name);
@@ -226,10 +219,9 @@ static enum ez_outcome refuse_modified_definition(struct ez_query *query)
 
 static enum ez_outcome refuse_defined_without_mask(struct ez_query *query)
 {
-	const struct ez_definitions *definitions;
+	const struct ez_definitions *definitions = ez_event_files_loaded();
 	const size_t length = strlen(query->vendor_name);
 
-	ez_event_files_load(query->machine, false, &definitions);
 	for (size_t i = 0; i < definitions->count; i++) {
 		const struct ez_definition *each = &definitions->all[i];
 
@@ -262,12 +254,11 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 	char nearest[EZ_NEAREST_SIZE];
 	enum ez_outcome outcome = EZ_NOT_MINE;
 	struct ez_failure ignored;
-	struct ez_pfm pfm;
 
 	ez_query_reject(query, "no such event");
-	if (ez_pfm_enter(&pfm, query->model, &ignored) == 0) {
-		outcome = refuse_by_libpfm(query, &pfm);
-		ez_pfm_leave(&pfm);
+	if (ez_pfm_enter(&ignored) == 0) {
+		outcome = refuse_by_libpfm(query);
+		ez_pfm_leave();
 	}
 	bool near =
 		ez_nearest_name(query, query->base, nearest) && !ez_same_name(query->base, nearest);
@@ -291,13 +282,10 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 enum ez_outcome ez_refuse_unknown(struct ez_query *query)
 {
 	static enum ez_outcome (*const reasons[])(struct ez_query *) = {
-		refuse_perf_only,
-		ez_refuse_likwid,
-		refuse_other_cpus_definition,
-		refuse_intel_modifiers,
-		refuse_other_modifiers,
-		refuse_modified_definition,
-		refuse_defined_without_mask,
+		ez_refuse_misplaced,	    refuse_perf_only,
+		ez_refuse_likwid,	    refuse_other_cpus_definition,
+		refuse_intel_modifiers,	    refuse_other_modifiers,
+		refuse_modified_definition, refuse_defined_without_mask,
 		refuse_by_spelling,
 	};
 	enum ez_outcome outcome = EZ_NOT_MINE;

@@ -1,13 +1,16 @@
-#include "lib/names/walk.h"
+/* Every name that there is to list or to suggest. */
+#include "lib/names/catalog.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/lock.h"
 #include "lib/names/event_files.h"
 #include "lib/names/folder.h"
-#include "lib/names/model.h"
 #include "lib/names/pfm.h"
+#include "lib/names/query.h"
 #include "lib/names/tables.h"
 #include "lib/names/tracepoint.h"
 #include "lib/plugins/plugin.h"
@@ -77,9 +80,9 @@ static void walk_generic(const struct ez_walk *walk)
 
 static void walk_files(const struct ez_walk *walk)
 {
-	const struct ez_definitions *definitions;
+	const struct ez_definitions *definitions = ez_event_files_loaded();
 	struct ez_failure failure;
-	int error = ez_event_files_load(walk->machine, !walk->names_only, &definitions);
+	int error = ez_event_files_load(walk->machine, !walk->names_only);
 
 	if (error < 0) {
 		ez_fail_errno(&failure, error, "read the event files");
@@ -119,22 +122,21 @@ static void walk_native_event(const struct ez_walk *walk, const pfm_pmu_info_t *
 	visit(walk, listed);
 
 	listed.name = name;
-	listed.stem = strlen(event->name);
 	listed.needs_mask = false;
 	for (int i = 0; ez_pfm_attribute(event, i, &mask); i++) {
 		if (mask.type != PFM_ATTR_UMASK)
 			continue;
 		snprintf(name, sizeof(name), "%s:%s", event->name, mask.name);
+		listed.mask = mask.name;
 		listed.description = mask.desc;
 		visit(walk, listed);
 	}
 }
 
-static bool is_walked(const struct ez_walk *walk, const struct ez_pfm *pfm,
-		      const pfm_pmu_info_t *pmu)
+static bool is_walked(const struct ez_walk *walk, const pfm_pmu_info_t *pmu)
 {
 	/* The one event of perf_raw is a placeholder. */
-	if (!ez_pfm_is_here(pfm, pmu) || pmu->pmu == PFM_PMU_PERF_EVENT_RAW)
+	if (!ez_pfm_is_here(walk->machine, pmu) || pmu->pmu == PFM_PMU_PERF_EVENT_RAW)
 		return false;
 	if (walk->prefix)
 		return strcmp(walk->prefix, pmu->name) == 0;
@@ -145,19 +147,18 @@ static void walk_native(const struct ez_walk *walk)
 {
 	struct ez_failure failure;
 	pfm_event_info_t event;
-	struct ez_pfm pfm;
 
-	if (ez_pfm_enter(&pfm, ez_model_of(walk->machine), &failure) < 0) {
+	if (ez_pfm_enter(&failure) < 0) {
 		report(walk, EZ_KIND_NATIVE, &failure);
 		return;
 	}
-	for (const pfm_pmu_info_t *pmu = pfm.pmus; pmu < pfm.pmus + pfm.pmu_count; pmu++) {
-		if (!is_walked(walk, &pfm, pmu))
+	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; pmu->name; pmu++) {
+		if (!is_walked(walk, pmu))
 			continue;
 		for (int i = pmu->first_event; ez_pfm_event(i, &event); i = pfm_get_event_next(i))
 			walk_native_event(walk, pmu, &event);
 	}
-	ez_pfm_leave(&pfm);
+	ez_pfm_leave();
 }
 
 static void visit_alias(const struct ez_walk *walk, const char *pmu, const char *alias,
@@ -193,24 +194,28 @@ static void walk_pmu(const struct ez_walk *walk, const char *pmu)
 	free(aliases.names);
 }
 
-static void walk_sysfs(const struct ez_walk *walk)
+static void walk_made_up_pmu(const struct ez_walk *walk, const struct ez_core_pmu *pmu)
 {
-	const struct ez_model *model = ez_model_of(walk->machine);
-	struct ez_folder pmus;
+	struct ez_alias aliases[EZ_CPU_ALIASES];
+	size_t count = ez_cpu_aliases(&pmu->cpu, aliases);
 	char terms[32];
 
-	for (unsigned core = 0; model && core < model->machine.pmu_count; core++)
-		for (size_t i = 0; i < model->cores[core].alias_count; i++) {
-			const struct ez_alias *alias = &model->cores[core].aliases[i];
+	for (size_t i = 0; i < count; i++) {
+		snprintf(terms, sizeof(terms), "config=%#" PRIx64, aliases[i].config);
+		visit_alias(walk, pmu->name, aliases[i].name, terms, false);
+	}
+}
 
-			snprintf(terms, sizeof(terms), "config=%#llx",
-				 (unsigned long long)alias->config);
-			visit_alias(walk, model->machine.pmus[core].name, alias->name, terms,
-				    false);
-		}
+static void walk_sysfs(const struct ez_walk *walk)
+{
+	const struct ez_machine *machine = walk->machine;
+	struct ez_folder pmus;
+
+	for (unsigned core = 0; ez_is_made_up(machine) && core < machine->pmu_count; core++)
+		walk_made_up_pmu(walk, &machine->pmus[core]);
 	ez_folder_read(EZ_PMU_ROOT, "", &pmus);
 	for (size_t i = 0; i < pmus.count; i++)
-		if (!model || ez_model_shares_pmu(model, pmus.names[i]))
+		if (ez_may_use_pmu(machine, pmus.names[i]))
 			walk_pmu(walk, pmus.names[i]);
 	free(pmus.names);
 }
@@ -282,7 +287,7 @@ static void walk_tracepoints(const struct ez_walk *walk)
 	free(systems.names);
 }
 
-void ez_walk_names(const struct ez_walk *walk)
+void ez_catalog_walk(const struct ez_walk *walk)
 {
 	static void (*const walkers[EZ_KINDS])(const struct ez_walk *) = {
 		walk_portable, walk_accounts, walk_generic, walk_files,
@@ -291,6 +296,7 @@ void ez_walk_names(const struct ez_walk *walk)
 	struct ez_walk own = *walk;
 	struct ez_failure failure;
 
+	ez_lock();
 	if (!own.machine && ez_machine_get(&own.machine, &failure) < 0) {
 		report(walk, EZ_KIND_PORTABLE, &failure);
 		own.kinds = 0;
@@ -298,4 +304,5 @@ void ez_walk_names(const struct ez_walk *walk)
 	for (enum ez_name_kind kind = 0; kind < EZ_KINDS; kind++)
 		if (own.kinds >> kind & 1)
 			walkers[kind](&own);
+	ez_unlock();
 }
