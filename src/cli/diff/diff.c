@@ -36,17 +36,17 @@ enum form {
 static void add_gate(struct ez_comparison *comparison, const char *text)
 {
 	const char *equals = strrchr(text, '=');
-	char *event = ez_copy_trimmed(text, equals ? (size_t)(equals - text) : 0);
+	struct ez_gate *gate = EZ_APPEND(comparison->gates, comparison->gate_count);
 	double percent = NAN;
 	int end = 0;
 
-	if (!equals || !*event || sscanf(equals + 1, "%lf %% %n", &percent, &end) != 1 ||
+	gate->event = ez_copy_trimmed(text, equals ? (size_t)(equals - text) : 0);
+	if (!equals || !*gate->event || sscanf(equals + 1, "%lf %% %n", &percent, &end) != 1 ||
 	    end == 0 || equals[1 + end] || !isfinite(percent) || percent < 0)
 		ez_usage_error("--fail-above takes an event and a percentage, as in "
 			       "instructions=1.5%%; not '%s'",
 			       text);
-	*EZ_APPEND(comparison->gates, comparison->gate_count) =
-		(struct ez_gate){.event = event, .limit = percent / 100};
+	gate->limit = percent / 100;
 }
 
 static enum form parse(int argc, char **argv, struct ez_comparison *comparison)
