@@ -45,14 +45,6 @@ int ez_width_of(const char *text)
 	return width;
 }
 
-void ez_print_padded(const char *text, int width)
-{
-	char *safe = ez_terminal_safe(text);
-	const int blanks = width - ez_width_of(text);
-	printf("%s%*s", safe, blanks > 0 ? blanks : 0, "");
-	free(safe);
-}
-
 struct ez_word ez_bar(double share, bool padded)
 {
 	static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
@@ -89,37 +81,27 @@ void ez_print_legend(const struct ez_printer *printer)
 			ez_paragraph((char[]){mark->sign, '\0'}, 2, "%s", mark->meaning);
 }
 
-bool ez_repeats_thread_rate(const struct ez_printer *printer, const struct ez_measure *measure)
+bool ez_repeats_thread_rate(const struct ez_report *report, const struct ez_measure *measure)
 {
-	return printer->one_thread && measure->ratio &&
+	return report->one_thread && measure->ratio &&
 	       measure->ratio->scale == EZ_RATIO_JOB_PER_SECOND;
 }
 
-bool ez_shows_self(const struct ez_summary *summary, const struct ez_region *region)
+static void print_spread(const struct ez_printer *printer, const struct ez_word cells[6],
+			 bool with_self)
 {
-	/* In source order, nested regions follow the whole run. */
-	return region->has_children || (region->kind == EZ_WHOLE_RUN && summary->count > 1 &&
-					summary->results[1].region->kind == EZ_NESTED);
+	printf("%*s %*s ", EZ_AMOUNT_WIDTH, cells[0].text, EZ_AMOUNT_WIDTH, cells[1].text);
+	if (!with_self)
+		printf("%-*s ", printer->thread_width, cells[2].text);
+	printf("%*s %-*s %s\n", EZ_AMOUNT_WIDTH, cells[3].text, printer->thread_width,
+	       cells[4].text, cells[5].text);
 }
 
-static struct ez_cells spread_cells(const struct ez_printer *printer, const struct ez_word cells[6],
-				    bool with_self)
+void ez_print_spread_titles(const struct ez_printer *printer, bool with_self)
 {
-	struct ez_cells all;
-	const int width = printer->thread_width;
-	snprintf(all.text, sizeof(all.text), "%*s %*s %-*s%*s %-*s %s", EZ_AMOUNT_WIDTH,
-		 cells[0].text, EZ_AMOUNT_WIDTH, cells[1].text, with_self ? 0 : width + 1,
-		 with_self ? "" : cells[2].text, EZ_AMOUNT_WIDTH, cells[3].text, width,
-		 cells[4].text, cells[5].text);
-	return all;
-}
-
-struct ez_cells ez_spread_titles(const struct ez_printer *printer, bool with_self)
-{
-	return spread_cells(
-		printer,
-		(struct ez_word[]){{"MEAN"}, {"MIN"}, {"AT"}, {"MAX"}, {"AT"}, {"IMBALANCE"}},
-		with_self);
+	static const struct ez_word titles[] = {{"MEAN"}, {"MIN"}, {"AT"},
+						{"MAX"},  {"AT"},  {"IMBALANCE"}};
+	print_spread(printer, titles, with_self);
 }
 
 struct ez_word ez_imbalance(double imbalance)
@@ -130,22 +112,22 @@ struct ez_word ez_imbalance(double imbalance)
 	return ez_word_of("%3.0f%%%s%s", 100 * imbalance, *bar.text ? " " : "", bar.text);
 }
 
-struct ez_cells ez_spread(const struct ez_printer *printer, const struct ez_figures *figures,
-			  bool with_self)
+void ez_print_spread(const struct ez_printer *printer, const struct ez_figures *figures,
+		     bool with_self)
 {
-	const struct ez_report *report = printer->report;
+	const struct ez_run *run = printer->report->single;
 	const struct ez_row *row = figures->row;
 	const struct ez_word nobody = {""};
 	const bool exist = !isnan(figures->maximum);
 	const struct ez_word cells[] = {
 		ez_amount(figures->mean, figures->measure),
 		ez_amount(figures->minimum, figures->measure),
-		exist ? ez_thread_name(report, &report->threads[row->minimum_at]) : nobody,
+		exist ? ez_group_name(run, &run->threads[row->minimum_at]) : nobody,
 		ez_amount(figures->maximum, figures->measure),
-		exist ? ez_thread_name(report, &report->threads[row->maximum_at]) : nobody,
+		exist ? ez_group_name(run, &run->threads[row->maximum_at]) : nobody,
 		ez_imbalance(figures->imbalance),
 	};
-	return spread_cells(printer, cells, with_self);
+	print_spread(printer, cells, with_self);
 }
 
 /* What became of a row's intervals; "" if all are exact. */

@@ -1,11 +1,10 @@
-#include "report/export.h"
-
+/* A report as JSON or CSV. */
 #include <math.h>
 
 #include "common/json.h"
 #include "common/lists.h"
 #include "report/fields.h"
-#include "report/rows.h"
+#include "report/print.h"
 
 /* clang-format off */
 #define SUBJECT_FIELDS "region", "file", "line", "function", "event", "unit", "kind"
@@ -33,35 +32,31 @@ static const char *null_if_empty(const char *text)
 	return *text ? text : NULL;
 }
 
-static json_t *describe_job(const struct ez_jobs *jobs, const struct ez_job *job, size_t ranks,
-			    size_t processes, size_t threads)
+static json_t *describe_run(const struct ez_run *run)
 {
-	const struct ez_process *first = job->processes;
+	const struct ez_process *first = run->job->processes;
 	/* clang-format off */
 	return json_pack("{sI so so so so sf sI sI sI}",
-			 "number", (json_int_t)ez_job_number(jobs, job),
+			 "number", (json_int_t)run->job->number,
 			 "id", ez_json_text(first->job),
 			 "program", ez_json_text(first->program),
 			 "command", ez_json_text(null_if_empty(first->command)),
 			 "cpu", ez_json_text(null_if_empty(first->cpu)),
-			 "started", job->started,
-			 "ranks", (json_int_t)ranks,
-			 "processes", (json_int_t)processes,
-			 "threads", (json_int_t)threads);
+			 "started", run->job->started,
+			 "ranks", (json_int_t)run->rank_count,
+			 "processes", (json_int_t)run->process_count,
+			 "threads", (json_int_t)run->thread_count);
 	/* clang-format on */
 }
 
-static json_t *describe_report(const struct ez_report *report)
+static json_t *describe_single(const struct ez_run *run)
 {
-	json_t *missing = json_array();
-	for (size_t i = 0; i < report->missing_count; i++)
-		json_array_append_new(missing,
-				      json_pack("[II]", (json_int_t)report->missing[i].first,
-						(json_int_t)report->missing[i].last));
-	json_t *job = describe_job(report->jobs, report->job, report->rank_count,
-				   report->process_count, report->thread_count);
-	json_object_set_new(job, "hosts", json_integer((json_int_t)report->host_count));
-	json_object_set_new(job, "unfinished", json_integer((json_int_t)report->unfinished_count));
+	json_t *job = describe_run(run), *missing = json_array();
+	for (size_t i = 0; i < run->missing_count; i++)
+		json_array_append_new(missing, json_pack("[II]", (json_int_t)run->missing[i].first,
+							 (json_int_t)run->missing[i].last));
+	json_object_set_new(job, "hosts", json_integer((json_int_t)run->host_count));
+	json_object_set_new(job, "unfinished", json_integer((json_int_t)run->unfinished_count));
 	json_object_set_new(job, "missing_ranks", missing);
 	return job;
 }
@@ -89,8 +84,8 @@ static json_t *list_troubles(const struct ez_troubles *troubles, const char *nam
 	return list;
 }
 
-/* report may be null. */
-static json_t *start_document(const struct ez_jobs *jobs, const struct ez_report *report)
+/* single may be null. */
+static json_t *start_document(const struct ez_jobs *jobs, const struct ez_run *single)
 {
 	json_t *skipped = json_array();
 	for (size_t i = 0; i < jobs->skipped.count; i++)
@@ -99,9 +94,29 @@ static json_t *start_document(const struct ez_jobs *jobs, const struct ez_report
 					   "cause", ez_json_text(jobs->problems.names[i])));
 	json_t *head = ez_json_document();
 	json_object_set_new(head, "jobs", json_integer((json_int_t)jobs->count));
-	if (report)
-		json_object_set_new(head, "job", describe_report(report));
+	if (single)
+		json_object_set_new(head, "job", describe_single(single));
 	json_object_set_new(head, "skipped", skipped);
+	return head;
+}
+
+static json_t *head_of(const struct ez_report *report)
+{
+	const struct ez_run *run = report->single;
+	json_t *head = start_document(&report->jobs, run);
+	if (run) {
+		json_object_set_new(head, "failures",
+				    list_troubles(&run->failures, NULL, "intervals"));
+		json_object_set_new(head, "dropped",
+				    list_troubles(&run->drops, "event", "processes"));
+		json_object_set_new(head, "misuses", list_troubles(&run->marks, "name", "count"));
+	} else {
+		json_t *runs = json_array();
+		for (size_t i = 0; i < report->run_count; i++)
+			json_array_append_new(runs, describe_run(report->runs[i]));
+		json_object_set_new(head, "runs", runs);
+	}
+	json_object_set_new(head, "notes", ez_names_json(&report->notes));
 	return head;
 }
 
@@ -126,94 +141,68 @@ static void put_tree(struct ez_rows *rows, const struct ez_region *region)
 	ez_put_whole(rows, true, region->depth);
 }
 
-static void put_thread(struct ez_rows *rows, const struct ez_thread_id *thread)
+/* The whole job and null leave all four fields empty. */
+static void put_group(struct ez_rows *rows, const struct ez_group *group)
 {
-	const struct ez_process *process = thread ? thread->process : NULL;
+	const struct ez_process *process = group ? group->process : NULL;
 	ez_put_whole(rows, process && process->rank != EZ_UNKNOWN,
 		     process ? (uint64_t)process->rank : 0);
 	ez_put_text(rows, process ? process->host : NULL);
 	ez_put_whole(rows, process, process ? (uint64_t)process->pid : 0);
-	ez_put_whole(rows, thread && thread->number != EZ_UNKNOWN,
-		     thread ? (uint64_t)thread->number : 0);
+	ez_put_whole(rows, process && group->thread != EZ_UNKNOWN,
+		     process ? (uint64_t)group->thread : 0);
 }
 
-static void put_row(struct ez_rows *rows, const struct ez_report *report,
-		    const struct ez_region *region, const struct ez_figures *figures, double share)
+/* count is the exact form of the figure, or null if it has none. */
+static void put_extreme(struct ez_rows *rows, double figure, const ez_wide *count,
+			const struct ez_group *thread)
 {
-	const struct ez_row *row = figures->row;
-	const bool has_counts = !isnan(figures->total);
-	put_subject(rows, region, figures->measure);
-	put_thread(rows, figures->group);
+	if (count)
+		ez_put_whole(rows, true, *count);
+	else
+		ez_put_real(rows, figure);
+	put_group(rows, isnan(figure) ? NULL : thread);
+}
+
+static void put_row(struct ez_rows *rows, const struct ez_run *run, const struct ez_result *result,
+		    size_t index)
+{
+	const struct ez_figures figures = ez_figures_of(run, result, index);
+	const struct ez_row *row = figures.row;
+	const bool has_counts = !isnan(figures.total);
+	put_subject(rows, result->region, result->measure);
+	put_group(rows, figures.group);
 	ez_put_whole(rows, has_counts, row->total);
-	ez_put_real(rows, figures->mean);
+	ez_put_real(rows, figures.mean);
 	ez_put_whole(rows, true, row->parts);
-	ez_put_real(rows, figures->imbalance);
-	for (int largest = 0; largest <= 1; largest++) {
-		const double real = largest ? figures->maximum : figures->minimum;
-		if (has_counts)
-			ez_put_whole(rows, true, largest ? row->maximum.count : row->minimum.count);
-		else
-			ez_put_real(rows, real);
-		put_thread(rows,
-			   isnan(real)
-				   ? NULL
-				   : &report->threads[largest ? row->maximum_at : row->minimum_at]);
-	}
-	ez_put_whole(rows, true, figures->attendance->intervals);
+	ez_put_real(rows, figures.imbalance);
+	put_extreme(rows, figures.minimum, has_counts ? &row->minimum.count : NULL,
+		    &run->threads[row->minimum_at]);
+	put_extreme(rows, figures.maximum, has_counts ? &row->maximum.count : NULL,
+		    &run->threads[row->maximum_at]);
+	ez_put_whole(rows, true, figures.attendance->intervals);
 	ez_put_whole(rows, true, row->counted);
 	ez_put_whole(rows, true, row->estimated);
 	ez_put_whole(rows, true, row->failed);
 	ez_put_whole(rows, true, row->dropped);
 	ez_put_whole(rows, has_counts, row->interval_minimum);
 	ez_put_whole(rows, has_counts, row->interval_maximum);
-	ez_put_flags(rows, figures->flags);
-	put_tree(rows, region);
-	ez_put_whole(rows, !isnan(figures->self), row->self);
-	ez_put_real(rows, share);
-	ez_put_whole(rows, true, figures->attendance->threads);
-	ez_put_whole(rows, true, figures->attendance->threads_alive);
+	ez_put_flags(rows, figures.flags);
+	put_tree(rows, result->region);
+	ez_put_whole(rows, !isnan(figures.self), row->self);
+	ez_put_real(rows, index == 0 ? result->share : NAN);
+	ez_put_whole(rows, true, figures.attendance->threads);
+	ez_put_whole(rows, true, figures.attendance->threads_alive);
 }
 
-void ez_export_job(const struct ez_ranking *ranking, const struct ez_report *report,
-		   enum ez_syntax syntax)
+static void put_medians(struct ez_rows *rows, const struct ez_result *result)
 {
-	json_t *head = syntax == EZ_JSON ? start_document(report->jobs, report) : NULL;
-	if (head) {
-		json_object_set_new(head, "failures",
-				    list_troubles(&report->failures, NULL, "intervals"));
-		json_object_set_new(head, "dropped",
-				    list_troubles(&report->drops, "event", "processes"));
-		json_object_set_new(head, "misuses",
-				    list_troubles(&report->marks, "name", "count"));
-		json_object_set_new(head, "notes", ez_names_json(&ranking->summary->notes));
-	}
-	struct ez_rows *rows = ez_start_rows(job_fields, head);
-	for (size_t i = 0; i < ranking->count; i++) {
-		const struct ez_region *region = ranking->regions[i]->region;
-		const struct ez_region_totals *totals = &report->totals[region->number];
-		for (size_t j = 0; j < totals->series_count; j++) {
-			const struct ez_series *series = &totals->series[j];
-			const struct ez_figures all = ez_figures_of(report, totals, series);
-			if (report->view == EZ_BY_REGION)
-				put_row(rows, report, region, &all,
-					ez_result_of(ranking->regions[i], series->measure)->share);
-			struct ez_figures *groups = ez_break_down(report, totals, series);
-			for (size_t k = 0; k < series->row_count; k++)
-				put_row(rows, report, region, &groups[k], NAN);
-			free(groups);
-		}
-	}
-	ez_finish_rows(rows);
-}
-
-static void put_result(struct ez_rows *rows, const struct ez_region_results *region,
-		       const struct ez_result *result)
-{
+	const struct ez_region *region = result->region;
 	double *values = EZ_ZEROED(result->sample_count, double);
 	for (size_t i = 0, count = 0; i < result->sample_count; i++)
 		if (!isnan(result->samples[i].value))
 			values[count++] = result->samples[i].value;
-	put_subject(rows, region->region, result->measure);
+	put_subject(rows, region, result->measure);
 	ez_put_real(rows, result->median);
 	ez_put_real(rows, result->spread);
 	ez_put_real(rows, result->minimum);
@@ -223,41 +212,39 @@ static void put_result(struct ez_rows *rows, const struct ez_region_results *reg
 	ez_put_real(rows, result->imbalance);
 	ez_put_whole(rows, !region->intervals_differ, region->intervals);
 	ez_put_flags(rows, result->flags);
-	put_tree(rows, region->region);
+	put_tree(rows, region);
 	ez_put_real(rows, result->self);
 	ez_put_real(rows, result->share);
 	free(values);
 }
 
-void ez_export_runs(const struct ez_ranking *ranking, enum ez_syntax syntax)
+static void put_result(struct ez_rows *rows, const struct ez_run *run,
+		       const struct ez_result *result)
 {
-	const struct ez_summary *summary = ranking->summary;
-	json_t *head = syntax == EZ_JSON ? start_document(&summary->jobs, NULL) : NULL;
-	if (head) {
-		json_t *runs = json_array();
-		for (size_t i = 0; i < summary->run_count; i++) {
-			const struct ez_run *run = &summary->runs[i];
-			json_array_append_new(runs,
-					      describe_job(&summary->jobs, run->job, run->ranks,
-							   run->processes, run->threads));
-		}
-		json_object_set_new(head, "runs", runs);
-		json_object_set_new(head, "notes", ez_names_json(&summary->notes));
-	}
-	struct ez_rows *rows = ez_start_rows(run_fields, head);
-	for (size_t i = 0; i < ranking->count; i++)
-		for (size_t j = 0; j < ranking->regions[i]->result_count; j++)
-			put_result(rows, ranking->regions[i], &ranking->regions[i]->results[j]);
+	if (!run)
+		put_medians(rows, result);
+	else if (run->view == EZ_BY_REGION)
+		put_row(rows, run, result, 0);
+	for (size_t i = 1; run && i < result->row_count; i++)
+		put_row(rows, run, result, i);
+}
+
+void ez_export(const struct ez_report *report, bool json)
+{
+	struct ez_rows *rows = ez_start_rows(report->single ? job_fields : run_fields,
+					     json ? head_of(report) : NULL);
+	for (size_t i = 0; i < report->count; i++)
+		for (size_t j = 0; j < report->shown[i]->result_count; j++)
+			put_result(rows, report->single, &report->shown[i]->results[j]);
 	ez_finish_rows(rows);
 }
 
-void ez_export_job_list(const struct ez_jobs *jobs, enum ez_syntax syntax)
+void ez_export_job_list(const struct ez_jobs *jobs, bool json)
 {
-	struct ez_rows *rows =
-		ez_start_rows(list_fields, syntax == EZ_JSON ? start_document(jobs, NULL) : NULL);
+	struct ez_rows *rows = ez_start_rows(list_fields, json ? start_document(jobs, NULL) : NULL);
 	for (size_t i = 0; i < jobs->count; i++) {
 		const struct ez_job *job = &jobs->jobs[i];
-		ez_put_whole(rows, true, i + 1);
+		ez_put_whole(rows, true, job->number);
 		ez_put_text(rows, job->processes->job);
 		ez_put_text(rows, job->processes->program);
 		ez_put_text(rows, null_if_empty(job->processes->command));

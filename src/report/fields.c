@@ -6,17 +6,8 @@
 #include "common/lists.h"
 #include "report/words.h"
 
-struct syntax {
-	const char *opening, *closing, *separator; /* of rows */
-	const char *list_opening, *list_closing, *list_separator;
-	const char *empty;
-	const char *quote; /* around a flag, and a count that 63 bits do not hold */
-	char *(*encode)(const char *text);
-	const char *ending;
-};
-
 struct ez_rows {
-	const struct syntax *syntax;
+	bool json;
 	size_t field_count, written;
 	struct field {
 		char *key;	       /* all that comes before its value */
@@ -53,16 +44,12 @@ static char *quote_for_csv(const char *text)
 	return quoted;
 }
 
-static const struct syntax json_syntax = {
-	"\n    {", "}", ",", "[", "]", ",", "null", "\"", quote_for_json, "\n  ]\n}\n"};
-static const struct syntax csv_syntax = {"", "\n", "", "", "", " ", "", "", quote_for_csv, ""};
-
 struct ez_rows *ez_start_rows(const char *const *names, json_t *head)
 {
 	struct ez_rows *rows = EZ_ZEROED(1, struct ez_rows);
-	rows->syntax = head ? &json_syntax : &csv_syntax;
+	rows->json = head;
 	for (; *names; names++) {
-		char *key = ez_copy(rows->field_count ? "," : rows->syntax->opening);
+		char *key = ez_copy(rows->field_count ? "," : head ? "\n    {" : "");
 		if (head)
 			ez_append(&key, "\"%s\":", *names);
 		else
@@ -87,13 +74,16 @@ static void print(const char *text)
 		putc_unlocked(*text++, out);
 }
 
+static const char *nothing(const struct ez_rows *rows)
+{
+	return rows->json ? "null" : "";
+}
+
 static struct field *start_field(struct ez_rows *rows)
 {
 	struct field *field = &rows->fields[rows->written % rows->field_count];
-	if (rows->written++ > 0 && field == rows->fields) {
-		print(rows->syntax->closing);
-		print(rows->syntax->separator);
-	}
+	if (rows->written++ > 0 && field == rows->fields)
+		print(rows->json ? "}," : "\n");
 	print(field->key);
 	return field;
 }
@@ -105,18 +95,18 @@ void ez_put_text(struct ez_rows *rows, const char *text)
 		free(field->plain);
 		free(field->encoded);
 		field->plain = ez_copy(text);
-		field->encoded = rows->syntax->encode(text);
+		field->encoded = rows->json ? quote_for_json(text) : quote_for_csv(text);
 	}
-	print(text ? field->encoded : rows->syntax->empty);
+	print(text ? field->encoded : nothing(rows));
 }
 
 void ez_put_whole(struct ez_rows *rows, bool exists, ez_wide whole)
 {
 	start_field(rows);
-	if (exists && whole > INT64_MAX)
-		printf("%s%s%s", rows->syntax->quote, ez_digits(whole).text, rows->syntax->quote);
+	if (exists && whole > INT64_MAX && rows->json)
+		printf("\"%s\"", ez_digits(whole).text);
 	else
-		print(exists ? ez_digits(whole).text : rows->syntax->empty);
+		print(exists ? ez_digits(whole).text : nothing(rows));
 }
 
 static void print_real(const struct ez_rows *rows, double real)
@@ -127,7 +117,7 @@ static void print_real(const struct ez_rows *rows, double real)
 	else if (isfinite(real))
 		printf("%.15g", real);
 	else
-		print(rows->syntax->empty);
+		print(nothing(rows));
 }
 
 void ez_put_real(struct ez_rows *rows, double real)
@@ -139,26 +129,28 @@ void ez_put_real(struct ez_rows *rows, double real)
 void ez_put_reals(struct ez_rows *rows, const double *reals, size_t count)
 {
 	start_field(rows);
-	print(rows->syntax->list_opening);
+	print(rows->json ? "[" : "");
 	for (size_t i = 0; i < count; i++) {
-		print(i ? rows->syntax->list_separator : "");
+		print(i == 0 ? "" : rows->json ? "," : " ");
 		print_real(rows, reals[i]);
 	}
-	print(rows->syntax->list_closing);
+	print(rows->json ? "]" : "");
 }
 
 void ez_put_flags(struct ez_rows *rows, unsigned flags)
 {
 	start_field(rows);
-	print(rows->syntax->list_opening);
-	ez_print_flags(stdout, flags, rows->syntax->quote, rows->syntax->list_separator);
-	print(rows->syntax->list_closing);
+	if (rows->json && flags)
+		printf("[\"%s\"]", ez_flag_list(flags, "\",\"").text);
+	else
+		print(rows->json ? "[]" : ez_flag_list(flags, " ").text);
 }
 
 void ez_finish_rows(struct ez_rows *rows)
 {
-	print(rows->written ? rows->syntax->closing : "");
-	print(rows->syntax->ending);
+	if (rows->written)
+		print(rows->json ? "}" : "\n");
+	print(rows->json ? "\n  ]\n}\n" : "");
 	for (size_t i = 0; i < rows->field_count; i++) {
 		free(rows->fields[i].key);
 		free(rows->fields[i].plain);

@@ -1,24 +1,17 @@
 #include "report/flags.h"
 
-#include "common/strings.h"
+#include <string.h>
 
 static const char *const names[EZ_FLAGS] = {"estimated",  "failed",	    "dropped",	  "partial",
 					    "unfinished", "job-incomplete", "merged",	  "misused",
 					    "one-thread", "spinning",	    "runs-differ"};
 
-char *ez_flag_list(unsigned flags)
+struct ez_flag_list ez_flag_list(unsigned flags, const char *separator)
 {
-	char *list = ez_copy("");
+	struct ez_flag_list list = {""};
+	char *end = list.text;
 	for (size_t bit = 0; flags; bit++, flags >>= 1)
 		if (flags & 1)
-			ez_append(&list, "%s%s", names[bit], flags > 1 ? ", " : "");
+			end = stpcpy(stpcpy(end, names[bit]), flags > 1 ? separator : "");
 	return list;
-}
-
-void ez_print_flags(FILE *out, unsigned flags, const char *quote, const char *separator)
-{
-	for (size_t bit = 0; flags; bit++, flags >>= 1)
-		if (flags & 1)
-			fprintf(out, "%s%s%s%s", quote, names[bit], quote,
-				flags > 1 ? separator : "");
 }

@@ -2,8 +2,6 @@
 #ifndef EZ_REPORT_FLAGS_H
 #define EZ_REPORT_FLAGS_H
 
-#include <stdio.h>
-
 enum ez_flag {
 	EZ_FLAG_ESTIMATED = 1 << 0,
 	EZ_FLAG_FAILED = 1 << 1,
@@ -20,9 +18,11 @@ enum ez_flag {
 
 #define EZ_FLAGS 11
 
-/* As in "estimated, failed". To be freed. */
-char *ez_flag_list(unsigned flags);
+struct ez_flag_list {
+	char text[EZ_FLAGS * sizeof("job-incomplete, ")];
+};
 
-void ez_print_flags(FILE *out, unsigned flags, const char *quote, const char *separator);
+/* As in "estimated, failed". The separator has at most three bytes. */
+struct ez_flag_list ez_flag_list(unsigned flags, const char *separator);
 
 #endif

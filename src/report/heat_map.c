@@ -1,10 +1,9 @@
-#include "report/heat_map.h"
-
+/* A report as heat maps: one for each event, with ranks across and regions down. */
 #include <inttypes.h>
 #include <math.h>
 
 #include "common/lists.h"
-#include "report/rows.h"
+#include "report/print.h"
 #include "report/svg.h"
 #include "report/words.h"
 
@@ -22,8 +21,8 @@
 
 /* Groups stand in slots, which leave room for missing ranks. A column holds one slot or more. */
 struct map {
-	const struct ez_ranking *ranking;
 	const struct ez_report *report;
+	const struct ez_run *run;
 	struct ez_svg svg;
 	uint64_t *slot_of_group;
 	uint64_t slots, slots_per_column;
@@ -32,18 +31,18 @@ struct map {
 	double largest_share;
 };
 
-/* One region's row in one map. */
+/* One region's line in one map. */
 struct strip {
-	const struct ez_region_results *region;
-	size_t count;
-	struct ez_figures *groups; /* to be freed */
-	const struct ez_figures *largest;
-	double mean, farthest; /* the latter is a distance from the mean */
+	const struct ez_result *result;	   /* null if the region has no line there */
+	const struct ez_group *largest_at; /* null if no group has a value */
+	double mean, largest, farthest;	   /* the last is a distance from the mean */
 };
 
+/* It shows the group that is farthest from the mean. */
 struct cell {
-	const struct ez_figures *farthest; /* from the mean; null if the column is empty */
-	unsigned flags;
+	const struct ez_group *group; /* null if the column is empty */
+	double value;
+	unsigned flags; /* of all its groups */
 };
 
 /* heat: from -1 to 1. */
@@ -60,59 +59,43 @@ static struct ez_word colour(double heat)
 	return word;
 }
 
-static double share_of(const struct ez_region_results *region, const struct ez_measure *measure)
+static double share_of(const struct ez_region *region, const struct ez_measure *measure)
 {
 	const struct ez_result *result = ez_result_of(region, measure);
 	return result ? result->share : NAN;
 }
 
-/* Returns false if the region has no row in the measure's map. */
-static bool find_strip(const struct map *map, const struct ez_region_results *region,
-		       const struct ez_measure *measure, struct strip *strip)
+static struct strip strip_of(const struct map *map, const struct ez_region *region,
+			     const struct ez_measure *measure)
 {
 	const struct ez_result *result = ez_result_of(region, measure);
 	if (!result || !(result->value_count > 0 || result->flags & EZ_FLAG_FAILED))
-		return false;
-	const struct ez_region_totals *totals = &map->report->totals[region->region->number];
-	const struct ez_series *series = &totals->series[result - region->results];
-	*strip = (struct strip){.region = region,
-				.count = series->row_count,
-				.groups = ez_break_down(map->report, totals, series)};
+		return (struct strip){0};
+	struct strip strip = {.result = result, .mean = NAN};
 	double sum = 0, count = 0, smallest = INFINITY;
-	for (size_t i = 0; i < strip->count; i++) {
-		const struct ez_figures *figures = &strip->groups[i];
-		if (isnan(figures->value))
+	for (size_t i = 1; i < result->row_count; i++) {
+		const struct ez_figures figures = ez_figures_of(map->run, result, i);
+		if (isnan(figures.value))
 			continue;
-		count++;
-		if (!strip->largest || figures->value > strip->largest->value)
-			strip->largest = figures;
-		smallest = fmin(smallest, figures->value);
-		sum += figures->value;
-	}
-	strip->mean = strip->largest ? sum / count : NAN;
-	if (strip->largest)
-		strip->farthest = fmax(strip->largest->value - strip->mean, strip->mean - smallest);
-	return true;
-}
-
-/* The distance from a region's mean that gets the strongest colour; NaN if the map is empty. */
-static double scale_of(const struct map *map, const struct ez_measure *measure)
-{
-	double scale = NAN;
-	struct strip strip;
-	for (size_t i = 0; i < map->ranking->count; i++) {
-		if (find_strip(map, map->ranking->regions[i], measure, &strip)) {
-			scale = fmax(scale, fmax(strip.farthest, LEAST_SCALE * strip.mean));
-			free(strip.groups);
+		if (count++ == 0 || figures.value > strip.largest) {
+			strip.largest = figures.value;
+			strip.largest_at = figures.group;
 		}
+		smallest = fmin(smallest, figures.value);
+		sum += figures.value;
 	}
-	return scale;
+	if (count > 0) {
+		strip.mean = sum / count;
+		strip.farthest = fmax(strip.largest - strip.mean, strip.mean - smallest);
+	}
+	return strip;
 }
 
 /* A ratio says nothing of a region's size, so its colour fades with the region's cost. */
 static double ratio_scale_of(const struct map *map, const struct strip *strip)
 {
-	const double weight = share_of(strip->region, map->ranking->cost) / map->largest_share;
+	const double weight =
+		share_of(strip->result->region, map->report->cost) / map->largest_share;
 	return RATIO_SCALE * strip->mean / (isnan(weight) ? 1 : weight);
 }
 
@@ -137,24 +120,23 @@ static char *label_of(const struct ez_region *region)
 	return label;
 }
 
-static void draw_cell(const struct map *map, int column, const struct cell *cell, double heat)
+static void draw_cell(const struct map *map, int column, const struct cell *cell,
+		      const struct ez_measure *measure, double heat)
 {
-	const struct ez_figures *figures = cell->farthest;
 	const int x = map->left + column * map->cell_width;
 	const int width = map->cell_width - (map->cell_width > EZ_SVG_LINE / 2);
-	if (!figures) {
+	if (!cell->group) {
 		ez_svg_box(&map->svg, x, width, NO_DATA);
 		return;
 	}
-	const struct ez_word amount = ez_amount(figures->value, figures->measure);
-	FILE *out = map->svg.out;
-	fprintf(out, "<rect x='%d' y='%d' width='%d' height='%d' fill='%s'><title>%s: %s%s", x,
-		map->svg.y, width, EZ_SVG_LINE - 1,
-		isnan(figures->value) ? NO_DATA : colour(heat).text,
-		ez_thread_name(map->report, figures->group).text, amount.text,
-		cell->flags ? ", " : "");
-	ez_print_flags(out, cell->flags, "", ", ");
-	fputs("</title></rect>\n", out);
+	const struct ez_word amount = ez_amount(cell->value, measure);
+	fprintf(map->svg.out,
+		"<rect x='%d' y='%d' width='%d' height='%d' fill='%s'><title>%s: "
+		"%s%s%s</title></rect>\n",
+		x, map->svg.y, width, EZ_SVG_LINE - 1,
+		isnan(cell->value) ? NO_DATA : colour(heat).text,
+		ez_group_name(map->run, cell->group).text, amount.text, cell->flags ? ", " : "",
+		ez_flag_list(cell->flags, ", ").text);
 	if (map->cell_width >= LABELLED_CELL)
 		ez_svg_label(&map->svg, x + width - 4, "end", amount.text);
 	if (cell->flags || map->lacks_rank[column])
@@ -163,46 +145,43 @@ static void draw_cell(const struct map *map, int column, const struct cell *cell
 
 static void draw_strip(const struct map *map, const struct strip *strip, double scale)
 {
+	const struct ez_result *result = strip->result;
 	struct cell cells[MOST_COLUMNS] = {0};
-	for (size_t i = 0; i < strip->count; i++) {
-		const struct ez_figures *figures = &strip->groups[i];
-		struct cell *cell =
-			&cells[map->slot_of_group[figures->row->group] / map->slots_per_column];
-		if (!cell->farthest || isnan(cell->farthest->value) ||
-		    fabs(figures->value - strip->mean) > fabs(cell->farthest->value - strip->mean))
-			cell->farthest = figures;
-		cell->flags |= figures->flags & ~(unsigned)EZ_FLAG_JOB_INCOMPLETE;
+	for (size_t i = 1; i < result->row_count; i++) {
+		const struct ez_figures figures = ez_figures_of(map->run, result, i);
+		struct cell *cell = &cells[map->slot_of_group[figures.attendance->group] /
+					   map->slots_per_column];
+		if (!cell->group || isnan(cell->value) ||
+		    fabs(figures.value - strip->mean) > fabs(cell->value - strip->mean)) {
+			cell->group = figures.group;
+			cell->value = figures.value;
+		}
+		cell->flags |= figures.flags & ~(unsigned)EZ_FLAG_JOB_INCOMPLETE;
 	}
 
 	const struct ez_svg *svg = &map->svg;
-	char *label = label_of(strip->region->region);
+	const struct ez_measure *measure = result->measure;
+	char *label = label_of(result->region);
 	ez_svg_label(svg, map->left - 8, "end", label);
 	free(label);
 	for (int i = 0; i < map->columns; i++)
-		draw_cell(map, i, &cells[i],
-			  cells[i].farthest && scale > 0
-				  ? (cells[i].farthest->value - strip->mean) / scale
-				  : 0);
-	if (!strip->largest)
+		draw_cell(map, i, &cells[i], measure,
+			  scale > 0 ? (cells[i].value - strip->mean) / scale : 0);
+	if (!strip->largest_at)
 		return;
-	const struct ez_measure *measure = strip->largest->measure;
-	ez_svg_label(svg, map->right + 55, "end",
-		     ez_percent(share_of(strip->region, measure)).text);
+	ez_svg_label(svg, map->right + 55, "end", ez_percent(result->share).text);
 	ez_svg_label(svg, map->right + 130, "end", ez_amount(strip->mean, measure).text);
-	ez_svg_label(svg, map->right + 205, "end", ez_amount(strip->largest->value, measure).text);
+	ez_svg_label(svg, map->right + 205, "end", ez_amount(strip->largest, measure).text);
 	ez_svg_label(svg, map->right + 213, "start",
-		     ez_thread_name(map->report, strip->largest->group).text);
+		     ez_group_name(map->run, strip->largest_at).text);
 }
 
 static struct ez_word slot_name(const struct map *map, uint64_t slot)
 {
-	const struct ez_report *report = map->report;
-	if (report->view == EZ_BY_THREAD)
-		return ez_thread_name(report, &report->groups[slot]);
-	if (slot >= (uint64_t)report->size)
-		return ez_thread_name(report,
-				      &report->groups[report->group_count - (map->slots - slot)]);
-	return ez_word_of("r%" PRIu64, slot);
+	const struct ez_run *run = map->run;
+	if (run->view == EZ_BY_RANK && slot < (uint64_t)run->size)
+		return ez_word_of("r%" PRIu64, slot);
+	return ez_group_name(run, &run->groups[run->group_count - (map->slots - slot)]);
 }
 
 static void draw_axis(struct map *map)
@@ -225,11 +204,8 @@ static void draw_axis(struct map *map)
 	map->svg.y += EZ_SVG_LINE;
 }
 
-static void draw_measure(struct map *map, const struct ez_measure *measure)
+static void draw_title(struct map *map, const struct ez_measure *measure, double scale)
 {
-	const double scale = scale_of(map, measure);
-	if (isnan(scale))
-		return;
 	char *title = ez_measure_title(measure);
 	ez_append(&title, "%s", measure->kind == EZ_NODE_WIDE ? ", node-wide" : "");
 	if (measure->kind == EZ_RATIO)
@@ -242,16 +218,28 @@ static void draw_measure(struct map *map, const struct ez_measure *measure)
 	ez_svg_paragraph(&map->svg, "bold", title);
 	free(title);
 	draw_axis(map);
+}
 
-	struct strip strip;
-	for (size_t i = 0; i < map->ranking->count; i++) {
-		if (find_strip(map, map->ranking->regions[i], measure, &strip)) {
-			draw_strip(map, &strip,
-				   measure->kind == EZ_RATIO ? ratio_scale_of(map, &strip) : scale);
-			free(strip.groups);
+static void draw_measure(struct map *map, const struct ez_measure *measure)
+{
+	const struct ez_report *report = map->report;
+	struct strip *strips = EZ_ZEROED(report->count, struct strip);
+	double scale = NAN; /* the distance from a region's mean that gets the strongest colour */
+	for (size_t i = 0; i < report->count; i++) {
+		strips[i] = strip_of(map, report->shown[i], measure);
+		if (strips[i].result)
+			scale = fmax(scale, fmax(strips[i].farthest, LEAST_SCALE * strips[i].mean));
+	}
+	if (!isnan(scale))
+		draw_title(map, measure, scale);
+	for (size_t i = 0; i < report->count; i++) {
+		if (strips[i].result) {
+			draw_strip(map, &strips[i],
+				   measure->ratio ? ratio_scale_of(map, &strips[i]) : scale);
 			map->svg.y += EZ_SVG_LINE;
 		}
 	}
+	free(strips);
 }
 
 static void draw_top(struct map *map)
@@ -279,47 +267,47 @@ static void draw_top(struct map *map)
 				 ez_word_of("A column holds %" PRIu64
 					    " %s, and shows the one farthest from the mean.",
 					    map->slots_per_column,
-					    map->report->view == EZ_BY_THREAD ? "threads" : "ranks")
+					    map->run->view == EZ_BY_THREAD ? "threads" : "ranks")
 					 .text);
-	const struct ez_names *notes = &map->ranking->summary->notes;
+	const struct ez_names *notes = &map->report->notes;
 	for (size_t i = 0; i < notes->count; i++)
 		ez_svg_paragraph(svg, "start", notes->names[i]);
 }
 
 static void place_groups(struct map *map)
 {
-	const struct ez_report *report = map->report;
-	const bool by_rank = report->view != EZ_BY_THREAD;
-	map->slot_of_group = EZ_ZEROED(report->group_count, uint64_t);
-	map->slots = by_rank ? (uint64_t)report->size : 0;
-	for (size_t i = 0; i < report->group_count; i++) {
-		const int64_t rank = report->groups[i].process->rank;
+	const struct ez_run *run = map->run;
+	const bool by_rank = run->view != EZ_BY_THREAD;
+	map->slot_of_group = EZ_ZEROED(run->group_count, uint64_t);
+	map->slots = by_rank ? (uint64_t)run->size : 0;
+	for (size_t i = 1; i < run->group_count; i++) {
+		const int64_t rank = run->groups[i].process->rank;
 		map->slot_of_group[i] =
 			by_rank && rank != EZ_UNKNOWN ? (uint64_t)rank : map->slots++;
 	}
 	const uint64_t last = map->slots ? map->slots - 1 : 0;
 	map->slots_per_column = last / MOST_COLUMNS + 1;
 	map->columns = (int)(last / map->slots_per_column) + 1;
-	for (size_t i = 0; by_rank && i < report->missing_count; i++)
-		for (uint64_t column = (uint64_t)report->missing[i].first / map->slots_per_column;
-		     column <= (uint64_t)report->missing[i].last / map->slots_per_column; column++)
+	for (size_t i = 0; by_rank && i < run->missing_count; i++)
+		for (uint64_t column = (uint64_t)run->missing[i].first / map->slots_per_column;
+		     column <= (uint64_t)run->missing[i].last / map->slots_per_column; column++)
 			map->lacks_rank[column] = true;
 	map->cell_width = MAP_WIDTH / map->columns;
 	if (map->cell_width > WIDEST_CELL)
 		map->cell_width = WIDEST_CELL;
 }
 
-void ez_print_heat_map(const struct ez_ranking *ranking, const struct ez_report *report)
+void ez_print_heat_map(const struct ez_report *report)
 {
-	struct map map = {.ranking = ranking, .report = report};
+	struct map map = {.report = report, .run = report->single};
 	place_groups(&map);
 	size_t longest = 0;
-	for (size_t i = 0; i < ranking->count; i++) {
-		char *label = label_of(ranking->regions[i]->region);
+	for (size_t i = 0; i < report->count; i++) {
+		char *label = label_of(report->shown[i]);
 		longest = strlen(label) > longest ? strlen(label) : longest;
 		free(label);
 		map.largest_share =
-			fmax(map.largest_share, share_of(ranking->regions[i], ranking->cost));
+			fmax(map.largest_share, share_of(report->shown[i], report->cost));
 	}
 	map.left = EZ_SVG_MARGIN + (int)(EZ_SVG_CHARACTER * (double)longest) + 8;
 	map.right = map.left + map.columns * map.cell_width;
@@ -327,14 +315,14 @@ void ez_print_heat_map(const struct ez_ranking *ranking, const struct ez_report 
 		     map.right + SUMMARY_WIDTH > MAP_WIDTH ? map.right + SUMMARY_WIDTH : MAP_WIDTH);
 	draw_top(&map);
 
-	const struct ez_measures *measures = report->measures;
-	if (ranking->cost)
-		draw_measure(&map, ranking->cost);
-	for (int ratios = 0; ratios <= 1; ratios++)
-		for (size_t i = 0; i < measures->count; i++)
-			if ((measures->all[i]->kind == EZ_RATIO) == ratios &&
-			    measures->all[i] != ranking->cost)
-				draw_measure(&map, measures->all[i]);
+	const struct ez_measures *measures = &report->measures;
+	if (report->cost)
+		draw_measure(&map, report->cost);
+	for (size_t i = 0; i < measures->count; i++)
+		if (measures->all[i]->kind != EZ_RATIO && measures->all[i] != report->cost)
+			draw_measure(&map, measures->all[i]);
+	for (size_t i = 0; i < measures->ratio_count; i++)
+		draw_measure(&map, measures->ratios[i]);
 	ez_svg_finish(&map.svg);
 	free(map.slot_of_group);
 }

@@ -16,11 +16,8 @@ struct ez_jobs {
 /* Each path is a folder or a file. If there is no job, says why on stderr and returns false. */
 bool ez_find_jobs(struct ez_jobs *jobs, char *const *paths, size_t path_count);
 
-/* As --jobs and --job have it. */
-size_t ez_job_number(const struct ez_jobs *jobs, const struct ez_job *job);
-
-/* Names the file on stderr, and frees problem. */
-void ez_skip_file(struct ez_jobs *jobs, const char *path, char *problem);
+/* Names the file and its problem on stderr. */
+void ez_skip_file(struct ez_jobs *jobs, const struct ez_process *process);
 
 /* Shows how far a step is, if stderr is a terminal. done == all wipes the line. */
 void ez_progress(const char *step, size_t done, size_t all);

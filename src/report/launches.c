@@ -132,7 +132,7 @@ struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, siz
 			struct ez_process *process = &processes[i];
 			if (i == start || process->run != process[-1].run)
 				*EZ_APPEND(jobs, *job_count) =
-					(struct ez_job){process, 0, process->started, repeated};
+					(struct ez_job){process, 0, process->started, repeated, 0};
 			struct ez_job *job = &jobs[*job_count - 1];
 			job->process_count += !process->placeholder;
 			if (process->started < job->started)
@@ -140,5 +140,7 @@ struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, siz
 		}
 	}
 	EZ_SORT(jobs, *job_count, by_age);
+	for (size_t i = 0; i < *job_count; i++)
+		jobs[i].number = i + 1;
 	return jobs;
 }

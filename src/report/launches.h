@@ -2,7 +2,6 @@
 #ifndef EZ_REPORT_LAUNCHES_H
 #define EZ_REPORT_LAUNCHES_H
 
-#include "common/strings.h"
 #include "report/process.h"
 
 struct ez_job {
@@ -11,6 +10,7 @@ struct ez_job {
 	size_t process_count;
 	double started;
 	bool repeated; /* ranks with this job's id were launched more than once */
+	size_t number; /* as --jobs and --job have it */
 };
 
 /* Sorts the processes, and returns their jobs, the oldest first, to be freed. */

@@ -30,9 +30,37 @@ static struct ez_measure *measure_named(struct ez_measures *measures, char lette
 	return measures->all[number];
 }
 
+void ez_take_ratios(struct ez_measures *measures)
+{
+	while (measures->ratio_count < ez_ratio_count()) {
+		const struct ez_ratio *ratio = ez_ratio_at(measures->ratio_count);
+		struct ez_measure *measure = measure_named(measures, 'r', ratio->name);
+		measure->kind = EZ_RATIO;
+		measure->ratio = ratio;
+		measure->grows_while_spinning = grows_while_spinning(ratio->dividend, NULL) ||
+						grows_while_spinning(ratio->divisor, NULL);
+		*EZ_APPEND(measures->ratios, measures->ratio_count) = measure;
+	}
+}
+
+/* Comparing names is too slow to do for each file. */
+static void classify(const struct ez_measures *measures, struct ez_measure *event)
+{
+	event->is_wall_clock = ez_measure_is(event, "wall-clock");
+	event->grows_while_spinning = grows_while_spinning(event->name, event->meaning);
+	event->term_count = 0;
+	for (size_t i = 0; i < measures->ratio_count; i++) {
+		const struct ez_ratio *ratio = measures->ratios[i]->ratio;
+		const char *second = ratio->second_divisor;
+		*EZ_APPEND(event->terms, event->term_count) =
+			(ez_measure_is(event, ratio->dividend) ? EZ_DIVIDEND : 0U) |
+			(ez_measure_is(event, ratio->divisor) ? EZ_DIVISOR : 0U) |
+			(second && ez_measure_is(event, second) ? EZ_SECOND_DIVISOR : 0U);
+	}
+}
+
 struct ez_measure *ez_event_measure(struct ez_measures *measures, const struct ez_event_info *event)
 {
-	const size_t known = measures->count;
 	struct ez_measure *measure = measure_named(measures, event->name ? 'e' : '-', event->name);
 	const bool learns_meaning = event->meaning && !measure->meaning;
 	if (learns_meaning)
@@ -41,21 +69,8 @@ struct ez_measure *ez_event_measure(struct ez_measures *measures, const struct e
 		measure->unit = ez_copy(event->unit);
 	if (event->node_wide)
 		measure->kind = EZ_NODE_WIDE;
-	if (measure->number == known || learns_meaning) {
-		measure->is_wall_clock = ez_measure_is(measure, "wall-clock");
-		measure->grows_while_spinning =
-			grows_while_spinning(measure->name, measure->meaning);
-	}
-	return measure;
-}
-
-struct ez_measure *ez_ratio_measure(struct ez_measures *measures, const struct ez_ratio *ratio)
-{
-	struct ez_measure *measure = measure_named(measures, 'r', ratio->name);
-	measure->kind = EZ_RATIO;
-	measure->ratio = ratio;
-	measure->grows_while_spinning = grows_while_spinning(ratio->dividend, NULL) ||
-					grows_while_spinning(ratio->divisor, NULL);
+	if (learns_meaning || measure->term_count < measures->ratio_count)
+		classify(measures, measure);
 	return measure;
 }
 
@@ -63,12 +78,6 @@ bool ez_measure_is(const struct ez_measure *measure, const char *event)
 {
 	return measure->name && measure->kind != EZ_RATIO &&
 	       ez_is_event(event, measure->name, measure->meaning);
-}
-
-int ez_compare_measures(const struct ez_measure *first, const struct ez_measure *second)
-{
-	const int order = EZ_COMPARE(first->kind == EZ_RATIO, second->kind == EZ_RATIO);
-	return order ? order : EZ_COMPARE(first->number, second->number);
 }
 
 const struct ez_measure *ez_find_measure(const struct ez_measures *measures, const char *name)
@@ -90,8 +99,10 @@ void ez_measures_free(struct ez_measures *measures)
 		free(measures->all[i]->name);
 		free(measures->all[i]->unit);
 		free(measures->all[i]->meaning);
+		free(measures->all[i]->terms);
 		free(measures->all[i]);
 	}
 	free(measures->all);
+	free(measures->ratios);
 	json_decref(measures->numbers);
 }

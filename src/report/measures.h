@@ -11,6 +11,13 @@ enum ez_measure_kind {
 	EZ_RATIO
 };
 
+/* The parts that an event can play in a ratio. */
+enum ez_ratio_term {
+	EZ_DIVIDEND = 1 << 0,
+	EZ_DIVISOR = 1 << 1,
+	EZ_SECOND_DIVISOR = 1 << 2
+};
+
 /* An event or a ratio. The name is null for intervals in which nothing was counted. */
 struct ez_measure {
 	size_t number;
@@ -19,25 +26,27 @@ struct ez_measure {
 	const struct ez_ratio *ratio;
 	bool is_wall_clock;
 	bool grows_while_spinning; /* a thread that waits in a loop adds to it */
+	size_t term_count;
+	unsigned *terms;     /* an event's parts in each of the ratios */
+	size_t region_count; /* those that have a value of it, once the report is finished */
 };
 
 /* Starts as {0}. */
 struct ez_measures {
-	size_t count;
-	struct ez_measure **all;
+	size_t count, ratio_count;
+	struct ez_measure **all, **ratios;
 	json_t *numbers;
 };
 
-/* These add the measure if it is new. */
+/* Adds the ratios that have been defined since the last call. This comes before any event. */
+void ez_take_ratios(struct ez_measures *measures);
+
+/* Adds the measure if it is new. */
 struct ez_measure *ez_event_measure(struct ez_measures *measures,
 				    const struct ez_event_info *event);
-struct ez_measure *ez_ratio_measure(struct ez_measures *measures, const struct ez_ratio *ratio);
 
 /* Whether the measure is this event, under any of its usual names. */
 bool ez_measure_is(const struct ez_measure *measure, const char *event);
-
-/* Events as they came, and then ratios. */
-int ez_compare_measures(const struct ez_measure *first, const struct ez_measure *second);
 
 /* In any case, and an event under any of its usual names. Null if there is none. */
 const struct ez_measure *ez_find_measure(const struct ez_measures *measures, const char *name);

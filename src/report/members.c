@@ -4,18 +4,35 @@
 
 #include "common/lists.h"
 
-void *ez_own(struct ez_owner *owner, void *block)
+void *ez_own(struct ez_reader *reader, void *block)
 {
-	*EZ_APPEND(owner->blocks, owner->count) = block;
+	*EZ_APPEND(reader->blocks, reader->block_count) = block;
 	return block;
 }
 
-void ez_owner_free(struct ez_owner *owner)
+void ez_reader_free(struct ez_reader *reader)
 {
-	for (size_t i = 0; i < owner->count; i++)
-		free(owner->blocks[i]);
-	free(owner->blocks);
-	*owner = (struct ez_owner){0};
+	for (size_t i = 0; i < reader->block_count; i++)
+		free(reader->blocks[i]);
+	free(reader->blocks);
+}
+
+char *ez_problem_of(const struct ez_reader *reader)
+{
+	return reader->bad ? ez_format("\"%s\" is missing or not valid", reader->bad) : NULL;
+}
+
+char *ez_decode(const json_t *value)
+{
+	char *decoded = EZ_ZEROED(json_string_length(value), char);
+	const unsigned char *rest = (const unsigned char *)json_string_value(value);
+	for (char *end = decoded; rest && *rest; end++) {
+		const bool escaped = *rest == '%' && isxdigit(rest[1]) && isxdigit(rest[2]);
+		*end = (char)(escaped ? strtol((char[]){(char)rest[1], (char)rest[2], 0}, NULL, 16)
+				      : *rest);
+		rest += escaped ? 3 : 1;
+	}
+	return decoded;
 }
 
 bool ez_is_absent(const json_t *value)
@@ -32,21 +49,8 @@ bool ez_require(struct ez_reader *reader, bool holds, const char *name)
 
 const char *ez_read_text(struct ez_reader *reader, const json_t *value, const char *name)
 {
-	if (!ez_require(reader, json_is_string(value), name))
-		return "";
-	char *decoded = ez_own(reader->memory, EZ_ZEROED(json_string_length(value), char));
-	char *end = decoded;
-	for (const unsigned char *rest = (const unsigned char *)json_string_value(value); *rest;
-	     rest++) {
-		if (*rest == '%' && isxdigit(rest[1]) && isxdigit(rest[2])) {
-			const char digits[] = {(char)rest[1], (char)rest[2], '\0'};
-			*end++ = (char)strtol(digits, NULL, 16);
-			rest += 2;
-		} else {
-			*end++ = (char)*rest;
-		}
-	}
-	return decoded;
+	ez_require(reader, json_is_string(value), name);
+	return ez_own(reader, ez_decode(value));
 }
 
 ez_wide ez_read_wide(struct ez_reader *reader, const json_t *value, const char *name)
@@ -90,12 +94,4 @@ const json_t *ez_read_list(struct ez_reader *reader, const json_t *value, const 
 {
 	ez_require(reader, ez_is_absent(value) || json_is_array(value), name);
 	return value;
-}
-
-char *ez_finish_reading(struct ez_reader *reader)
-{
-	if (!reader->bad)
-		return NULL;
-	ez_owner_free(reader->memory);
-	return ez_format("\"%s\" is missing or not valid", reader->bad);
 }

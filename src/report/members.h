@@ -10,20 +10,24 @@ __extension__ typedef unsigned __int128 ez_wide;
 
 #define EZ_UNKNOWN (-1) /* for each int64_t that the file has as null */
 
-/* Allocations that are freed together. Starts as {0}. */
-struct ez_owner {
-	size_t count;
+/*
+ * Starts as {0}. After a bad value, reading goes on with a harmless one, and the first bad member
+ * is reported. What was read lasts until the reader is freed.
+ */
+struct ez_reader {
+	const char *bad;
+	size_t block_count;
 	void **blocks;
 };
 
-void *ez_own(struct ez_owner *owner, void *block); /* returns the block */
-void ez_owner_free(struct ez_owner *owner);
+void *ez_own(struct ez_reader *reader, void *block); /* returns the block */
+void ez_reader_free(struct ez_reader *reader);
 
-/* After a bad value, reading goes on with a harmless one, and the first bad member is reported. */
-struct ez_reader {
-	const char *bad;
-	struct ez_owner *memory; /* of the texts that are read */
-};
+/* Null if all was valid; otherwise to be freed. */
+char *ez_problem_of(const struct ez_reader *reader);
+
+/* A string without its %XX, or "" for any other value. To be freed. */
+char *ez_decode(const json_t *value);
 
 /* The last two arguments of the functions below, for an object's member. */
 #define EZ_MEMBER(object, name) json_object_get(object, name), name
@@ -41,8 +45,5 @@ bool ez_read_flag(struct ez_reader *reader, const json_t *value, const char *nam
 const char *ez_read_optional_text(struct ez_reader *reader, const json_t *value, const char *name);
 int64_t ez_read_optional_number(struct ez_reader *reader, const json_t *value, const char *name);
 const json_t *ez_read_list(struct ez_reader *reader, const json_t *value, const char *name);
-
-/* Returns null if all was valid. Otherwise frees the memory, and returns the problem to free. */
-char *ez_finish_reading(struct ez_reader *reader);
 
 #endif

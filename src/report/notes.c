@@ -6,6 +6,7 @@
 #include "report/words.h"
 
 #define MOST_LISTED 8
+#define MOST_SHARED 12 /* of the notes of several runs */
 
 /* Adds item number index to a list of at most MOST_LISTED. */
 static void list_item(char **list, size_t index, const char *item)
@@ -14,23 +15,23 @@ static void list_item(char **list, size_t index, const char *item)
 		ez_append(list, "%s%s", index ? ", " : "", index < MOST_LISTED ? item : "and more");
 }
 
-static void note_emptiness(const struct ez_report *report, struct ez_names *notes)
+static void note_emptiness(const struct ez_run *run, struct ez_names *notes)
 {
-	const struct ez_process *first = report->job->processes;
-	if (report->job->process_count == 0)
+	const struct ez_process *first = run->job->processes;
+	if (run->job->process_count == 0)
 		ez_names_format(notes,
 				"The run of '%s' recorded nothing. Its program must call "
 				"ezpm_begin or ezpm_region_begin, or be recorded with --whole-run.",
 				*first->command ? first->command : first->program);
-	else if (report->thread_count == 0)
+	else if (run->thread_count == 0)
 		ez_names_add(notes, "No interval was recorded: the run completed no pair of "
 				    "ezpm_begin and ezpm_end, and no region.");
 }
 
-static void note_identity(const struct ez_report *report, struct ez_names *notes)
+static void note_identity(const struct ez_run *run, struct ez_names *notes)
 {
-	const struct ez_process *first = report->job->processes;
-	if (report->job->repeated)
+	const struct ez_process *first = run->job->processes;
+	if (run->job->repeated)
 		ez_names_format(notes,
 				"Ranks ran more than once under this job's id. This is run %zu of "
 				"each rank, by their commands and the order in which they started.",
@@ -41,12 +42,12 @@ static void note_identity(const struct ez_report *report, struct ez_names *notes
 			     "mixed here. Record each run into a folder of its own.");
 }
 
-static void note_missing(const struct ez_report *report, struct ez_names *notes)
+static void note_missing(const struct ez_run *run, struct ez_names *notes)
 {
 	char *list = NULL;
 	uint64_t count = 0;
-	for (size_t i = 0; i < report->missing_count; i++) {
-		const struct ez_range *range = &report->missing[i];
+	for (size_t i = 0; i < run->missing_count; i++) {
+		const struct ez_range *range = &run->missing[i];
 		char *item = range->first == range->last
 				     ? ez_format("%" PRId64, range->first)
 				     : ez_format("%" PRId64 "-%" PRId64, range->first, range->last);
@@ -57,31 +58,31 @@ static void note_missing(const struct ez_report *report, struct ez_names *notes)
 	if (list)
 		ez_names_format(notes,
 				"%s missing: %s. A rank has no file if it never called "
-				"ezpm_initialize, or if "
-				"it wrote to a folder that only its own node sees.",
+				"ezpm_initialize, or if it wrote to a folder that only its own "
+				"node sees.",
 				ez_counted(count, "rank").text, list);
 	free(list);
-	if (report->lacks_programs)
+	if (run->lacks_programs)
 		ez_names_add(
 			notes,
 			"The whole run lacks a program that it started. One cannot be recorded if "
 			"it is static or set-user-ID, or is started with an empty environment.");
-	if (report->unrecorded)
+	if (run->unrecorded)
 		ez_names_format(
 			notes,
 			"Intervals that are in no total, as the recorder ran out of memory: %s.",
-			ez_digits(report->unrecorded).text);
+			ez_digits(run->unrecorded).text);
 }
 
-static void note_unfinished(const struct ez_report *report, struct ez_names *notes)
+static void note_unfinished(const struct ez_run *run, struct ez_names *notes)
 {
 	char *list = NULL;
 	size_t listed = 0;
 	bool all_ended = true;
-	for (size_t i = 0; i < report->job->process_count; i++) {
-		const struct ez_thread_id whole = {&report->job->processes[i], EZ_UNKNOWN, true};
+	for (size_t i = 0; i < run->job->process_count; i++) {
+		const struct ez_group whole = {&run->job->processes[i], EZ_UNKNOWN, true};
 		if (!whole.process->finished) {
-			list_item(&list, listed++, ez_thread_name(report, &whole).text);
+			list_item(&list, listed++, ez_group_name(run, &whole).text);
 			all_ended &= whole.process->ended;
 		}
 	}
@@ -111,36 +112,25 @@ static void note_marks(const struct ez_troubles *marks, struct ez_names *notes)
 		ez_names_format(notes, "--json lists all %zu misuses of regions.", marks->count);
 }
 
-static void note_threads(const struct ez_report *report, struct ez_names *notes)
+static void note_threads(const struct ez_run *run, struct ez_names *notes)
 {
-	if (report->may_spin)
+	if (run->may_spin)
 		ez_names_add(notes,
 			     "OpenMP threads spin while they wait. Where a region includes "
 			     "a wait, that adds CPU time, cycles and instructions, and hides "
 			     "their imbalance. Run with OMP_WAIT_POLICY=passive.");
-	if (report->has_helpers)
+	if (run->has_helpers)
 		ez_names_add(notes,
 			     "The MPI library's own threads add to the totals, except that of "
 			     "wall-clock. They are in no mean, extreme, imbalance or ratio.");
-	if (report->shares_threads)
+	if (run->shares_threads)
 		ez_names_add(notes,
 			     "A process had so many threads that later ones share the totals "
 			     "of earlier ones. Each such set counts as one thread here.");
 }
 
-void ez_note_job(const struct ez_report *report, struct ez_names *notes)
+static void note_failures(const struct ez_troubles *failures, struct ez_names *notes)
 {
-	note_emptiness(report, notes);
-	note_identity(report, notes);
-	note_missing(report, notes);
-	note_unfinished(report, notes);
-	note_marks(&report->marks, notes);
-	note_threads(report, notes);
-}
-
-void ez_note_failures(const struct ez_report *report, struct ez_names *notes)
-{
-	const struct ez_troubles *failures = &report->failures;
 	for (size_t i = 0; i < failures->count && i < MOST_LISTED; i++)
 		ez_names_format(notes, "%s failed: %s",
 				ez_counted(failures->all[i].count, "interval").text,
@@ -158,13 +148,54 @@ static const char *cause_of_drop(const struct ez_trouble *drop)
 	return drop->cause + (named ? length + 2 : 0);
 }
 
-void ez_note_drops(const struct ez_report *report, struct ez_names *notes)
+void ez_note_run(const struct ez_run *run, unsigned flags, struct ez_names *notes)
 {
-	for (size_t i = 0; i < report->drops.count; i++) {
-		const struct ez_trouble *drop = &report->drops.all[i];
+	note_emptiness(run, notes);
+	note_identity(run, notes);
+	note_missing(run, notes);
+	note_unfinished(run, notes);
+	note_marks(&run->marks, notes);
+	note_threads(run, notes);
+	if (flags & EZ_FLAG_FAILED)
+		note_failures(&run->failures, notes);
+	for (size_t i = 0; flags & EZ_FLAG_PARTIAL && i < run->drops.count; i++) {
+		const struct ez_trouble *drop = &run->drops.all[i];
 		ez_names_format(notes, "%s was dropped in %s: %s", drop->name,
 				ez_counted(drop->count, "process").text, cause_of_drop(drop));
 	}
+}
+
+void ez_note_runs(struct ez_report *report)
+{
+	struct ez_names notes = {0};
+	json_t *numbers = json_object();
+	struct {
+		const char *text;
+		size_t first_job, jobs;
+	} shared[MOST_SHARED] = {0};
+	for (size_t i = 0, next = 0; i < report->tried_count; i++) {
+		ez_note_run(&report->tried[i], report->flags, &notes);
+		for (; next < notes.count; next++) {
+			const size_t number = ez_number_of(numbers, notes.names[next]);
+			if (number < MOST_SHARED && shared[number].jobs++ == 0) {
+				shared[number].text = notes.names[next];
+				shared[number].first_job = report->tried[i].job->number;
+			}
+		}
+	}
+
+	for (size_t i = 0; i < MOST_SHARED && shared[i].text; i++) {
+		if (shared[i].jobs == report->tried_count)
+			ez_names_add(&report->notes, shared[i].text);
+		else
+			ez_names_format(&report->notes, "Job %zu%s: %s", shared[i].first_job,
+					ez_and_more(shared[i].jobs - 1, "other").text,
+					shared[i].text);
+	}
+	if (json_object_size(numbers) > MOST_SHARED)
+		ez_names_add(&report->notes, "--job NUMBER shows each job's other notes.");
+	json_decref(numbers);
+	ez_names_free(&notes);
 }
 
 static void note_sites(const struct ez_regions *regions, struct ez_names *notes)
@@ -189,13 +220,12 @@ static void note_sites(const struct ez_regions *regions, struct ez_names *notes)
 	}
 }
 
-static void note_users_ratios(struct ez_summary *summary)
+static void note_users_ratios(struct ez_report *report)
 {
-	for (size_t i = 0; summary->count > 0 && i < summary->measures.count; i++) {
-		const struct ez_measure *measure = summary->measures.all[i];
-		if (measure->ratio && ez_ratio_is_users(measure->ratio) &&
-		    ez_regions_with(summary, measure) == 0)
-			ez_names_format(&summary->notes,
+	for (size_t i = 0; report->count > 0 && i < report->measures.ratio_count; i++) {
+		const struct ez_measure *measure = report->measures.ratios[i];
+		if (ez_ratio_is_users(measure->ratio) && measure->region_count == 0)
+			ez_names_format(&report->notes,
 					"The ratio %s has no value: either no interval counted "
 					"both %s and %s, or the latter is 0.",
 					measure->name, measure->ratio->dividend,
@@ -203,20 +233,20 @@ static void note_users_ratios(struct ez_summary *summary)
 	}
 }
 
-void ez_note_summary(struct ez_summary *summary)
+void ez_note_report(struct ez_report *report)
 {
-	struct ez_names *notes = &summary->notes;
-	if (summary->flags & EZ_FLAG_ONE_THREAD)
+	struct ez_names *notes = &report->notes;
+	if (report->flags & EZ_FLAG_ONE_THREAD)
 		ez_names_add(notes,
 			     "Some regions counted only the main thread of a process that had "
 			     "more. If they hold parallel work, mark them in each thread, or "
 			     "use named regions and record with --all-threads.");
-	note_users_ratios(summary);
-	note_sites(&summary->regions, notes);
-	if (summary->jobs.copies)
+	note_users_ratios(report);
+	note_sites(&report->regions, notes);
+	if (report->jobs.copies)
 		ez_names_format(notes, "Left out %s of processes that are counted already.",
-				ez_counted(summary->jobs.copies, "duplicate file").text);
-	if (summary->jobs.skipped.count)
+				ez_counted(report->jobs.copies, "duplicate file").text);
+	if (report->jobs.skipped.count)
 		ez_names_format(notes, "Skipped %s that could not be read.",
-				ez_counted(summary->jobs.skipped.count, "file").text);
+				ez_counted(report->jobs.skipped.count, "file").text);
 }

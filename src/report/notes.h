@@ -2,13 +2,13 @@
 #ifndef EZ_REPORT_NOTES_H
 #define EZ_REPORT_NOTES_H
 
-#include "report/summary.h"
+#include "report/report.h"
 
-void ez_note_job(const struct ez_report *report, struct ez_names *notes);
-void ez_note_failures(const struct ez_report *report, struct ez_names *notes);
-void ez_note_drops(const struct ez_report *report, struct ez_names *notes);
+/* Failures and dropped events are noted only if flags has their trace in the results. */
+void ez_note_run(const struct ez_run *run, unsigned flags, struct ez_names *notes);
 
-/* Adds to a finished summary's notes what concerns no single job. */
-void ez_note_summary(struct ez_summary *summary);
+/* These add to a finished report: its runs' notes, each once; and what concerns no single run. */
+void ez_note_runs(struct ez_report *report);
+void ez_note_report(struct ez_report *report);
 
 #endif

@@ -1,9 +1,9 @@
-#include "report/overview.h"
-
+/* The overview: one line for each region, as a tree. */
 #include <math.h>
 
 #include "common/lists.h"
 #include "common/output.h"
+#include "report/cells.h"
 
 #define GAP 2
 #define MOST_ROOM_FOR_NAMES 28
@@ -24,13 +24,13 @@ struct column {
 };
 
 struct overview {
-	const struct ez_ranking *ranking;
+	const struct ez_report *report;
 	size_t count;
 	struct column *columns;
 	int room; /* left on the terminal */
 };
 
-static double figure_of(const struct column *column, const struct ez_region_results *region)
+static double figure_of(const struct column *column, const struct ez_region *region)
 {
 	const struct ez_result *result = ez_result_of(region, column->measure);
 	if (!result)
@@ -41,7 +41,7 @@ static double figure_of(const struct column *column, const struct ez_region_resu
 	return figures[column->content];
 }
 
-static struct ez_word cell_of(const struct column *column, const struct ez_region_results *region)
+static struct ez_word cell_of(const struct column *column, const struct ez_region *region)
 {
 	const double figure = figure_of(column, region);
 	if (column->content == SHARE || column->content == SPREAD || column->content == IMBALANCE)
@@ -54,8 +54,8 @@ static void add_column(struct overview *overview, struct column column, bool opt
 {
 	int width = ez_width_of(column.title);
 	bool has_figures = false;
-	for (size_t i = 0; i < overview->ranking->count; i++) {
-		const struct ez_region_results *region = overview->ranking->regions[i];
+	for (size_t i = 0; i < overview->report->count; i++) {
+		const struct ez_region *region = overview->report->shown[i];
 		ez_widen(&width, strlen(cell_of(&column, region).text));
 		has_figures |= !isnan(figure_of(&column, region));
 	}
@@ -70,11 +70,11 @@ static char *name_of(const struct ez_region *region)
 	return region->own_name ? ez_copy(region->own_name) : ez_region_title(region);
 }
 
-static int room_for_figures(const struct ez_ranking *ranking)
+static int room_for_figures(const struct ez_report *report)
 {
 	int names = 0;
-	for (size_t i = 0; i < ranking->count; i++) {
-		const struct ez_region *region = ranking->regions[i]->region;
+	for (size_t i = 0; i < report->count; i++) {
+		const struct ez_region *region = report->shown[i];
 		char *name = name_of(region);
 		const int width = 2 * (int)region->depth + ez_width_of(name) + (int)strlen(" ~!");
 		names = width > names ? width : names;
@@ -85,62 +85,62 @@ static int room_for_figures(const struct ez_ranking *ranking)
 			: INT32_MAX;
 }
 
-static void choose_columns(const struct ez_printer *printer, struct overview *overview)
+/* The ratios that the user asked for, or else the other main ones. */
+static void add_ratios(struct overview *overview, bool asked_for)
 {
-	const struct ez_ranking *ranking = overview->ranking;
-	const struct ez_summary *summary = ranking->summary;
-	add_column(overview, (struct column){SHARE, ranking->cost, "SHARE"}, false);
-	add_column(overview, (struct column){TOTAL, ranking->cost, "TOTAL"}, false);
-	bool with_self = false;
-	for (size_t i = 0; i < ranking->count; i++)
-		with_self |= ez_shows_self(summary, ranking->regions[i]->region);
-	if (with_self)
-		add_column(overview, (struct column){SELF, ranking->cost, "SELF"}, false);
-	if (summary->repetitions > 1)
-		add_column(overview, (struct column){SPREAD, ranking->cost, "SPREAD"}, false);
-	add_column(overview, (struct column){IMBALANCE, ranking->cost, "IMBALANCE"}, false);
-
-	for (int optional = 0; optional <= 1; optional++) {
-		for (size_t i = 0; i < summary->measures.count; i++) {
-			const struct ez_measure *measure = summary->measures.all[i];
-			const struct ez_ratio *ratio = measure->ratio;
-			const bool asked_for =
-				ratio && (measure == ranking->key || ez_ratio_is_users(ratio));
-			if (ratio &&
-			    (optional ? ratio->main && !asked_for &&
-						!ez_repeats_thread_rate(printer, measure)
-				      : asked_for) &&
-			    ez_regions_with(summary, measure) > 0)
-				add_column(overview, (struct column){RATIO, measure, measure->name},
-					   optional);
-		}
+	const struct ez_report *report = overview->report;
+	for (size_t i = 0; i < report->measures.ratio_count; i++) {
+		const struct ez_measure *measure = report->measures.ratios[i];
+		if (measure->region_count == 0 ||
+		    asked_for != (measure == report->key || ez_ratio_is_users(measure->ratio)))
+			continue;
+		if (asked_for || (measure->ratio->main && !ez_repeats_thread_rate(report, measure)))
+			add_column(overview, (struct column){RATIO, measure, measure->name},
+				   !asked_for);
 	}
 }
 
-static bool shows_slowest_thread(const struct ez_ranking *ranking)
+static void choose_columns(struct overview *overview)
 {
-	return ranking->cost->is_wall_clock && ranking->summary->runs[0].threads > 1;
+	const struct ez_report *report = overview->report;
+	add_column(overview, (struct column){SHARE, report->cost, "SHARE"}, false);
+	add_column(overview, (struct column){TOTAL, report->cost, "TOTAL"}, false);
+	bool with_self = false;
+	for (size_t i = 0; i < report->count; i++)
+		with_self |= report->shown[i]->shows_self;
+	if (with_self)
+		add_column(overview, (struct column){SELF, report->cost, "SELF"}, false);
+	if (report->repetitions > 1)
+		add_column(overview, (struct column){SPREAD, report->cost, "SPREAD"}, false);
+	add_column(overview, (struct column){IMBALANCE, report->cost, "IMBALANCE"}, false);
+
+	add_ratios(overview, true);
+	add_ratios(overview, false);
 }
 
-static void print_caption(const struct ez_ranking *ranking)
+static bool shows_slowest_thread(const struct ez_report *report)
 {
-	const struct ez_summary *summary = ranking->summary;
-	char *text = ez_measure_title(ranking->cost);
-	if (shows_slowest_thread(ranking))
+	return report->cost->is_wall_clock && report->runs[0]->thread_count > 1;
+}
+
+static void print_caption(const struct ez_report *report)
+{
+	char *text = ez_measure_title(report->cost);
+	if (shows_slowest_thread(report))
 		ez_append(&text, " of each region's slowest thread");
-	if (summary->repetitions > 1)
+	if (report->repetitions > 1)
 		ez_append(&text, ", median of the runs");
 	ez_append(&text, ", and its share of %s",
-		  summary->has_whole_run ? "the whole run" : "all regions");
-	if (ranking->key != ranking->cost)
-		ez_append(&text, "; sorted by %s", ranking->key->name);
+		  report->has_whole_run ? "the whole run" : "all regions");
+	if (report->key != report->cost)
+		ez_append(&text, "; sorted by %s", report->key->name);
 	putchar('\n');
 	ez_paragraph("", 0, "%s:", text);
 	free(text);
 }
 
 static struct ez_word marks_of(struct ez_printer *printer, const struct overview *overview,
-			       const struct ez_region_results *region)
+			       const struct ez_region *region)
 {
 	/* A region with no result here may still be marked. */
 	unsigned flags = region->results[0].flags & (EZ_FLAG_MISUSED | EZ_FLAG_MERGED);
@@ -148,15 +148,17 @@ static struct ez_word marks_of(struct ez_printer *printer, const struct overview
 		const struct ez_result *result = ez_result_of(region, overview->columns[i].measure);
 		flags |= result ? result->flags : 0;
 	}
-	return ez_marks(printer, flags, overview->ranking->cost);
+	return ez_marks(printer, flags, overview->report->cost);
 }
 
-void ez_print_overview(struct ez_printer *printer, const struct ez_ranking *ranking)
+void ez_print_overview(struct ez_printer *printer)
 {
-	if (!ranking->cost || (ranking->summary->count < 2 && !shows_slowest_thread(ranking)))
+	const struct ez_report *report = printer->report;
+	if (!report->cost ||
+	    (report->count + report->hidden_count < 2 && !shows_slowest_thread(report)))
 		return;
-	struct overview overview = {.ranking = ranking, .room = room_for_figures(ranking)};
-	choose_columns(printer, &overview);
+	struct overview overview = {.report = report, .room = room_for_figures(report)};
+	choose_columns(&overview);
 	struct libscols_table *table = ez_new_table();
 	/* On a narrow terminal, whole columns would vanish. */
 	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
@@ -167,26 +169,23 @@ void ez_print_overview(struct ez_printer *printer, const struct ez_ranking *rank
 	}
 	ez_add_column(table, "REGION", SCOLS_FL_TREE);
 
-	struct libscols_line **lines =
-		EZ_ZEROED(ranking->summary->regions.count, struct libscols_line *);
-	for (size_t i = 0; i < ranking->count; i++) {
-		const struct ez_region_results *results = ranking->regions[i];
-		const struct ez_region *region = results->region;
+	struct libscols_line **lines = EZ_ZEROED(report->regions.count, struct libscols_line *);
+	for (size_t i = 0; i < report->count; i++) {
+		const struct ez_region *region = report->shown[i];
 		struct libscols_line *line =
 			ez_add_row(table, region->parent ? lines[region->parent->number] : NULL);
 		lines[region->number] = line;
 		for (size_t j = 0; j < overview.count; j++)
-			ez_fill_cell(line, j, "%s", cell_of(&overview.columns[j], results).text);
+			ez_fill_cell(line, j, "%s", cell_of(&overview.columns[j], region).text);
 		char *name = name_of(region);
 		ez_fill_cell(line, overview.count, "%s%s", name,
-			     marks_of(printer, &overview, results).text);
+			     marks_of(printer, &overview, region).text);
 		free(name);
 	}
-	print_caption(ranking);
+	print_caption(report);
 	ez_print_table(table);
-	const size_t hidden = ranking->summary->count - ranking->count;
-	if (hidden > 0)
-		printf("and %s\n", ez_counted(hidden, "more region").text);
+	if (report->hidden_count > 0)
+		printf("and %s\n", ez_counted(report->hidden_count, "more region").text);
 	free(lines);
 	free(overview.columns);
 }

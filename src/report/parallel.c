@@ -6,9 +6,12 @@
 /* Beside the caller. A login node is shared, so this does not grow with its cores. */
 #define HELPERS 3
 
+/* Parsing takes many times a file's size in memory, so large files are read one at a time. */
+#define BYTES_AT_ONCE 4000000
+
 struct batch {
-	void (*work)(size_t index, void *context);
-	void *context;
+	void (*read)(struct ez_process *process);
+	struct ez_process *processes;
 	size_t count;
 	atomic_size_t next;
 };
@@ -17,13 +20,21 @@ static void *take_part(void *shared)
 {
 	struct batch *batch = shared;
 	for (size_t index; (index = batch->next++) < batch->count;)
-		batch->work(index, batch->context);
+		batch->read(&batch->processes[index]);
 	return NULL;
 }
 
-void ez_read_in_parallel(size_t count, void (*work)(size_t index, void *context), void *context)
+size_t ez_read_batch(struct ez_process *processes, size_t count,
+		     void (*read)(struct ez_process *process))
 {
-	struct batch batch = {work, context, count, 0};
+	struct batch batch = {read, processes, 1, 0};
+	for (size_t bytes = processes->file_size;
+	     batch.count < count && batch.count < EZ_FILES_AT_ONCE; batch.count++) {
+		bytes += processes[batch.count].file_size;
+		if (bytes > BYTES_AT_ONCE)
+			break;
+	}
+
 	pthread_t helpers[HELPERS];
 	size_t started = 0;
 	while (started < HELPERS && started + 1 < batch.count &&
@@ -32,4 +43,5 @@ void ez_read_in_parallel(size_t count, void (*work)(size_t index, void *context)
 	take_part(&batch);
 	while (started > 0)
 		pthread_join(helpers[--started], NULL);
+	return batch.count;
 }

@@ -2,12 +2,15 @@
 #ifndef EZ_REPORT_PARALLEL_H
 #define EZ_REPORT_PARALLEL_H
 
-#include <stddef.h>
+#include "report/process.h"
 
-/* The most files that are read, and so held in memory, before they are used in their order. */
-#define EZ_FILES_AT_ONCE 64
+#define EZ_FILES_AT_ONCE 100
 
-/* Calls work for each index below count, on a few threads, and waits. */
-void ez_read_in_parallel(size_t count, void (*work)(size_t index, void *context), void *context);
+/*
+ * Calls read, on a few threads, for as many of the processes from the first on as should be in
+ * memory together. Returns how many those were.
+ */
+size_t ez_read_batch(struct ez_process *processes, size_t count,
+		     void (*read)(struct ez_process *process));
 
 #endif

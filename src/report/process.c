@@ -30,18 +30,17 @@ static const char *text_or_empty(struct ez_reader *reader, const json_t *value, 
 
 static const char *read_command(struct ez_reader *reader, const json_t *words)
 {
-	struct ez_owner memory = {0};
-	struct ez_reader word_reader = {NULL, &memory};
 	char *command;
 	size_t size;
 	FILE *out = ez_need(open_memstream(&command, &size));
-	for (size_t i = 0; i < json_array_size(words); i++)
-		fprintf(out, "%s%s", i ? " " : "",
-			ez_read_text(&word_reader, json_array_get(words, i), "command"));
+	for (size_t i = 0; i < json_array_size(words); i++) {
+		ez_require(reader, json_is_string(json_array_get(words, i)), "command");
+		char *word = ez_decode(json_array_get(words, i));
+		fprintf(out, "%s%s", i ? " " : "", word);
+		free(word);
+	}
 	fclose(out);
-	ez_require(reader, !word_reader.bad, "command");
-	ez_owner_free(&memory);
-	return ez_own(reader->memory, ez_need(command));
+	return ez_own(reader, ez_need(command));
 }
 
 static void read_settings(struct ez_reader *reader, const json_t *head, struct ez_process *process)
@@ -54,23 +53,21 @@ static void read_settings(struct ez_reader *reader, const json_t *head, struct e
 	process->pass = text_or_empty(reader, EZ_MEMBER(labels, "pass"));
 
 	const json_t *ratios = ez_read_list(reader, EZ_MEMBER(head, "ratios"));
-	process->ratio_count = json_array_size(ratios);
-	process->ratios = ez_own(reader->memory, EZ_ZEROED(process->ratio_count, const char *));
-	for (size_t i = 0; i < process->ratio_count; i++)
-		process->ratios[i] = ez_read_text(reader, json_array_get(ratios, i), "ratios");
+	for (size_t i = 0; i < json_array_size(ratios); i++)
+		ez_names_add(&process->ratios,
+			     ez_read_text(reader, json_array_get(ratios, i), "ratios"));
 }
 
-char *ez_read_process(const char *path, struct ez_process *process)
+void ez_read_head(struct ez_process *process)
 {
-	char *problem;
 	struct stat status;
-	json_t *head = ez_load_file(path, EZ_HEAD, &status, &problem);
+	json_t *head = ez_load_file(process->path, EZ_HEAD, &status, &process->problem);
 	if (!head)
-		return problem;
+		return;
 
-	*process = (struct ez_process){.file_size = (size_t)status.st_size, .inode = status.st_ino};
-	struct ez_reader *reader = &(struct ez_reader){NULL, &process->memory};
-	process->path = ez_own(reader->memory, ez_copy(path));
+	struct ez_reader *reader = &process->reader;
+	process->file_size = (size_t)status.st_size;
+	process->inode = status.st_ino;
 	process->id = text_or_empty(reader, EZ_MEMBER(head, "id"));
 	process->job = ez_read_text(reader, EZ_MEMBER(head, "job"));
 	process->job_certain = ez_read_flag(reader, EZ_MEMBER(head, "job_certain"));
@@ -98,7 +95,15 @@ char *ez_read_process(const char *path, struct ez_process *process)
 	process->unrecorded = ez_read_number(reader, UINT64_MAX, EZ_MEMBER(head, "unrecorded"));
 	read_settings(reader, head, process);
 	json_decref(head);
-	return ez_finish_reading(reader);
+	process->problem = ez_problem_of(reader);
+}
+
+void ez_process_free(struct ez_process *process)
+{
+	free(process->path);
+	free(process->problem);
+	ez_names_free(&process->ratios);
+	ez_reader_free(&process->reader);
 }
 
 static bool is_dead_here(const struct ez_process *process)

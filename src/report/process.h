@@ -5,30 +5,35 @@
 #include <sys/types.h>
 
 #include "common/places.h"
+#include "common/strings.h"
 #include "report/members.h"
 
 struct ez_process {
-	const char *path, *id, *job, *launch, *host, *program;
+	char *path;
+	char *problem; /* with the file; unless it is null, the other members are not valid */
+	size_t file_size;
+	ino_t inode;
+
+	const char *id, *job, *launch, *host, *program;
 	const char *command, *cpu;		/* "" if unknown */
 	const char *series, *repetition, *pass; /* the labels of ezpm measure, or "" */
 	struct ez_module executable;
-	size_t ratio_count;
-	const char **ratios;
+	struct ez_names ratios;
 	int64_t rank, ranks, pid;
 	int64_t thread_count, programs_started;
 	double started, written;
 	bool job_certain, finished, ended, placeholder, openmp_spins, forked;
 	uint64_t caller_depth, unrecorded;
+	struct ez_reader reader;
 
-	size_t file_size;
-	ino_t inode;
-	size_t run;		    /* which of the runs under its job's id it belongs to */
-	bool launch_lacks_programs; /* which matters only with --whole-run */
-	struct ez_owner memory;
+	size_t run;			/* which of the runs under its job's id it belongs to */
+	bool launch_lacks_programs;	/* which matters only with --whole-run */
+	struct ez_recording *recording; /* only while the file is being added up */
 };
 
-/* Returns null, or what is wrong with the file, to be freed; then the process holds no memory. */
-char *ez_read_process(const char *path, struct ez_process *process);
+/* Fills in a process of which only the path is set. */
+void ez_read_head(struct ez_process *process);
+void ez_process_free(struct ez_process *process);
 
 /*
  * If the process has just died on this host, waits for its last snapshot until the deadline, in

@@ -1,115 +1,92 @@
-#include "report/ranking.h"
-
+/* Puts a report's regions in the order of their cost. */
 #include <math.h>
 
 #include "common/lists.h"
+#include "report/report.h"
 
-#define NO_KEY (-1) /* below any count */
+#define NO_VALUE (-1) /* below any count */
 
-struct entry {
-	const struct ez_region_results *results;
-	const double *keys; /* of all regions, by number; qsort passes nothing else */
-};
+static size_t nearness_to_time(const struct ez_measure *event)
+{
+	static const char *const nearest_last[] = {"instructions", "cycles", "task-clock",
+						   "wall-clock"};
+	for (size_t i = sizeof(nearest_last) / sizeof(*nearest_last); i-- > 0;)
+		if (ez_measure_is(event, nearest_last[i]))
+			return i + 2;
+	return event->kind == EZ_PER_THREAD;
+}
 
 /* The event that most regions have. Among equals, the nearest to elapsed time. */
-static const struct ez_measure *usual_cost(const struct ez_summary *summary)
+static const struct ez_measure *usual_cost(const struct ez_measures *measures)
 {
-	static const char *const preferred[] = {"instructions", "cycles", "task-clock",
-						"wall-clock"};
-	const size_t levels = sizeof(preferred) / sizeof(*preferred) + 2;
 	const struct ez_measure *best = NULL;
-	size_t best_score = levels - 1;
-	for (size_t i = 0; i < summary->measures.count; i++) {
-		const struct ez_measure *measure = summary->measures.all[i];
-		if (measure->kind == EZ_RATIO)
+	for (size_t i = 0; i < measures->count; i++) {
+		const struct ez_measure *each = measures->all[i];
+		if (each->kind == EZ_RATIO || each->region_count == 0)
 			continue;
-		size_t level = measure->kind == EZ_PER_THREAD;
-		for (size_t j = 0; j + 2 < levels; j++)
-			level = ez_measure_is(measure, preferred[j]) ? j + 2 : level;
-		const size_t score = ez_regions_with(summary, measure) * levels + level;
-		if (score > best_score) {
-			best = measure;
-			best_score = score;
-		}
+		if (!best || each->region_count > best->region_count ||
+		    (each->region_count == best->region_count &&
+		     nearness_to_time(each) > nearness_to_time(best)))
+			best = each;
 	}
 	return best;
 }
 
-struct ez_ranking ez_start_ranking(const struct ez_summary *summary, const struct ez_measure *key)
-{
-	struct ez_ranking ranking = {.summary = summary, .count = summary->count};
-	ranking.cost = key && key->kind != EZ_RATIO ? key : usual_cost(summary);
-	ranking.key = key ? key : ranking.cost;
-	ranking.regions = EZ_ZEROED(summary->count, const struct ez_region_results *);
-	for (size_t i = 0; i < summary->count; i++)
-		ranking.regions[i] = &summary->results[i];
-	return ranking;
-}
-
-static int compare_keys(const double *keys, const struct ez_region *first,
-			const struct ez_region *second)
-{
-	const int order = EZ_COMPARE(second->kind == EZ_WHOLE_RUN, first->kind == EZ_WHOLE_RUN);
-	return order ? order : EZ_COMPARE(keys[second->number], keys[first->number]);
-}
-
-static int by_key(const void *left, const void *right)
-{
-	const struct entry *first = left, *second = right;
-	const int order =
-		compare_keys(first->keys, first->results->region, second->results->region);
-	return order ? order : ez_compare_regions(first->results->region, second->results->region);
-}
-
-static int by_key_in_tree(const void *left, const void *right)
-{
-	const struct entry *first = left, *second = right;
-	const struct ez_region *one = first->results->region, *other = second->results->region;
-	ez_climb_to_siblings(&one, &other);
-	const int order = compare_keys(first->keys, one, other);
-	return order ? order : ez_compare_regions(first->results->region, second->results->region);
-}
-
 /* A region with no value, as one that was left open, stands where its costliest child would. */
-static double *list_keys(const struct ez_ranking *ranking)
+static void set_sort_values(struct ez_report *report)
 {
-	double *keys = EZ_ZEROED(ranking->summary->regions.count, double);
-	for (size_t i = 0; i < ranking->summary->regions.count; i++)
-		keys[i] = NO_KEY;
-	for (size_t i = ranking->count; i-- > 0;) {
-		const struct ez_region *region = ranking->regions[i]->region;
-		const struct ez_result *result = ez_result_of(ranking->regions[i], ranking->key);
+	for (size_t i = 0; i < report->count; i++)
+		report->shown[i]->sort_value = NO_VALUE;
+	for (size_t i = report->count; i-- > 0;) {
+		struct ez_region *region = report->shown[i], *parent = region->parent;
+		const struct ez_result *result = ez_result_of(region, report->key);
 		if (result && !isnan(result->cost))
-			keys[region->number] = result->cost;
-		if (region->parent)
-			keys[region->parent->number] =
-				fmax(keys[region->parent->number], keys[region->number]);
+			region->sort_value = result->cost;
+		if (parent)
+			parent->sort_value = fmax(parent->sort_value, region->sort_value);
 	}
-	return keys;
 }
 
-void ez_rank(struct ez_ranking *ranking, size_t top)
+static int compare(const struct ez_region *first, const struct ez_region *second, bool as_tree)
 {
-	double *keys = list_keys(ranking);
-	struct entry *entries = EZ_ZEROED(ranking->count, struct entry);
-	for (size_t i = 0; i < ranking->count; i++)
-		entries[i] = (struct entry){ranking->regions[i], keys};
+	const struct ez_region *one = first, *other = second;
+	if (as_tree)
+		ez_climb_to_siblings(&one, &other);
+	int order = EZ_COMPARE(other->kind == EZ_WHOLE_RUN, one->kind == EZ_WHOLE_RUN);
+	order = order ? order : EZ_COMPARE(other->sort_value, one->sort_value);
+	return order ? order : ez_compare_regions(first, second);
+}
 
-	EZ_SORT(entries, ranking->count, by_key);
-	bool *kept = EZ_ZEROED(ranking->summary->regions.count, bool);
-	for (size_t i = 0; i < ranking->count && top > 0; i++) {
-		top -= entries[i].results->region->kind != EZ_WHOLE_RUN;
-		for (const struct ez_region *at = entries[i].results->region; at; at = at->parent)
+static int by_value(const void *first, const void *second)
+{
+	return compare(*(struct ez_region *const *)first, *(struct ez_region *const *)second,
+		       false);
+}
+
+static int by_value_in_tree(const void *first, const void *second)
+{
+	return compare(*(struct ez_region *const *)first, *(struct ez_region *const *)second, true);
+}
+
+void ez_rank(struct ez_report *report, const struct ez_measure *key, size_t top)
+{
+	report->cost = key && key->kind != EZ_RATIO ? key : usual_cost(&report->measures);
+	report->key = key ? key : report->cost;
+	set_sort_values(report);
+
+	EZ_SORT(report->shown, report->count, by_value);
+	bool *kept = EZ_ZEROED(report->regions.count, bool);
+	for (size_t i = 0; i < report->count && top > 0; i++) {
+		top -= report->shown[i]->kind != EZ_WHOLE_RUN;
+		for (const struct ez_region *at = report->shown[i]; at; at = at->parent)
 			kept[at->number] = true;
 	}
-
-	EZ_SORT(entries, ranking->count, by_key_in_tree);
-	const size_t count = ranking->count;
-	ranking->count = 0;
-	for (size_t i = 0; i < count; i++)
-		if (kept[entries[i].results->region->number])
-			ranking->regions[ranking->count++] = entries[i].results;
+	size_t count = 0;
+	for (size_t i = 0; i < report->count; i++)
+		if (kept[report->shown[i]->number])
+			report->shown[count++] = report->shown[i];
 	free(kept);
-	free(entries);
-	free(keys);
+	report->hidden_count = report->count - count;
+	report->count = count;
+	EZ_SORT(report->shown, report->count, by_value_in_tree);
 }

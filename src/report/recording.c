@@ -7,7 +7,7 @@
 
 const char *const ez_region_kind_names[EZ_REGION_KINDS] = {"whole-run", "nested", "tag", "line"};
 
-#define NEW(count, type) ((type *)ez_own(reader->memory, EZ_ZEROED(count, type)))
+#define NEW(count, type) ((type *)ez_own(reader, EZ_ZEROED(count, type)))
 
 #define READ_TABLE(object, name, array, size, read_entry)                                          \
 	do {                                                                                       \
@@ -100,11 +100,9 @@ static void read_named(struct ez_reader *reader, struct ez_recording *recording,
 	/* A kind that a later version adds is taken for a tag, which promises the least. */
 	while (region->kind < EZ_TAG && strcmp(kind, ez_region_kind_names[region->kind]) != 0)
 		region->kind++;
-
-	int depth = 0;
-	for (int64_t at = region->parent; at != EZ_UNKNOWN && depth <= MOST_DEPTH; depth++)
-		at = recording->named[at].parent;
-	ez_require(reader, depth <= MOST_DEPTH, "parent");
+	if (region->parent != EZ_UNKNOWN)
+		region->depth = recording->named[region->parent].depth + 1;
+	ez_require(reader, region->depth <= MOST_DEPTH, "parent");
 }
 
 static void read_event(struct ez_reader *reader, struct ez_recording *recording,
@@ -231,15 +229,15 @@ static int by_number(const void *first, const void *second)
 			  ((const struct ez_recorded_thread *)second)->number);
 }
 
-char *ez_read_recording(const char *path, struct ez_recording *recording)
+void ez_read_recording(struct ez_process *process)
 {
-	char *problem;
-	json_t *file = ez_load_file(path, EZ_WHOLE_FILE, &(struct stat){0}, &problem);
+	struct ez_recording *recording = process->recording = EZ_ZEROED(1, struct ez_recording);
+	json_t *file =
+		ez_load_file(process->path, EZ_WHOLE_FILE, &(struct stat){0}, &process->problem);
 	if (!file)
-		return problem;
+		return;
 
-	*recording = (struct ez_recording){0};
-	struct ez_reader *reader = &(struct ez_reader){NULL, &recording->memory};
+	struct ez_reader *reader = &recording->reader;
 	ez_require(reader, json_object_get(file, "threads"), "threads");
 	READ_TABLE(file, "modules", recording->modules, recording->module_count, read_module);
 	READ_TABLE(file, "sites", recording->sites, recording->site_count, read_site);
@@ -253,5 +251,11 @@ char *ez_read_recording(const char *path, struct ez_recording *recording)
 	READ_TABLE(file, "dropped", recording->drops, recording->drop_count, read_drop);
 	EZ_SORT(recording->threads, recording->thread_count, by_number);
 	json_decref(file);
-	return ez_finish_reading(reader);
+	process->problem = ez_problem_of(reader);
+}
+
+void ez_recording_free(struct ez_recording *recording)
+{
+	ez_reader_free(&recording->reader);
+	free(recording);
 }

@@ -2,8 +2,7 @@
 #ifndef EZ_REPORT_RECORDING_H
 #define EZ_REPORT_RECORDING_H
 
-#include "common/places.h"
-#include "report/members.h"
+#include "report/process.h"
 
 struct ez_frame {
 	const struct ez_module *module;
@@ -31,6 +30,7 @@ extern const char *const ez_region_kind_names[EZ_REGION_KINDS];
 struct ez_named_region {
 	const char *name;
 	int64_t parent;
+	unsigned depth;
 	enum ez_region_kind kind;
 };
 
@@ -91,10 +91,11 @@ struct ez_recording {
 	struct ez_recorded_thread *threads; /* by number */
 	struct ez_drop *drops;
 	ez_wide intervals; /* of all tallies */
-	struct ez_owner memory;
+	struct ez_reader reader;
 };
 
-/* Returns null, or what is wrong with the file, to be freed; then the recording holds no memory. */
-char *ez_read_recording(const char *path, struct ez_recording *recording);
+/* Sets the process's recording, and its problem if the file is not valid. */
+void ez_read_recording(struct ez_process *process);
+void ez_recording_free(struct ez_recording *recording);
 
 #endif

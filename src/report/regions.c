@@ -67,11 +67,10 @@ static struct ez_region *match_named(struct ez_regions *regions,
 	region->name =
 		parent ? ez_format("%s/%s", parent->name, named->name) : ez_copy(named->name);
 	region->own_name = strchr(region->name, '\0') - strlen(named->name);
-	if (parent) {
-		region->parent = parent;
-		region->depth = parent->depth + 1;
-		parent->has_children = true;
-	}
+	region->parent = parent;
+	region->depth = named->depth;
+	if (parent)
+		parent->shows_self = true;
 	return region;
 }
 
@@ -168,9 +167,9 @@ static struct ez_region *match_site(const struct file *file, const struct ez_sit
 	return regions->of_site[number];
 }
 
-struct ez_region **ez_match_regions(struct ez_regions *regions,
-				    const struct ez_recording *recording, uint64_t caller_depth)
+struct ez_region **ez_match_regions(struct ez_regions *regions, const struct ez_process *process)
 {
+	const struct ez_recording *recording = process->recording;
 	if (!regions->numbers) {
 		regions->numbers = json_object();
 		regions->binary_numbers = json_object();
@@ -183,7 +182,7 @@ struct ez_region **ez_match_regions(struct ez_regions *regions,
 	struct ez_region **matches =
 		EZ_ZEROED(recording->site_count + recording->named_count, struct ez_region *);
 	for (size_t i = 0; i < recording->site_count; i++)
-		matches[i] = match_site(&file, &recording->sites[i], caller_depth);
+		matches[i] = match_site(&file, &recording->sites[i], process->caller_depth);
 	struct ez_region **named = matches + recording->site_count;
 	for (size_t i = 0; i < recording->named_count; i++) {
 		const int64_t parent = recording->named[i].parent;

@@ -1,11 +1,30 @@
-/* Numbers the regions, so that all files agree. */
+/* The regions of a report. Each is found again in every file that has it. */
 #ifndef EZ_REPORT_REGIONS_H
 #define EZ_REPORT_REGIONS_H
 
-#include "common/strings.h"
 #include "report/recording.h"
 
 #define EZ_MOST_FUNCTIONS 8
+
+/* Who of a group was in a region, and how often, whatever became of the counts. */
+struct ez_attendance {
+	uint64_t intervals;
+	uint64_t threads, threads_alive; /* the latter are all threads of their processes */
+	bool has_workers;		 /* not just main threads */
+	uint32_t group;			 /* indexes the run's groups */
+};
+
+/* All zero if the run does not have the region. */
+struct ez_region_in_run {
+	size_t attendance_count;
+	struct ez_attendance *attendances; /* the whole job's, and then the other groups' */
+	bool misused, includes_spinning;
+
+	/* While files are added */
+	const struct ez_process *process; /* the last that was in the region */
+	size_t thread;			  /* 1 + the index of the last */
+	int64_t threads_unseen;		  /* of that process */
+};
 
 struct ez_region {
 	size_t number; /* above its parent's */
@@ -16,15 +35,25 @@ struct ez_region {
 
 	/* A named region's */
 	const char *own_name; /* the last part of name */
-	const struct ez_region *parent;
+	struct ez_region *parent;
 	unsigned depth;
-	bool has_children;
 
 	/* A call of ezpm_begin's; each may be null */
 	char *file, *function;
 	const char *binary;
 	uint64_t line, address;
 	struct ez_names functions; /* the first few of those that have code of the line */
+
+	/* Over all runs */
+	size_t run_count;   /* those that have the region */
+	uint64_t intervals; /* in the first of them */
+	bool intervals_differ;
+	size_t result_count;
+	struct ez_result *results; /* in the end the events, and then the ratios */
+	bool shows_self;	   /* it has regions inside, so that self differs from the total */
+	double sort_value;
+
+	struct ez_region_in_run latest;
 };
 
 struct ez_known_binary {
@@ -48,8 +77,7 @@ struct ez_regions {
 char *ez_build_key(const struct ez_module *module);
 
 /* The regions of the file's sites and then of its named regions, in an array to be freed. */
-struct ez_region **ez_match_regions(struct ez_regions *regions,
-				    const struct ez_recording *recording, uint64_t caller_depth);
+struct ez_region **ez_match_regions(struct ez_regions *regions, const struct ez_process *process);
 
 /* After the last file: gives each line the shortest name that tells it from the others. */
 void ez_name_regions(struct ez_regions *regions);

@@ -1,10 +1,6 @@
 #include "report/rows.h"
 
-#include <math.h>
-
-#include "common/lists.h"
-
-void ez_add_intervals(struct ez_row *row, const struct ez_row *more)
+static void add_intervals(struct ez_row *row, const struct ez_row *more)
 {
 	if (more->counted && (!row->counted || more->interval_minimum < row->interval_minimum))
 		row->interval_minimum = more->interval_minimum;
@@ -16,7 +12,14 @@ void ez_add_intervals(struct ez_row *row, const struct ez_row *more)
 	row->dropped += more->dropped;
 }
 
-static double ratio_of(const struct ez_row *row, const struct ez_ratio *ratio)
+void ez_add_tally(struct ez_row *own, const struct ez_row *tally)
+{
+	add_intervals(own, tally);
+	own->total += tally->total;
+	own->self += tally->self; /* or a ratio's divisor */
+}
+
+double ez_ratio_of(const struct ez_row *row, const struct ez_ratio *ratio)
 {
 	const long double scale = ratio->scale == EZ_RATIO_PLAIN	  ? 1
 				  : ratio->scale == EZ_RATIO_PER_THOUSAND ? 1e3
@@ -33,7 +36,7 @@ static void add_ratio(struct ez_row *row, const struct ez_row *own, const struct
 		row->divisor = own->divisor;
 	if (!own->divisor)
 		return;
-	const double value = ratio_of(own, ratio);
+	const double value = ez_ratio_of(own, ratio);
 	if (!row->parts || value < row->minimum.ratio) {
 		row->minimum.ratio = value;
 		row->minimum_at = thread;
@@ -63,7 +66,7 @@ static void add_count(struct ez_row *row, const struct ez_row *own, uint32_t thr
 void ez_add_part(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure,
 		 uint32_t thread)
 {
-	ez_add_intervals(row, own);
+	add_intervals(row, own);
 	if (!own->counted)
 		return;
 	row->total += own->total;
@@ -73,118 +76,25 @@ void ez_add_part(struct ez_row *row, const struct ez_row *own, const struct ez_m
 		add_count(row, own, thread);
 }
 
-void ez_add_helper(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure)
+void ez_add_thread(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure,
+		   uint32_t thread, bool is_helper)
 {
-	ez_add_intervals(row, own);
-	if (measure->kind == EZ_PER_THREAD && !measure->is_wall_clock) {
-		row->total += own->total;
-		row->self += own->self;
-		row->helpers_total += (double)own->total;
-	}
-}
-
-void ez_keep_largest(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure,
-		     uint32_t thread)
-{
-	if (!own->counted || (row->parts && own->total <= row->total)) {
-		ez_add_intervals(row, own);
-		return;
-	}
-	row->total = row->self = 0;
-	row->parts = 0;
-	ez_add_part(row, own, measure, thread);
-}
-
-static unsigned flags_of(const struct ez_report *report, const struct ez_region_totals *totals,
-			 const struct ez_figures *figures)
-{
-	const struct ez_row *row = figures->row;
-	const struct ez_measure *measure = figures->measure;
-	const struct ez_attendance *attendance = figures->attendance;
-	unsigned flags = totals->region->flags;
-	if (row->estimated)
-		flags |= EZ_FLAG_ESTIMATED;
-	if (row->failed)
-		flags |= EZ_FLAG_FAILED;
-	if (row->dropped)
-		flags |= EZ_FLAG_DROPPED;
-	if (row->counted < attendance->intervals)
-		flags |= EZ_FLAG_PARTIAL;
-	if (figures->group ? figures->group->unfinished : report->unfinished_count > 0)
-		flags |= EZ_FLAG_UNFINISHED;
-	if (report->missing_count || report->jobs->skipped.count || report->unrecorded ||
-	    (report->lacks_programs && totals->region->kind == EZ_WHOLE_RUN))
-		flags |= EZ_FLAG_JOB_INCOMPLETE;
-	if (totals->misused)
-		flags |= EZ_FLAG_MISUSED;
-	/* Elapsed time and node-wide counts are whole, whichever thread saw them. */
-	if (!attendance->has_workers && attendance->threads < attendance->threads_alive &&
-	    !measure->is_wall_clock && measure->kind != EZ_NODE_WIDE)
-		flags |= EZ_FLAG_ONE_THREAD;
-	if (totals->includes_spinning && measure->grows_while_spinning)
-		flags |= EZ_FLAG_SPINNING;
-	return flags;
-}
-
-static void work_out(struct ez_figures *figures)
-{
-	const struct ez_row *row = figures->row;
-	const struct ez_ratio *ratio = figures->measure->ratio;
-	if (ratio) {
-		figures->value = figures->mean = ratio_of(row, ratio);
-		if (ratio->scale != EZ_RATIO_JOB_PER_SECOND) {
-			figures->minimum = row->minimum.ratio;
-			figures->maximum = row->maximum.ratio;
+	if (is_helper) {
+		/* A thread of an MPI library mostly sleeps, and would spoil any mean or ratio. */
+		add_intervals(row, own);
+		if (measure->kind == EZ_PER_THREAD && !measure->is_wall_clock) {
+			row->total += own->total;
+			row->self += own->self;
+			row->helpers_total += (double)own->total;
 		}
-		return;
+	} else if (measure->kind != EZ_NODE_WIDE) {
+		ez_add_part(row, own, measure, thread);
+	} else if (own->counted && (!row->parts || own->total > row->total)) {
+		/* The thread that saw most stands for its host. */
+		row->total = row->self = 0;
+		row->parts = 0;
+		ez_add_part(row, own, measure, thread);
+	} else {
+		add_intervals(row, own);
 	}
-	figures->value = figures->total = (double)row->total;
-	figures->mean = (figures->total - row->helpers_total) / row->parts;
-	figures->minimum = (double)row->minimum.count;
-	figures->maximum = (double)row->maximum.count;
-	if (row->parts > 1 && figures->mean > 0) {
-		const double excess = figures->maximum / figures->mean - 1;
-		figures->imbalance =
-			row->minimum.count == row->maximum.count || excess < 0 ? 0 : excess;
-	}
-}
-
-static struct ez_figures figures_of(const struct ez_report *report,
-				    const struct ez_region_totals *totals,
-				    const struct ez_series *series, const struct ez_row *row,
-				    const struct ez_attendance *attendance)
-{
-	const struct ez_thread_id *group = row == &series->all ? NULL : &report->groups[row->group];
-	struct ez_figures figures = {
-		.row = row, .measure = series->measure, .attendance = attendance, .group = group};
-	figures.total = figures.self = figures.mean = figures.minimum = figures.maximum = NAN;
-	figures.imbalance = figures.value = NAN;
-	figures.flags = flags_of(report, totals, &figures);
-	if (row->parts)
-		work_out(&figures);
-	const enum ez_region_kind kind = totals->region->kind;
-	if (!isnan(figures.total) && (kind == EZ_NESTED || kind == EZ_WHOLE_RUN))
-		figures.self = (double)row->self;
-	return figures;
-}
-
-struct ez_figures ez_figures_of(const struct ez_report *report,
-				const struct ez_region_totals *totals,
-				const struct ez_series *series)
-{
-	return figures_of(report, totals, series, &series->all, &totals->all);
-}
-
-struct ez_figures *ez_break_down(const struct ez_report *report,
-				 const struct ez_region_totals *totals,
-				 const struct ez_series *series)
-{
-	struct ez_figures *figures = EZ_ZEROED(series->row_count, struct ez_figures);
-	const struct ez_attendance *attendance = totals->groups;
-	for (size_t i = 0; i < series->row_count; i++) {
-		while (attendance->group != series->rows[i].group)
-			attendance++;
-		figures[i] = figures_of(report, totals, series, &series->rows[i], attendance);
-	}
-	return figures;
 }

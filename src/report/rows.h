@@ -1,42 +1,40 @@
-/* The arithmetic of a row, and the figures that every form of output takes from it. */
+/* What some threads counted of one measure in one region, and how threads add up. */
 #ifndef EZ_REPORT_ROWS_H
 #define EZ_REPORT_ROWS_H
 
-#include "report/flags.h"
-#include "report/report.h"
+#include "report/measures.h"
 
-/* Adds the numbers of intervals and their extremes, but no total. */
-void ez_add_intervals(struct ez_row *row, const struct ez_row *more);
+union ez_extreme {
+	ez_wide count;
+	double ratio;
+};
+
+struct ez_row {
+	ez_wide total;
+	union {
+		ez_wide self;	 /* an event's */
+		ez_wide divisor; /* a ratio's */
+	};
+	union ez_extreme minimum, maximum; /* of the parts: threads, or hosts if node-wide */
+	double self_of_maximum;
+	double helpers_total; /* of an MPI library's threads, which are in total but are no parts */
+	uint64_t counted, estimated, failed, dropped; /* intervals; counted includes estimated */
+	uint64_t interval_minimum, interval_maximum;
+	uint32_t parts, minimum_at, maximum_at; /* the latter two index the run's threads */
+	uint32_t attendance;			/* indexes the region's */
+};
+
+/* Adds one of a thread's tallies to the thread's own row, which has no parts. */
+void ez_add_tally(struct ez_row *own, const struct ez_row *tally);
+
+/* Adds a thread's own row. If the measure is node-wide, all threads are of one host. */
+void ez_add_thread(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure,
+		   uint32_t thread, bool is_helper);
 
 /* Adds a thread's own row as one part, or a host's if the measure is node-wide. */
 void ez_add_part(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure,
 		 uint32_t thread);
 
-/* Adds a thread of an MPI library. It mostly sleeps, and would spoil any mean or ratio. */
-void ez_add_helper(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure);
-
-/* For a node-wide event: the row is given threads of one host, and keeps the one that saw most. */
-void ez_keep_largest(struct ez_row *row, const struct ez_row *own, const struct ez_measure *measure,
-		     uint32_t thread);
-
-/* A figure that does not exist is NaN. */
-struct ez_figures {
-	const struct ez_row *row;
-	const struct ez_measure *measure;
-	const struct ez_attendance *attendance;
-	const struct ez_thread_id *group; /* null for the whole job */
-	double total, self, mean, minimum, maximum, imbalance;
-	double value; /* what groups and runs are compared by: the total, or a ratio's mean */
-	unsigned flags;
-};
-
-struct ez_figures ez_figures_of(const struct ez_report *report,
-				const struct ez_region_totals *totals,
-				const struct ez_series *series);
-
-/* The same for each of series->rows, in an array to be freed. */
-struct ez_figures *ez_break_down(const struct ez_report *report,
-				 const struct ez_region_totals *totals,
-				 const struct ez_series *series);
+double ez_ratio_of(const struct ez_row *row, const struct ez_ratio *ratio);
 
 #endif

@@ -56,6 +56,11 @@ struct ez_word ez_counted(uint64_t count, const char *noun)
 	return ez_word_of("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : ending);
 }
 
+struct ez_word ez_and_more(uint64_t count, const char *noun)
+{
+	return count ? ez_word_of(" and %s", ez_counted(count, noun).text) : (struct ez_word){""};
+}
+
 /* The units that go beside the number. Any other goes beside the event's name. */
 static const struct unit {
 	const char *name, *symbol;
@@ -126,17 +131,17 @@ static void add_to_name(struct ez_word *name, char letter, int64_t number)
 	stpcpy(end, ez_digits((uint64_t)number).text);
 }
 
-struct ez_word ez_thread_name(const struct ez_report *report, const struct ez_thread_id *thread)
+struct ez_word ez_group_name(const struct ez_run *run, const struct ez_group *group)
 {
-	const struct ez_process *process = thread->process;
-	const bool ranked = process->rank != EZ_UNKNOWN, whole = thread->number == EZ_UNKNOWN;
+	const struct ez_process *process = group->process;
+	const bool ranked = process->rank != EZ_UNKNOWN, whole = group->thread == EZ_UNKNOWN;
 	struct ez_word name = {""};
 	if (ranked)
 		add_to_name(&name, 'r', process->rank);
-	if (whole ? !ranked : report->needs_pids)
+	if (whole ? !ranked : run->needs_pids)
 		add_to_name(&name, 'p', process->pid);
-	if (!whole && (report->needs_threads || !*name.text))
-		add_to_name(&name, 't', thread->number);
+	if (!whole && (run->needs_threads || !*name.text))
+		add_to_name(&name, 't', group->thread);
 	return name;
 }
 
@@ -170,39 +175,45 @@ static char *list_programs(const struct ez_job *job)
 	return list;
 }
 
-char *ez_report_title(const struct ez_report *report)
+static void describe_job(char **title, const struct ez_run *run)
 {
-	char *title = list_programs(report->job);
-	struct ez_word members = ez_counted(report->process_count, "process");
-	if (report->missing_count)
-		members = ez_word_of("%zu of %" PRId64 " ranks", report->rank_count, report->size);
-	else if (report->rank_count)
-		members = ez_counted(report->rank_count, "rank");
-	if (report->job->process_count == 0)
-		ez_append(&title, ": nothing recorded");
+	struct ez_word members = ez_counted(run->process_count, "process");
+	if (run->missing_count)
+		members = ez_word_of("%zu of %" PRId64 " ranks", run->rank_count, run->size);
+	else if (run->rank_count)
+		members = ez_counted(run->rank_count, "rank");
+	if (run->job->process_count == 0)
+		ez_append(title, ": nothing recorded");
 	else
-		ez_append(&title, ": %s, %s, %s", members.text,
-			  ez_counted(report->thread_count, "thread").text,
-			  ez_counted(report->host_count, "host").text);
-	ez_append(&title, ", started %s", ez_date(report->job->started).text);
-	return title;
+		ez_append(title, ": %s, %s, %s", members.text,
+			  ez_counted(run->thread_count, "thread").text,
+			  ez_counted(run->host_count, "host").text);
 }
 
-char *ez_runs_title(const struct ez_summary *summary)
+static void describe_runs(char **title, const struct ez_report *report)
 {
-	if (summary->run_count == 0)
+	const struct ez_run *run = report->runs[0];
+	ez_append(title, ": %s", ez_counted(report->repetitions, "run").text);
+	if (report->run_count > report->repetitions)
+		ez_append(title, " (%zu passes%s)", report->run_count,
+			  report->repetitions > 1 ? " in all" : "");
+	if (!report->runs_differ)
+		ez_append(title, " of %s and %s",
+			  run->rank_count ? ez_counted(run->rank_count, "rank").text
+					  : ez_counted(run->process_count, "process").text,
+			  ez_counted(run->thread_count, "thread").text);
+}
+
+char *ez_report_title(const struct ez_report *report)
+{
+	const struct ez_run *run = report->run_count ? report->runs[0] : report->single;
+	if (!run)
 		return ez_copy("Nothing was recorded");
-	const struct ez_run *run = &summary->runs[0];
 	char *title = list_programs(run->job);
-	ez_append(&title, ": %s", ez_counted(summary->repetitions, "run").text);
-	if (summary->run_count > summary->repetitions)
-		ez_append(&title, " (%zu passes%s)", summary->run_count,
-			  summary->repetitions > 1 ? " in all" : "");
-	if (!summary->runs_differ)
-		ez_append(&title, " of %s and %s",
-			  run->ranks ? ez_counted(run->ranks, "rank").text
-				     : ez_counted(run->processes, "process").text,
-			  ez_counted(run->threads, "thread").text);
+	if (report->single)
+		describe_job(&title, run);
+	else
+		describe_runs(&title, report);
 	ez_append(&title, ", started %s", ez_date(run->job->started).text);
 	return title;
 }

@@ -2,7 +2,7 @@
 #ifndef EZ_REPORT_WORDS_H
 #define EZ_REPORT_WORDS_H
 
-#include "report/summary.h"
+#include "report/report.h"
 
 /* Returned by value, so that a call can stand among printf's arguments. */
 struct ez_word {
@@ -12,7 +12,8 @@ struct ez_word {
 struct ez_word ez_word_of(const char *format, ...) EZ_PRINTF(1);
 struct ez_word ez_digits(ez_wide number);
 struct ez_word ez_date(double seconds);
-struct ez_word ez_counted(uint64_t count, const char *noun); /* "1 rank", "2 processes" */
+struct ez_word ez_counted(uint64_t count, const char *noun);  /* "1 rank", "2 processes" */
+struct ez_word ez_and_more(uint64_t count, const char *noun); /* " and 2 others", or "" for 0 */
 
 /* Rounded, as in "1.23 ms" or "45.6 M"; "-" for NaN. */
 struct ez_word ez_amount(double amount, const struct ez_measure *measure);
@@ -24,12 +25,11 @@ struct ez_word ez_full_amount(double amount, const struct ez_measure *measure);
 struct ez_word ez_percent(double share);
 
 /* As in "r3.t1", with only the parts that this job needs. */
-struct ez_word ez_thread_name(const struct ez_report *report, const struct ez_thread_id *thread);
+struct ez_word ez_group_name(const struct ez_run *run, const struct ez_group *group);
 
 char *ez_region_title(const struct ez_region *region);
 char *ez_measure_title(const struct ez_measure *measure);
 char *ez_report_title(const struct ez_report *report);
-char *ez_runs_title(const struct ez_summary *summary);
 
 /* In UTF-8, and safe for a terminal. To be freed. */
 char *ez_plain_text(const char *text);

@@ -57,6 +57,16 @@ gives '[row("IPC") | [.region, .total, .mean, .minimum, .maximum, .counted, .fla
 	'[["f+0x10",null,1.5,1,3,3,["partial"]]]'
 gives '[row("FLOP/s", "FLOP/CPU-s").mean]' '[5000000000,10000000000]'
 
+# An event is known by its meaning even if the first ranks dropped it, and so did not give that.
+for rank in 0 1; do
+	recording "late/$rank.ezpm" "rank($rank; 3)"' | .events = [event("i"; "instructions")] |
+		.dropped = [{name: "c", cause: 0}]'
+done
+recording late/2.ezpm 'rank(2; 3) | .events = [event("i"; "instructions"), event("c"; "cycles")] |
+	threads([[tally(0; [6, 3])]])'
+report 0 late --json
+gives '[row("IPC") | [.mean, .counted, .flags]]' '[[2,1,["partial"]]]'
+
 # Sums pass 64 bits.
 for rank in 0 1 2; do
 	recording "wide/$rank.ezpm" "rank($rank; 3) | threads([[tally(0; [\"18446744073709551615\"])]])"

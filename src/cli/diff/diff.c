@@ -93,21 +93,22 @@ static bool compared_anything(const struct ez_comparison *comparison)
 
 static int diff(struct ez_comparison *comparison, enum form form)
 {
-	static void (*const printers[])(const struct ez_comparison *) = {
-		[TABLES] = ez_print_diff_tables,
-		[JSON] = ez_print_diff_json,
-		[CSV] = ez_print_diff_csv,
-		[MARKDOWN] = ez_print_diff_markdown};
-
 	if (!ez_compare(comparison))
 		return EZ_EXIT_NO;
 	const bool passed = ez_apply_gates(comparison) <= EZ_PASSED;
-	printers[form](comparison);
+	if (form == TABLES)
+		ez_print_diff_tables(comparison);
+	else if (form == MARKDOWN)
+		ez_print_diff_markdown(comparison);
+	else
+		ez_export_diff(comparison, form == JSON);
 	/* The output may be going to a file, and a failed build's log should say why. */
-	if (form != TABLES)
-		ez_print_diff_messages(comparison);
-	const bool whole = comparison->summaries[EZ_BASE].jobs.skipped.count == 0 &&
-			   comparison->summaries[EZ_NEW].jobs.skipped.count == 0;
+	for (size_t i = 0; form != TABLES && i < comparison->notes.count; i++)
+		ez_error("%s", comparison->notes.names[i]);
+	for (size_t i = 0; form != TABLES && i < comparison->verdicts.count; i++)
+		ez_error("%s", comparison->verdicts.names[i]);
+	const bool whole = comparison->reports[EZ_BASE].jobs.skipped.count == 0 &&
+			   comparison->reports[EZ_NEW].jobs.skipped.count == 0;
 	return passed && whole && compared_anything(comparison) ? EZ_EXIT_YES : EZ_EXIT_NO;
 }
 

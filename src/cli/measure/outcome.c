@@ -13,10 +13,10 @@
 
 static void add_once(struct ez_names *names, const json_t *value)
 {
-	struct ez_owner memory = {0};
+	char *name = ez_decode(value);
 
-	ez_add_event_once(names, ez_read_text(&(struct ez_reader){NULL, &memory}, value, "name"));
-	ez_owner_free(&memory);
+	ez_add_event_once(names, name);
+	free(name);
 }
 
 static void read_outcome(const char *path, struct ez_pass_outcome *outcome)

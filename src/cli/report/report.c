@@ -5,11 +5,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "report/all_jobs.h"
-#include "report/export.h"
-#include "report/heat_map.h"
-#include "report/notes.h"
-#include "report/tables.h"
+#include "report/print.h"
 
 enum form {
 	TABLES,
@@ -115,105 +111,86 @@ static const struct ez_job *choose_job(const struct ez_jobs *jobs, const char *n
 	return NULL;
 }
 
-static void add_one_job(struct ez_summary *summary, const struct ez_job *job,
-			const struct request *request, struct ez_report *report)
+static void report_one_job(struct ez_report *report, const struct ez_job *job,
+			   const struct request *request)
 {
+	if (report->jobs.count > 1 && !request->job)
+		ez_names_format(&report->notes,
+				"This is the latest of %zu jobs. --jobs lists them, --job NUMBER "
+				"picks one, and --all-jobs combines them.",
+				report->jobs.count);
 	enum ez_view view = request->view;
 	if (request->form == SVG && view == EZ_BY_REGION)
 		view = job->process_count > 1 ? EZ_BY_RANK : EZ_BY_THREAD;
-	ez_add_run(summary, job, view, report);
-	ez_finish_summary(summary);
-	if (summary->jobs.count > 1 && !request->job)
-		ez_names_format(&summary->notes,
-				"This is the latest of %zu jobs. --jobs lists them, --job NUMBER "
-				"picks one, and --all-jobs combines them.",
-				summary->jobs.count);
-	ez_note_job(report, &summary->notes);
-	ez_note_failures(report, &summary->notes);
-	ez_note_drops(report, &summary->notes);
-	ez_note_summary(summary);
+	ez_report_job(report, job, view);
 }
 
-/* Sets *key to null if there is nothing to choose from. */
-static int choose_key(const struct ez_summary *summary, const char *typed,
-		      const struct ez_measure **key)
+/* Returns null after saying that no region has it. */
+static const struct ez_measure *choose_key(const struct ez_measures *measures, const char *typed)
 {
-	*key = NULL;
-	if (!typed || summary->count == 0)
-		return 0;
 	char *name = ez_copy_trimmed(typed, strlen(typed));
-	*key = ez_find_measure(&summary->measures, name);
+	const struct ez_measure *key = ez_find_measure(measures, name);
 	free(name);
-	if (*key && ez_regions_with(summary, *key) > 0)
-		return 0;
+	if (key && key->region_count > 0)
+		return key;
 
 	char *choices = NULL;
-	for (size_t i = 0; i < summary->measures.count; i++)
-		if (ez_regions_with(summary, summary->measures.all[i]) > 0)
+	for (size_t i = 0; i < measures->count; i++)
+		if (measures->all[i]->region_count > 0)
 			ez_append(&choices, "%s%s", choices ? ", " : "; there are ",
-				  summary->measures.all[i]->name);
+				  measures->all[i]->name);
 	ez_error("no region has a count of '%s' to sort by%s", typed, choices ? choices : "");
 	free(choices);
-	return EZ_EXIT_NO;
+	return NULL;
 }
 
-/* report is null with --all-jobs. */
-static void print(const struct ez_summary *summary, const struct ez_report *report,
-		  const struct ez_measure *key, const struct request *request)
+static void print(const struct ez_report *report, enum form form)
 {
-	struct ez_ranking ranking = ez_start_ranking(summary, key);
-	/* Programs get the rows in source order, unless they ask. */
-	if (request->form == TABLES || request->form == SVG || request->sort || request->top)
-		ez_rank(&ranking, request->top ? request->top : SIZE_MAX);
-
-	const enum ez_syntax syntax = request->form == JSON ? EZ_JSON : EZ_CSV;
-	if (request->form == TABLES)
-		ez_print_tables(&ranking, report);
-	else if (request->form == SVG)
-		ez_print_heat_map(&ranking, report);
-	else if (report)
-		ez_export_job(&ranking, report, syntax);
+	if (form == TABLES)
+		ez_print_tables(report);
+	else if (form == SVG)
+		ez_print_heat_map(report);
 	else
-		ez_export_runs(&ranking, syntax);
-	for (size_t i = 0; request->form != TABLES && i < summary->notes.count; i++)
-		ez_error("%s", summary->notes.names[i]);
-	free(ranking.regions);
+		ez_export(report, form == JSON);
+	for (size_t i = 0; form != TABLES && i < report->notes.count; i++)
+		ez_error("%s", report->notes.names[i]);
 }
 
-static int check_strictly(const struct ez_summary *summary)
+static int check_strictly(const struct ez_report *report)
 {
 	/* A misuse may concern no row, as when a region was refused. */
-	const unsigned flags = summary->flags | (summary->has_misuses ? EZ_FLAG_MISUSED : 0U) |
-			       (summary->empty_count ? EZ_FLAG_JOB_INCOMPLETE : 0U);
-	char *names = ez_flag_list(flags);
+	const unsigned flags =
+		report->flags | (report->has_misuses ? EZ_FLAG_MISUSED : 0U) |
+		(report->run_count < report->tried_count ? EZ_FLAG_JOB_INCOMPLETE : 0U);
 	if (flags)
-		ez_error("--strict: the report is marked: %s", names);
-	free(names);
-	return flags ? EZ_EXIT_NO : EZ_EXIT_YES;
+		return ez_error("--strict: the report is marked: %s",
+				ez_flag_list(flags, ", ").text);
+	return EZ_EXIT_YES;
 }
 
-static int report_jobs(struct ez_summary *summary, const struct request *request)
+static int report_jobs(struct ez_report *report, const struct request *request)
 {
-	const struct ez_job *job = choose_job(&summary->jobs, request->job);
+	const struct ez_job *job = choose_job(&report->jobs, request->job);
 	if (!job)
 		return ez_error("there is no job '%s'; --jobs lists them", request->job);
-	struct ez_report report = {0};
 	if (request->all_jobs)
-		ez_add_all_jobs(summary, job);
+		ez_report_all_jobs(report, job);
 	else
-		add_one_job(summary, job, request, &report);
+		report_one_job(report, job, request);
 
-	const struct ez_measure *key;
-	int status = choose_key(summary, request->sort, &key);
-	if (status == 0) {
-		print(summary, request->all_jobs ? NULL : &report, key, request);
-		if (summary->latest_is_empty)
-			status = EZ_EXIT_NO;
-		else if (request->strict)
-			status = check_strictly(summary);
+	const struct ez_measure *key = NULL;
+	if (request->sort && report->count > 0) {
+		key = choose_key(&report->measures, request->sort);
+		if (!key)
+			return EZ_EXIT_NO;
 	}
-	ez_report_free(&report);
-	return status;
+	/* Programs get the rows in source order, unless they ask. */
+	if (request->form == TABLES || request->form == SVG || request->sort || request->top)
+		ez_rank(report, key, request->top ? request->top : SIZE_MAX);
+	print(report, request->form);
+	if (report->latest_is_empty)
+		return EZ_EXIT_NO;
+	return request->strict ? check_strictly(report) : EZ_EXIT_YES;
 }
 
 int ez_report_main(int argc, char **argv)
@@ -225,19 +202,19 @@ int ez_report_main(int argc, char **argv)
 	/* glibc would raise it, and the rows of --by would leave a third of the heap in gaps. */
 	mallopt(M_MMAP_THRESHOLD, 128 * 1024);
 #endif
-	struct ez_summary summary = {0};
+	struct ez_report report = {0};
 	char *const *paths = optind < argc ? argv + optind : (char *[]){EZ_DEFAULT_FOLDER};
 	int status = EZ_EXIT_YES;
-	if (!ez_find_jobs(&summary.jobs, paths, optind < argc ? (size_t)(argc - optind) : 1))
+	if (!ez_find_jobs(&report.jobs, paths, optind < argc ? (size_t)(argc - optind) : 1))
 		status = EZ_EXIT_NO;
 	else if (!request.lists_jobs)
-		status = report_jobs(&summary, &request);
+		status = report_jobs(&report, &request);
 	else if (request.form == TABLES)
-		ez_print_job_list(&summary.jobs);
+		ez_print_job_list(&report.jobs);
 	else
-		ez_export_job_list(&summary.jobs, request.form == JSON ? EZ_JSON : EZ_CSV);
-	if (summary.jobs.skipped.count > 0)
+		ez_export_job_list(&report.jobs, request.form == JSON);
+	if (report.jobs.skipped.count > 0)
 		status = EZ_EXIT_NO;
-	ez_summary_free(&summary);
+	ez_report_free(&report);
 	return status;
 }

@@ -6,13 +6,12 @@
 #include <string.h>
 
 #include "common/lists.h"
-#include "report/all_jobs.h"
 #include "report/diff/rank_test.h"
 
-const struct ez_region *ez_region_of_pair(const struct ez_pair *pair)
-{
-	return pair->sides[pair->sides[EZ_NEW] ? EZ_NEW : EZ_BASE]->region;
-}
+/* The flags that keep a count from being compared. */
+#define INEXACT_FLAGS                                                                              \
+	(EZ_FLAG_ESTIMATED | EZ_FLAG_FAILED | EZ_FLAG_DROPPED | EZ_FLAG_PARTIAL |                  \
+	 EZ_FLAG_UNFINISHED | EZ_FLAG_JOB_INCOMPLETE | EZ_FLAG_MISUSED)
 
 bool ez_is_paired(const struct ez_pair *pair)
 {
@@ -21,7 +20,7 @@ bool ez_is_paired(const struct ez_pair *pair)
 
 bool ez_pair_matches(const struct ez_pair *pair, const char *pattern)
 {
-	return fnmatch(pattern, ez_region_of_pair(pair)->name, 0) == 0;
+	return fnmatch(pattern, pair->region->name, 0) == 0;
 }
 
 struct ez_word ez_change_text(double change)
@@ -35,28 +34,16 @@ struct ez_word ez_change_text(double change)
 	return ez_word_of("%+.*f%%", (size < 1) + (size < 0.1), 100 * change);
 }
 
-/* Work that has moved to threads which the region does not count would look like a gain. */
-static unsigned inexact_flags(const struct ez_change *change)
-{
-	const unsigned base = change->sides[EZ_BASE].flags, new = change->sides[EZ_NEW].flags;
-	return ((base | new) & EZ_INEXACT_FLAGS) | ((base ^ new) & EZ_FLAG_ONE_THREAD);
-}
-
-char *ez_inexact_text(const struct ez_change *change)
-{
-	return ez_flag_list(inexact_flags(change));
-}
-
 /* Returns how many of the current runs lack the excluded flags, and stores their values. */
-static size_t select_values(const struct ez_summary *summary, const struct ez_result *result,
-			    unsigned excluded, double *values, unsigned *flags)
+static size_t select_values(const struct ez_result *result, unsigned excluded, double *values,
+			    unsigned *flags)
 {
 	size_t count = 0;
 
 	*flags = 0;
 	for (size_t i = 0; result && i < result->sample_count; i++) {
 		const struct ez_sample *sample = &result->samples[i];
-		if (!ez_is_current(summary, sample->run) || sample->flags & excluded)
+		if (!sample->run->is_current || sample->flags & excluded)
 			continue;
 		*flags |= sample->flags;
 		if (!isnan(sample->cost))
@@ -66,14 +53,13 @@ static size_t select_values(const struct ez_summary *summary, const struct ez_re
 }
 
 /* Inexact counts are shown only if there are no others. Leaves the values sorted. */
-static struct ez_side_figures sum_up(const struct ez_summary *summary,
-				     const struct ez_result *result, double *values)
+static struct ez_side_figures sum_up(const struct ez_result *result, double *values)
 {
 	struct ez_side_figures figures = {.spread = NAN};
 
-	figures.runs = select_values(summary, result, EZ_INEXACT_FLAGS, values, &figures.flags);
+	figures.runs = select_values(result, INEXACT_FLAGS, values, &figures.flags);
 	if (figures.runs == 0)
-		figures.runs = select_values(summary, result, 0, values, &figures.flags);
+		figures.runs = select_values(result, 0, values, &figures.flags);
 	figures.median = ez_median(values, figures.runs);
 	if (figures.runs > 0)
 		figures.spread = ez_spread_around(figures.median, values[0],
@@ -83,7 +69,7 @@ static struct ez_side_figures sum_up(const struct ez_summary *summary,
 
 static bool was_tried(const struct ez_side_figures *figures)
 {
-	return figures->runs > 0 || figures->flags & EZ_INEXACT_FLAGS;
+	return figures->runs > 0 || figures->flags & INEXACT_FLAGS;
 }
 
 static bool is_clock(const char *event)
@@ -125,7 +111,10 @@ static enum ez_finding judge(struct ez_change *change, double *const values[EZ_S
 	change->change = new->median == base->median ? 0 : new->median / base->median - 1;
 	if (!was_tried(base) || !was_tried(new))
 		return was_tried(base) ? EZ_ONLY_BASE : EZ_ONLY_NEW;
-	if (inexact_flags(change))
+	/* Work that has moved to threads which the region does not count would look like a gain. */
+	change->inexact = ((base->flags | new->flags) & INEXACT_FLAGS) |
+			  ((base->flags ^ new->flags) & EZ_FLAG_ONE_THREAD);
+	if (change->inexact)
 		return EZ_NOT_EXACT;
 	if (!ez_enough_runs(base->runs, new->runs))
 		return EZ_TOO_FEW_RUNS;
@@ -143,18 +132,17 @@ static void compare_measure(struct ez_comparison *comparison,
 	double *values[EZ_SIDES];
 
 	for (int side = 0; side < EZ_SIDES; side++)
-		values[side] = EZ_ZEROED(comparison->summaries[side].run_count, double);
+		values[side] = EZ_ZEROED(comparison->reports[side].run_count, double);
 	for (size_t i = 0; i < comparison->pair_count; i++) {
 		struct ez_change change = {.pair = &comparison->pairs[i],
 					   .measure = measures[EZ_NEW],
 					   .timed = depends_on_time(measures[EZ_NEW]),
 					   .p = NAN};
 		for (int side = 0; side < EZ_SIDES; side++) {
-			const struct ez_region_results *region = change.pair->sides[side];
+			const struct ez_region *region = change.pair->sides[side];
 			const struct ez_result *result =
 				region ? ez_result_of(region, measures[side]) : NULL;
-			change.sides[side] =
-				sum_up(&comparison->summaries[side], result, values[side]);
+			change.sides[side] = sum_up(result, values[side]);
 		}
 		if (!was_tried(&change.sides[EZ_BASE]) && !was_tried(&change.sides[EZ_NEW]))
 			continue;
@@ -169,7 +157,7 @@ static void compare_measure(struct ez_comparison *comparison,
 static bool is_wanted_measure(const struct ez_comparison *comparison,
 			      const struct ez_measure *measure)
 {
-	const struct ez_measures *all = &comparison->summaries[EZ_NEW].measures;
+	const struct ez_measures *all = &comparison->reports[EZ_NEW].measures;
 
 	for (size_t i = 0; i < comparison->events.count; i++)
 		if (ez_find_measure(all, comparison->events.names[i]) == measure)
@@ -182,7 +170,7 @@ static bool is_wanted_measure(const struct ez_comparison *comparison,
 
 static void compare_measures(struct ez_comparison *comparison, bool ratios)
 {
-	const struct ez_measures *all = &comparison->summaries[EZ_NEW].measures;
+	const struct ez_measures *all = &comparison->reports[EZ_NEW].measures;
 
 	for (size_t i = 0; i < all->count; i++) {
 		const struct ez_measure *new = all->all[i];
@@ -190,7 +178,7 @@ static void compare_measures(struct ez_comparison *comparison, bool ratios)
 		    !is_wanted_measure(comparison, new))
 			continue;
 		const struct ez_measure *base =
-			ez_find_measure(&comparison->summaries[EZ_BASE].measures, new->name);
+			ez_find_measure(&comparison->reports[EZ_BASE].measures, new->name);
 		if (base)
 			compare_measure(comparison, (const struct ez_measure *[]){base, new});
 	}
@@ -198,13 +186,13 @@ static void compare_measures(struct ez_comparison *comparison, bool ratios)
 
 static void note_lone_events(struct ez_comparison *comparison, enum ez_side side)
 {
-	const struct ez_summary *summary = &comparison->summaries[side];
+	const struct ez_report *report = &comparison->reports[side];
 	char *names = NULL;
 
-	for (size_t i = 0; i < summary->measures.count; i++) {
-		const struct ez_measure *measure = summary->measures.all[i];
+	for (size_t i = 0; i < report->measures.count; i++) {
+		const struct ez_measure *measure = report->measures.all[i];
 		if (measure->name && measure->kind != EZ_RATIO &&
-		    !ez_find_measure(&comparison->summaries[!side].measures, measure->name))
+		    !ez_find_measure(&comparison->reports[!side].measures, measure->name))
 			ez_append(&names, "%s%s", names ? ", " : "", measure->name);
 	}
 	if (names)
@@ -225,7 +213,7 @@ static void choose_pairs(struct ez_comparison *comparison)
 {
 	size_t all;
 
-	comparison->pairs = ez_pair_regions(comparison->summaries, &all);
+	comparison->pairs = ez_pair_regions(comparison->reports, &all);
 	for (size_t i = 0; i < all; i++)
 		if (is_wanted_region(&comparison->patterns, &comparison->pairs[i]))
 			comparison->pairs[comparison->pair_count++] = comparison->pairs[i];
@@ -233,32 +221,32 @@ static void choose_pairs(struct ez_comparison *comparison)
 
 static void note_side(struct ez_comparison *comparison, enum ez_side side)
 {
-	const struct ez_summary *summary = &comparison->summaries[side];
+	const struct ez_report *report = &comparison->reports[side];
 	size_t earlier = 0;
 
-	for (size_t i = 0; i < summary->notes.count; i++)
+	for (size_t i = 0; i < report->notes.count; i++)
 		ez_names_format(&comparison->notes, "%s: %s", comparison->folders[side],
-				summary->notes.names[i]);
-	for (size_t i = 0; i < summary->run_count; i++)
-		earlier += !ez_is_current(summary, i);
+				report->notes.names[i]);
+	for (size_t i = 0; i < report->run_count; i++)
+		earlier += !report->runs[i]->is_current;
 	if (earlier > 0)
 		ez_names_format(&comparison->notes,
 				"%s: Only the runs of the latest build and command are compared, "
 				"%zu of %zu.",
-				comparison->folders[side], summary->run_count - earlier,
-				summary->run_count);
+				comparison->folders[side], report->run_count - earlier,
+				report->run_count);
 }
 
 /* The models of a side's CPUs, sorted and joined; null if the recordings do not say. */
-static char *cpus_of(const struct ez_summary *summary)
+static char *cpus_of(const struct ez_report *report)
 {
 	char *text = NULL;
 
 	for (const char *last = "";;) {
 		const char *next = NULL;
-		for (size_t i = 0; i < summary->run_count; i++) {
-			const struct ez_job *job = summary->runs[i].job;
-			for (size_t j = 0; ez_is_current(summary, i) && j < job->process_count;
+		for (size_t i = 0; i < report->run_count; i++) {
+			const struct ez_job *job = report->runs[i]->job;
+			for (size_t j = 0; report->runs[i]->is_current && j < job->process_count;
 			     j++) {
 				const char *cpu = job->processes[j].cpu;
 				if (strcmp(cpu, last) > 0 && (!next || strcmp(cpu, next) < 0))
@@ -274,8 +262,8 @@ static char *cpus_of(const struct ez_summary *summary)
 
 static void note_differences(struct ez_comparison *comparison)
 {
-	const struct ez_summary *base = &comparison->summaries[EZ_BASE];
-	const struct ez_summary *new = &comparison->summaries[EZ_NEW];
+	const struct ez_report *base = &comparison->reports[EZ_BASE];
+	const struct ez_report *new = &comparison->reports[EZ_NEW];
 	if (base->run_count == 0 || new->run_count == 0)
 		return;
 
@@ -289,8 +277,8 @@ static void note_differences(struct ez_comparison *comparison)
 	free(base_cpus);
 	free(new_cpus);
 
-	const size_t base_ranks = base->runs[base->run_count - 1].ranks;
-	const size_t new_ranks = new->runs[new->run_count - 1].ranks;
+	const size_t base_ranks = base->runs[base->run_count - 1]->rank_count;
+	const size_t new_ranks = new->runs[new->run_count - 1]->rank_count;
 	if (base_ranks != new_ranks)
 		ez_names_format(&comparison->notes,
 				"The figures are totals over %zu ranks in %s, but over %zu in %s.",
@@ -308,7 +296,7 @@ static void note_findings(struct ez_comparison *comparison)
 		ez_names_format(&comparison->notes, "The folders have no region in common%s.",
 				comparison->patterns.count ? " that --region matches" : "");
 	for (size_t i = 0; i < comparison->events.count; i++)
-		if (!ez_find_measure(&comparison->summaries[EZ_NEW].measures,
+		if (!ez_find_measure(&comparison->reports[EZ_NEW].measures,
 				     comparison->events.names[i]))
 			ez_names_format(&comparison->notes, "There is no %s in %s.",
 					comparison->events.names[i], comparison->folders[EZ_NEW]);
@@ -327,9 +315,10 @@ static void note_findings(struct ez_comparison *comparison)
 bool ez_compare(struct ez_comparison *comparison)
 {
 	for (enum ez_side side = 0; side < EZ_SIDES; side++) {
-		if (!ez_summarize(&comparison->summaries[side],
-				  (char *[]){(char *)comparison->folders[side]}, 1))
+		struct ez_report *report = &comparison->reports[side];
+		if (!ez_find_jobs(&report->jobs, &comparison->folders[side], 1))
 			return false;
+		ez_report_all_jobs(report, &report->jobs.jobs[report->jobs.count - 1]);
 		note_side(comparison, side);
 	}
 	choose_pairs(comparison);
@@ -349,11 +338,12 @@ void ez_comparison_free(struct ez_comparison *comparison)
 		ez_names_free(&comparison->gates[i].reasons);
 	}
 	for (int side = 0; side < EZ_SIDES; side++)
-		ez_summary_free(&comparison->summaries[side]);
+		ez_report_free(&comparison->reports[side]);
 	free(comparison->gates);
 	free(comparison->pairs);
 	free(comparison->changes);
 	ez_names_free(&comparison->patterns);
 	ez_names_free(&comparison->events);
 	ez_names_free(&comparison->notes);
+	ez_names_free(&comparison->verdicts);
 }

@@ -39,6 +39,7 @@ struct ez_change {
 	double change; /* of the median, as a share; infinite if it was 0 */
 	double p;
 	enum ez_finding finding;
+	unsigned inexact; /* the flags behind EZ_NOT_EXACT */
 	enum ez_gate_result gate;
 };
 
@@ -50,16 +51,17 @@ struct ez_gate {
 };
 
 struct ez_comparison {
-	const char *folders[EZ_SIDES];
+	char *folders[EZ_SIDES];
 	struct ez_names patterns, events; /* the regions and measures to compare; none means all */
 	size_t gate_count;
 	struct ez_gate *gates;
 
-	struct ez_summary summaries[EZ_SIDES];
+	struct ez_report reports[EZ_SIDES];
 	size_t pair_count, change_count;
 	struct ez_pair *pairs;
 	struct ez_change *changes; /* measure by measure, each in the order of the pairs */
 	struct ez_names notes;
+	struct ez_names verdicts; /* a paragraph for each gate */
 };
 
 /* Takes a comparison with its first five members set. Reports a folder that cannot be read. */
@@ -70,28 +72,16 @@ enum ez_gate_result ez_apply_gates(struct ez_comparison *comparison);
 
 void ez_comparison_free(struct ez_comparison *comparison);
 
-/* The new side's region if there is one. */
-const struct ez_region *ez_region_of_pair(const struct ez_pair *pair);
 bool ez_is_paired(const struct ez_pair *pair);
 bool ez_pair_matches(const struct ez_pair *pair, const char *pattern);
-
-/* The flags that keep a count from being compared. */
-#define EZ_INEXACT_FLAGS                                                                           \
-	(EZ_FLAG_ESTIMATED | EZ_FLAG_FAILED | EZ_FLAG_DROPPED | EZ_FLAG_PARTIAL |                  \
-	 EZ_FLAG_UNFINISHED | EZ_FLAG_JOB_INCOMPLETE | EZ_FLAG_MISUSED)
 
 /* As in "+1.25%", "<0.01%" or "up from 0"; "" for NaN. */
 struct ez_word ez_change_text(double change);
 
-/* The inexact flags of a change, as in "estimated, failed". Released with free. */
-char *ez_inexact_text(const struct ez_change *change);
-
 void ez_print_diff_tables(const struct ez_comparison *comparison);
 void ez_print_diff_markdown(const struct ez_comparison *comparison);
-void ez_print_diff_json(const struct ez_comparison *comparison);
-void ez_print_diff_csv(const struct ez_comparison *comparison);
 
-/* The notes and the gates, on stderr. */
-void ez_print_diff_messages(const struct ez_comparison *comparison);
+/* As JSON, or else as CSV. */
+void ez_export_diff(const struct ez_comparison *comparison, bool json);
 
 #endif

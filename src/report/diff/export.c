@@ -9,46 +9,7 @@ static const char *const gate_results[] = {[EZ_NOT_GATED] = NULL,
 					   [EZ_CANNOT_JUDGE] = "cannot-judge",
 					   [EZ_REGRESSED] = "regressed"};
 
-static void print_rows(const struct ez_comparison *comparison, json_t *head)
-{
-	static const char *const fields[] = {"region",	   "base_region", "event",	 "unit",
-					     "base_runs",  "base_median", "base_spread", "new_runs",
-					     "new_median", "new_spread",  "change",	 "p",
-					     "finding",	   "gate",	  "flags",	 NULL};
-	static const char *const findings[] = {
-		[EZ_NOISE] = "noise",	      [EZ_HIGHER] = "higher",
-		[EZ_LOWER] = "lower",	      [EZ_TOO_FEW_RUNS] = "too-few-runs",
-		[EZ_NOT_EXACT] = "not-exact", [EZ_ONLY_BASE] = "only-base",
-		[EZ_ONLY_NEW] = "only-new"};
-	struct ez_rows *rows = ez_start_rows(fields, head);
-
-	for (size_t i = 0; i < comparison->change_count; i++) {
-		const struct ez_change *change = &comparison->changes[i];
-		const struct ez_region_results *base = change->pair->sides[EZ_BASE];
-		ez_put_text(rows, ez_region_of_pair(change->pair)->name);
-		ez_put_text(rows, base ? base->region->name : NULL);
-		ez_put_text(rows, change->measure->name);
-		ez_put_text(rows, change->measure->unit);
-		for (int side = 0; side < EZ_SIDES; side++) {
-			ez_put_whole(rows, true, change->sides[side].runs);
-			ez_put_real(rows, change->sides[side].median);
-			ez_put_real(rows, change->sides[side].spread);
-		}
-		ez_put_real(rows, change->change);
-		ez_put_real(rows, change->p);
-		ez_put_text(rows, findings[change->finding]);
-		ez_put_text(rows, gate_results[change->gate]);
-		ez_put_flags(rows, change->sides[EZ_BASE].flags | change->sides[EZ_NEW].flags);
-	}
-	ez_finish_rows(rows);
-}
-
-void ez_print_diff_csv(const struct ez_comparison *comparison)
-{
-	print_rows(comparison, NULL);
-}
-
-void ez_print_diff_json(const struct ez_comparison *comparison)
+static json_t *head_of(const struct ez_comparison *comparison)
 {
 	json_t *head = ez_json_document(), *gates = json_array();
 
@@ -64,5 +25,39 @@ void ez_print_diff_json(const struct ez_comparison *comparison)
 	json_object_set_new(head, "runs_needed", json_integer(EZ_RUNS_NEEDED));
 	json_object_set_new(head, "gates", gates);
 	json_object_set_new(head, "notes", ez_names_json(&comparison->notes));
-	print_rows(comparison, head);
+	return head;
+}
+
+void ez_export_diff(const struct ez_comparison *comparison, bool json)
+{
+	static const char *const fields[] = {"region",	   "base_region", "event",	 "unit",
+					     "base_runs",  "base_median", "base_spread", "new_runs",
+					     "new_median", "new_spread",  "change",	 "p",
+					     "finding",	   "gate",	  "flags",	 NULL};
+	static const char *const findings[] = {
+		[EZ_NOISE] = "noise",	      [EZ_HIGHER] = "higher",
+		[EZ_LOWER] = "lower",	      [EZ_TOO_FEW_RUNS] = "too-few-runs",
+		[EZ_NOT_EXACT] = "not-exact", [EZ_ONLY_BASE] = "only-base",
+		[EZ_ONLY_NEW] = "only-new"};
+	struct ez_rows *rows = ez_start_rows(fields, json ? head_of(comparison) : NULL);
+
+	for (size_t i = 0; i < comparison->change_count; i++) {
+		const struct ez_change *change = &comparison->changes[i];
+		const struct ez_region *base = change->pair->sides[EZ_BASE];
+		ez_put_text(rows, change->pair->region->name);
+		ez_put_text(rows, base ? base->name : NULL);
+		ez_put_text(rows, change->measure->name);
+		ez_put_text(rows, change->measure->unit);
+		for (int side = 0; side < EZ_SIDES; side++) {
+			ez_put_whole(rows, true, change->sides[side].runs);
+			ez_put_real(rows, change->sides[side].median);
+			ez_put_real(rows, change->sides[side].spread);
+		}
+		ez_put_real(rows, change->change);
+		ez_put_real(rows, change->p);
+		ez_put_text(rows, findings[change->finding]);
+		ez_put_text(rows, gate_results[change->gate]);
+		ez_put_flags(rows, change->sides[EZ_BASE].flags | change->sides[EZ_NEW].flags);
+	}
+	ez_finish_rows(rows);
 }

@@ -7,10 +7,12 @@
 
 #include "report/diff/comparison.h"
 #include "report/diff/rank_test.h"
-#include "report/words.h"
 
 /* So that a rise of just the limit passes, though neither has an exact binary form. */
 #define ROUNDING 1e-15
+
+/* A gate may fail in thousands of regions. */
+#define MOST_REASONS 10
 
 static enum ez_gate_result worse(enum ez_gate_result first, enum ez_gate_result second)
 {
@@ -20,7 +22,7 @@ static enum ez_gate_result worse(enum ez_gate_result first, enum ez_gate_result 
 static enum ez_gate_result judge(const struct ez_comparison *comparison,
 				 const struct ez_change *change, struct ez_gate *gate)
 {
-	const char *region = ez_region_of_pair(change->pair)->name;
+	const char *region = change->pair->region->name;
 
 	if (change->finding == EZ_ONLY_BASE || change->finding == EZ_ONLY_NEW) {
 		ez_names_format(
@@ -29,10 +31,8 @@ static enum ez_gate_result judge(const struct ez_comparison *comparison,
 		return EZ_CANNOT_JUDGE;
 	}
 	if (change->finding == EZ_NOT_EXACT) {
-		char *flags = ez_inexact_text(change);
 		ez_names_format(&gate->reasons, "The count in %s is not exact (%s).", region,
-				flags);
-		free(flags);
+				ez_flag_list(change->inexact, ", ").text);
 		return EZ_CANNOT_JUDGE;
 	}
 	if (change->finding == EZ_TOO_FEW_RUNS && change->timed) {
@@ -49,9 +49,9 @@ static enum ez_gate_result judge(const struct ez_comparison *comparison,
 }
 
 /* Whether ezpm measure has stopped early since the latest run. */
-static bool has_later_failure(const char *folder, const struct ez_summary *summary)
+static bool has_later_failure(const char *folder, const struct ez_report *report)
 {
-	const double latest = summary->runs[summary->run_count - 1].job->started;
+	const double latest = report->runs[report->run_count - 1]->job->started;
 	DIR *entries = opendir(folder);
 	bool found = false;
 	struct stat status;
@@ -70,24 +70,24 @@ static bool has_later_failure(const char *folder, const struct ez_summary *summa
 static bool is_whole(const struct ez_comparison *comparison, enum ez_side side,
 		     struct ez_gate *gate)
 {
-	const struct ez_summary *summary = &comparison->summaries[side];
+	const struct ez_report *report = &comparison->reports[side];
 	const char *folder = comparison->folders[side];
 
-	if (summary->run_count == 0 || summary->latest_is_empty)
+	if (report->run_count == 0 || report->latest_is_empty)
 		ez_names_format(&gate->reasons, "The latest run in %s recorded nothing.", folder);
-	else if (has_later_failure(folder, summary))
+	else if (has_later_failure(folder, report))
 		ez_names_format(&gate->reasons,
 				"The latest measurement in %s failed or was interrupted; to judge "
 				"the earlier runs, remove %s/" EZ_UNFINISHED "*.",
 				folder, folder);
-	else if (summary->has_steps)
+	else if (report->has_steps)
 		ez_names_format(&gate->reasons,
 				"The latest run in %s started ranks more than once; measure each "
 				"step by itself.",
 				folder);
-	else if (summary->jobs.skipped.count > 0)
+	else if (report->jobs.skipped.count > 0)
 		ez_names_format(&gate->reasons, "%s has files that cannot be read.", folder);
-	else if (!ez_find_measure(&summary->measures, gate->event))
+	else if (!ez_find_measure(&report->measures, gate->event))
 		ez_names_format(&gate->reasons, "It was not counted in %s.", folder);
 	else
 		return true;
@@ -122,7 +122,7 @@ static enum ez_gate_result apply(struct ez_comparison *comparison, struct ez_gat
 		return EZ_CANNOT_JUDGE;
 
 	const struct ez_measure *measure =
-		ez_find_measure(&comparison->summaries[EZ_NEW].measures, gate->event);
+		ez_find_measure(&comparison->reports[EZ_NEW].measures, gate->event);
 	enum ez_gate_result result = EZ_NOT_GATED;
 	size_t compared = 0, unpaired = 0;
 	for (size_t i = 0; i < comparison->change_count; i++) {
@@ -153,6 +153,22 @@ static enum ez_gate_result apply(struct ez_comparison *comparison, struct ez_gat
 	return result;
 }
 
+static void add_verdict(struct ez_names *verdicts, const struct ez_gate *gate)
+{
+	static const char *const words[] = {[EZ_PASSED] = "passes",
+					    [EZ_CANNOT_JUDGE] = "fails, since it cannot judge",
+					    [EZ_REGRESSED] = "fails"};
+	char *text = ez_format("The gate %s=%g%% %s.", gate->event, 100 * gate->limit,
+			       words[gate->result]);
+
+	for (size_t i = 0; i < gate->reasons.count && i < MOST_REASONS; i++)
+		ez_append(&text, " %s", gate->reasons.names[i]);
+	if (gate->reasons.count > MOST_REASONS)
+		ez_append(&text, " And %zu more.", gate->reasons.count - MOST_REASONS);
+	ez_names_add(verdicts, text);
+	free(text);
+}
+
 enum ez_gate_result ez_apply_gates(struct ez_comparison *comparison)
 {
 	enum ez_gate_result worst = EZ_NOT_GATED;
@@ -160,6 +176,7 @@ enum ez_gate_result ez_apply_gates(struct ez_comparison *comparison)
 	for (size_t i = 0; i < comparison->gate_count; i++) {
 		struct ez_gate *gate = &comparison->gates[i];
 		gate->result = apply(comparison, gate);
+		add_verdict(&comparison->verdicts, gate);
 		worst = worse(worst, gate->result);
 	}
 	return worst;

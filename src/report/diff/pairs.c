@@ -12,25 +12,15 @@
 struct entry {
 	char *group;
 	enum ez_side side;
-	const struct ez_region_results *results;
+	const struct ez_region *region;
 	struct ez_pair *pair;
 };
 
-bool ez_is_current(const struct ez_summary *summary, size_t run)
-{
-	const struct ez_run *one = &summary->runs[run],
-			    *latest = &summary->runs[summary->run_count - 1];
-
-	return strcmp(one->binaries, latest->binaries) == 0 &&
-	       strcmp(one->job->processes->command, latest->job->processes->command) == 0;
-}
-
-static bool has_current_run(const struct ez_summary *summary,
-			    const struct ez_region_results *region)
+static bool has_current_run(const struct ez_region *region)
 {
 	for (size_t i = 0; i < region->result_count; i++)
 		for (size_t j = 0; j < region->results[i].sample_count; j++)
-			if (ez_is_current(summary, region->results[i].samples[j].run))
+			if (region->results[i].samples[j].run->is_current)
 				return true;
 	return false;
 }
@@ -48,11 +38,10 @@ static char *group_of(const struct ez_region *region)
 
 static uint64_t position(const struct entry *entry)
 {
-	const struct ez_region *region = entry->results->region;
-	return region->file ? region->line : region->address;
+	return entry->region->file ? entry->region->line : entry->region->address;
 }
 
-/* Within a side, a summary's regions are in source order already. */
+/* Within a side, the pairs are in source order already. */
 static int compare_entries(const void *one, const void *other)
 {
 	const struct entry *first = one, *second = other;
@@ -60,18 +49,18 @@ static int compare_entries(const void *one, const void *other)
 
 	if (order != 0 || first->side != second->side)
 		return order ? order : EZ_COMPARE(first->side, second->side);
-	return EZ_COMPARE(first->results, second->results);
+	return EZ_COMPARE(first->pair, second->pair);
 }
 
 static void join(const struct entry *base, const struct entry *new)
 {
-	new->pair->sides[EZ_BASE] = base->results;
+	new->pair->sides[EZ_BASE] = base->region;
 	base->pair->sides[EZ_BASE] = NULL;
 }
 
 static bool run_equally_often(const struct entry *base, const struct entry *new)
 {
-	return base->results->intervals == new->results->intervals;
+	return base->region->intervals == new->region->intervals;
 }
 
 /* Equally many regions are the same ones if they moved as a block, or each ran as often. */
@@ -114,34 +103,34 @@ static size_t group_size(const struct entry *entries, const struct entry *end, c
 	return (size_t)(each - entries);
 }
 
-static bool are_one_build(const struct ez_summary *base, const struct ez_summary *new)
+static bool are_one_build(const struct ez_report *base, const struct ez_report *new)
 {
 	return base->run_count > 0 && new->run_count > 0 &&
-	       strcmp(base->runs[base->run_count - 1].binaries,
-		      new->runs[new->run_count - 1].binaries) == 0;
+	       json_equal(base->runs[base->run_count - 1]->builds,
+			  new->runs[new->run_count - 1]->builds);
 }
 
-struct ez_pair *ez_pair_regions(const struct ez_summary summaries[EZ_SIDES], size_t *count)
+struct ez_pair *ez_pair_regions(const struct ez_report reports[EZ_SIDES], size_t *count)
 {
-	const size_t most = summaries[EZ_BASE].count + summaries[EZ_NEW].count;
+	const size_t most = reports[EZ_BASE].count + reports[EZ_NEW].count;
 	struct ez_pair *pairs = EZ_ZEROED(most, struct ez_pair);
 	struct entry *entries = EZ_ZEROED(most, struct entry);
 	size_t total = 0;
 
 	for (int side = EZ_NEW; side >= EZ_BASE; side--) {
-		for (size_t i = 0; i < summaries[side].count; i++) {
-			const struct ez_region_results *results = &summaries[side].results[i];
-			if (!has_current_run(&summaries[side], results))
+		for (size_t i = 0; i < reports[side].count; i++) {
+			const struct ez_region *region = reports[side].shown[i];
+			if (!has_current_run(region))
 				continue;
-			pairs[total].sides[side] = results;
-			entries[total] = (struct entry){group_of(results->region),
-							(enum ez_side)side, results, &pairs[total]};
+			pairs[total].region = pairs[total].sides[side] = region;
+			entries[total] = (struct entry){group_of(region), (enum ez_side)side,
+							region, &pairs[total]};
 			total++;
 		}
 	}
 	qsort(entries, total, sizeof(*entries), compare_entries);
 
-	const bool same_build = are_one_build(&summaries[EZ_BASE], &summaries[EZ_NEW]);
+	const bool same_build = are_one_build(&reports[EZ_BASE], &reports[EZ_NEW]);
 	for (const struct entry *base = entries, *end = entries + total; base < end;) {
 		const size_t base_count = group_size(base, end, base->group, EZ_BASE);
 		const size_t new_count = group_size(base + base_count, end, base->group, EZ_NEW);

@@ -2,7 +2,7 @@
 #ifndef EZ_DIFF_PAIRS_H
 #define EZ_DIFF_PAIRS_H
 
-#include "report/summary.h"
+#include "report/report.h"
 
 enum ez_side {
 	EZ_BASE,
@@ -10,15 +10,15 @@ enum ez_side {
 	EZ_SIDES
 };
 
-/* One of the two is null for a region that only one side has. */
 struct ez_pair {
-	const struct ez_region_results *sides[EZ_SIDES];
+	const struct ez_region *sides[EZ_SIDES]; /* one is null if only the other side has it */
+	const struct ez_region *region;		 /* the new side's, if there is one */
 };
 
-/* Whether a run has the latest one's build and command. Other runs are not compared. */
-bool ez_is_current(const struct ez_summary *summary, size_t run);
-
-/* In the new side's order, and then those that only the base has. Released with free. */
-struct ez_pair *ez_pair_regions(const struct ez_summary summaries[EZ_SIDES], size_t *count);
+/*
+ * The regions of the current runs, as only those are compared: in the new side's order, and then
+ * those that only the base has. Released with free.
+ */
+struct ez_pair *ez_pair_regions(const struct ez_report reports[EZ_SIDES], size_t *count);
 
 #endif

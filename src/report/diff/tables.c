@@ -4,13 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/messages.h"
 #include "common/output.h"
 #include "report/diff/comparison.h"
-#include "report/words.h"
-
-/* A gate may fail in thousands of regions. */
-#define MOST_REASONS 10
 
 enum column {
 	EVENT,
@@ -34,11 +29,11 @@ static bool is_figure(enum column column)
 
 static char *region_cell(const struct ez_pair *pair)
 {
-	const struct ez_region *region = ez_region_of_pair(pair);
+	const struct ez_region *region = pair->region;
 	char *text = ez_region_title(region);
 
-	if (ez_is_paired(pair) && strcmp(pair->sides[EZ_BASE]->region->name, region->name) != 0)
-		ez_append(&text, " (was %s)", pair->sides[EZ_BASE]->region->name);
+	if (ez_is_paired(pair) && strcmp(pair->sides[EZ_BASE]->name, region->name) != 0)
+		ez_append(&text, " (was %s)", pair->sides[EZ_BASE]->name);
 	return text;
 }
 
@@ -56,9 +51,7 @@ static char *finding_cell(const struct ez_change *change)
 							  : words[change->finding]);
 
 	if (change->finding == EZ_NOT_EXACT) {
-		char *flags = ez_inexact_text(change);
-		ez_append(&text, " (%s)", flags);
-		free(flags);
+		ez_append(&text, " (%s)", ez_flag_list(change->inexact, ", ").text);
 	} else if (change->finding == EZ_TOO_FEW_RUNS) {
 		ez_append(&text, " (n=%zu+%zu)", base, new);
 	} else if (!isnan(change->p)) {
@@ -83,52 +76,6 @@ static void fill_cells(const struct ez_comparison *comparison, const struct ez_c
 	cells[NEW_SPREAD] = ez_copy(ez_percent(change->sides[EZ_NEW].spread).text);
 	cells[CHANGE] = ez_copy(ez_change_text(change->change).text);
 	cells[FINDING] = finding_cell(change);
-}
-
-static char *gate_text(const struct ez_gate *gate)
-{
-	static const char *const words[] = {[EZ_PASSED] = "passes",
-					    [EZ_CANNOT_JUDGE] = "fails, since it cannot judge",
-					    [EZ_REGRESSED] = "fails"};
-	char *text = ez_format("The gate %s=%g%% %s.", gate->event, 100 * gate->limit,
-			       words[gate->result]);
-
-	for (size_t i = 0; i < gate->reasons.count && i < MOST_REASONS; i++)
-		ez_append(&text, " %s", gate->reasons.names[i]);
-	if (gate->reasons.count > MOST_REASONS)
-		ez_append(&text, " And %zu more.", gate->reasons.count - MOST_REASONS);
-	return text;
-}
-
-static void print_gates(const struct ez_comparison *comparison, void (*print)(const char *))
-{
-	for (size_t i = 0; i < comparison->gate_count; i++) {
-		char *text = gate_text(&comparison->gates[i]);
-		print(text);
-		free(text);
-	}
-}
-
-static void print_notes(const struct ez_comparison *comparison, void (*print)(const char *))
-{
-	for (size_t i = 0; i < comparison->notes.count; i++)
-		print(comparison->notes.names[i]);
-}
-
-static void print_message(const char *text)
-{
-	ez_error("%s", text);
-}
-
-void ez_print_diff_messages(const struct ez_comparison *comparison)
-{
-	print_notes(comparison, print_message);
-	print_gates(comparison, print_message);
-}
-
-static void print_paragraph(const char *text)
-{
-	ez_paragraph("", 0, "%s", text);
 }
 
 static void print_table(const struct ez_comparison *comparison)
@@ -159,8 +106,10 @@ void ez_print_diff_tables(const struct ez_comparison *comparison)
 {
 	if (comparison->change_count > 0)
 		print_table(comparison);
-	print_notes(comparison, print_paragraph);
-	print_gates(comparison, print_paragraph);
+	for (size_t i = 0; i < comparison->notes.count; i++)
+		ez_paragraph("", 0, "%s", comparison->notes.names[i]);
+	for (size_t i = 0; i < comparison->verdicts.count; i++)
+		ez_paragraph("", 0, "%s", comparison->verdicts.names[i]);
 }
 
 static void print_escaped(const char *text)
@@ -176,11 +125,13 @@ static void print_escaped(const char *text)
 	free(plain);
 }
 
-static void print_markdown_item(const char *text)
+static void print_items(const struct ez_names *items)
 {
-	fputs("- ", stdout);
-	print_escaped(text);
-	putchar('\n');
+	for (size_t i = 0; i < items->count; i++) {
+		fputs("- ", stdout);
+		print_escaped(items->names[i]);
+		putchar('\n');
+	}
 }
 
 static void print_markdown_table(const struct ez_comparison *comparison)
@@ -209,8 +160,8 @@ void ez_print_diff_markdown(const struct ez_comparison *comparison)
 	fputs(" against ", stdout);
 	print_escaped(comparison->folders[EZ_BASE]);
 	puts("\n");
-	print_gates(comparison, print_markdown_item);
-	print_notes(comparison, print_markdown_item);
+	print_items(&comparison->verdicts);
+	print_items(&comparison->notes);
 	if (comparison->change_count > 0)
 		print_markdown_table(comparison);
 }

@@ -1,0 +1,16 @@
+/* The forms of a report on stdout. docs/report.md explains each column and field. */
+#ifndef EZ_REPORT_PRINT_H
+#define EZ_REPORT_PRINT_H
+
+#include "report/report.h"
+
+/* These two take a report that is ranked, and the heat map one of a single job. */
+void ez_print_tables(const struct ez_report *report);
+void ez_print_heat_map(const struct ez_report *report);
+void ez_print_job_list(const struct ez_jobs *jobs);
+
+/* As JSON, or else as CSV. */
+void ez_export(const struct ez_report *report, bool json);
+void ez_export_job_list(const struct ez_jobs *jobs, bool json);
+
+#endif

@@ -1,0 +1,225 @@
+#include "report/report.h"
+
+#include "common/lists.h"
+#include "report/notes.h"
+#include "report/words.h"
+
+static bool is_further_pass(const struct ez_report *report, const struct ez_process *process)
+{
+	if (report->run_count == 0 || !*process->series)
+		return false;
+	const struct ez_process *previous = report->runs[report->run_count - 1]->job->processes;
+	return strcmp(previous->series, process->series) == 0 &&
+	       strcmp(previous->repetition, process->repetition) == 0;
+}
+
+static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job, enum ez_view view)
+{
+	/* Samples point to their runs, so these must not move. */
+	if (!report->tried)
+		report->tried = EZ_ZEROED(report->jobs.count, struct ez_run);
+	struct ez_run *run = &report->tried[report->tried_count++];
+	*run = (struct ez_run){.job = job, .view = view};
+	ez_add_up(run, &report->jobs, &report->regions, &report->measures);
+	report->has_misuses |= run->marks.count > 0;
+	report->latest_is_empty = run->thread_count == 0;
+	if (report->latest_is_empty)
+		return run;
+
+	report->repetitions += !is_further_pass(report, job->processes);
+	*EZ_APPEND(report->runs, report->run_count) = run;
+	for (size_t i = 0; i < report->regions.count; i++)
+		ez_take_samples(report->regions.all[i], run);
+	return run;
+}
+
+/* Makes way for the next run. */
+static void forget_rows(struct ez_regions *regions)
+{
+	for (size_t i = 0; i < regions->count; i++) {
+		struct ez_region *region = regions->all[i];
+		for (size_t j = 0; j < region->result_count; j++) {
+			free(region->results[j].rows);
+			region->results[j].rows = NULL;
+			region->results[j].row_count = 0;
+		}
+		free(region->latest.attendances);
+		region->latest = (struct ez_region_in_run){0};
+	}
+}
+
+static void finish_region(struct ez_report *report, struct ez_region *region)
+{
+	region->intervals_differ |= region->run_count < report->run_count;
+	ez_finish_results(region);
+	for (size_t i = 0; i < region->result_count; i++) {
+		if (report->runs_differ || region->intervals_differ)
+			region->results[i].flags |= EZ_FLAG_RUNS_DIFFER;
+		report->flags |= region->results[i].flags;
+	}
+	report->has_whole_run |= region->kind == EZ_WHOLE_RUN;
+	*EZ_APPEND(report->shown, report->count) = region;
+}
+
+static int by_source(const void *first, const void *second)
+{
+	return ez_compare_regions(*(struct ez_region *const *)first,
+				  *(struct ez_region *const *)second);
+}
+
+static void finish(struct ez_report *report)
+{
+	report->one_thread = true;
+	for (size_t i = 0; i < report->run_count; i++) {
+		struct ez_run *run = report->runs[i], *latest = report->runs[report->run_count - 1];
+		report->one_thread &= run->thread_count == 1;
+		run->is_current =
+			json_equal(run->builds, latest->builds) &&
+			strcmp(run->job->processes->command, latest->job->processes->command) == 0;
+	}
+
+	ez_name_regions(&report->regions);
+	/* A file may list sites that none of its intervals began at. */
+	for (size_t i = 0; i < report->regions.count; i++)
+		if (report->regions.all[i]->run_count > 0)
+			finish_region(report, report->regions.all[i]);
+	for (size_t i = 0; i < report->measures.count; i++)
+		if (report->measures.all[i]->kind != EZ_RATIO)
+			ez_work_out_shares(&report->regions, report->measures.all[i]);
+
+	EZ_SORT(report->shown, report->count, by_source);
+	/* In source order, nested regions follow the whole run. */
+	for (size_t i = 0; report->count > 1 && i < report->count; i++)
+		report->shown[i]->shows_self |= report->shown[i]->kind == EZ_WHOLE_RUN &&
+						report->shown[1]->kind == EZ_NESTED;
+}
+
+void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_view view)
+{
+	report->single = add_run(report, job, view);
+	finish(report);
+	ez_note_run(report->single, ~0U, &report->notes);
+	ez_note_report(report);
+}
+
+/* As of a measured script that calls mpirun twice. Takes the jobs' first processes. */
+static bool are_steps(const struct ez_process *first, const struct ez_process *second)
+{
+	return first != second && *first->series && first->rank != EZ_UNKNOWN &&
+	       second->rank != EZ_UNKNOWN && strcmp(first->launch, second->launch) == 0;
+}
+
+/* How the run differs from the first, to be freed; null if it does not. */
+static char *difference_of(const struct ez_run *first, const struct ez_run *run)
+{
+	const struct ez_process *one = first->job->processes, *other = run->job->processes;
+	if (first->rank_count != run->rank_count)
+		return ez_format("had %zu and %zu ranks", first->rank_count, run->rank_count);
+	if (are_steps(one, other))
+		return ez_format("are two steps of one run of '%s'", one->command);
+	if (!json_equal(first->builds, run->builds))
+		return ez_copy("ran different binaries");
+	if (*one->command && *other->command && strcmp(one->command, other->command) != 0)
+		return ez_format("ran '%s' and '%s'", one->command, other->command);
+	if (*one->cpu && *other->cpu && strcmp(one->cpu, other->cpu) != 0)
+		return ez_format("ran on different CPUs, %s and %s", one->cpu, other->cpu);
+	return NULL;
+}
+
+static void compare_runs(struct ez_report *report)
+{
+	for (size_t i = 1; i < report->run_count && !report->runs_differ; i++) {
+		char *difference = difference_of(report->runs[0], report->runs[i]);
+		report->runs_differ = difference;
+		if (difference)
+			ez_names_format(
+				&report->notes,
+				"The runs did different work: jobs %zu and %zu %s. Keep such "
+				"runs in separate folders, and compare them with 'ezpm diff'.",
+				report->runs[0]->job->number, report->runs[i]->job->number,
+				difference);
+		free(difference);
+	}
+}
+
+static void compare_intervals(struct ez_report *report)
+{
+	const struct ez_region *example = NULL;
+	size_t count = 0;
+	for (size_t i = 0; i < report->count; i++)
+		if (report->shown[i]->intervals_differ && count++ == 0)
+			example = report->shown[i];
+	if (example)
+		ez_names_format(&report->notes,
+				"The runs did different work: the number of intervals differs in "
+				"%s%s.",
+				example->name, ez_and_more(count - 1, "other region").text);
+}
+
+/* As from "ezpm measure -- mpirun app", which records mpirun too. */
+static bool started_ranks(const json_t *launches_of_ranks, const struct ez_job *job)
+{
+	return job->processes->rank == EZ_UNKNOWN &&
+	       json_object_get(launches_of_ranks, job->processes->launch);
+}
+
+/* A run of a script that recorded nothing is known only by its command. */
+static bool run_one_program(const struct ez_job *first, const struct ez_job *second)
+{
+	return strcmp(basename(first->processes->program), basename(second->processes->program)) ==
+		       0 ||
+	       (!(first->process_count && second->process_count) && *first->processes->command &&
+		strcmp(first->processes->command, second->processes->command) == 0);
+}
+
+void ez_report_all_jobs(struct ez_report *report, const struct ez_job *chosen)
+{
+	json_t *launches = json_object();
+	for (size_t i = 0; i < report->jobs.process_count; i++)
+		if (report->jobs.processes[i].rank != EZ_UNKNOWN)
+			ez_number_of(launches, report->jobs.processes[i].launch);
+	for (size_t i = 0; i < report->jobs.count; i++) {
+		const struct ez_job *job = &report->jobs.jobs[i];
+		report->has_steps |= are_steps(job->processes, chosen->processes);
+		if (!run_one_program(job, chosen) ||
+		    started_ranks(launches, job) != started_ranks(launches, chosen))
+			continue;
+		struct ez_run *run = add_run(report, job, EZ_BY_REGION);
+		forget_rows(&report->regions);
+		free(run->threads); /* only rows refer to them */
+		run->threads = NULL;
+	}
+	json_decref(launches);
+
+	compare_runs(report);
+	finish(report);
+	compare_intervals(report);
+	if (report->tried_count < report->jobs.count)
+		ez_names_format(&report->notes,
+				"Left out %s of other programs than %s. 'ezpm report --jobs' lists "
+				"them; --job NUMBER picks the program.",
+				ez_counted(report->jobs.count - report->tried_count, "job").text,
+				basename(chosen->processes->program));
+	ez_note_runs(report);
+	ez_note_report(report);
+}
+
+void ez_report_free(struct ez_report *report)
+{
+	forget_rows(&report->regions);
+	for (size_t i = 0; i < report->regions.count; i++) {
+		struct ez_region *region = report->regions.all[i];
+		for (size_t j = 0; j < region->result_count; j++)
+			free(region->results[j].samples);
+		free(region->results);
+	}
+	for (size_t i = 0; i < report->tried_count; i++)
+		ez_run_free(&report->tried[i]);
+	free(report->tried);
+	free(report->runs);
+	free(report->shown);
+	ez_names_free(&report->notes);
+	ez_measures_free(&report->measures);
+	ez_regions_free(&report->regions);
+	ez_jobs_free(&report->jobs);
+}

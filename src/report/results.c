@@ -1,0 +1,237 @@
+#include "report/results.h"
+
+#include <math.h>
+#include <stddef.h>
+
+#include "common/lists.h"
+
+struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure)
+{
+	for (size_t i = 0; i < region->result_count; i++)
+		if (region->results[i].measure == measure)
+			return &region->results[i];
+	return NULL;
+}
+
+static unsigned flags_of(const struct ez_run *run, const struct ez_region *region,
+			 const struct ez_figures *figures)
+{
+	const struct ez_row *row = figures->row;
+	const struct ez_measure *measure = figures->measure;
+	const struct ez_attendance *attendance = figures->attendance;
+	unsigned flags = region->flags;
+	if (row->estimated)
+		flags |= EZ_FLAG_ESTIMATED;
+	if (row->failed)
+		flags |= EZ_FLAG_FAILED;
+	if (row->dropped)
+		flags |= EZ_FLAG_DROPPED;
+	if (row->counted < attendance->intervals)
+		flags |= EZ_FLAG_PARTIAL;
+	if (figures->group->unfinished)
+		flags |= EZ_FLAG_UNFINISHED;
+	if (run->incomplete || (run->lacks_programs && region->kind == EZ_WHOLE_RUN))
+		flags |= EZ_FLAG_JOB_INCOMPLETE;
+	if (region->latest.misused)
+		flags |= EZ_FLAG_MISUSED;
+	/* Elapsed time and node-wide counts are whole, whichever thread saw them. */
+	if (!attendance->has_workers && attendance->threads < attendance->threads_alive &&
+	    !measure->is_wall_clock && measure->kind != EZ_NODE_WIDE)
+		flags |= EZ_FLAG_ONE_THREAD;
+	if (region->latest.includes_spinning && measure->grows_while_spinning)
+		flags |= EZ_FLAG_SPINNING;
+	return flags;
+}
+
+static void work_out(struct ez_figures *figures)
+{
+	const struct ez_row *row = figures->row;
+	const struct ez_ratio *ratio = figures->measure->ratio;
+	if (ratio) {
+		figures->value = figures->mean = ez_ratio_of(row, ratio);
+		if (ratio->scale != EZ_RATIO_JOB_PER_SECOND) {
+			figures->minimum = row->minimum.ratio;
+			figures->maximum = row->maximum.ratio;
+		}
+		return;
+	}
+	figures->value = figures->total = (double)row->total;
+	figures->mean = (figures->total - row->helpers_total) / row->parts;
+	figures->minimum = (double)row->minimum.count;
+	figures->maximum = (double)row->maximum.count;
+	if (row->parts > 1 && figures->mean > 0) {
+		const double excess = figures->maximum / figures->mean - 1;
+		figures->imbalance =
+			row->minimum.count == row->maximum.count || excess < 0 ? 0 : excess;
+	}
+}
+
+struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result *result,
+				size_t index)
+{
+	const struct ez_region *region = result->region;
+	const struct ez_row *row = &result->rows[index];
+	struct ez_figures figures = {.row = row, .measure = result->measure};
+	figures.attendance = &region->latest.attendances[row->attendance];
+	figures.group = &run->groups[figures.attendance->group];
+	figures.total = figures.self = figures.mean = figures.minimum = figures.maximum = NAN;
+	figures.imbalance = figures.value = NAN;
+	figures.flags = flags_of(run, region, &figures);
+	if (row->parts)
+		work_out(&figures);
+	if (!isnan(figures.total) && (region->kind == EZ_NESTED || region->kind == EZ_WHOLE_RUN))
+		figures.self = (double)row->self;
+	return figures;
+}
+
+void ez_take_samples(struct ez_region *region, const struct ez_run *run)
+{
+	if (!region->latest.attendances)
+		return;
+	if (region->run_count++ == 0)
+		region->intervals = region->latest.attendances->intervals;
+	region->intervals_differ |= region->intervals != region->latest.attendances->intervals;
+
+	for (size_t i = 0; i < region->result_count; i++) {
+		struct ez_result *result = &region->results[i];
+		if (result->row_count == 0)
+			continue;
+		const struct ez_figures all = ez_figures_of(run, result, 0);
+		/* Summed over threads, a parallel second would outweigh a serial one. */
+		const bool elapsed = result->measure->is_wall_clock;
+		*EZ_APPEND(result->samples, result->sample_count) = (struct ez_sample){
+			.run = run,
+			.value = all.value,
+			.self = all.self,
+			.imbalance = all.imbalance,
+			.cost = elapsed ? all.maximum : all.value,
+			.self_cost =
+				elapsed && !isnan(all.self) ? all.row->self_of_maximum : all.self,
+			.flags = all.flags};
+	}
+}
+
+static int by_value(const void *first, const void *second)
+{
+	return EZ_COMPARE(*(const double *)first, *(const double *)second);
+}
+
+double ez_median(double *values, size_t count)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < count; i++)
+		if (!isnan(values[i]))
+			values[kept++] = values[i];
+	EZ_SORT(values, kept, by_value);
+	return kept ? (values[(kept - 1) / 2] + values[kept / 2]) / 2 : NAN;
+}
+
+double ez_spread_around(double median, double minimum, double maximum, size_t count)
+{
+	const double farthest = fmax(maximum - median, median - minimum);
+	if (count < 2 || (farthest > 0 && median == 0))
+		return NAN;
+	return farthest == 0 ? 0 : farthest / median;
+}
+
+/* offset is that of a double in a sample. */
+static double median_at(const struct ez_result *result, size_t offset)
+{
+	double *values = EZ_ZEROED(result->sample_count, double);
+	for (size_t i = 0; i < result->sample_count; i++)
+		memcpy(&values[i], (const char *)&result->samples[i] + offset, sizeof(double));
+	const double median = ez_median(values, result->sample_count);
+	free(values);
+	return median;
+}
+
+/* ezpm measure counts an event again, in another pass, if it did not fit. */
+static void prefer_whole_samples(struct ez_result *result)
+{
+	size_t whole = 0;
+	for (size_t i = 0; i < result->sample_count; i++)
+		if (!(result->samples[i].flags & EZ_FLAG_PARTIAL))
+			result->samples[whole++] = result->samples[i];
+	result->sample_count = whole ? whole : result->sample_count;
+}
+
+static void finish_result(struct ez_result *result)
+{
+	prefer_whole_samples(result);
+	result->minimum = result->maximum = result->share = NAN;
+	for (size_t i = 0; i < result->sample_count; i++) {
+		const struct ez_sample *sample = &result->samples[i];
+		result->flags |= sample->flags;
+		result->value_count += isnan(sample->value) ? 0 : 1;
+		result->minimum = fmin(result->minimum, sample->value);
+		result->maximum = fmax(result->maximum, sample->value);
+	}
+	result->median = median_at(result, offsetof(struct ez_sample, value));
+	result->self = median_at(result, offsetof(struct ez_sample, self));
+	result->imbalance = median_at(result, offsetof(struct ez_sample, imbalance));
+	result->cost = median_at(result, offsetof(struct ez_sample, cost));
+	result->self_cost = median_at(result, offsetof(struct ez_sample, self_cost));
+	result->measure->region_count += result->value_count > 0;
+	result->spread = ez_spread_around(result->median, result->minimum, result->maximum,
+					  result->value_count);
+}
+
+/* Events as they came, and then ratios. */
+static int by_measure(const void *left, const void *right)
+{
+	const struct ez_measure *first = ((const struct ez_result *)left)->measure;
+	const struct ez_measure *second = ((const struct ez_result *)right)->measure;
+	const int order = EZ_COMPARE(first->kind == EZ_RATIO, second->kind == EZ_RATIO);
+	return order ? order : EZ_COMPARE(first->number, second->number);
+}
+
+void ez_finish_results(struct ez_region *region)
+{
+	EZ_SORT(region->results, region->result_count, by_measure);
+	bool has_whole = false;
+	for (size_t i = 0; i < region->result_count; i++) {
+		struct ez_result *result = &region->results[i];
+		finish_result(result);
+		has_whole |= result->value_count > 0 && !(result->flags & EZ_FLAG_PARTIAL);
+	}
+	/*
+	 * A pass in which nothing could be counted says nothing once another had whole counts. Its
+	 * measure is made before any event's, and so comes first.
+	 */
+	if (has_whole && !region->results->measure->name) {
+		free(region->results->samples);
+		region->result_count--;
+		memmove(region->results, region->results + 1,
+			region->result_count * sizeof(*region->results));
+	}
+}
+
+/*
+ * The whole is the whole run. Without one it is the sum of the outermost regions, but of one kind
+ * only, as a line may lie in a named region. A region that was left open counts as its children.
+ */
+void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure)
+{
+	double wholes[EZ_REGION_KINDS] = {0};
+	double *inside = EZ_ZEROED(regions->count, double);
+	for (size_t i = regions->count; i-- > 0;) {
+		const struct ez_region *region = regions->all[i];
+		const struct ez_result *result = ez_result_of(region, measure);
+		const double cost = result && !(result->flags & EZ_FLAG_MISUSED)
+					    ? result->cost
+					    : fmax(result ? result->cost : 0, inside[i]);
+		if (!isnan(cost))
+			*(region->parent ? &inside[region->parent->number]
+					 : &wholes[region->kind]) += cost;
+	}
+	free(inside);
+
+	double whole = wholes[EZ_WHOLE_RUN];
+	for (size_t kind = 0; wholes[EZ_WHOLE_RUN] == 0 && kind < EZ_REGION_KINDS; kind++)
+		whole = fmax(whole, wholes[kind]);
+	for (size_t i = 0; whole > 0 && i < regions->count; i++) {
+		struct ez_result *result = ez_result_of(regions->all[i], measure);
+		if (result)
+			result->share = result->cost / whole;
+	}
+}

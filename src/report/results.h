@@ -1,0 +1,70 @@
+/* One event or ratio in one region: its rows in a run, and its figures over all runs. */
+#ifndef EZ_REPORT_RESULTS_H
+#define EZ_REPORT_RESULTS_H
+
+#include "report/flags.h"
+#include "report/rows.h"
+#include "report/run.h"
+
+/* What stays of a run's rows. Here and below, a figure that does not exist is NaN. */
+struct ez_sample {
+	const struct ez_run *run;
+	double value; /* the job's total, or a ratio */
+	double self, imbalance;
+	double cost, self_cost; /* value and self; but for wall-clock, the slowest thread's */
+	unsigned flags;
+};
+
+struct ez_result {
+	const struct ez_region *region;
+	struct ez_measure *measure;
+
+	/* Of the latest run: the whole job's row, and then those of the groups that have it */
+	size_t row_count;
+	struct ez_row *rows;
+	struct ez_row *by_host; /* while a node-wide event is added up */
+	size_t pending;		/* 1 + the place of the current thread's row in the adder, or 0 */
+
+	/* The runs that counted it in all intervals; or, if none did, those that tried */
+	size_t sample_count, value_count;
+	struct ez_sample *samples;
+
+	/* Over the samples that have a value */
+	double median, minimum, maximum, spread;
+	double self, imbalance, cost, self_cost; /* medians */
+	double share;	/* of the cost, in that of the whole run or else of all regions */
+	unsigned flags; /* those of any sample, and EZ_FLAG_RUNS_DIFFER */
+};
+
+/* What every form of output takes from a row. */
+struct ez_figures {
+	const struct ez_row *row;
+	const struct ez_measure *measure;
+	const struct ez_attendance *attendance;
+	const struct ez_group *group;
+	double total, self, mean, minimum, maximum, imbalance;
+	double value; /* what groups and runs are compared by: the total, or a ratio's mean */
+	unsigned flags;
+};
+
+/* Null if the region has no such result. */
+struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure);
+
+/* Of one of the result's rows; 0 is the whole job. */
+struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result *result,
+				size_t index);
+
+/* After a run is added up: gives a sample to each of the region's results that the run has. */
+void ez_take_samples(struct ez_region *region, const struct ez_run *run);
+
+/* After the last run: works out the figures over the samples, but for the shares. */
+void ez_finish_results(struct ez_region *region);
+void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure);
+
+/* Sorts the values, and leaves out NaN. NaN if there are none. */
+double ez_median(double *values, size_t count);
+
+/* The farther extreme's distance from the median, as a share of that. NaN for under two values. */
+double ez_spread_around(double median, double minimum, double maximum, size_t count);
+
+#endif

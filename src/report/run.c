@@ -1,0 +1,130 @@
+/* Adds up a job file by file, so that memory follows the report's size and not the job's. */
+#include "report/run.h"
+
+#include "common/lists.h"
+#include "report/adder.h"
+#include "report/parallel.h"
+
+/* With no more intervals than this, no sum of them or of 64-bit counts can overflow. */
+#define MOST_INTERVALS INT64_MAX
+
+/* What the heads of the files tell, whether or not their tables can be read. */
+static void survey(struct ez_run *run, json_t *host_numbers)
+{
+	for (size_t i = 0; i < run->job->process_count; i++) {
+		const struct ez_process *process = &run->job->processes[i];
+		ez_number_of(host_numbers, process->host);
+		if (process->rank != EZ_UNKNOWN && process->ranks > run->size)
+			run->size = process->ranks;
+		if (process->rank >= run->size)
+			run->size = process->rank + 1;
+		if (i > 0 && (process->rank == process[-1].rank || process->rank == EZ_UNKNOWN))
+			run->needs_pids = true;
+	}
+	run->host_count = json_object_size(host_numbers);
+}
+
+static void miss_ranks(struct ez_run *run, int64_t first, int64_t last)
+{
+	if (first <= last)
+		*EZ_APPEND(run->missing, run->missing_count) = (struct ez_range){first, last};
+}
+
+static void add_build(struct ez_run *run, const struct ez_module *module)
+{
+	char *key = ez_build_key(module);
+	json_object_set_new_nocheck(run->builds, key, json_true());
+	free(key);
+}
+
+/* *next_rank is one above the highest so far. */
+static void count_process(struct ez_run *run, const struct ez_process *process, int64_t *next_rank)
+{
+	const bool is_new_rank = process->rank >= *next_rank;
+	if (is_new_rank) {
+		miss_ranks(run, *next_rank, process->rank - 1);
+		*next_rank = process->rank + 1;
+		run->rank_count++;
+	}
+	if (run->view == EZ_BY_RANK && (is_new_rank || process->rank == EZ_UNKNOWN))
+		*EZ_APPEND(run->groups, run->group_count) =
+			(struct ez_group){process, EZ_UNKNOWN, false};
+	if (run->view == EZ_BY_RANK)
+		run->groups[run->group_count - 1].unfinished |= !process->finished;
+	run->process_count++;
+	run->unfinished_count += !process->finished;
+	run->unrecorded += process->unrecorded;
+
+	if (process->executable.build_id || process->executable.size != EZ_UNKNOWN)
+		add_build(run, &process->executable);
+	for (size_t i = 0; i < process->recording->module_count; i++)
+		add_build(run, &process->recording->modules[i]);
+}
+
+static void add_processes(struct ez_run *run, struct ez_jobs *jobs, struct ez_adder *adder,
+			  json_t *host_numbers)
+{
+	const size_t count = run->job->process_count;
+	int64_t next_rank = 0;
+	ez_wide intervals = 0;
+	for (size_t i = 0, read = 0; i < count; i++) {
+		struct ez_process *process = &run->job->processes[i];
+		if (i == read)
+			read += ez_read_batch(process, count - i, ez_read_recording);
+		if (!process->problem && intervals + process->recording->intervals > MOST_INTERVALS)
+			process->problem =
+				ez_copy("it takes the job past the limit of 2^63 intervals");
+		if (process->problem) {
+			ez_skip_file(jobs, process);
+		} else {
+			intervals += process->recording->intervals;
+			count_process(run, process, &next_rank);
+			ez_add_process(adder, process, ez_number_of(host_numbers, process->host));
+		}
+		ez_recording_free(process->recording);
+		ez_progress("Adding up", i + 1, count);
+	}
+	miss_ranks(run, next_rank, run->size - 1);
+}
+
+void ez_add_up(struct ez_run *run, struct ez_jobs *jobs, struct ez_regions *regions,
+	       struct ez_measures *measures)
+{
+	const struct ez_names *ratios = &run->job->processes->ratios;
+	for (size_t i = 0; i < ratios->count; i++)
+		ez_define_ratio(ratios->names[i]);
+	ez_take_ratios(measures);
+
+	json_t *host_numbers = json_object();
+	survey(run, host_numbers);
+	run->builds = json_object();
+	EZ_APPEND(run->groups, run->group_count)->thread = EZ_UNKNOWN;
+	struct ez_adder *adder = ez_start_adding(run, regions, measures);
+	add_processes(run, jobs, adder, host_numbers);
+	ez_finish_adding(adder);
+	json_decref(host_numbers);
+	run->groups->unfinished = run->unfinished_count > 0;
+	run->incomplete = run->missing_count || jobs->skipped.count || run->unrecorded;
+}
+
+static void free_troubles(struct ez_troubles *troubles)
+{
+	for (size_t i = 0; i < troubles->count; i++) {
+		free(troubles->all[i].cause);
+		free(troubles->all[i].name);
+		free(troubles->all[i].kind);
+	}
+	free(troubles->all);
+	json_decref(troubles->numbers);
+}
+
+void ez_run_free(struct ez_run *run)
+{
+	free_troubles(&run->drops);
+	free_troubles(&run->failures);
+	free_troubles(&run->marks);
+	free(run->threads);
+	free(run->groups);
+	free(run->missing);
+	json_decref(run->builds);
+}

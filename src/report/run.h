@@ -1,0 +1,74 @@
+/* One job, added up. With ezpm measure, each pass of each repetition is a job. */
+#ifndef EZ_REPORT_RUN_H
+#define EZ_REPORT_RUN_H
+
+#include "report/jobs.h"
+#include "report/measures.h"
+#include "report/regions.h"
+
+enum ez_view {
+	EZ_BY_REGION,
+	EZ_BY_RANK,
+	EZ_BY_THREAD
+};
+
+/* A thread, a rank, or the whole job. */
+struct ez_group {
+	const struct ez_process *process; /* a rank's first; null for the whole job */
+	int64_t thread;			  /* EZ_UNKNOWN unless it is one thread */
+	bool unfinished;
+};
+
+/* Something that went wrong, and how often. */
+struct ez_trouble {
+	char *cause;
+	char *name;			/* of a dropped event, or in a marked call; may be null */
+	char *kind;			/* a mark's */
+	const struct ez_region *region; /* a mark's; may be null */
+	uint64_t count;			/* processes, intervals or calls */
+};
+
+struct ez_troubles {
+	size_t count;
+	struct ez_trouble *all;
+	json_t *numbers;
+};
+
+struct ez_run {
+	const struct ez_job *job; /* job->processes[0] has the program, command, CPU and labels */
+	enum ez_view view;
+
+	size_t thread_count, group_count;
+	struct ez_group *threads; /* those with an interval */
+	struct ez_group *groups;  /* the whole job; and then, with --by, its ranks or threads */
+	struct ez_troubles drops, failures, marks;
+
+	size_t missing_count;
+	struct ez_range {
+		int64_t first, last;
+	} * missing;
+
+	size_t process_count, rank_count, host_count, unfinished_count;
+	int64_t size; /* the ranks that the job should have */
+	ez_wide unrecorded;
+	json_t *builds;	     /* the set of the job's binaries */
+	bool is_current;     /* it has the builds and the command of the report's latest run */
+	bool incomplete;     /* ranks, files or intervals are missing */
+	bool lacks_programs; /* the whole run started some that left no file */
+	bool shares_threads; /* some entry stands for several threads */
+	bool has_helpers;    /* some row has an MPI library's threads */
+	bool may_spin;	     /* an OpenMP thread counted an event that its waiting adds to */
+	bool needs_pids;     /* a rank is not enough to name a process */
+	bool needs_threads;  /* a process is not enough to name a thread */
+};
+
+/*
+ * Fills in a run of which only the job and the view are set, and puts its rows into the regions'
+ * results. Skips damaged files.
+ */
+void ez_add_up(struct ez_run *run, struct ez_jobs *jobs, struct ez_regions *regions,
+	       struct ez_measures *measures);
+
+void ez_run_free(struct ez_run *run);
+
+#endif
