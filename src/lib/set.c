@@ -1,6 +1,7 @@
 #include "lib/set.h"
 
 #include <errno.h>
+#include <search.h>
 #include <stdlib.h>
 
 #include "lib/lock.h"
@@ -15,25 +16,19 @@ static const struct ez_source *const sources[EZ_FAMILIES] = {
 };
 
 struct ez_set {
-	/* Slow sources are read first in begin and last in end. */
-	struct ez_reader *innermost; /* null while the set is released */
-	unsigned reader_count;
-	bool takes_turns;
-	bool coverage_is_full;
-	double *coverage;
-
+	struct ez_set *next, *previous; /* first, as insque and remque want them */
 	struct ez_options options;
 	unsigned size;
 	const struct ez_event **events;
-	struct ez_set *next, **link; /* in all_sets */
+	bool takes_turns;
 
-	struct part {
-		struct ez_reader *reader;
-		uint64_t positions; /* a bit for each of its events */
-	} parts[];
+	/* Slow sources are read first in begin and last in end. */
+	struct ez_reader *innermost; /* null while the set is released */
+	unsigned reader_count;
+	struct ez_reader *readers[];
 };
 
-static struct ez_set *all_sets;
+static struct ez_set all_sets; /* the head of the list, and no set itself */
 
 static bool read_together(const struct ez_event *first, const struct ez_event *second)
 {
@@ -52,19 +47,21 @@ static int open_part(struct ez_set *set, unsigned leader, struct ez_failure *fai
 {
 	const struct ez_source *source = sources[set->events[leader]->family];
 	struct ez_request request = {.options = set->options};
-	struct part part = {0};
+	struct ez_reader *reader;
+	uint64_t positions = 0;
 
 	for (unsigned i = leader; i < set->size; i++)
 		if (read_together(set->events[i], set->events[leader])) {
-			part.positions |= UINT64_C(1) << i;
+			positions |= UINT64_C(1) << i;
 			request.positions[request.count] = (unsigned char)i;
 			request.events[request.count++] = set->events[i];
 		}
-	if (source->open(&request, &part.reader, failure) < 0)
+	if (source->open(&request, &reader, failure) < 0)
 		return failure->code;
-	part.reader->source = source;
-	set->takes_turns |= part.reader->takes_turns;
-	set->parts[set->reader_count++] = part;
+	reader->source = source;
+	reader->positions = positions;
+	set->takes_turns |= reader->takes_turns;
+	set->readers[set->reader_count++] = reader;
 	return 0;
 }
 
@@ -72,7 +69,7 @@ static void close_parts(struct ez_set *set, bool inherited)
 {
 	set->innermost = NULL;
 	while (set->reader_count > 0) {
-		struct ez_reader *reader = set->parts[--set->reader_count].reader;
+		struct ez_reader *reader = set->readers[--set->reader_count];
 
 		reader->source->close(reader, inherited);
 	}
@@ -99,7 +96,7 @@ static int open_parts(struct ez_set *set, struct ez_failure *failure)
 			if (set->events[i]->family == family && leads_a_part(set->events, i))
 				result = open_part(set, i, failure);
 	if (result == 0)
-		set->innermost = set->parts[set->reader_count - 1].reader;
+		set->innermost = set->readers[set->reader_count - 1];
 	else
 		close_parts(set, false);
 	if (result < 0 && failure->error == -EMFILE)
@@ -117,7 +114,7 @@ void ez_set_release(struct ez_set *set)
 
 void ez_release_inherited_sets(void)
 {
-	for (struct ez_set *set = all_sets; set; set = set->next)
+	for (struct ez_set *set = all_sets.next; set; set = set->next)
 		close_parts(set, true);
 }
 
@@ -127,10 +124,7 @@ void ez_set_close(struct ez_set *set)
 		return;
 	ez_lock();
 	close_parts(set, false);
-	if (set->next)
-		set->next->link = set->link;
-	*set->link = set->next;
-	free(set->coverage);
+	remque(set);
 	free(set->events);
 	free(set);
 	ez_unlock();
@@ -146,22 +140,14 @@ static struct ez_set *new_set(const struct ez_event *const *events, unsigned cou
 		parts += leads_a_part(events, i);
 
 	ez_lock();
-	struct ez_set *set = ez_sys_allocate(sizeof(*set) + parts * sizeof(*set->parts));
-	if (set) {
-		set->next = all_sets;
-		set->link = &all_sets;
-		if (all_sets)
-			all_sets->link = &set->next;
-		all_sets = set;
+	struct ez_set *set = ez_sys_allocate(sizeof(*set) + parts * sizeof(struct ez_reader *));
+	if (set && (set->events = ez_sys_allocate(count * sizeof(struct ez_event *)))) {
+		memcpy(set->events, events, count * sizeof(struct ez_event *));
 		set->options = options;
 		set->size = count;
-		set->coverage = ez_sys_allocate(count * sizeof(*set->coverage));
-		set->events = ez_sys_allocate(count * sizeof(struct ez_event *));
-	}
-	if (set && set->coverage && set->events) {
-		memcpy(set->events, events, count * sizeof(struct ez_event *));
+		insque(set, &all_sets);
 	} else {
-		ez_set_close(set);
+		free(set);
 		set = NULL;
 	}
 	ez_unlock();
@@ -178,14 +164,9 @@ bool ez_set_takes_turns(const struct ez_set *set)
 	return set->takes_turns;
 }
 
-const double *ez_set_coverage(const struct ez_set *set)
-{
-	return set->coverage;
-}
-
 struct ez_shortcut ez_set_shortcut(const struct ez_set *set)
 {
-	struct ez_reader *outermost = set->parts[0].reader;
+	struct ez_reader *outermost = set->readers[0];
 
 	if (set->reader_count == 1)
 		return (struct ez_shortcut){set->innermost->direct, NULL};
@@ -198,43 +179,33 @@ static int begin_parts(struct ez_set *set, struct ez_failure *failure)
 {
 	struct ez_reader *innermost = set->innermost;
 
-	for (const struct part *part = set->parts; part->reader != innermost; part++)
-		if (part->reader->source->begin(part->reader, failure) < 0)
+	for (struct ez_reader **reader = set->readers; *reader != innermost; reader++)
+		if ((*reader)->source->begin(*reader, failure) < 0)
 			return failure->code;
 	if (innermost->direct && ez_direct_holds(innermost->direct))
 		return 0;
 	return innermost->source->begin(innermost, failure);
 }
 
-static void set_coverage(struct ez_set *set, uint64_t positions, double coverage)
-{
-	for (unsigned i = 0; i < set->size; i++)
-		if (positions >> i & 1)
-			set->coverage[i] = coverage;
-}
-
-static int end_parts(struct ez_set *set, bool stopped, unsigned long *counts,
+static int end_parts(struct ez_set *set, bool stopped, unsigned long *counts, double *coverage,
 		     struct ez_failure *failure)
 {
-	const struct part *part, *end = set->parts + set->reader_count;
+	struct ez_reader **reader, **end = set->readers + set->reader_count;
 	uint64_t unread = 0;
 
 	if (stopped && ez_direct_counts(set->innermost->direct, counts))
 		end--;
-	for (part = end; part-- > set->parts;)
-		if (part->reader->source->end(part->reader, failure) < 0)
-			unread |= part->positions;
+	for (reader = end; reader-- > set->readers;)
+		if ((*reader)->source->end(*reader, failure) < 0)
+			unread |= (*reader)->positions;
 
 	bool failed = unread != 0;
-	if (!set->coverage_is_full)
-		set_coverage(set, UINT64_MAX, 1);
-	if (unread)
-		set_coverage(set, unread, 0);
-	for (part = set->parts; part < end; part++)
-		if (!(part->positions & unread))
-			failed |= part->reader->source->collect(part->reader, counts, set->coverage,
-								failure) < 0;
-	set->coverage_is_full = !failed && !set->takes_turns;
+	for (unsigned i = 0; i < set->size; i++)
+		coverage[i] = unread >> i & 1 ? 0 : 1;
+	for (reader = set->readers; reader < end; reader++)
+		if (!((*reader)->positions & unread))
+			failed |=
+				(*reader)->source->collect(*reader, counts, coverage, failure) < 0;
 	return failed ? failure->code : 0;
 }
 
@@ -259,13 +230,14 @@ EZ_INLINE bool stop_innermost(const struct ez_reader *reader)
 int ez_set_reopen(struct ez_set *set, struct ez_failure *failure)
 {
 	unsigned long counts[EZPM_MAX_EVENTS];
+	double coverage[EZPM_MAX_EVENTS];
 	struct ez_failure ignored;
 
 	if (open_parts(set, failure) < 0)
 		return failure->code;
 	int saved_errno = errno;
 	if (begin_parts(set, &ignored) == 0 && start_innermost(set->innermost, &ignored) == 0)
-		end_parts(set, stop_innermost(set->innermost), counts, &ignored);
+		end_parts(set, stop_innermost(set->innermost), counts, coverage, &ignored);
 	errno = saved_errno;
 	return 0;
 }
@@ -319,13 +291,12 @@ int ez_set_begin_by_kernel(struct ez_set *set, struct ez_failure *failure)
 	return outcome(set, ez_perf_begin_by_kernel(set->innermost, failure), failure);
 }
 
-int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts,
+int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts, double *coverage,
 		       struct ez_failure *failure)
 {
 	if (set->innermost)
-		return outcome(set, end_parts(set, stopped, counts, failure), failure);
-	set_coverage(set, UINT64_MAX, 0);
-	set->coverage_is_full = false;
+		return outcome(set, end_parts(set, stopped, counts, coverage, failure), failure);
+	memset(coverage, 0, set->size * sizeof(*coverage));
 	return ez_fail(failure, EZPM_ERR_INCOMPLETE,
 		       "the counters were closed during the interval, as they are by a fork");
 }
@@ -362,10 +333,11 @@ __attribute__((noinline)) static int lap_sources(struct ez_set *set, unsigned lo
 		return 0;
 	}
 
+	double coverage[EZPM_MAX_EVENTS];
 	int saved_errno = errno;
-	int result = ez_set_end_sources(set, stopped, counts, failure);
+	int result = ez_set_end_sources(set, stopped, counts, coverage, failure);
 	for (unsigned i = 0; result == 0 && i < set->reader_count; i++)
-		result = outcome(set, carry_on(set->parts[i].reader, failure), failure);
+		result = outcome(set, carry_on(set->readers[i], failure), failure);
 	errno = saved_errno;
 	return result;
 }
@@ -374,7 +346,7 @@ __attribute__((noinline)) static int lap_sources(struct ez_set *set, unsigned lo
 int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
 {
 	struct ez_direct *direct =
-		!ez_forking_from && set->reader_count == 1 ? set->parts->reader->direct : NULL;
+		!ez_forking_from && set->reader_count == 1 ? set->readers[0]->direct : NULL;
 
 	if (direct && !direct->terms && !direct->sequence_slot && ez_direct_lap(direct, counts))
 		return 0;

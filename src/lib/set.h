@@ -14,8 +14,11 @@ int ez_set_begin_sources(struct ez_set *set, struct ez_direct **direct, struct e
 /* In place of an ez_direct_start that has failed. */
 int ez_set_begin_by_kernel(struct ez_set *set, struct ez_failure *failure);
 
-/* All of end but ez_direct_stop. stopped: that was called, and succeeded. */
-int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts,
+/*
+ * All of end but ez_direct_stop. stopped: that was called, and succeeded. Even after a failure,
+ * coverage has the share of the interval that each event was counted for; 0 where unknown.
+ */
+int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts, double *coverage,
 		       struct ez_failure *failure);
 
 /* What most sets come down to. While the counters stay in place, an interval needs nothing else. */
@@ -27,9 +30,6 @@ struct ez_shortcut ez_set_shortcut(const struct ez_set *set);
 
 /* Whether its counts may be estimates. */
 bool ez_set_takes_turns(const struct ez_set *set);
-
-/* Of the last interval, for each event; 0 where unknown. */
-const double *ez_set_coverage(const struct ez_set *set);
 
 /*
  * Gives the counters back, until the next begin opens them again. The library does this itself

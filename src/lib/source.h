@@ -19,7 +19,8 @@ struct ez_direct;
 /* A request, open for one thread. The first member of each source's own state. */
 struct ez_reader {
 	const struct ez_source *source;
-	bool takes_turns; /* its counts may be estimates */
+	uint64_t positions; /* a bit for each of its events in the set */
+	bool takes_turns;   /* its counts may be estimates */
 
 	/*
 	 * Not null while its counters can be read in user space. The set then reads them itself,

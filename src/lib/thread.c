@@ -60,26 +60,20 @@ enum shortcut {
 	COUNTERS_AND_ACCOUNTS,
 };
 
-enum last_interval {
-	NO_INTERVAL,
-	FULLY_COUNTED,
-	PARTLY_COUNTED, /* thread->coverage has the shares */
-};
-
 struct thread {
 	struct ez_listed_thread listed;
 	struct ez_choice choice;
 	struct ez_failure failure; /* the latest of set_events, begin or end that had no earlier */
 	struct ez_sentence last_error;
-	double coverage[EZPM_MAX_EVENTS];
+	double coverage[EZPM_MAX_EVENTS]; /* in the last interval */
 };
 
 /* Small, since a dlopen takes it from the C library's few spare bytes of static TLS. */
 static _Thread_local struct {
 	uint8_t state, reading, shortcut;
-	uint8_t last_interval, last_size;
-	bool was_nested;
-	uint8_t fill; /* how many counts a failed end marks */
+	uint8_t last_size;	/* of the last interval's set; 0 if there was none */
+	bool last_was_partial;	/* some event's coverage is below 1 */
+	uint8_t counts_to_mark; /* if an end fails */
 	struct ez_direct *direct;
 	struct ez_reader *accounts; /* for COUNTERS_AND_ACCOUNTS */
 	struct thread *thread;	    /* null while uninitialized */
@@ -182,19 +176,24 @@ static void stop_thread(void)
 {
 	ez_lock();
 	struct thread *thread = self.thread;
-	uint8_t fill = self.fill;
+	uint8_t counts_to_mark = self.counts_to_mark;
 
 	memset(&self, 0, sizeof(self));
-	self.fill = fill;
+	self.counts_to_mark = counts_to_mark;
 	ez_unlist_thread(&thread->listed);
 	discard(&thread->listed);
 	ez_unlock();
 }
 
+static bool has_idle_set(void)
+{
+	return self.state == READY || self.state == BEGIN_FAILED;
+}
+
 /* This may be the last that is heard of the thread. A later begin opens the set again. */
 static void release_idle_set(void)
 {
-	if (self.state != READY && self.state != BEGIN_FAILED)
+	if (!has_idle_set())
 		return;
 	read_through(NULL);
 	ez_set_release(self.thread->choice.set);
@@ -267,8 +266,7 @@ int ez_lookup(const char *name)
 bool ez_set_is_open_already(const int *event_id, int num_events)
 {
 	ez_catch_up_with_fork();
-	return (self.state == READY || self.state == BEGIN_FAILED) &&
-	       ez_choice_is(&self.thread->choice, event_id, num_events);
+	return has_idle_set() && ez_choice_is(&self.thread->choice, event_id, num_events);
 }
 
 int ez_set_events(const int *event_id, int num_events)
@@ -278,8 +276,8 @@ int ez_set_events(const int *event_id, int num_events)
 
 	ez_catch_up_with_fork();
 	/* Inside an interval, either caller's array may come to the next ezpm_end. */
-	if (self.state < COUNTING || asked < self.fill)
-		self.fill = asked;
+	if (self.state < COUNTING || asked < self.counts_to_mark)
+		self.counts_to_mark = asked;
 	if (!thread) {
 		int code = refuse_uninitialized();
 
@@ -311,8 +309,7 @@ void ez_thread_reopen(void)
 	struct ez_failure ignored; /* the next begin tries again, and reports it */
 
 	ez_catch_up_with_fork();
-	if ((self.state == READY || self.state == BEGIN_FAILED) &&
-	    !ez_set_is_open(self.thread->choice.set))
+	if (has_idle_set() && !ez_set_is_open(self.thread->choice.set))
 		ez_set_reopen(self.thread->choice.set, &ignored);
 }
 
@@ -386,7 +383,7 @@ INTERVAL_CODE static int begin_through_set(void)
 	struct thread *thread = self.thread;
 
 	ez_catch_up_with_fork();
-	if (self.state != READY && self.state != BEGIN_FAILED)
+	if (!has_idle_set())
 		return refuse_begin();
 
 	int saved_errno = errno;
@@ -422,9 +419,9 @@ INTERVAL_CODE int ez_begin(void)
 
 /* Ending */
 
-static int withhold_counts(int code, unsigned long *count)
+static int mark_counts_missing(int code, unsigned long *count)
 {
-	for (unsigned i = 0; count && i < self.fill; i++)
+	for (unsigned i = 0; count && i < self.counts_to_mark; i++)
 		count[i] = EZPM_NO_COUNT;
 	ez_warn(self.cause);
 	return code;
@@ -445,27 +442,28 @@ __attribute__((noinline)) static int refuse_end(unsigned long *count)
 			      "the child",
 			      NULL);
 	} else {
-		self.last_interval = NO_INTERVAL;
+		self.last_size = 0;
+		self.last_was_partial = false;
 		code = report_consequence(EZPM_ERR_NOT_COUNTING,
 					  "ezpm_end has no interval, after an earlier failure: ");
 	}
-	return withhold_counts(code, count);
+	return mark_counts_missing(code, count);
 }
 
-__attribute__((noinline)) static int end_with_remarks(int result, unsigned long *count)
+__attribute__((noinline)) static int end_with_messages(int result, unsigned long *count)
 {
 	struct thread *thread = self.thread;
+	bool was_nested = self.state == NESTED;
 
-	memcpy(thread->coverage, ez_set_coverage(thread->choice.set),
-	       self.last_size * sizeof(*thread->coverage));
+	self.state = READY;
+	read_through(NULL);
 	for (unsigned i = 0; i < self.last_size; i++)
-		if (thread->coverage[i] < 1)
-			self.last_interval = PARTLY_COUNTED;
+		self.last_was_partial |= thread->coverage[i] < 1;
 	if (result < 0)
-		return withhold_counts(report(&thread->failure), count);
-	if (self.was_nested)
+		return mark_counts_missing(report(&thread->failure), count);
+	if (was_nested)
 		ez_warn(ez_sentence(&thread->failure).text);
-	if (self.last_interval == PARTLY_COUNTED)
+	if (self.last_was_partial)
 		ez_warn("counts are scaled estimates: with EZPM_MULTIPLEX=1 the events take turns "
 			"on the counters. ezpm_coverage gives the share that each was counted for");
 	return 0;
@@ -479,18 +477,16 @@ INTERVAL_CODE static int end_through_set(unsigned long *count, bool stopped)
 		return refuse_end(count);
 
 	int saved_errno = errno;
-	struct ez_set *set = self.thread->choice.set;
-	int result = ez_set_end_sources(set, stopped, count, &self.thread->failure);
+	struct thread *thread = self.thread;
+	struct ez_set *set = thread->choice.set;
+	int result = ez_set_end_sources(set, stopped, count, thread->coverage, &thread->failure);
 	errno = saved_errno;
 
-	self.was_nested = self.state == NESTED;
-	self.last_interval = FULLY_COUNTED;
-	self.last_size = self.fill;
+	self.last_size = self.counts_to_mark;
+	self.last_was_partial = false;
+	if (result < 0 || self.state == NESTED || ez_set_takes_turns(set))
+		return end_with_messages(result, count);
 	self.state = READY;
-	if (result < 0 || self.was_nested || ez_set_takes_turns(set)) {
-		read_through(NULL);
-		return end_with_remarks(result, count);
-	}
 	take_shortcut(ez_set_shortcut(set));
 	return 0;
 }
@@ -502,11 +498,8 @@ INTERVAL_CODE static int end_with_accounts(unsigned long *count)
 	if (!ez_direct_counts(self.direct, count))
 		return end_through_set(count, false);
 	if (accounts->source->end(accounts, &self.thread->failure) < 0) {
-		self.state = READY;
-		read_through(NULL);
 		memset(self.thread->coverage, 0, sizeof(self.thread->coverage));
-		self.last_interval = PARTLY_COUNTED;
-		return withhold_counts(report(&self.thread->failure), count);
+		return end_with_messages(self.thread->failure.code, count);
 	}
 	self.state = READY;
 	self.reading = LEFT_TO_THE_SET;
@@ -592,33 +585,18 @@ int ez_coverage(double *fraction, int num_events)
 		return EZPM_ERR_NOT_INITIALIZED;
 	if (!fraction || num_events < 1 || num_events > EZPM_MAX_EVENTS)
 		return EZPM_ERR_ARGUMENT;
-	if (self.last_interval == NO_INTERVAL)
+	if (self.last_size == 0)
 		return EZPM_ERR_NOT_COUNTING;
 	if (num_events > self.last_size)
 		return EZPM_ERR_ARGUMENT;
-	for (int i = 0; i < num_events; i++)
-		fraction[i] = self.last_interval == FULLY_COUNTED ? 1 : self.thread->coverage[i];
+	memcpy(fraction, self.thread->coverage, (size_t)num_events * sizeof(*fraction));
 	return 0;
 }
 
 struct ez_status ez_thread_status(void)
 {
-	static const struct ez_status by_state[] = {
-		[NO_SET] = {.initialized = true},
-		[BEGUN_UNSET] = {.initialized = true},
-		[SET_REFUSED] = {.initialized = true},
-		[READY] = {.initialized = true, .ready = true},
-		[BEGIN_FAILED] = {.initialized = true, .ready = true},
-		[COUNTING] = {.initialized = true, .counting = true},
-		[NESTED] = {.initialized = true, .counting = true, .nested = true},
-	};
-	struct ez_status status = by_state[self.state];
-
-	if (self.was_nested && !status.counting)
-		status.nested = true;
-	if (self.last_interval == PARTLY_COUNTED)
-		status.estimated = true;
-	return status;
+	return (struct ez_status){self.state != UNINITIALIZED, self.state >= COUNTING,
+				  self.last_was_partial};
 }
 
 unsigned ez_thread_events(const struct ez_event *events[EZPM_MAX_EVENTS])

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <pthread.h>
+#include <search.h>
 
 #include "lib/sys.h"
 
@@ -11,7 +12,7 @@
  */
 #define EXIT_ROUNDS (PTHREAD_DESTRUCTOR_ITERATIONS - 1)
 
-static struct ez_listed_thread *threads;
+static struct ez_listed_thread threads; /* the head of the list, and no thread itself */
 static unsigned thread_count, count_after_search;
 static const struct ez_thread_cleanup *thread_cleanup; /* null until there is a key */
 static pthread_key_t exit_key;
@@ -26,29 +27,21 @@ static void at_thread_exit(void *listed)
 		thread_cleanup->exit_ends();
 }
 
-static void unlink_thread(struct ez_listed_thread *thread)
-{
-	if (thread->next)
-		thread->next->link = thread->link;
-	*thread->link = thread->next;
-	thread_count--;
-}
-
 /* Discarding may pause the lock, so the list is in order before it starts. */
 static void discard_threads(const struct ez_listed_thread *own, bool only_if_gone)
 {
-	struct ez_listed_thread *thread, *next, *taken = NULL;
+	struct ez_listed_thread *thread, *next, taken = {0};
 
-	for (thread = threads; thread; thread = next) {
+	for (thread = threads.next; thread; thread = next) {
 		next = thread->next;
 		if (thread == own || (only_if_gone && ez_sys_thread_exists(thread->id)))
 			continue;
-		unlink_thread(thread);
-		thread->next = taken;
-		taken = thread;
+		remque(thread);
+		insque(thread, &taken);
+		thread_count--;
 	}
 	count_after_search = thread_count;
-	for (thread = taken; thread; thread = next) {
+	for (thread = taken.next; thread; thread = next) {
 		next = thread->next;
 		thread_cleanup->discard(thread);
 	}
@@ -66,10 +59,8 @@ bool ez_list_thread(struct ez_listed_thread *thread, const struct ez_thread_clea
 		discard_threads(NULL, true);
 	if (pthread_setspecific(exit_key, thread) != 0)
 		return false;
-	*thread = (struct ez_listed_thread){threads, &threads, ez_sys_thread_id(), 0};
-	if (threads)
-		threads->link = &thread->next;
-	threads = thread;
+	thread->id = ez_sys_thread_id();
+	insque(thread, &threads);
 	thread_count++;
 	return true;
 }
@@ -77,7 +68,8 @@ bool ez_list_thread(struct ez_listed_thread *thread, const struct ez_thread_clea
 void ez_unlist_thread(struct ez_listed_thread *thread)
 {
 	pthread_setspecific(exit_key, NULL);
-	unlink_thread(thread);
+	remque(thread);
+	thread_count--;
 	if (count_after_search > thread_count)
 		count_after_search = thread_count;
 }

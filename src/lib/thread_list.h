@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 struct ez_listed_thread {
-	struct ez_listed_thread *next, **link;
+	struct ez_listed_thread *next, *previous; /* first, as insque and remque want them */
 	pid_t id;
 	unsigned exit_rounds; /* of key destructors, that it has seen */
 };
@@ -19,7 +19,7 @@ struct ez_thread_cleanup {
 	void (*discard)(struct ez_listed_thread *thread);
 };
 
-/* The caller holds the library's lock. These are for the calling thread's own entry. */
+/* The caller holds the library's lock. These are for the calling thread's own, zeroed entry. */
 bool ez_list_thread(struct ez_listed_thread *thread, const struct ez_thread_cleanup *cleanup);
 void ez_unlist_thread(struct ez_listed_thread *thread);
 

@@ -107,10 +107,7 @@ void ez_warn(const char *message);
 /* The calling thread's status */
 
 struct ez_status {
-	bool initialized __attribute__((aligned(8))); /* so that it is copied as one word */
-	bool ready;				      /* it has a set, and no interval */
-	bool counting;
-	bool nested;	/* a begin was refused in the open interval, or else in the last one */
+	bool initialized, counting;
 	bool estimated; /* the last interval's counts were scaled */
 };
 struct ez_status ez_thread_status(void);

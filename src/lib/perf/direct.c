@@ -2,20 +2,57 @@
 
 #include <stdlib.h>
 
-struct ez_direct *ez_direct_new(unsigned counters, unsigned terms, uint64_t *sequence_slot)
+/* Whether counter n of the group is the set's event n, and nothing else. */
+static bool is_plain(const struct ez_layout *layout, unsigned group)
 {
-	struct ez_direct *direct =
-		ez_sys_allocate(sizeof(*direct) + counters * sizeof(*direct->counters));
+	unsigned n = 0;
 
-	if (!direct)
-		return NULL;
-	direct->end = direct->counters + counters;
-	direct->sequence_slot = sequence_slot;
-	if (terms > 0 && !(direct->terms = ez_sys_allocate(terms * sizeof(*direct->terms)))) {
+	for (unsigned i = 0; i < layout->link_count; i++) {
+		const struct ez_link *link = &layout->links[i];
+
+		if (link->group != group)
+			continue;
+		if (link->weight != 1 || link->member != n || link->position != n)
+			return false;
+		n++;
+	}
+	return true;
+}
+
+static bool add_terms(struct ez_direct *direct, const struct ez_layout *layout, unsigned group)
+{
+	struct ez_direct_term *term = ez_sys_allocate(layout->link_count * sizeof(*term));
+
+	if (!term)
+		return false;
+	direct->terms = term;
+	for (unsigned i = 0; i < layout->link_count; i++) {
+		const struct ez_link *link = &layout->links[i];
+
+		if (link->group != group)
+			continue;
+		if (term > direct->terms && term[-1].position == link->position)
+			term[-1].ends_event = false;
+		*term++ = (struct ez_direct_term){&direct->counters[link->member], link->weight,
+						  link->position, true};
+	}
+	direct->terms_end = term;
+	return true;
+}
+
+struct ez_direct *ez_direct_new(const struct ez_layout *layout, unsigned group)
+{
+	unsigned size = layout->groups[group]->size;
+	struct ez_direct *direct =
+		ez_sys_allocate(sizeof(*direct) + size * sizeof(*direct->counters));
+
+	if (!direct || (!is_plain(layout, group) && !add_terms(direct, layout, group))) {
 		free(direct);
 		return NULL;
 	}
-	direct->terms_end = direct->terms;
+	direct->end = direct->counters + size;
+	if (ez_layout_is_hybrid(layout))
+		direct->sequence_slot = ez_sys_sequence_slot();
 	return direct;
 }
 

@@ -14,7 +14,7 @@
 #define EZ_DIRECT_H
 
 #include "lib/perf/arch/arch.h"
-#include "lib/perf/group.h"
+#include "lib/perf/layout.h"
 
 struct ez_direct_counter {
 	uint64_t start, stop; /* raw */
@@ -46,8 +46,8 @@ struct ez_direct {
 	struct ez_direct_counter counters[];	  /* the leader first */
 };
 
-/* terms: how many the caller will fill in. Null if memory ran out. */
-struct ez_direct *ez_direct_new(unsigned counters, unsigned terms, uint64_t *sequence_slot);
+/* For one of the layout's groups, which has all its events and pages. Null if memory ran out. */
+struct ez_direct *ez_direct_new(const struct ez_layout *layout, unsigned group);
 void ez_direct_free(struct ez_direct *direct);
 
 /* Fails if a counter is off the PMU, in a bad place, or hidden from user space. */

@@ -72,6 +72,7 @@ static int add_member(struct ez_group *group, struct ez_group_request *request,
 	struct ez_member *member = &group->members[group->size++];
 	if (!leads || request->pmu)
 		ez_sys_perf_map(fd, &member->page);
+	group->lacks_a_page |= !member->page;
 	member->bad_counters = ez_bad_counters_of(request->pmu, term);
 	group->has_bad_counters |= member->bad_counters != 0;
 

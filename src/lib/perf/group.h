@@ -21,7 +21,7 @@ struct ez_reading {
 
 struct ez_group {
 	unsigned core, size;
-	bool has_bad_counters;
+	bool has_bad_counters, lacks_a_page;
 	struct ez_reading *start, *stop, *spare;
 	struct ez_member {
 		int fd; /* -1 where the mapping keeps the event alive */

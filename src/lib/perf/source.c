@@ -40,46 +40,19 @@ static void close_perf(struct ez_reader *reader, bool inherited)
 	free(perf);
 }
 
-static bool is_mapped(const struct ez_group *group)
-{
-	for (unsigned i = 0; i < group->size; i++)
-		if (!group->members[i].page)
-			return false;
-	return true;
-}
-
-static int prepare_direct(struct perf *perf, unsigned g, struct ez_failure *failure)
+static int prepare_directs(struct perf *perf, struct ez_failure *failure)
 {
 	const struct ez_layout *layout = &perf->layout;
-	const struct ez_link *link, *end = layout->links + layout->link_count;
-	const struct ez_group *group = layout->groups[g];
-	unsigned terms = 0;
-	bool is_plain = true;
 
-	if (!(layout->complete_cores >> group->core & 1) || !is_mapped(group))
-		return 0;
-	for (link = layout->links; link < end; link++)
-		if (link->group == g) {
-			is_plain &= link->weight == 1 && link->member == terms &&
-				    link->position == terms;
-			terms++;
-		}
+	for (unsigned g = 0; layout->user_read && g < layout->group_count; g++) {
+		const struct ez_group *group = layout->groups[g];
 
-	struct ez_direct *direct =
-		ez_direct_new(group->size, is_plain ? 0 : terms,
-			      ez_layout_is_hybrid(layout) ? ez_sys_sequence_slot() : NULL);
-	if (!direct)
-		return ez_fail_memory(failure);
-	for (link = layout->links; !is_plain && link < end; link++) {
-		if (link->group != g)
+		if (!(layout->complete_cores >> group->core & 1) || group->lacks_a_page)
 			continue;
-		if (direct->terms_end > direct->terms)
-			direct->terms_end[-1].ends_event =
-				direct->terms_end[-1].position != link->position;
-		*direct->terms_end++ = (struct ez_direct_term){&direct->counters[link->member],
-							       link->weight, link->position, true};
+		perf->directs[group->core] = ez_direct_new(layout, g);
+		if (!perf->directs[group->core])
+			return ez_fail_memory(failure);
 	}
-	perf->directs[group->core] = direct;
 	return 0;
 }
 
@@ -90,13 +63,10 @@ static int open_perf(const struct ez_request *request, struct ez_reader **reader
 
 	if (!perf)
 		return ez_fail_memory(failure);
-	int result = ez_layout_open(&perf->layout, request, failure);
-	for (unsigned g = 0; result == 0 && perf->layout.user_read && g < perf->layout.group_count;
-	     g++)
-		result = prepare_direct(perf, g, failure);
-	if (result < 0) {
+	if (ez_layout_open(&perf->layout, request, failure) < 0 ||
+	    prepare_directs(perf, failure) < 0) {
 		close_perf(&perf->reader, false);
-		return result;
+		return failure->code;
 	}
 	perf->reader.takes_turns = perf->layout.takes_turns;
 	*reader = &perf->reader;
@@ -140,7 +110,7 @@ static bool may_be_off(struct perf *perf)
 	uint32_t earlier = perf->leader_locks;
 	bool running = false;
 
-	if (perf->layout.read_from_outside)
+	if (!perf->layout.machine || perf->layout.read_from_outside)
 		return false;
 	perf->leader_locks = 0;
 	for (unsigned g = 0; g < perf->layout.group_count; g++) {
@@ -163,15 +133,14 @@ static enum ez_group_state read_starts(struct perf *perf, struct ez_failure *fai
 {
 	struct ez_group *const *group = perf->layout.groups;
 	struct ez_group *innermost = group[perf->layout.group_count - 1];
-	enum ez_group_state state = EZ_GROUP_RUNS;
+	bool reads_twice = may_be_off(perf);
+	enum ez_group_state state =
+		reads_twice ? ez_group_read(innermost, innermost->spare, failure) : EZ_GROUP_RUNS;
 
-	innermost->spare->times.enabled = UINT64_MAX;
-	if (perf->layout.machine && may_be_off(perf))
-		state = ez_group_read(innermost, innermost->spare, failure);
 	for (; state == EZ_GROUP_RUNS && group < perf->layout.groups + perf->layout.group_count;
 	     group++)
 		state = ez_group_read(*group, (*group)->start, failure);
-	if (state == EZ_GROUP_RUNS &&
+	if (state == EZ_GROUP_RUNS && reads_twice &&
 	    innermost->start->times.enabled == innermost->spare->times.enabled)
 		return EZ_GROUP_SWITCHED_OFF;
 	return state;
@@ -185,7 +154,7 @@ static enum ez_group_state read_stops(struct perf *perf, struct ez_failure *fail
 	for (unsigned g = perf->layout.group_count; state == EZ_GROUP_RUNS && g-- > 0;)
 		state = ez_group_read(perf->layout.groups[g], perf->layout.groups[g]->stop,
 				      failure);
-	if (state != EZ_GROUP_RUNS || !perf->layout.machine || !may_be_off(perf))
+	if (state != EZ_GROUP_RUNS || !may_be_off(perf))
 		return state;
 	state = ez_group_read(outermost, outermost->spare, failure);
 	if (state == EZ_GROUP_RUNS &&

@@ -3,11 +3,9 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "lib/lock.h"
 #include "lib/path.h"
@@ -54,16 +52,16 @@ static int open_library(const char *file, void **library, struct ez_failure *fai
 
 	/* dlopen has no errno to tell a shortage from a flaw, and would wait on a pipe. */
 	struct stat status;
-	int fd = open(file, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (fd < 0 && errno == EACCES)
+	int fd = ez_sys_open(file);
+	if (fd == -EACCES)
 		return ez_fail(failure, EZPM_ERR_PERMISSION, "%s: this user may not read it", file);
 	if (fd < 0) {
-		ez_fail_errno(failure, -errno, "open the plug-in");
+		ez_fail_errno(failure, fd, "open the plug-in");
 		return ez_subject(failure, file);
 	}
-	bool regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
 	ez_sys_close(fd);
 
+	bool regular = ez_sys_stat(file, &status) == 0 && S_ISREG(status.st_mode);
 	*library = regular ? open_function(file, RTLD_NOW | RTLD_LOCAL) : NULL;
 	if (!*library)
 		return ez_fail(failure, EZPM_ERR_SYSTEM, "%s: cannot load it: %s", file,
