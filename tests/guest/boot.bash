@@ -53,7 +53,7 @@ boot_of() {
 	echo "$cpu:$kernel:$clock:$count"
 }
 
-arm64_qemu=(qemu-system-aarch64 -cpu cortex-a57 -nodefaults -display none)
+arm64_options=(-cpu cortex-a57 -nodefaults -display none)
 # Keep the random seed that QEMU passes: without one, each system call costs 9,000 instructions more.
 arm64_board=virt,gic-version=3,its=off
 
@@ -62,7 +62,7 @@ make_hybrid_tree() {
 	local tree=$1 gic=/intc@8000000 node cpu partition cells
 	local cores=(a53 a57)
 
-	"${arm64_qemu[@]}" -m 512 -smp 2 -M "$arm64_board,dumpdtb=$tree" || return
+	"${emulators[aarch64]}" "${arm64_options[@]}" -m 512 -smp 2 -M "$arm64_board,dumpdtb=$tree" || return
 	for node in $(fdtget -l "$tree" /); do
 		case $node in
 		virtio* | pcie* | pl031* | pl061* | gpio* | pmu) fdtput -r "$tree" "/$node" ;;
@@ -96,10 +96,10 @@ boot() (
 	images=("$sysroot/boot/vmlinuz-$kernel".*)
 	[[ $cpu == @(arm64-hybrid|alderlake|meteorlake) ]] && kind=hybrid
 	if [[ $cpu == arm64* ]]; then
-		qemu=("${arm64_qemu[@]}" -M "$arm64_board")
+		qemu=(qemu-system-aarch64 "${arm64_options[@]}" -M "$arm64_board")
 		arguments+=' console=ttyAMA0'
 	else
-		qemu=("$emulator" -M pc -cpu "max,-la57,-hypervisor,${x86_cpus[$cpu]}" -nodefaults
+		qemu=("${emulators[x86_64]}" -M pc -cpu "max,-la57,-hypervisor,${x86_cpus[$cpu]}" -nodefaults
 			-display none -accel 'tcg,thread=single'
 			-L "$sysroot/usr/share/seabios" -L "$sysroot/usr/share/qemu")
 		# Linux's own checks of its timers fail on a busy host.
@@ -110,6 +110,7 @@ boot() (
 	[[ $clock == steady ]] && qemu+=("${steady_clock[@]}")
 	if [[ $cpu == arm64-hybrid ]]; then
 		logged "$2/tree.log" make_hybrid_tree "$2/hybrid.dtb"
+		qemu[0]=${emulators[aarch64]}
 		qemu+=(-dtb "$2/hybrid.dtb")
 	fi
 	# A limit on CPU time ends a hang without failing a guest that a busy host slows down.

@@ -1,4 +1,5 @@
-# QEMU's x86 has no PMU. This builds Debian 12's QEMU with the one in x86/, once, into the cache.
+# Builds Debian 12's QEMU, once, into the cache: with the PMU in x86/, since its x86 has none, and
+# with Arm PMUs that count their own CPU's instructions.
 # shellcheck disable=SC2154 # guest and packages.bash set the folders, and use_archive sets $apt
 
 # Two faults of QEMU 7.2. cmpxchg16b computes the flags from stale state, which now and then crashes
@@ -7,6 +8,16 @@ correct_emulator() {
 	sed -i '/gen_helper_cmpxchg\(8\|16\)b/i gen_update_cc_op(s);' target/i386/tcg/translate.c &&
 		sed -i 's/= icount_get_limit();/= MIN(icount_get_limit(), CPU_NEXT(first_cpu) ? 20000 : INT32_MAX);/' \
 			accel/tcg/tcg-accel-ops-icount.c
+}
+
+# QEMU's Arm PMUs read a count and a clock that all CPUs share.
+count_each_arm_cpu() {
+	printf 'CONFIG_%s=y\n' ARM_VIRT ARM_GICV3_TCG ARM_V7M >configs/devices/aarch64-softmmu/lab.mak &&
+		sed -i '/int64_t icount_extra;/a int64_t lab_executed;' include/hw/core/cpu.h &&
+		sed -i '/cpu->icount_budget -= executed;/a cpu->lab_executed += executed;' softmmu/icount.c &&
+		sed -i -E '/^static uint64_t (cycles|instructions)_get_count/{n;a\
+icount_get_raw(); return env_cpu(env)->lab_executed;
+}' target/arm/helper.c
 }
 
 # Runs in QEMU's sources, and makes them call the files of x86/.
@@ -31,15 +42,19 @@ connect_pmu() {
 }
 
 configure_emulator() {
-	../qemu/configure --target-list=x86_64-softmmu --with-devices-x86_64=lab \
+	../qemu/configure --target-list=x86_64-softmmu,aarch64-softmmu --with-devices-{x86_64,aarch64}=lab \
 		--without-default-features --without-default-devices --enable-tcg --enable-fdt=system \
 		--disable-werror --disable-debug-info --disable-install-blobs --with-git-submodules=ignore
 }
 
 # The build folder is kept, so that a change to the PMU takes seconds to build.
-emulator_tree=$cache/qemu-build-$(declare -f correct_emulator connect_pmu configure_emulator |
-	tr -d ' \n' | checksum)
-emulator=$cache/qemu-x86-$(cat "$here"/x86/* - <<<"${emulator_tree##*/}" | checksum)
+emulator_tree=$cache/qemu-build-$(
+	declare -f correct_emulator count_each_arm_cpu connect_pmu configure_emulator | tr -d ' \n' | checksum
+)
+declare -A emulators=(
+	[x86_64]=$cache/qemu-x86-$(cat "$here"/x86/* - <<<"${emulator_tree##*/}" | checksum)
+	[aarch64]=$cache/qemu-arm-${emulator_tree##*-}
+)
 
 # Runs in the build folder, and leaves QEMU's sources in ./qemu.
 download_emulator() {
@@ -47,12 +62,13 @@ download_emulator() {
 
 	rm -rf qemu-*/
 	use_archive amd64 bookworm deb-src
-	apt-get "${apt[@]}" source qemu && (cd qemu-*/ && correct_emulator && connect_pmu) &&
+	apt-get "${apt[@]}" source qemu &&
+		(cd qemu-*/ && correct_emulator && count_each_arm_cpu && connect_pmu) &&
 		mv qemu-*/ qemu
 }
 
 compile_emulator() {
-	local file
+	local file emulator=${emulators[$1]}
 
 	for file in "$here"/x86/*; do
 		cmp -s "$file" "qemu/target/i386/tcg/${file##*/}" ||
@@ -61,23 +77,24 @@ compile_emulator() {
 	mkdir -p build
 	cd build || return
 	[[ -e build.ninja ]] || configure_emulator || return
-	ninja -j"$(nproc)" qemu-system-x86_64 && cp qemu-system-x86_64 "$emulator.new" &&
+	ninja -j"$(nproc)" "qemu-system-$1" && cp "qemu-system-$1" "$emulator.new" &&
 		mv "$emulator.new" "$emulator"
 }
 
+# build_emulator x86_64|aarch64
 build_emulator() (
-	[[ -x $emulator ]] && exit
+	[[ -x ${emulators[$1]} ]] && exit
 	exec 9>"$cache/qemu.lock"
 	flock 9
-	[[ -x $emulator ]] && exit
+	[[ -x ${emulators[$1]} ]] && exit
 	require dpkg-source:dpkg-dev meson:meson ninja:ninja-build flex:flex bison:bison \
 		pkg-config:pkgconf /usr/include/glib-2.0:libglib2.0-dev /usr/include/zlib.h:zlib1g-dev \
 		/usr/include/pixman-1:libpixman-1-dev /usr/include/libfdt.h:libfdt-dev
-	echo "Building QEMU with an x86 PMU into $cache. The first time, this takes minutes."
+	echo "Building QEMU for $1 into $cache. The first time, this takes minutes."
 	forget_build_flags
 	mkdir -p "$emulator_tree"
 	cd "$emulator_tree" || exit
 	[[ -d qemu ]] || download_emulator >"$cache/qemu.log" 2>&1 ||
 		skip "QEMU's sources could not be fetched; see $cache/qemu.log"
-	logged "$cache/qemu.log" compile_emulator
+	logged "$cache/qemu.log" compile_emulator "$1"
 )

@@ -3,13 +3,8 @@
 
 # Counting
 for test in interruptions loops sets threads; do
-	guest_test tests/hardware/$test arm64{,:no-user-access,:nobody,:6.1} \
+	guest_test tests/hardware/$test arm64{,:no-user-access,:nobody,:6.1} arm64-hybrid{,:6.1} \
 		skylake{,:no-user-access,:5.10:nobody:watchdog} zen4{:nobody,:6.1:watchdog} zen3:5.10 alderlake
-done
-# These CPUs share one instruction count, so the kernel's work for an exited thread or child would
-# be counted on the other. On alderlake each CPU has its own.
-for test in interruptions loops sets; do
-	guest_test tests/hardware/$test arm64-hybrid{,:6.1}
 done
 guest_test tests/hardware/kernel_entry arm64{,:no-user-access,:nobody,:6.1} \
 	skylake{,:no-user-access,:5.10:nobody} zen4{,:6.1:nobody} zen3:5.10

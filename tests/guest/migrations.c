@@ -38,8 +38,8 @@ static void *disturb(void *argument)
 
 static void count_while_disturbed(int events, long wanted_moves)
 {
-	/* A move makes ezpm_end take its long way; arm64 also counts what the other CPU did. */
-	const unsigned long most_added = counts_exactly() ? 5000 : 500000;
+	/* A move makes ezpm_end take its long way. */
+	const unsigned long most_added = 5000;
 	long intervals = 0, counted = 0, moves = 0, switches = context_switches();
 	unsigned long counts[EVENTS], most_seen = 0;
 

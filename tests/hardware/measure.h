@@ -40,10 +40,10 @@ static inline bool on_cpu(const char *name)
 	return variable_is("EZPM_TEST_CPU", name);
 }
 
-/* The two CPUs of arm64-hybrid count each other's instructions; real PMUs count interrupts. */
+/* Real PMUs count interrupts too. */
 static inline bool counts_exactly(void)
 {
-	return getenv("EZPM_TEST_GUEST") && !on_cpu("arm64-hybrid");
+	return getenv("EZPM_TEST_GUEST");
 }
 
 static inline void require_known_loop(void)
@@ -86,10 +86,7 @@ static inline void check_turns_at(const char *file, int line, const char *what, 
 	long least = (long)turns * EZ_SPIN_INSTRUCTIONS;
 	long most = least + CALL_INSTRUCTIONS;
 
-	if (on_cpu("arm64-hybrid")) {
-		/* What the other emulated CPU runs meanwhile is counted too. */
-		most += least / 100 + 50000;
-	} else if (!counts_exactly()) {
+	if (!counts_exactly()) {
 		/* Real counters are out by one or so at each interrupt; sanitizers add calls. */
 		most += least / 1000 + 20 * CALL_INSTRUCTIONS;
 		least -= least / 1000;
