@@ -93,9 +93,9 @@ void ez_sys_perf_unmap(const volatile struct perf_event_mmap_page *page)
 
 long ez_sys_perf_read(int fd, void *buffer, size_t size)
 {
-	if (fcntl(fd, F_GETSIG) != DESCRIPTOR_MARK)
+	if (ez_arch_system_call(SYS_fcntl, fd, F_GETSIG, 0) != DESCRIPTOR_MARK)
 		return -EBADF;
-	return accounted(ez_arch_read_call(fd, buffer, size));
+	return accounted(ez_arch_system_call(SYS_read, fd, (long)buffer, (long)size));
 }
 
 void ez_sys_close(int fd)
@@ -184,7 +184,7 @@ int ez_sys_clock(clockid_t clock, uint64_t *nanoseconds)
 
 int ez_sys_thread_usage(struct rusage *usage)
 {
-	return (int)checked(getrusage(RUSAGE_THREAD, usage));
+	return (int)ez_arch_system_call(SYS_getrusage, RUSAGE_THREAD, (long)usage, 0);
 }
 
 pid_t ez_sys_thread_id(void)

@@ -133,14 +133,15 @@ static enum ez_group_state read_starts(struct perf *perf, struct ez_failure *fai
 {
 	struct ez_group *const *group = perf->layout.groups;
 	struct ez_group *innermost = group[perf->layout.group_count - 1];
-	bool reads_twice = may_be_off(perf);
-	enum ez_group_state state =
-		reads_twice ? ez_group_read(innermost, innermost->spare, failure) : EZ_GROUP_RUNS;
+	enum ez_group_state state = EZ_GROUP_RUNS;
 
+	innermost->spare->times.enabled = UINT64_MAX; /* unread; a flag's branch would be counted */
+	if (may_be_off(perf))
+		state = ez_group_read(innermost, innermost->spare, failure);
 	for (; state == EZ_GROUP_RUNS && group < perf->layout.groups + perf->layout.group_count;
 	     group++)
 		state = ez_group_read(*group, (*group)->start, failure);
-	if (state == EZ_GROUP_RUNS && reads_twice &&
+	if (state == EZ_GROUP_RUNS &&
 	    innermost->start->times.enabled == innermost->spare->times.enabled)
 		return EZ_GROUP_SWITCHED_OFF;
 	return state;

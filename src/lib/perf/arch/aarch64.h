@@ -91,13 +91,13 @@ static inline void ez_arch_flush(const volatile void *address)
 	__asm__ volatile("dc civac, %0\n dsb ish" : : "r"(address) : "memory");
 }
 
-static inline long ez_arch_read_call(int fd, void *buffer, size_t size)
+static inline long ez_arch_system_call(long number, long first, long second, long third)
 {
-	register long result __asm__("x0") = fd;
-	register void *second __asm__("x1") = buffer;
-	register size_t third __asm__("x2") = size;
-	register long number __asm__("x8") = SYS_read;
+	register long x0 __asm__("x0") = first;
+	register long x1 __asm__("x1") = second;
+	register long x2 __asm__("x2") = third;
+	register long x8 __asm__("x8") = number;
 
-	__asm__ volatile("svc 0" : "+r"(result) : "r"(second), "r"(third), "r"(number) : "memory");
-	return result;
+	__asm__ volatile("svc 0" : "+r"(x0) : "r"(x1), "r"(x2), "r"(x8) : "memory");
+	return x0;
 }

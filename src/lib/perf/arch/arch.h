@@ -10,8 +10,8 @@
  *   ez_arch_thread_pointer()   what the C library's offsets into a thread's data start from
  *   EZ_ARCH_FLUSHES_LINES      whether the next does anything
  *   ez_arch_flush(address)     takes that line out of every cache
- *   ez_arch_read_call(...)     read(2), with a negated errno for a failure. It is inline where it
- *                              can be, since each return after a system call is mispredicted.
+ *   ez_arch_system_call(...)   a result or a negated errno. It is inline where it can be, since
+ *                              each return after a system call is mispredicted.
  */
 #ifndef EZ_ARCH_H
 #define EZ_ARCH_H
@@ -19,7 +19,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/syscall.h>
 
 /* The kernel's struct rseq_cs, as label 7, for a sequence from label 8 to 9 that aborts to 6. */
 #define EZ_SEQUENCE_DESCRIPTOR                                                                     \

@@ -51,9 +51,9 @@ static inline void ez_arch_flush(const volatile void *address)
 	__asm__ volatile(EZ_FLUSH_INSTRUCTIONS : : "r"(address) : "memory");
 }
 
-static inline long ez_arch_read_call(int fd, void *buffer, size_t size)
+static inline long ez_arch_system_call(long number, long first, long second, long third)
 {
-	long result = syscall(SYS_read, fd, buffer, size);
+	long result = syscall(number, first, second, third);
 
 	return result < 0 ? -errno : result;
 }

@@ -66,13 +66,13 @@ static inline void ez_arch_flush(const volatile void *address)
 	__asm__ volatile("clflush (%0)\n mfence" : : "r"(address) : "memory");
 }
 
-static inline long ez_arch_read_call(int fd, void *buffer, size_t size)
+static inline long ez_arch_system_call(long number, long first, long second, long third)
 {
-	long result = SYS_read;
+	long result = number;
 
 	__asm__ volatile("syscall"
 			 : "+a"(result)
-			 : "D"((long)fd), "S"(buffer), "d"(size)
+			 : "D"(first), "S"(second), "d"(third)
 			 : "rcx", "r11", "memory");
 	return result;
 }
