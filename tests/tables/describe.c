@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/names/portable.h"
+#include "lib/names/catalog.h"
 #include "tables/rows.h"
 
 static bool has(const struct ez_cpu *cpu, enum ez_quantity quantity)

@@ -4,9 +4,7 @@
  */
 #include <inttypes.h>
 
-#include "cli/import_events/encode.h"
-#include "cli/import_events/lists.h"
-#include "common/json.h"
+#include "cli/import_events/import_events.h"
 #include "lib/cpus/errata.h"
 #include "support/check.h"
 #include "tables/rows.h"
@@ -14,7 +12,6 @@
 #define UMASK_BITS UINT64_C(0xff000000ff00)
 
 static const char *folder;
-static json_t *cache;
 static unsigned faults, terms_checked, rules_checked;
 
 #define FAULT(id, format, ...)                                                                     \
@@ -146,7 +143,7 @@ static void check_counter_rules(const struct ez_cpu_id *id, json_t *events)
 
 static json_t *list_of(const struct ez_cpu_id *id)
 {
-	json_t *list = ez_list_from_folder(folder, id, cache);
+	json_t *list = ez_list_from_folder(folder, id);
 
 	CHECK(list);
 	return list;
@@ -217,14 +214,12 @@ int main(int argc, char **argv)
 {
 	CHECK_EQUAL(argc, 2);
 	folder = argv[1];
-	cache = json_object();
 	EACH_CPU(cpu)
 	{
 		check_row((enum ez_vendor)vendor, cpu);
 	}
 	check_model(&(struct ez_cpu_id){EZ_VENDOR_INTEL, 6, 0x55, false, EZ_CASCADE_LAKE});
 	check_intel_models();
-	json_decref(cache);
 
 	printf("%u terms and %u counter masks compared\n", terms_checked, rules_checked);
 	CHECK(terms_checked > 0 && rules_checked > 0);

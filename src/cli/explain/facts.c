@@ -10,7 +10,7 @@ static json_t *hexadecimal(uint64_t number)
 	return json_sprintf("0x%" PRIx64, number);
 }
 
-/* What the tables have for the core type. It has no terms unless the event comes from there. */
+/* What the tables have for the core type. It is all zero unless the event comes from there. */
 static struct ez_formula formula_of(const struct ez_event *event, const struct ez_core_pmu *pmu)
 {
 	const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
@@ -75,8 +75,7 @@ static json_t *formulas(const struct ez_event *event, const struct ez_machine *m
 		const struct ez_core_pmu *pmu = &machine->pmus[core];
 		const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
 		const struct ez_formula formula = formula_of(event, pmu);
-		if (!event->file &&
-		    !(cpu && event->family == EZ_FAMILY_CORE && event->quantity < EZ_QUANTITIES))
+		if (!event->file && !formula.checked)
 			continue;
 		json_t *terms = sum(event, core, formula);
 		/* The tables' reason for having no formula is void if a file has one. */

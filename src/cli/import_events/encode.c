@@ -1,9 +1,8 @@
-#include "cli/import_events/encode.h"
-
+/* From the entries of a vendor's list to encodings. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/json.h"
+#include "cli/import_events/import_events.h"
 
 #define LONGEST_NAME 255
 #define LATENCY_REGISTER 0x3f6
@@ -114,7 +113,8 @@ static const char *encode(const json_t *entry, const char *name, enum ez_vendor 
 		return "the encoding is missing or not understood";
 	if (extra_register == LATENCY_REGISTER)
 		return "they count only while sampling";
-	if (intel && !config1 && (!strcmp(name, "offcore_response") || !strncmp(name, "ocr.", 4)))
+	if (intel && !config1 &&
+	    (!strcmp(name, "offcore_response") || ez_starts_with(name, "ocr.")))
 		return "they count nothing without an offcore value";
 	if (intel && has_lost_mask(name, config))
 		return "the list gives them the code of all branches";
@@ -190,7 +190,7 @@ json_t *ez_encode_list(const json_t *list, const struct ez_cpu_id *id)
 			     unit);
 			continue;
 		}
-		char *name = ez_format("%s", listed);
+		char *name = ez_copy(listed);
 		ez_lower(name, listed, strlen(listed));
 		const char *reason = encode(entry, name, id->vendor, events);
 		if (reason)

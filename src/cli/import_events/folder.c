@@ -9,9 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/import_events/lists.h"
-#include "common/json.h"
-#include "common/messages.h"
+#include "cli/import_events/import_events.h"
 
 /* The columns of mapfile.csv. Linux's has the first four. */
 enum column {
@@ -38,7 +36,7 @@ static char *find_root(const char *folder, enum ez_vendor vendor)
 
 	for (size_t i = 0; i <= count; i++) {
 		char *root = i < count ? ez_format("%s%s%s", folder, above[i], architecture)
-				       : ez_format("%s", folder);
+				       : ez_copy(folder);
 		char *map = ez_format("%s/mapfile.csv", root);
 		const bool found = access(map, F_OK) == 0;
 		free(map);
@@ -89,8 +87,7 @@ static bool matches(const char *pattern, const struct ez_cpu_id *id)
 		snprintf(names[1], 64, "0x%04x0000", version);
 	}
 
-	/* Compiling is slow, and most lines already differ in the text before the first operator.
-	 */
+	/* Compiling is slow, and most lines differ in the text before the first operator. */
 	const size_t plain = strcspn(pattern, "([.^\\{*?|");
 	if (plain > 1 && pattern[plain] != '|' && strncasecmp(pattern, names[1], plain - 1) != 0 &&
 	    strncasecmp(pattern, names[0], plain - 1) != 0)
@@ -121,13 +118,8 @@ static json_t *look_up(const char *root, const struct ez_cpu_id *id)
 	for (size_t size = 0; getline(&line, &size, file) > 0;) {
 		const char *cells[COLUMNS];
 		char *rest = line;
-		for (int i = 0; i < COLUMNS; i++) {
-			char *cell = rest ? strsep(&rest, ",") : NULL;
-			size_t length = cell ? strlen(cell) : 0;
-			cells[i] = cell ? ez_trim(cell, &length) : "";
-			if (cell)
-				cell[(size_t)(cells[i] - cell) + length] = '\0';
-		}
+		for (int i = 0; i < COLUMNS; i++)
+			cells[i] = rest ? ez_trimmed(strsep(&rest, ",")) : "";
 		const bool hybrid = ez_same_name(cells[TYPE], "hybridcore");
 		if ((!hybrid && !ez_same_name(cells[TYPE], "core")) || !matches(cells[PATTERN], id))
 			continue;
@@ -234,12 +226,15 @@ static json_t *read_lists(const char *root, json_t *paths)
 	return NULL;
 }
 
-json_t *ez_list_from_folder(const char *folder, const struct ez_cpu_id *id, json_t *cache)
+json_t *ez_list_from_folder(const char *folder, const struct ez_cpu_id *id)
 {
+	static json_t *cache;
+	if (!cache)
+		cache = json_object();
 	char *root = find_root(folder, id->vendor);
 	json_t *paths = root ? look_up(root, id) : NULL, *list = NULL;
 	if (paths) {
-		char *key = ez_format("%s", root);
+		char *key = ez_copy(root);
 		for (void *each = json_object_iter(paths); each;
 		     each = json_object_iter_next(paths, each))
 			ez_append(&key, ",%s", json_object_iter_key(each));

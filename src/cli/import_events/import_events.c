@@ -4,9 +4,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "cli/import_events/encode.h"
-#include "cli/import_events/lists.h"
-#include "cli/import_events/write.h"
+#include "cli/import_events/import_events.h"
 #include "cli/list/model.h"
 
 static const char help[] =
@@ -23,24 +21,9 @@ static const char help[] =
 	"  -h, --help         show this help\n\n"
 	"Exit status: 0 if the file was written, 1 if not, 2 for bad usage.";
 
-struct import {
-	const char *folder; /* null for perf */
-	json_t *cache, *sections;
-	char *stem;	  /* of the file's name */
-	unsigned missing; /* how many models have no list */
-};
-
-static const char *const vendor_words[EZ_VENDORS] = {
-	[EZ_VENDOR_INTEL] = "intel",
-	[EZ_VENDOR_AMD] = "amd",
-	[EZ_VENDOR_ARM] = "arm",
-	[EZ_VENDOR_POWER] = "power",
-};
-
-static json_t *list_of(struct import *import, const struct ez_cpu_id *id)
+static json_t *list_of(const struct ez_import *import, const struct ez_cpu_id *id)
 {
-	return import->folder ? ez_list_from_folder(import->folder, id, import->cache)
-			      : ez_list_from_perf(id, import->cache);
+	return import->folder ? ez_list_from_folder(import->folder, id) : ez_list_from_perf(id);
 }
 
 /*
@@ -48,7 +31,7 @@ static json_t *list_of(struct import *import, const struct ez_cpu_id *id)
  * Zen 4 for Zen 3. A model has the list of its family's first one just if it is of that design.
  * One that is newer than the tables must not get a list that is given to its whole family.
  */
-static bool is_other_generation(struct import *import, const struct ez_cpu_id *id, json_t *list)
+static bool is_other_generation(struct ez_import *import, const struct ez_cpu_id *id, json_t *list)
 {
 	const struct ez_cpu_id first = {.vendor = id->vendor, .family = id->family};
 	const struct ez_cpu_id last = {.vendor = id->vendor, .family = id->family, .model = 0xff};
@@ -60,66 +43,44 @@ static bool is_other_generation(struct import *import, const struct ez_cpu_id *i
 		   : like_first && json_equal(list, list_of(import, &last));
 }
 
-/* CPUs with the same events share a section. Takes over events. */
-static void add_section(json_t *sections, const struct ez_cpu_id *id, const char *steppings,
-			json_t *events)
+static bool can_join(const struct ez_cpu_group *group, const struct ez_cpu_id *id,
+		     const json_t *events)
 {
-	const char *vendor = vendor_words[id->vendor];
-	json_t *cpu = id->vendor == EZ_VENDOR_POWER ? json_sprintf("%s model=", vendor)
-		      : ez_is_x86(id)
-			      ? json_sprintf("%s family=%u model=", vendor, id->family)
-			      : json_sprintf("%s implementer=0x%x part=", vendor, id->family);
-	for (size_t i = 0; i < json_array_size(sections); i++) {
-		json_t *section = json_array_get(sections, i);
-		if (!json_equal(json_object_get(section, "cpu"), cpu) ||
-		    strcmp(ez_json_text_at(section, "steppings"), steppings) != 0 ||
-		    !json_equal(json_object_get(section, "events"), events))
-			continue;
-
-		/* "start" is the text up to the first model of the latest run. */
-		const char *models = ez_json_text_at(section, "models");
-		const bool follows = ez_json_number_at(section, "last") + 1 == id->model;
-		json_t *longer =
-			follows ? json_sprintf("%s-0x%x", ez_json_text_at(section, "start"),
-					       id->model)
-				: json_sprintf("%s,0x%x", models, id->model);
-		if (!follows)
-			json_object_set(section, "start", longer);
-		json_object_set_new(section, "models", longer);
-		json_object_set_new(section, "last", json_integer(id->model));
-		json_decref(cpu);
-		json_decref(events);
-		return;
-	}
-	json_t *model = json_sprintf("0x%x", id->model);
-	json_array_append_new(sections,
-			      json_pack("{s:o, s:O, s:o, s:i, s:s, s:o}", "cpu", cpu, "models",
-					model, "start", model, "last", (int)id->model, "steppings",
-					steppings, "events", events));
+	/* A section for some steppings is for them alone. */
+	return group->cpu.vendor == id->vendor && group->cpu.family == id->family &&
+	       !ez_steppings_differ(&group->cpu) && !ez_steppings_differ(id) &&
+	       json_equal(group->events, events);
 }
 
-static bool add_cpu(struct import *import, struct ez_cpu_id id)
+static void add_to_group(struct ez_import *import, const struct ez_cpu_id *id, json_t *events)
+{
+	size_t i = 0;
+	while (i < import->group_count && !can_join(&import->groups[i], id, events))
+		i++;
+	if (i == import->group_count)
+		*EZ_APPEND(import->groups, import->group_count) =
+			(struct ez_cpu_group){.cpu = *id, .events = json_incref(events)};
+	*EZ_APPEND(import->groups[i].models, import->groups[i].model_count) = id->model;
+}
+
+static bool add_cpu(struct ez_import *import, struct ez_cpu_id id)
 {
 	json_t *list = list_of(import, &id);
 	if (!list)
 		return false;
-	const char *steppings = !ez_steppings_differ(&id)	? ""
-				: id.stepping < EZ_CASCADE_LAKE ? " stepping=0-4"
-								: " stepping=5-15";
 	json_t *events = ez_encode_list(list, &id);
 	if (json_object_size(json_object_get(events, "performance")) > 0 &&
-	    !is_other_generation(import, &id, list)) {
-		add_section(import->sections, &id, steppings, events);
-	} else {
+	    !is_other_generation(import, &id, list))
+		add_to_group(import, &id, events);
+	else
 		import->missing++;
-		json_decref(events);
-	}
+	json_decref(events);
 	return true;
 }
 
-static bool add_row(struct import *import, const struct ez_cpu *row, struct ez_cpu_id id)
+static bool add_row(struct ez_import *import, const struct ez_cpu *row, struct ez_cpu_id id)
 {
-	import->stem = ez_format("%s", row->name);
+	import->stem = ez_copy(row->name);
 	id.stepping = 0;
 	for (unsigned i = 0; i < EZ_CPU_MODEL_RANGES && row->models[i].last; i++)
 		for (id.model = row->models[i].first; id.model <= row->models[i].last; id.model++) {
@@ -132,9 +93,9 @@ static bool add_row(struct import *import, const struct ez_cpu *row, struct ez_c
 	return true;
 }
 
-static bool add_one(struct import *import, const struct ez_cpu_id *id)
+static bool add_one(struct ez_import *import, const struct ez_cpu_id *id)
 {
-	ez_append(&import->stem, "%s%s-%u-%x", import->stem ? "+" : "", vendor_words[id->vendor],
+	ez_append(&import->stem, "%s%s-%u-%x", import->stem ? "+" : "", ez_vendor_words[id->vendor],
 		  id->family, id->model);
 	if (ez_steppings_differ(id))
 		ez_append(&import->stem, "-%x", id->stepping);
@@ -162,61 +123,57 @@ static bool parse_x86(const char *name, struct ez_cpu_id *id)
 	return false;
 }
 
-static int add_named(struct import *import, const char *name)
+static bool add_named(struct ez_import *import, const char *name)
 {
 	struct ez_cpu_id id;
 	if (parse_x86(name, &id))
-		return add_one(import, &id) ? EZ_EXIT_YES : EZ_EXIT_NO;
+		return add_one(import, &id);
 	id = ez_model_pretend(name)->pmus[0].cpu;
 	id.efficiency_core = false;
 	if (!ez_cpu_find(&id))
 		ez_usage_error("libezpm does not know the model numbers of '%s'; write the CPU "
 			       "as mapfile.csv does, such as GenuineIntel-6-2C",
 			       name);
-	return add_row(import, ez_cpu_find(&id), id) ? EZ_EXIT_YES : EZ_EXIT_NO;
+	return add_row(import, ez_cpu_find(&id), id);
 }
 
-static int add_this_machine(struct import *import)
+static bool add_this_machine(struct ez_import *import)
 {
 	const struct ez_machine *machine;
 	struct ez_failure failure;
-	if (ez_machine_get(&machine, &failure) < 0)
-		return ez_error("%s", ez_sentence(&failure).text);
+	if (ez_machine_get(&machine, &failure) < 0) {
+		ez_error("%s", ez_sentence(&failure).text);
+		return false;
+	}
 	for (unsigned i = 0; i < machine->pmu_count; i++) {
 		struct ez_cpu_id id = machine->pmus[i].cpu;
 		bool repeated = false;
 		id.efficiency_core = false;
 		for (unsigned j = 0; j < i; j++)
 			repeated |= machine->pmus[j].cpu.model == id.model;
-		if (id.vendor == EZ_VENDOR_UNKNOWN)
-			return ez_error(
-				"event files are for Intel, AMD, Arm and POWER CPUs, and this "
-				"is none of them. --cpu names another machine's");
+		if (id.vendor == EZ_VENDOR_UNKNOWN) {
+			ez_error("event files are for Intel, AMD, Arm and POWER CPUs, and this "
+				 "is none of them. --cpu names another machine's");
+			return false;
+		}
 		if (!repeated && !add_one(import, &id))
-			return EZ_EXIT_NO;
+			return false;
 	}
-	return EZ_EXIT_YES;
+	return true;
 }
 
-static int run(const char *folder, const char *cpu, const char *output)
+static int run(struct ez_import *import, const char *cpu, const char *output)
 {
-	struct import import = {folder, json_object(), json_array(), NULL, 0};
-	const char *origin = folder ? folder : "the installed perf";
-	int status = cpu ? add_named(&import, cpu) : add_this_machine(&import);
-
-	if (status == EZ_EXIT_YES && json_array_size(import.sections) == 0)
-		status = ez_error("%s has no list for this CPU (%s). Use the tools/perf/pmu-events "
-				  "of a newer kernel's source",
-				  origin, import.stem);
-	if (status == EZ_EXIT_YES && import.missing)
+	if (!(cpu ? add_named(import, cpu) : add_this_machine(import)))
+		return EZ_EXIT_NO;
+	if (import->group_count == 0)
+		return ez_error("%s has no list for this CPU (%s). Use the tools/perf/pmu-events "
+				"of a newer kernel's source",
+				import->origin, import->stem);
+	if (import->missing)
 		ez_error("%u model numbers of this CPU have no list of their own, and are left out",
-			 import.missing);
-	if (status == EZ_EXIT_YES)
-		status = ez_write_event_file(import.sections, origin, output, import.stem);
-	json_decref(import.cache);
-	json_decref(import.sections);
-	free(import.stem);
-	return status;
+			 import->missing);
+	return ez_write_event_file(import, output);
 }
 
 int ez_import_events_main(int argc, char **argv)
@@ -240,5 +197,15 @@ int ez_import_events_main(int argc, char **argv)
 		ez_usage_error("unexpected argument '%s'", argv[argc - 1]);
 	if (!from_perf && (optind == argc || !*argv[optind]))
 		ez_usage_error("name a folder of event lists, or give --from-perf");
-	return run(from_perf ? NULL : argv[optind], cpu, output);
+
+	struct ez_import import = {.folder = argv[optind],
+				   .origin = from_perf ? "the installed perf" : argv[optind]};
+	const int status = run(&import, cpu, output);
+	for (size_t i = 0; i < import.group_count; i++) {
+		free(import.groups[i].models);
+		json_decref(import.groups[i].events);
+	}
+	free(import.groups);
+	free(import.stem);
+	return status;
 }

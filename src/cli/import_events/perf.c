@@ -4,13 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/import_events/lists.h"
-#include "common/json.h"
-#include "common/messages.h"
+#include "cli/import_events/import_events.h"
 
 #define NOT_FOUND 127 /* the shell's status */
 #define OFFCORE "0x1a6"
@@ -39,10 +36,7 @@ static const struct term {
 static bool put_file(const char *root, const char *pmu, const char *name, const char *text)
 {
 	char *path = ez_format("%s/bus/event_source/devices/%s/%s", root, pmu, name);
-	for (char *slash = path + strlen(root); (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		mkdir(path, 0700);
-	}
+	ez_make_folders(path, 0700);
 	FILE *file = fopen(path, "w");
 	free(path);
 	return file && (fprintf(file, "%s\n", text) > 0) + (fclose(file) == 0) == 2;
@@ -119,9 +113,8 @@ static void parse_listing(FILE *listing, json_t *list)
 {
 	char *line = NULL, *name = NULL, *words = NULL, *encoding = NULL;
 	for (size_t size = 0; getline(&line, &size, listing) > 0;) {
-		size_t length = strlen(line);
-		char *text = line + (ez_trim(line, &length) - line);
-		text[length] = '\0';
+		const char *text = ez_trimmed(line);
+		const size_t length = strlen(text);
 		if (text - line == 2) {
 			free(name);
 			free(words);
@@ -172,8 +165,7 @@ static size_t read_attributes(json_t *entries, size_t first, enum ez_vendor vend
 	FILE *output = popen(command, "r"); /* NOLINT(cert-env33-c) */
 	size_t next = first + 1;
 
-	/* config2 comes last in a dump, and tells whose it is. Without access, perf stops after
-	 * one. */
+	/* config2 ends a dump, and tells whose it is. Without access, perf stops after one. */
 	char value[32] = "0";
 	for (size_t size = 0; output && getline(&line, &size, output) > 0;) {
 		const char *marker = strstr(line, "config2 }");
@@ -303,8 +295,11 @@ static const char *own_pmu(const struct ez_cpu_id *id)
 	return "";
 }
 
-json_t *ez_list_from_perf(const struct ez_cpu_id *id, json_t *cache)
+json_t *ez_list_from_perf(const struct ez_cpu_id *id)
 {
+	static json_t *cache;
+	if (!cache)
+		cache = json_object();
 	/* Each question runs perf, and AMD's lists change only with the model's first digit. */
 	char *key = !ez_is_x86(id)
 			    ? ez_format("%s", own_pmu(id))

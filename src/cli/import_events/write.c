@@ -1,5 +1,4 @@
-#include "cli/import_events/write.h"
-
+/* The event file, and the account of what is in it. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,8 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/json.h"
-#include "common/messages.h"
+#include "cli/import_events/import_events.h"
 
 #define FIRST_LINE                                                                                 \
 	"# Written by 'ezpm import-events', which replaces this file when it runs again.\n"
@@ -25,27 +23,45 @@ static void put_text(FILE *out, const char *text)
 		putc((unsigned char)text[i] < ' ' || text[i] == 0x7f ? ' ' : text[i], out);
 }
 
-static json_t *part_of(const json_t *section, const char *part)
+const char *const ez_vendor_words[EZ_VENDORS] = {
+	[EZ_VENDOR_INTEL] = "intel",
+	[EZ_VENDOR_AMD] = "amd",
+	[EZ_VENDOR_ARM] = "arm",
+	[EZ_VENDOR_POWER] = "power",
+};
+
+static void put_heading(FILE *out, const struct ez_cpu_group *group, const char *core)
 {
-	return json_object_get(json_object_get(section, "events"), part);
+	const struct ez_cpu_id *cpu = &group->cpu;
+	const unsigned *models = group->models;
+	fprintf(out, "[%s ", ez_vendor_words[cpu->vendor]);
+	if (cpu->vendor == EZ_VENDOR_POWER)
+		fputs("model=", out);
+	else
+		fprintf(out, ez_is_x86(cpu) ? "family=%u model=" : "implementer=0x%x part=",
+			cpu->family);
+	for (size_t i = 0; i < group->model_count; i++) {
+		if (i == 0 || models[i - 1] + 1 != models[i])
+			fprintf(out, "%s0x%x", i ? "," : "", models[i]);
+		else if (i + 1 == group->model_count || models[i] + 1 != models[i + 1])
+			fprintf(out, "-0x%x", models[i]);
+	}
+	if (ez_steppings_differ(cpu))
+		fputs(cpu->stepping < EZ_CASCADE_LAKE ? " stepping=0-4" : " stepping=5-15", out);
+	fprintf(out, "%s]", core);
 }
 
-static void put_heading(FILE *out, const json_t *section, const char *core)
-{
-	fprintf(out, "[%s%s%s%s]", ez_json_text_at(section, "cpu"),
-		ez_json_text_at(section, "models"), ez_json_text_at(section, "steppings"), core);
-}
-
-static void put_events(FILE *out, const json_t *section, const char *part, const char *core)
+static void put_events(FILE *out, const struct ez_cpu_group *group, const char *part,
+		       const char *core)
 {
 	const char *name;
-	json_t *event;
-	if (json_object_size(part_of(section, part)) == 0)
+	json_t *events = json_object_get(group->events, part), *event;
+	if (json_object_size(events) == 0)
 		return;
 	putc('\n', out);
-	put_heading(out, section, core);
+	put_heading(out, group, core);
 	putc('\n', out);
-	json_object_foreach(part_of(section, part), name, event)
+	json_object_foreach(events, name, event)
 	{
 		fprintf(out, "%s = config=0x%llx", name, ez_json_number_at(event, "config"));
 		if (ez_json_number_at(event, "config1"))
@@ -60,18 +76,18 @@ static void put_events(FILE *out, const json_t *section, const char *part, const
 	}
 }
 
-static void put_file(FILE *out, const json_t *sections, const char *origin)
+static void put_file(FILE *out, const struct ez_import *import)
 {
 	fputs(FIRST_LINE "# The events and their descriptions are from ", out);
-	put_text(out, origin);
+	put_text(out, import->origin);
 	fputs(".\n", out);
-	for (size_t i = 0; i < json_array_size(sections); i++) {
-		const json_t *section = json_array_get(sections, i);
+	for (size_t i = 0; i < import->group_count; i++) {
+		const struct ez_cpu_group *group = &import->groups[i];
 		const char *reason;
 		json_t *names;
-		put_events(out, section, "performance", "");
-		put_events(out, section, "efficiency", " core=efficiency");
-		json_object_foreach(part_of(section, "skipped"), reason, names)
+		put_events(out, group, "performance", "");
+		put_events(out, group, "efficiency", " core=efficiency");
+		json_object_foreach(json_object_get(group->events, "skipped"), reason, names)
 		{
 			fprintf(out, "\n# Skipped, %s:\n", reason);
 			for (void *each = json_object_iter(names); each;
@@ -84,16 +100,17 @@ static void put_file(FILE *out, const json_t *sections, const char *origin)
 	}
 }
 
-static void put_account(FILE *out, const json_t *section)
+static void put_account(FILE *out, const struct ez_cpu_group *group)
 {
-	const size_t small = json_object_size(part_of(section, "efficiency"));
+	const size_t small = json_object_size(json_object_get(group->events, "efficiency"));
 	const char *reason;
 	json_t *names;
 
-	put_heading(out, section, "");
-	fprintf(out, ": %zu events", json_object_size(part_of(section, "performance")));
+	put_heading(out, group, "");
+	fprintf(out, ": %zu events",
+		json_object_size(json_object_get(group->events, "performance")));
 	fprintf(out, small ? " for P-cores, and %zu for E-cores\n" : "\n", small);
-	json_object_foreach(part_of(section, "skipped"), reason, names)
+	json_object_foreach(json_object_get(group->events, "skipped"), reason, names)
 	{
 		const size_t count = json_object_size(names);
 		void *each = json_object_iter(names);
@@ -106,6 +123,14 @@ static void put_account(FILE *out, const json_t *section)
 		}
 		fprintf(out, each ? " and %zu more, named in the file\n" : "\n",
 			count - NAMES_SHOWN);
+	}
+}
+
+void ez_make_folders(char *path, mode_t mode)
+{
+	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		mkdir(path, mode);
 	}
 }
 
@@ -122,10 +147,7 @@ static char *usual_path(const char *stem)
 		ez_error("HOME is not set, so name the file with -o");
 		return NULL;
 	}
-	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		mkdir(path, 0777);
-	}
+	ez_make_folders(path, 0777);
 	return path;
 }
 
@@ -140,7 +162,7 @@ static bool holds_other_text(const char *path)
 }
 
 /* Programs may be reading the old file, so the new one takes its place in one step. */
-static int replace(const char *path, const json_t *sections, const char *origin)
+static int replace(const char *path, const struct ez_import *import)
 {
 	struct stat old;
 	if (stat(path, &old) == 0 && !S_ISREG(old.st_mode))
@@ -155,7 +177,7 @@ static int replace(const char *path, const json_t *sections, const char *origin)
 	FILE *out = fopen(draft, "wx");
 	bool written = out;
 	if (out) {
-		put_file(out, sections, origin);
+		put_file(out, import);
 		written = !ferror(out);
 		written = fclose(out) == 0 && written && rename(draft, path) == 0;
 	}
@@ -167,19 +189,18 @@ static int replace(const char *path, const json_t *sections, const char *origin)
 	return written ? EZ_EXIT_YES : EZ_EXIT_NO;
 }
 
-int ez_write_event_file(const json_t *sections, const char *origin, const char *path,
-			const char *stem)
+int ez_write_event_file(const struct ez_import *import, const char *path)
 {
 	const bool to_stdout = path && strcmp(path, "-") == 0;
-	char *chosen = path ? ez_format("%s", path) : usual_path(stem);
+	char *chosen = path ? ez_copy(path) : usual_path(import->stem);
 	int status = EZ_EXIT_YES;
 	if (to_stdout)
-		put_file(stdout, sections, origin);
+		put_file(stdout, import);
 	else
-		status = chosen ? replace(chosen, sections, origin) : EZ_EXIT_NO;
+		status = chosen ? replace(chosen, import) : EZ_EXIT_NO;
 
-	for (size_t i = 0; status == EZ_EXIT_YES && i < json_array_size(sections); i++)
-		put_account(to_stdout ? stderr : stdout, json_array_get(sections, i));
+	for (size_t i = 0; status == EZ_EXIT_YES && i < import->group_count; i++)
+		put_account(to_stdout ? stderr : stdout, &import->groups[i]);
 	if (status == EZ_EXIT_YES && !to_stdout) {
 		char *shown = ez_terminal_safe(chosen);
 		printf("Wrote %s\n", shown);

@@ -4,7 +4,17 @@
 
 #include "lib/event.h"
 #include "lib/failure.h"
-#include "lib/names/portable.h"
+
+/* The names that mean the same on every CPU: libezpm's own, and all of PAPI's presets. */
+struct ez_portable_name {
+	const char *name;	   /* null ends the table */
+	const char *alias_of;	   /* null for the main spelling */
+	const char *generic;	   /* the generic event that it stands for, or else */
+	enum ez_quantity quantity; /* what to ask the CPU tables for */
+	bool must_count;	   /* the test loop of a lookup makes every real CPU count it */
+	const char *description;   /* null for an alias */
+};
+extern const struct ez_portable_name ez_portable_names[];
 
 struct ez_account_name {
 	const char *name;

@@ -1,6 +1,4 @@
 /* From a portable name or a preset to the native events of each core type. */
-#include "lib/names/portable.h"
-
 #include "lib/names/query.h"
 #include "lib/text.h"
 

@@ -1,6 +1,5 @@
-#include "lib/names/portable.h"
-
-#include <stddef.h>
+/* libezpm's own names, and PAPI's presets. */
+#include "lib/names/catalog.h"
 
 /* clang-format off */
 #define GENERIC(name, alias_of, generic, text) {name, alias_of, generic, EZ_QUANTITIES, true, text}

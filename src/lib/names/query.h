@@ -82,6 +82,9 @@ enum ez_outcome ez_query_add_generic(struct ez_query *query, const char *name);
 /* Sets must_count if this alias from sysfs is a generic event that would have it. */
 void ez_query_note_alias(struct ez_query *query, const char *alias);
 
+/* Where tracefs lists the tracepoints. Fails if it is not mounted or not readable. */
+int ez_tracepoint_root(const char **path, struct ez_failure *failure);
+
 /* The rest is in query.c. */
 
 /* These add a term, counted in the modes that the modifiers ask for. */

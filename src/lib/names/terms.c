@@ -109,8 +109,8 @@ static enum ez_outcome fill_bits(struct ez_encoding *encoding, const char *term,
 	return EZ_RESOLVED;
 }
 
-/* EZ_NOT_MINE, with *word set, for a term without a value that the PMU does not have. */
-static enum ez_outcome apply_term(struct ez_encoding *encoding, char *text, const char **word)
+/* EZ_NOT_MINE for a term without a value that the PMU does not have. */
+static enum ez_outcome apply_term(struct ez_encoding *encoding, char *text)
 {
 	const char *name = ez_trimmed(strsep(&text, "="));
 	const char *digits = text ? ez_trimmed(text) : "1";
@@ -127,17 +127,16 @@ static enum ez_outcome apply_term(struct ez_encoding *encoding, char *text, cons
 		return bad_term(encoding, name, "is not one of this PMU's");
 	if (ez_is_raw_code(name, &value))
 		return fill_bits(encoding, name, "config:0-63", value);
-	*word = name;
 	return EZ_NOT_MINE;
 }
 
 enum ez_outcome ez_apply_field(struct ez_encoding *encoding, char *term)
 {
-	const char *word = "";
-	enum ez_outcome outcome = apply_term(encoding, term, &word);
+	enum ez_outcome outcome = apply_term(encoding, term);
 
-	return outcome == EZ_NOT_MINE ? bad_term(encoding, word, "is not one of this PMU's")
-				      : outcome;
+	return outcome == EZ_NOT_MINE
+		       ? bad_term(encoding, ez_trimmed(term), "is not one of this PMU's")
+		       : outcome;
 }
 
 static enum ez_outcome apply_made_up_alias(struct ez_encoding *encoding, const char *alias)
@@ -194,11 +193,11 @@ enum ez_outcome ez_apply_terms(struct ez_encoding *encoding, char *terms)
 	enum ez_outcome outcome = EZ_RESOLVED;
 
 	while (outcome == EZ_RESOLVED && terms) {
-		const char *word = "";
+		char *term = ez_trimmed(strsep(&terms, ","));
 
-		outcome = apply_term(encoding, strsep(&terms, ","), &word);
+		outcome = apply_term(encoding, term);
 		if (outcome == EZ_NOT_MINE)
-			outcome = apply_alias(encoding, word);
+			outcome = apply_alias(encoding, term);
 	}
 	if (outcome != EZ_RESOLVED || encoding->filled)
 		return outcome;

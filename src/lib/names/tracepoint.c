@@ -1,5 +1,4 @@
-#include "lib/names/tracepoint.h"
-
+/* SYSTEM:EVENT, from tracefs. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>

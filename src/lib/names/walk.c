@@ -12,7 +12,6 @@
 #include "lib/names/pfm.h"
 #include "lib/names/query.h"
 #include "lib/names/tables.h"
-#include "lib/names/tracepoint.h"
 #include "lib/plugins/plugin.h"
 #include "lib/sys.h"
 
