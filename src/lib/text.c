@@ -42,6 +42,14 @@ char *ez_copy_text(const char *text)
 	return copy ? memcpy(copy, text, size) : NULL;
 }
 
+const char *ez_after(const char *text, const char *start)
+{
+	for (; *start; text++, start++)
+		if (ez_lower_character(*text) != ez_lower_character(*start))
+			return NULL;
+	return text;
+}
+
 bool ez_starts_with(const char *text, const char *start)
 {
 	return strncmp(text, start, strlen(start)) == 0;

@@ -25,6 +25,9 @@ void ez_lower(char *lowered, const char *text, size_t length);
 /* Null if memory ran out. Released with free. */
 char *ez_copy_text(const char *text);
 
+/* What follows start, if the text begins with that in any case; otherwise null. */
+const char *ez_after(const char *text, const char *start);
+
 bool ez_starts_with(const char *text, const char *start);
 bool ez_same_name(const char *first, const char *second); /* in any case */
 uint64_t ez_hash(const char *text);			  /* the same for any case; never 0 */

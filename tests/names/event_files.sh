@@ -48,7 +48,7 @@ lacks out "site.events:7"
 expect 0 ezpm list --cpu skx --names 'all of them'
 equal "$(cat out)" taken
 refuses UNKNOWN_EVENT takn "the nearest name is taken" cpu/sum,cmask=1/ "cannot be added" \
-	STALLS:TOTAL:c=1:i=1 "as in cpu/stalls:total,cmask=1"
+	STALLS:TOTAL:c=1:i=1 "as in cpu/stalls:total,cmask=1" stalls "a unit mask, as in Stalls.Total"
 encodes cpu/stalls:total,any/ 0x4a404a3
 refuses UNSUPPORTED large "site.events:14 defines it, but not for this CPU"
 cpu=clx encodes taken 0x40c4
@@ -126,11 +126,22 @@ spaced = event=0xc4; umask=0x20 ; Taken.
 tight = r1;Counts with cmask=0.
 ruled = r2 ; a=b
 ---------
+capitals = EVENT=0xc4
+	UMASK=0x20
+blanks = event = 0xc4
+	umask = 0x20, inv
+extra = event=0xb7,umask=1
+	offcore_rsp=0x10001
+switch = event=0xc4,cmask=1
+	inv
+before = r3
+frontend = 2 * r4
 END
 refuses SYSTEM comma ':2: a field is missing' plus ':4: a definition must be on one line' \
 	minus ':6: a definition must' field ':9: a definition must' semicolon ':11: a comma joins' \
-	spaced ':12: a comma joins'
-encodes tight 0x1 ruled 0x2
+	spaced ':12: a comma joins' capitals ':16: a definition must' blanks ':18: a definition must' \
+	extra ':20: a definition must' switch ':22: a definition must'
+encodes tight 0x1 ruled 0x2 before 0x3 frontend '2*0x4'
 
 # A file that cannot be read is named when a name is missing.
 cp sound events/sound.events

@@ -12,8 +12,8 @@ bool __wrap_ez_same_name(const char *first, const char *second);
 bool __real_ez_same_name(const char *first, const char *second);
 void *__wrap_ez_sys_allocate(size_t size);
 void *__real_ez_sys_allocate(size_t size);
-int __wrap_ez_sys_perf_open(struct perf_event_attr *attr, int group_fd);
-int __real_ez_sys_perf_open(struct perf_event_attr *attr, int group_fd);
+int __wrap_ez_sys_perf_open(struct perf_event_attr *attr, pid_t thread, int group_fd);
+int __real_ez_sys_perf_open(struct perf_event_attr *attr, pid_t thread, int group_fd);
 
 /* Comparisons with the fixed names would drown those within the table of ids. */
 bool __wrap_ez_same_name(const char *first, const char *second)
@@ -28,10 +28,10 @@ void *__wrap_ez_sys_allocate(size_t size)
 	return __real_ez_sys_allocate(size);
 }
 
-int __wrap_ez_sys_perf_open(struct perf_event_attr *attr, int group_fd)
+int __wrap_ez_sys_perf_open(struct perf_event_attr *attr, pid_t thread, int group_fd)
 {
 	done.opens++;
-	return __real_ez_sys_perf_open(attr, group_fd);
+	return __real_ez_sys_perf_open(attr, thread, group_fd);
 }
 
 static struct work look_up(int names)

@@ -104,23 +104,19 @@ static bool add_one(struct ez_import *import, const struct ez_cpu_id *id)
 
 static bool parse_x86(const char *name, struct ez_cpu_id *id)
 {
-	for (enum ez_vendor vendor = EZ_VENDOR_INTEL; vendor <= EZ_VENDOR_AMD; vendor++) {
-		const size_t length = strlen(ez_x86_vendor(vendor));
-		uint64_t numbers[3] = {0};
-		int count = 0;
-		if (strncasecmp(name, ez_x86_vendor(vendor), length) != 0)
-			continue;
-		for (name += length; count < 3 && *name == '-'; count++) {
-			name++;
-			if (!ez_take_number(&name, count ? 16 : 10, &numbers[count]))
-				return false;
-		}
-		*id = (struct ez_cpu_id){vendor, (unsigned)numbers[0], (unsigned)numbers[1], false,
-					 (unsigned)numbers[2]};
-		return count >= 2 && !*name && numbers[0] < 256 && numbers[1] < 256 &&
-		       numbers[2] < 16;
+	const enum ez_vendor vendor =
+		ez_after(name, ez_x86_vendor(EZ_VENDOR_AMD)) ? EZ_VENDOR_AMD : EZ_VENDOR_INTEL;
+	const char *rest = ez_after(name, ez_x86_vendor(vendor));
+	uint64_t numbers[3] = {0};
+	int count = 0;
+	for (; rest && count < 3 && *rest == '-'; count++) {
+		rest++;
+		if (!ez_take_number(&rest, count ? 16 : 10, &numbers[count]))
+			return false;
 	}
-	return false;
+	*id = (struct ez_cpu_id){vendor, (unsigned)numbers[0], (unsigned)numbers[1], false,
+				 (unsigned)numbers[2]};
+	return count >= 2 && !*rest && numbers[0] < 256 && numbers[1] < 256 && numbers[2] < 16;
 }
 
 static bool add_named(struct ez_import *import, const char *name)

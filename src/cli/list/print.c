@@ -63,12 +63,11 @@ static void print_json(const struct ez_listing *listing)
 static const char *gist(const char *description)
 {
 	static const char *const openings[] = {"counts ", "the ", "number of "};
-	const char *rest = description;
 	for (size_t i = 0; i < sizeof(openings) / sizeof(*openings); i++) {
-		if (strncasecmp(rest, openings[i], strlen(openings[i])) == 0)
-			rest += strlen(openings[i]);
+		const char *rest = ez_after(description, openings[i]);
+		description = rest ? rest : description;
 	}
-	return rest;
+	return description;
 }
 
 /* A terminal has no room to repeat the event's name before each unit mask, but grep needs it. */

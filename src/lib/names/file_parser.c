@@ -255,11 +255,34 @@ static void cut_description(char *line, struct ez_definition *definition)
 	*mark = '\0';
 }
 
-/* What stands before such a line is a sound definition too, but of another event. */
-static bool is_continuation(const char *line)
+/* As in "umask = 0x20" and "inv,edge". A definition has an encoding in place of the number. */
+static bool starts_with_field(const char *line)
 {
-	return (strchr("+-,", *line) && strpbrk(line, "0123456789")) ||
-	       ez_starts_with(line, "umask=") || ez_starts_with(line, "cmask=");
+	char word[sizeof("offcore_rsp")];
+	size_t length = strcspn(line, " \t=,");
+	uint64_t number;
+
+	if (length >= sizeof(word))
+		return false;
+	ez_lower(word, line, length);
+	line += length;
+	skip_blanks(&line);
+	return (!take(&line, "=") || take_number(&line, &number)) && (!*line || *line == ',') &&
+	       ez_is_among(word,
+			   "umask cmask inv edge any eq pc in_tx in_tx_cp offcore_rsp frontend "
+			   "ldlat long config1 config2 counters");
+}
+
+/* What stands before such a line is a sound definition too, but of another event. */
+static bool is_continuation(const char *line, const char *sum_before)
+{
+	const char *comma = strrchr(sum_before, ',');
+
+	if ((strchr("+-,", *line) && strpbrk(line, "0123456789")) ||
+	    ez_starts_with(line, "umask=") || ez_starts_with(line, "cmask="))
+		return true;
+	/* A sum that ends with a comma has a flaw of its own. */
+	return starts_with_field(line) && !(comma && !comma[1]);
 }
 
 void ez_parse_event_file(char *text, size_t length, const char *file,
@@ -295,7 +318,8 @@ void ez_parse_event_file(char *text, size_t length, const char *file,
 				all[count++] = header;
 			continue;
 		}
-		if (count > 0 && all[count - 1].line > header.line && is_continuation(line)) {
+		if (count > 0 && all[count - 1].line > header.line &&
+		    is_continuation(line, all[count - 1].sum)) {
 			all[count - 1].flaw = "a definition must be on one line";
 			continue;
 		}

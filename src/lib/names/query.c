@@ -143,10 +143,9 @@ bool ez_is_raw_code(const char *text, uint64_t *code)
 
 const char *ez_after_prefix(const char *name, const char *prefix)
 {
-	for (; *prefix; name++, prefix++)
-		if (ez_lower_character(*name) != ez_lower_character(*prefix))
-			return NULL;
-	return ez_starts_with(name, "::") ? name + strlen("::") : NULL;
+	const char *rest = ez_after(name, prefix);
+
+	return rest ? ez_after(rest, "::") : NULL;
 }
 
 bool ez_has_cpu_prefix(const char *name)

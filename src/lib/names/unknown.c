@@ -220,13 +220,12 @@ static enum ez_outcome refuse_modified_definition(struct ez_query *query)
 static enum ez_outcome refuse_defined_without_mask(struct ez_query *query)
 {
 	const struct ez_definitions *definitions = ez_event_files_loaded();
-	const size_t length = strlen(query->vendor_name);
 
 	for (size_t i = 0; i < definitions->count; i++) {
 		const struct ez_definition *each = &definitions->all[i];
+		const char *rest = ez_after(each->name, query->vendor_name);
 
-		if (!each->section.cores || !ez_starts_with(each->name, query->vendor_name) ||
-		    each->name[length] != '.')
+		if (!each->section.cores || !rest || *rest != '.')
 			continue;
 		ez_query_reject(query, "it needs a unit mask, as in %s", each->name);
 		return ez_query_advise(query, "'ezpm list %.255s' shows them all",
