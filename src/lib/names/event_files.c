@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 #include "ezpm.h"
-#include "lib/names/folder.h"
 #include "lib/names/query.h"
 #include "lib/path.h"
 #include "lib/sys.h"

@@ -8,10 +8,10 @@
 
 #include "lib/lock.h"
 #include "lib/names/event_files.h"
-#include "lib/names/folder.h"
 #include "lib/names/pfm.h"
 #include "lib/names/query.h"
 #include "lib/names/tables.h"
+#include "lib/path.h"
 #include "lib/plugins/plugin.h"
 #include "lib/sys.h"
 
