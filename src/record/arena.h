@@ -1,5 +1,4 @@
-/* A process's way to the collector. Once it has the arena, it needs no descriptor, path or right.
- */
+/* A process's way to the collector. With the arena it needs no descriptor, path or right. */
 #ifndef REC_ARENA_H
 #define REC_ARENA_H
 
@@ -15,8 +14,7 @@ extern struct rec_arena *rec_arena;
 /* Asks the launch's collector for its arena. False if none can be reached. */
 bool rec_arena_join(void);
 
-/* Makes an arena, and starts a collector that the caller's wait never sees. Returns 0 or an errno.
- */
+/* Makes an arena, and a collector that the caller's wait never sees. Returns 0 or an errno. */
 int rec_arena_create(void);
 
 /* Maps a new chunk, which a forked child does not keep. Null if there is no room. */

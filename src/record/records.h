@@ -168,15 +168,15 @@ struct rec_node {
 	int32_t site, region; /* one is REC_NONE; both are in the root of a kind's regions */
 	uint8_t all_threads;
 	_Atomic uint8_t open;
-	_Atomic uint64_t left_open; /* by threads that have exited */
+	_Atomic uint64_t left_open; /* intervals that were abandoned, or whose thread has exited */
 
 	/* The rest is for the process. */
 	struct rec_tally *tallies;
-	struct rec_tally *usual; /* takes each interval that meets nothing unusual in usual_era */
-	uint64_t usual_era, begin_era;
+	struct rec_tally *quick_tally; /* takes each interval that lies within quick_generation */
+	uint64_t quick_generation, begin_generation;
 	struct rec_node *parent;
-	struct rec_node *outer; /* the thread's innermost region when this one was begun */
-	struct rec_node *next_shared;
+	struct rec_node *outer;	      /* the thread's innermost region when this one was begun */
+	struct rec_node *next_serial; /* among the open ones that count all threads */
 	const char *name;
 	size_t length;
 	const char *literal; /* the name as the program passes it, if that text cannot change */

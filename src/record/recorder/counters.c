@@ -6,8 +6,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "record/recorder/catalog.h"
-
 #define EACH_EVENT(event, mask)                                                                    \
 	for (unsigned(event) = 0; (event) < rec_chosen_count; (event)++)                           \
 		if ((mask)&REC_BIT(event))
@@ -21,9 +19,9 @@ static const struct ez_failure partly_counted = {
 
 static void note_gap(struct rec_counters *counters, uint64_t events, const struct ez_failure *why)
 {
-	counters->era++;
+	counters->generation++;
 	EACH_EVENT (event, events) {
-		counters->whole_since[event] = counters->era;
+		counters->whole_since[event] = counters->generation;
 		counters->gap[event] = why;
 	}
 }
@@ -97,12 +95,12 @@ void rec_counters_read(struct rec_counters *counters, enum rec_reading reading)
 	rec_counters_add_lap(counters);
 }
 
-struct rec_count rec_count_since(const struct rec_counters *counters, unsigned event, uint64_t era,
-				 uint64_t start)
+struct rec_count rec_count_since(const struct rec_counters *counters, unsigned event,
+				 uint64_t generation, uint64_t start)
 {
 	struct rec_count count = {.event = rec_chosen[event].event, .quality = REC_ABSENT};
 
-	if (counters->whole_since[event] > era) {
+	if (counters->whole_since[event] > generation) {
 		count.quality = REC_FAILED;
 		count.failure = counters->gap[event];
 	} else if (counters->counted & REC_BIT(event)) {
@@ -126,7 +124,7 @@ static bool descriptors_to_spare(void)
 
 #define SHORT_STACK "a thread has too little stack left to open it; give threads 64 kB"
 
-static const char *objection(const struct ez_event *event, bool from_outside)
+static const char *reason_to_drop(const struct ez_event *event, bool from_outside)
 {
 	if (rec_stack_is_short())
 		return SHORT_STACK;
@@ -159,7 +157,7 @@ static void close_set(struct rec_part *part)
 __attribute__((noinline)) static void drop(uint64_t events, const struct ez_failure *failure)
 {
 	EACH_EVENT (event, events)
-		rec_note_drop(rec_event_name(rec_chosen[event].event),
+		rec_note_drop(event,
 			      failure->code == EZPM_ERR_CONFLICT
 				      ? "no counter is left beside the program's events and the "
 					"extra events before it"
@@ -205,9 +203,9 @@ static void reopen(struct rec_counters *counters, struct rec_part *part, uint64_
 	options.thread = part == &counters->parts[REC_PLUGINS] ? 0 : counters->shared_tid;
 	suspend(counters, part);
 	EACH_EVENT (event, wanted) {
-		const char *cause = objection(rec_chosen[event].event, from_outside);
+		const char *cause = reason_to_drop(rec_chosen[event].event, from_outside);
 		if (cause)
-			rec_note_drop(rec_event_name(rec_chosen[event].event), cause);
+			rec_note_drop(event, cause);
 		else
 			allowed |= REC_BIT(event);
 	}
@@ -239,8 +237,7 @@ void rec_counters_choose(struct rec_counters *counters, uint64_t wanted, bool fr
 		if (chosen->event)
 			masks[source_of(chosen->event)] |= REC_BIT(event);
 		else
-			rec_note_drop(chosen->name,
-				      chosen->refusal ? chosen->refusal : SHORT_STACK);
+			rec_note_drop(event, chosen->refusal ? chosen->refusal : SHORT_STACK);
 	}
 	if (from_outside)
 		masks[REC_PLUGINS] = counters->parts[REC_PLUGINS].wanted;

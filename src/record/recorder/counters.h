@@ -25,13 +25,13 @@ enum rec_reading {
 struct rec_counters {
 	struct ez_set *only; /* not null if this set has all the events, in order */
 	struct ez_failure *only_failure;
-	uint64_t era; /* rises whenever an open interval may lose a count or change its events */
+	uint64_t generation; /* rises when an open interval may lose a count or gain an event */
 	uint64_t now[EZPM_MAX_EVENTS];
 	unsigned long lap[EZPM_MAX_EVENTS];
 
 	pid_t shared_tid; /* not 0 if other threads read them too */
 	uint64_t counted;
-	uint64_t whole_since[EZPM_MAX_EVENTS]; /* the era of the latest gap, and its cause */
+	uint64_t whole_since[EZPM_MAX_EVENTS]; /* the generation of the latest gap, and its cause */
 	const struct ez_failure *gap[EZPM_MAX_EVENTS];
 	struct rec_part {
 		struct ez_set *set;
@@ -71,8 +71,8 @@ static inline void rec_counters_lap(struct rec_counters *counters, enum rec_read
 		rec_counters_lost_only(counters);
 }
 
-/* The count of one event since a reading in an earlier era, or in this one. */
-struct rec_count rec_count_since(const struct rec_counters *counters, unsigned event, uint64_t era,
-				 uint64_t start);
+/* The count of one event since a reading in an earlier generation, or in this one. */
+struct rec_count rec_count_since(const struct rec_counters *counters, unsigned event,
+				 uint64_t generation, uint64_t start);
 
 #endif

@@ -1,5 +1,4 @@
-/* The events of -e, or the default ones. They have no ids: the program's stay what they would be.
- */
+/* The events of -e, or the default ones. They take no ids, so the program's stay the same. */
 #ifndef REC_EVENTS_H
 #define REC_EVENTS_H
 
@@ -29,5 +28,14 @@ void rec_resolve_chosen(void);
 bool rec_stack_is_short(void);
 
 bool rec_same_count(const struct ez_event *first, const struct ez_event *second);
+
+/* The index of any event's record in the log, or REC_NONE if memory has run out. */
+int32_t rec_event_index(const struct ez_event *event);
+
+/* Only an event's first cause is kept. */
+void rec_note_drop(unsigned place, const char *cause);
+
+/* For each event of a set that did not fit, if the program goes on without a set. */
+void rec_note_refused(const struct ez_event *event);
 
 #endif

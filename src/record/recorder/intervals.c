@@ -6,13 +6,11 @@
 #include <execinfo.h>
 #include <string.h>
 
-#include "record/recorder/catalog.h"
+#include "record/recorder/lifecycle.h"
 #include "record/recorder/log.h"
-#include "record/recorder/nodes.h"
-#include "record/recorder/others.h"
 #include "record/recorder/sites.h"
 #include "record/recorder/tally.h"
-#include "record/recorder/threads.h"
+#include "record/recorder/thread_list.h"
 
 #define SLOW static __attribute__((noinline))
 
@@ -33,26 +31,26 @@ static unsigned extra_count(void)
 	return rec_settings.text[REC_ONLY_REGIONS] ? 0 : rec_chosen_count;
 }
 
-static inline struct rec_recent_site *recent_site(struct rec_interval *interval)
+static inline struct rec_recent_site *recent_site(struct rec_state *self)
 {
-	return &interval->recent[interval->callers / 4 % REC_RECENT];
+	return &self->sites.recent[self->interval.callers / 4 % REC_RECENT];
 }
 
 /* The node of the open interval, or null if memory has run out. */
 static struct rec_node *find_node(struct rec_state *self, bool all_threads)
 {
 	struct rec_interval *interval = &self->interval;
+	/* A site has a second node for when it counts all threads. */
 	const uintptr_t callers = all_threads ? ~interval->callers : interval->callers;
 	const uint64_t key = rec_mix(callers);
 	const unsigned unloads = rec_unloads;
-	size_t at = key;
 
-	if (interval->unloads != unloads) {
-		rec_table_clear(&interval->by_callers);
-		memset(interval->recent, 0, sizeof(interval->recent));
-		interval->unloads = unloads;
+	if (self->sites.unloads != unloads) {
+		rec_table_clear(&self->sites.nodes);
+		memset(self->sites.recent, 0, sizeof(self->sites.recent));
+		self->sites.unloads = unloads;
 	}
-	struct rec_node *node = rec_table_next(&interval->by_callers, key, &at);
+	struct rec_node *node = rec_table_find(&self->sites.nodes, key);
 	if (node)
 		return node;
 	if (rec_settings.caller_depth == 0) {
@@ -61,7 +59,7 @@ static struct rec_node *find_node(struct rec_state *self, bool all_threads)
 	}
 	int32_t site = rec_site_at(interval->frames, interval->frame_count);
 	if (site != REC_NONE && (node = rec_site_node(self, site, all_threads)))
-		rec_table_add(&interval->by_callers, key, node);
+		rec_table_add(&self->sites.nodes, key, node);
 	return node;
 }
 
@@ -72,15 +70,6 @@ static struct rec_count own_count(const struct ez_event *event, unsigned long to
 
 	return (struct rec_count){
 		.event = event, .total = total, .quality = scaled ? REC_ESTIMATED : REC_EXACT};
-}
-
-static void forget(struct rec_interval *interval, enum rec_ending in_others)
-{
-	if (interval->serial)
-		rec_end_in_others(interval->serial, in_others);
-	interval->serial = NULL;
-	interval->callers = 0;
-	interval->nested = interval->without_set = false;
 }
 
 /* Ends the open interval. own is null if the program got no counts; refusal may be null. */
@@ -100,7 +89,7 @@ static void tally(struct rec_state *self, const unsigned long *own,
 			*count = counts[interval->own_places[i]];
 			count->event = rec_chosen[i].event;
 		} else {
-			*count = rec_count_since(&self->counters, i, interval->begin_era,
+			*count = rec_count_since(&self->counters, i, interval->begin_generation,
 						 interval->start[i]);
 		}
 	}
@@ -109,12 +98,17 @@ static void tally(struct rec_state *self, const unsigned long *own,
 			counts[i] = (struct rec_count){counts[i].event, .quality = REC_FAILED};
 
 	struct rec_node *node = interval->serial ? interval->serial : find_node(self, false);
-	struct rec_tally *usual = node ? rec_tally_interval(node, refusal, counts, size) : NULL;
+	struct rec_tally *quick = node ? rec_tally_interval(node, refusal, counts, size) : NULL;
 	if (!node)
 		rec_log_count_unrecorded();
-	if (usual && interval->plain && !refusal)
-		*recent_site(interval) = (struct rec_recent_site){interval->callers, usual};
-	forget(interval, refusal ? REC_ABANDONED : REC_TALLIED);
+	if (quick && interval->plain && !refusal)
+		*recent_site(self) = (struct rec_recent_site){interval->callers, quick};
+	if (interval->serial)
+		rec_end_in_others(interval->serial, refusal ? rec_abandon_node : rec_close_node);
+	interval->serial = NULL;
+	interval->callers = 0;
+	interval->nested = false;
+	interval->without_set = false;
 }
 
 static void tally_failure(struct rec_state *self, int code)
@@ -129,8 +123,8 @@ static void tally_failed_begin(struct rec_state *self)
 		tally_failure(self, EZPM_ERR_NOT_COUNTING);
 }
 
-/* Follows the library to the thread's present set, or to its having none. */
-static void adopt_set(struct rec_state *self)
+/* Catches up with the thread's present set in the library, or with its having none. */
+static void follow_set(struct rec_state *self)
 {
 	struct rec_interval *interval = &self->interval;
 
@@ -149,8 +143,8 @@ static void adopt_set(struct rec_state *self)
 		rec_counters_choose(&self->counters, REC_ALL_CHOSEN, false);
 	else if (extra_count())
 		rec_counters_choose(&self->counters, ~interval->shared, false);
-	memset(interval->recent, 0, sizeof(interval->recent));
-	interval->adopted = true;
+	memset(self->sites.recent, 0, sizeof(self->sites.recent));
+	interval->set_is_known = true;
 	interval->plain = interval->own_count > 0 && !rec_settings.caller_depth && !extra_count() &&
 			  !ez_thread_takes_turns();
 }
@@ -158,11 +152,10 @@ static void adopt_set(struct rec_state *self)
 static int initialize(void)
 {
 	int result = ez_initialize();
-	struct rec_visit visit;
-	struct rec_state *self = rec_enter(&visit);
+	struct rec_state *self = rec_enter();
 
 	if (self)
-		rec_leave(self, &visit);
+		rec_leave(self);
 	return result;
 }
 
@@ -180,13 +173,13 @@ static void warm_up(void)
 
 static int set_events(const int *event_id, int num_events)
 {
-	struct rec_visit visit;
-	struct rec_state *self = ez_thread_status().initialized ? rec_enter(&visit) : NULL;
+	struct rec_state *self = ez_thread_status().initialized ? rec_enter() : NULL;
 
 	if (!self)
 		return ez_set_events(event_id, num_events);
 	tally_failed_begin(self);
-	const bool same = self->interval.adopted && ez_set_is_open_already(event_id, num_events);
+	const bool same =
+		self->interval.set_is_known && ez_set_is_open_already(event_id, num_events);
 	if (!same)
 		rec_counters_yield(&self->counters);
 
@@ -194,34 +187,32 @@ static int set_events(const int *event_id, int num_events)
 	if (self->interval.callers)
 		tally(self, NULL, &new_set);
 	if (!same || result != 0)
-		adopt_set(self);
+		follow_set(self);
 	self->interval.refused_count = result == EZPM_ERR_CONFLICT ? (unsigned)num_events : 0;
 	for (unsigned i = 0; i < self->interval.refused_count; i++)
 		self->interval.own[i] = ez_event_with_id(event_id[i]);
 	warm_up();
-	rec_leave(self, &visit);
+	rec_leave(self);
 	return result;
 }
 
 static int finalize(void)
 {
-	struct rec_visit visit;
-	struct rec_state *self = rec_self ? rec_enter(&visit) : NULL;
+	struct rec_state *self = rec_self ? rec_enter() : NULL;
 
-	if (self) {
-		struct rec_interval *interval = &self->interval;
-		tally_failed_begin(self);
-		forget(interval, REC_ABANDONED);
-		interval->refused_count = 0;
-		interval->plain = interval->adopted = false;
-	}
+	if (!self)
+		return ez_finalize();
+	tally_failed_begin(self);
+	if (self->interval.serial)
+		rec_end_in_others(self->interval.serial, rec_abandon_node);
+	self->interval = (struct rec_interval){0};
+
 	int result = ez_finalize();
-	if (self && self->has_regions)
-		adopt_set(self);
-	else if (self)
+	if (self->has_regions)
+		follow_set(self);
+	else
 		rec_counters_choose(&self->counters, 0, false);
-	if (self)
-		rec_leave(self, &visit);
+	rec_leave(self);
 	return result;
 }
 
@@ -249,14 +240,12 @@ static void read_start(struct rec_state *self)
 	if (!extra_count())
 		return;
 	rec_counters_read(&self->counters, REC_AT_BEGIN);
-	self->interval.begin_era = self->counters.era;
+	self->interval.begin_generation = self->counters.generation;
 	for (unsigned i = 0; i < rec_chosen_count; i++)
 		self->interval.start[i] = self->counters.now[i];
 }
 
-/* The library's begin is yet to be called; otherwise it has been, and this is its error. */
-#define BEGIN_NOW 0
-
+/* Returns 0 if the library's begin is due next. Without a set it is called here, for its error. */
 static int prepare(struct rec_state *self, void *return_address)
 {
 	struct rec_interval *interval = &self->interval;
@@ -264,14 +253,14 @@ static int prepare(struct rec_state *self, void *return_address)
 	tally_failed_begin(self);
 	if (interval->callers) {
 		interval->nested = true;
-		*recent_site(interval) = (struct rec_recent_site){0};
-		return BEGIN_NOW;
+		*recent_site(self) = (struct rec_recent_site){0};
+		return 0;
 	}
 	/* After a fork. Left to the library's begin, the program's set would open after ours. */
-	if (!interval->adopted) {
+	if (!interval->set_is_known) {
 		rec_counters_yield(&self->counters);
 		ez_thread_reopen();
-		adopt_set(self);
+		follow_set(self);
 		warm_up();
 	}
 	interval->callers = rec_settings.caller_depth ? note_callers(interval, return_address)
@@ -280,35 +269,29 @@ static int prepare(struct rec_state *self, void *return_address)
 		if (interval->own[i])
 			rec_note_refused(interval->own[i]);
 	interval->refused_count = 0;
-	int result = interval->own_count ? BEGIN_NOW : ez_begin();
-	if (result != BEGIN_NOW && !(extra_count() && self->counters.counted)) {
+	int result = interval->own_count ? 0 : ez_begin();
+	if (result != 0 && !(extra_count() && self->counters.counted)) {
 		tally_failure(self, result);
 		return result;
 	}
-	interval->without_set = result != BEGIN_NOW;
+	interval->without_set = result != 0;
 	if (rec_counts_all_threads(self) && (interval->serial = find_node(self, true)))
 		rec_begin_in_others(interval->serial);
 	read_start(self);
 	return result;
 }
 
-SLOW int prepare_slowly(void *return_address)
-{
-	struct rec_visit visit;
-	struct rec_state *self = rec_enter(&visit);
-
-	if (!self)
-		return BEGIN_NOW;
-	int result = prepare(self, return_address);
-	rec_leave(self, &visit);
-	return result;
-}
-
 SLOW int begin_slowly(void *return_address)
 {
-	int result = prepare_slowly(return_address);
+	struct rec_state *self = rec_enter();
 
-	return result == BEGIN_NOW ? ez_begin() : result;
+	if (self) {
+		const int error = prepare(self, return_address);
+		rec_leave(self);
+		if (error)
+			return error;
+	}
+	return ez_begin();
 }
 
 static inline int begin(void *return_address)
@@ -323,11 +306,10 @@ static inline int begin(void *return_address)
 
 SLOW int end_slowly(int result, const unsigned long *count)
 {
-	struct rec_visit visit;
 	struct rec_state *self = rec_self;
 
 	/* A null array leaves the interval open. */
-	if (!self || !self->interval.callers || !count || !(self = rec_enter(&visit)))
+	if (!self || !self->interval.callers || !count || !(self = rec_enter()))
 		return result;
 	if (extra_count())
 		rec_counters_read(&self->counters, REC_AT_END);
@@ -339,14 +321,14 @@ SLOW int end_slowly(int result, const unsigned long *count)
 		tally_failure(self, result);
 	else
 		tally(self, count, NULL);
-	rec_leave(self, &visit);
+	rec_leave(self);
 	return result;
 }
 
-static inline void add_totals(struct rec_tally *usual, unsigned valid, const unsigned long *count)
+static inline void add_totals(struct rec_tally *quick, unsigned valid, const unsigned long *count)
 {
-	struct rec_column *column = usual->columns;
-	const unsigned long *last = count + usual->column_count;
+	struct rec_column *column = quick->columns;
+	const unsigned long *last = count + quick->column_count;
 
 	do
 		rec_add_total(column++, valid, *count);
@@ -360,19 +342,19 @@ SLOW int tally_end(int result, const unsigned long *count)
 
 	if (result != 0 || !self)
 		return end_slowly(result, count);
-	const struct rec_recent_site *recent = recent_site(&self->interval);
-	struct rec_tally *usual = recent->tally;
-	if (recent->callers != self->interval.callers || !usual ||
-	    self->interval.unloads != atomic_load_explicit(&rec_unloads, memory_order_relaxed))
+	const struct rec_recent_site *recent = recent_site(self);
+	struct rec_tally *quick = recent->tally;
+	if (recent->callers != self->interval.callers || !quick ||
+	    self->sites.unloads != atomic_load_explicit(&rec_unloads, memory_order_relaxed))
 		return end_slowly(result, count);
 
-	const uint64_t version = rec_update_start(usual);
+	const uint64_t version = rec_update_start(quick);
 	/* With a loop for each case, both copies of the sums are at fixed distances. */
 	if (version & 1)
-		add_totals(usual, 1, count);
+		add_totals(quick, 1, count);
 	else
-		add_totals(usual, 0, count);
-	rec_update_end(usual, version);
+		add_totals(quick, 0, count);
+	rec_update_end(quick, version);
 	self->interval.callers = 0;
 	return 0;
 }

@@ -1,54 +1,48 @@
-/* The C library's calls that the recorder stands in for, to see threads and programs come and go.
- */
+/* The C library's calls that the recorder wraps, to see threads and programs come and go. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <threads.h>
 #include <unistd.h>
 
+#include "record/recorder/lifecycle.h"
 #include "record/recorder/log.h"
 #include "record/recorder/openmp.h"
 #include "record/recorder/sites.h"
-#include "record/recorder/threads.h"
+#include "record/recorder/thread_list.h"
 
-enum function {
-	EXIT,
-	EXECVE,
-	EXECVPE,
-	FEXECVE,
-	EXECVEAT,
-	POSIX_SPAWN,
-	POSIX_SPAWNP,
-	SYSTEM,
-	POPEN,
-	DLCLOSE,
-	PTHREAD_CREATE,
-	THRD_CREATE,
-	FUNCTIONS
+static const char *const wrapped[] = {
+	"pthread_create", "thrd_create",  "_exit",  "execve", "execvpe", "fexecve",
+	"posix_spawn",	  "posix_spawnp", "system", "popen",  "dlclose",
+#if __GLIBC_PREREQ(2, 34)
+	"execveat",
+#endif
 };
+#define WRAPPED_COUNT (sizeof(wrapped) / sizeof(*wrapped))
 
-static void *real(enum function function)
+/* Another library's constructor may need one before ours has found them all. */
+static void *real(const char *name)
 {
-	static const char *const names[FUNCTIONS] = {
-		"_exit",	"execve", "execvpe", "fexecve", "execveat",	  "posix_spawn",
-		"posix_spawnp", "system", "popen",   "dlclose", "pthread_create", "thrd_create"};
-	static void *_Atomic found[FUNCTIONS];
+	static void *_Atomic found[WRAPPED_COUNT];
+	size_t i = 0;
 
-	if (!found[function])
-		found[function] = dlsym(RTLD_NEXT, names[function]);
-	return found[function];
+	while (strcmp(wrapped[i], name) != 0)
+		i++;
+	if (!found[i])
+		found[i] = dlsym(RTLD_NEXT, name);
+	return found[i];
 }
 
-#define REAL(function, name) ((__typeof__(name) *)real(function))
+#define REAL(name) ((__typeof__(name) *)real(#name))
 
 static void finish(void)
 {
 	rec_conclude(true);
-	if (rec_threads)
-		rec_log_warn_if_empty();
+	rec_log_warn_if_empty();
 }
 
 static void finish_with(int status, void *unused)
@@ -63,9 +57,8 @@ __attribute__((constructor)) static void load(void)
 	int error = errno;
 
 	/* dlsym is not safe later, in a signal handler or after vfork. */
-	for (enum function function = 0; function < FUNCTIONS; function++)
-		if (function != EXECVEAT || __GLIBC_PREREQ(2, 34))
-			real(function);
+	for (size_t i = 0; i < WRAPPED_COUNT; i++)
+		real(wrapped[i]);
 	if (rec_recording()) {
 		/* Unlike atexit's, this handler runs after the destructors of all libraries. */
 		on_exit(finish_with, NULL);
@@ -84,7 +77,7 @@ EZ_EXPORT const char *__asan_default_options(void)
 EZ_EXPORT void _exit(int status)
 {
 	finish();
-	REAL(EXIT, _exit)(status);
+	REAL(_exit)(status);
 	__builtin_unreachable();
 }
 
@@ -100,8 +93,7 @@ static void before_exec(void)
 	rec_conclude(true);
 }
 
-/* An exec that returns has failed. */
-static int carry_on(int result)
+static int exec_failed(int result)
 {
 	rec_log_count_program(-1);
 	rec_conclude(false);
@@ -111,26 +103,26 @@ static int carry_on(int result)
 EZ_EXPORT int execve(const char *path, char *const argv[], char *const envp[])
 {
 	before_exec();
-	return carry_on(REAL(EXECVE, execve)(path, argv, envp));
+	return exec_failed(REAL(execve)(path, argv, envp));
 }
 
 EZ_EXPORT int execvpe(const char *file, char *const argv[], char *const envp[])
 {
 	before_exec();
-	return carry_on(REAL(EXECVPE, execvpe)(file, argv, envp));
+	return exec_failed(REAL(execvpe)(file, argv, envp));
 }
 
 EZ_EXPORT int fexecve(int fd, char *const argv[], char *const envp[])
 {
 	before_exec();
-	return carry_on(REAL(FEXECVE, fexecve)(fd, argv, envp));
+	return exec_failed(REAL(fexecve)(fd, argv, envp));
 }
 
 #if __GLIBC_PREREQ(2, 34)
 EZ_EXPORT int execveat(int fd, const char *path, char *const argv[], char *const envp[], int flags)
 {
 	before_exec();
-	return carry_on(REAL(EXECVEAT, execveat)(fd, path, argv, envp, flags));
+	return exec_failed(REAL(execveat)(fd, path, argv, envp, flags));
 }
 #endif
 
@@ -176,28 +168,35 @@ DEFINE_EXEC_LIST(execl, path, execve, false)
 DEFINE_EXEC_LIST(execle, path, execve, true)
 DEFINE_EXEC_LIST(execlp, file, execvpe, false)
 
-#define DEFINE_SPAWN(name, function, path)                                                         \
-	EZ_EXPORT int name(pid_t *pid, const char *(path),                                         \
-			   const posix_spawn_file_actions_t *file_actions,                         \
-			   const posix_spawnattr_t *attrp, char *const argv[], char *const envp[]) \
-	{                                                                                          \
-		int error = REAL(function, name)(pid, path, file_actions, attrp, argv, envp);      \
-		rec_log_count_program(error == 0);                                                 \
-		return error;                                                                      \
-	}
+EZ_EXPORT int posix_spawn(pid_t *pid, const char *path,
+			  const posix_spawn_file_actions_t *file_actions,
+			  const posix_spawnattr_t *attrp, char *const argv[], char *const envp[])
+{
+	int error = REAL(posix_spawn)(pid, path, file_actions, attrp, argv, envp);
 
-DEFINE_SPAWN(posix_spawn, POSIX_SPAWN, path)
-DEFINE_SPAWN(posix_spawnp, POSIX_SPAWNP, file)
+	rec_log_count_program(error == 0);
+	return error;
+}
+
+EZ_EXPORT int posix_spawnp(pid_t *pid, const char *file,
+			   const posix_spawn_file_actions_t *file_actions,
+			   const posix_spawnattr_t *attrp, char *const argv[], char *const envp[])
+{
+	int error = REAL(posix_spawnp)(pid, file, file_actions, attrp, argv, envp);
+
+	rec_log_count_program(error == 0);
+	return error;
+}
 
 EZ_EXPORT int system(const char *command)
 {
 	rec_log_count_program(1);
-	return REAL(SYSTEM, system)(command);
+	return REAL(system)(command);
 }
 
 EZ_EXPORT FILE *popen(const char *command, const char *modes)
 {
-	FILE *stream = REAL(POPEN, popen)(command, modes);
+	FILE *stream = REAL(popen)(command, modes);
 
 	rec_log_count_program(stream != NULL);
 	return stream;
@@ -205,7 +204,7 @@ EZ_EXPORT FILE *popen(const char *command, const char *modes)
 
 EZ_EXPORT int dlclose(void *handle)
 {
-	int result = REAL(DLCLOSE, dlclose)(handle);
+	int result = REAL(dlclose)(handle);
 
 	atomic_fetch_add(&rec_unloads, 1);
 	return result;
@@ -219,7 +218,7 @@ struct start {
 	unsigned openmp_number;
 };
 
-static struct start announce(void *allocated)
+static struct start report_start(void *allocated)
 {
 	const struct start start = *(struct start *)allocated;
 
@@ -230,14 +229,14 @@ static struct start announce(void *allocated)
 
 static void *run_thread(void *allocated)
 {
-	const struct start start = announce(allocated);
+	const struct start start = report_start(allocated);
 
 	return start.routine(start.argument);
 }
 
 static int run_c11_thread(void *allocated)
 {
-	const struct start start = announce(allocated);
+	const struct start start = report_start(allocated);
 
 	return start.c11_routine(start.argument);
 }
@@ -251,24 +250,20 @@ static bool belongs_to_sanitizer(const void *routine)
 	       !*rec_library_at((const void *)__tsan_init);
 }
 
-/* Counts the thread to come. Returns what it needs to announce itself, or null if it is not to. */
+/* Counts the thread to come. Returns what it needs to report its start, or null if it won't. */
 static struct start *expect_thread(const void *routine, struct start start)
 {
 	if (!rec_recording())
 		return NULL;
 	start.role = rec_role_of(routine);
-	if (start.role == REC_OPENMP)
-		rec_log->openmp_spins = rec_openmp_spins();
 	if (start.role != REC_MPI)
-		rec_log_count_thread();
+		rec_log_count_thread(start.role == REC_OPENMP && rec_openmp_spins());
+	if (!rec_follows_threads() || belongs_to_sanitizer(routine))
+		return NULL;
 
-	struct start *allocated = rec_follows_threads() && !belongs_to_sanitizer(routine)
-					  ? malloc(sizeof(*allocated))
-					  : NULL;
+	struct start *allocated = malloc(sizeof(*allocated));
 	if (allocated) {
-		/* Runtimes start a team in order. A thread that makes a call tells its true number.
-		 */
-		start.openmp_number = start.role == REC_OPENMP ? ++rec_threads->openmp_threads : 0;
+		start.openmp_number = start.role == REC_OPENMP ? rec_next_openmp_number() : 0;
 		*allocated = start;
 	}
 	return allocated;
@@ -280,8 +275,8 @@ EZ_EXPORT int pthread_create(pthread_t *newthread, const pthread_attr_t *attr,
 	struct start *start =
 		expect_thread((const void *)start_routine,
 			      (struct start){.routine = start_routine, .argument = arg});
-	int result = REAL(PTHREAD_CREATE, pthread_create)(
-		newthread, attr, start ? run_thread : start_routine, start ? start : arg);
+	int result = REAL(pthread_create)(newthread, attr, start ? run_thread : start_routine,
+					  start ? start : arg);
 
 	if (result != 0)
 		free(start);
@@ -292,8 +287,7 @@ EZ_EXPORT int thrd_create(thrd_t *thr, thrd_start_t func, void *arg)
 {
 	struct start *start = expect_thread((const void *)func,
 					    (struct start){.c11_routine = func, .argument = arg});
-	int result = REAL(THRD_CREATE, thrd_create)(thr, start ? run_c11_thread : func,
-						    start ? start : arg);
+	int result = REAL(thrd_create)(thr, start ? run_c11_thread : func, start ? start : arg);
 
 	if (result != thrd_success)
 		free(start);

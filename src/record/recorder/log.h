@@ -2,28 +2,17 @@
 #ifndef REC_LOG_H
 #define REC_LOG_H
 
-#include "record/recorder/table.h"
 #include "record/records.h"
-
-struct rec_log {
-	pthread_mutex_t lock;
-	struct rec_head *_Atomic head; /* null until the log is open */
-	bool refused;
-	struct rec_chunk *chunk;
-	int32_t counts[REC_TYPES];
-	struct rec_table known[REC_TYPES]; /* for the types that all threads share */
-	struct rec_table loaded;	   /* one more than each loaded module's index */
-	_Atomic uint32_t started_threads;
-	atomic_bool openmp_spins;
-};
-
-extern struct rec_log *rec_log;
 
 /* Once for each program, while its paths and rights are still those of the launch. */
 bool rec_log_set_up(const struct rec_identity *program);
+void rec_log_forget_parent(void);
 
 /* Waits for the process's first file, if it has none. False if it cannot be recorded. */
 bool rec_log_open(void);
+
+/* False in a child of vfork, which sees its parent's log. */
+bool rec_log_is_open(void);
 
 /* Waits for a snapshot, and warns of what went wrong. A signal handler may call it. */
 void rec_log_conclude(bool finished);
@@ -31,17 +20,38 @@ void rec_log_conclude(bool finished);
 /* As the launched program exits: says so if no process has recorded anything. */
 void rec_log_warn_if_empty(void);
 
-void rec_log_count_thread(void);
+void rec_log_count_thread(bool spins_in_openmp);
 void rec_log_count_unrecorded(void);
 
 /* Adds 1 for an exec or a spawn, or -1 once that has failed. A child of vfork may call it. */
 void rec_log_count_program(int change);
 
 /*
- * Under the lock: returns a zeroed record, or null. The collector sees it once it is published,
- * and no other record may come in between.
+ * Starts a record as a copy of model, with zeros for its tail. The log stays locked until the
+ * record is published. Null if memory has run out.
  */
-void *rec_log_reserve(enum rec_type type, size_t size);
+void *rec_log_start_record(enum rec_type type, const void *model, size_t tail_size);
 void rec_log_publish(const struct rec_entry *entry);
+
+/*
+ * For the records that all threads share: finds or adds one like model, with this tail and a null
+ * byte after it. Events and drops are told apart by their names alone, in any case. Null if memory
+ * has run out, or if it would be one region too many.
+ */
+const union rec_record *rec_log_share(enum rec_type type, const void *model, const void *tail,
+				      size_t tail_size);
+bool rec_regions_are_full(void);
+
+static inline int32_t rec_index_of(const union rec_record *record)
+{
+	return record ? record->entry.index : REC_NONE;
+}
+
+/* REC_NONE if memory has run out. */
+int32_t rec_text_index(enum rec_type type, const char *text);
+
+/* Keeps a module's record under a key from rec_mix. A recall gives null for any other key. */
+void rec_log_remember(uint64_t key, const union rec_record *module);
+const union rec_record *rec_log_recall(uint64_t key);
 
 #endif

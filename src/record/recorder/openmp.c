@@ -42,7 +42,7 @@ static bool may_spin(const char *library)
 	return !policy || !strcasestr(policy, "passive");
 }
 
-static void meet_runtime(const char *path)
+static void examine_runtime(const char *path)
 {
 	spins = may_spin(basename(path));
 	void *runtime = omp_get_level ? NULL : dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
@@ -65,7 +65,7 @@ enum rec_role rec_role_of(const void *start_routine)
 	if (is_among(basename(path), openmp_libraries)) {
 		role = REC_OPENMP;
 		if (!atomic_exchange(&has_runtime, true))
-			meet_runtime(path);
+			examine_runtime(path);
 	}
 	return role;
 }

@@ -5,13 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "record/recorder/catalog.h"
+#include "record/recorder/lifecycle.h"
 #include "record/recorder/log.h"
-#include "record/recorder/nodes.h"
-#include "record/recorder/others.h"
 #include "record/recorder/sites.h"
 #include "record/recorder/tally.h"
-#include "record/recorder/threads.h"
+#include "record/recorder/thread_list.h"
 #include "regions/recorder_table.h"
 
 #define INLINE static inline __attribute__((always_inline))
@@ -40,11 +38,6 @@ static bool is_called(const struct rec_node *node, const char *text, size_t leng
 	if (length == EZ_NAME_TERMINATED)
 		return strcmp(node->name, text) == 0;
 	return node->length == length && memcmp(node->name, text, length) == 0;
-}
-
-INLINE bool has_literal(const struct rec_node *node, const char *text, size_t length)
-{
-	return node->literal == text && node->literal_length == length;
 }
 
 static int refuse(struct rec_state *self, enum rec_misuse misuse, struct name name,
@@ -81,20 +74,9 @@ static void start(struct rec_state *self, struct rec_node *node)
 static int stop(struct rec_state *self, struct rec_node *node)
 {
 	if (node->all_threads)
-		rec_end_in_others(node, REC_TALLIED);
+		rec_end_in_others(node, rec_close_node);
 	rec_close_node(self, node);
 	return 0;
-}
-
-/* Under --all-threads, an OpenMP thread works inside the main thread's serial region. */
-static struct rec_node *parent_for_next(struct rec_state *self)
-{
-	const struct rec_node *serial = rec_threads->shared_innermost;
-	struct rec_node *adopted = serial && self->role == REC_OPENMP && !self->innermost->parent
-					   ? rec_counterpart(self, serial)
-					   : NULL;
-
-	return adopted ? adopted : self->innermost;
 }
 
 INLINE struct rec_node **recent_node(struct rec_state *self, const struct rec_node *parent,
@@ -111,34 +93,36 @@ static void remember(struct rec_state *self, struct rec_node *node, struct name 
 }
 
 /*
- * The program takes the overdue region for closed, as when an early return has skipped an inner
- * end. Were it left open, all later regions would sink into it, and in a loop soon reach the limit.
+ * After a refused end the program takes that region for closed, as when an early return has skipped
+ * an inner end. Were it left open, all later regions would nest in it, and soon reach the limit.
  */
-static void abandon_overdue(struct rec_state *self)
+static void abandon_unended(struct rec_state *self)
 {
 	rec_counters_read(&self->counters, REC_AT_END);
-	for (struct rec_node *node = NULL; node != self->overdue; self->innermost = node->outer) {
+	for (struct rec_node *node = NULL; node != self->open.end_refused;
+	     self->innermost = node->outer) {
 		node = self->innermost;
 		if (node->all_threads)
-			rec_end_in_others(node, REC_ABANDONED);
+			rec_end_in_others(node, rec_abandon_node);
 		rec_abandon_node(self, node);
 	}
-	self->overdue = NULL;
+	self->open.end_refused = NULL;
 }
 
 static int begin_nested(struct rec_state *self, struct name name)
 {
-	if (self->overdue)
-		abandon_overdue(self);
-	struct rec_node *parent = parent_for_next(self), *node = NULL;
+	if (self->open.end_refused)
+		abandon_unended(self);
+	struct rec_node *parent = rec_parent_for_next(self), *node = NULL;
 
 	/* A region inside a refused one has no path. */
-	if (!self->refused && parent->depth < REC_MAX_NESTING)
+	if (!self->open.past_limit && parent->depth < REC_MAX_NESTING)
 		node = rec_child_node(self, parent, name.text, name.length,
 				      rec_counts_all_threads(self));
 	if (!node) {
-		self->refused++;
-		self->refused_twins += is_called(self->innermost, name.text, name.length);
+		self->open.past_limit++;
+		self->open.past_limit_like_innermost +=
+			is_called(self->innermost, name.text, name.length);
 		return refuse_at_limit(self, name, parent);
 	}
 	remember(self, node, name);
@@ -148,35 +132,30 @@ static int begin_nested(struct rec_state *self, struct name name)
 	return 0;
 }
 
-static int end_inherited(enum rec_kind kind)
-{
-	rec_inherited[kind]--;
-	return 0;
-}
-
 static int end_nested(struct rec_state *self, struct name name)
 {
 	struct rec_node *node = self->innermost;
 	const bool innermost = is_called(node, name.text, name.length);
 
-	if (innermost && !self->refused_twins) {
-		self->refused = 0;
-		if (node == self->overdue)
-			self->overdue = NULL;
+	if (innermost && !self->open.past_limit_like_innermost) {
+		self->open.past_limit = 0;
+		if (node == self->open.end_refused)
+			self->open.end_refused = NULL;
 		self->innermost = node->outer;
 		return stop(self, node);
 	}
-	if (innermost || self->refused > self->refused_twins) {
-		self->refused--;
-		self->refused_twins -= innermost;
+	if (innermost || self->open.past_limit > self->open.past_limit_like_innermost) {
+		self->open.past_limit--;
+		self->open.past_limit_like_innermost -= innermost;
 		return EZPM_ERR_NOT_COUNTING;
 	}
-	if (!node->parent && rec_inherited[REC_NESTED])
-		return end_inherited(REC_NESTED);
+	if (!node->parent && rec_end_inherited(REC_NESTED))
+		return 0;
 	while (node->parent && !is_called(node, name.text, name.length))
 		node = node->outer;
-	if (node->parent && (!self->overdue || node->depth < self->overdue->depth))
-		self->overdue = node;
+	if (node->parent &&
+	    (!self->open.end_refused || node->depth < self->open.end_refused->depth))
+		self->open.end_refused = node;
 	return refuse(self, REC_WRONG_END, name, node);
 }
 
@@ -188,7 +167,7 @@ static struct rec_node *find_tag(struct rec_state *self, struct name name, bool 
 	return rec_find_node(self, self->roots[REC_TAG], name.text, name.length, all_threads);
 }
 
-static struct rec_node *open_tag(struct rec_state *self, struct name name)
+static struct rec_node *find_open_tag(struct rec_state *self, struct name name)
 {
 	struct rec_node *node = find_tag(self, name, false);
 
@@ -199,7 +178,7 @@ static struct rec_node *open_tag(struct rec_state *self, struct name name)
 
 static int begin_tag(struct rec_state *self, struct name name)
 {
-	struct rec_node *root = self->roots[REC_TAG], *node = open_tag(self, name);
+	struct rec_node *root = self->roots[REC_TAG], *node = find_open_tag(self, name);
 
 	if (node)
 		return refuse(self, REC_ALREADY_OPEN, name, node);
@@ -207,21 +186,21 @@ static int begin_tag(struct rec_state *self, struct name name)
 				    rec_counts_all_threads(self))))
 		return refuse_at_limit(self, name, root);
 	remember(self, node, name);
-	self->open_tags++;
+	self->open.tags++;
 	start(self, node);
 	return 0;
 }
 
 static int end_tag(struct rec_state *self, struct name name)
 {
-	struct rec_node *node = open_tag(self, name);
+	struct rec_node *node = find_open_tag(self, name);
 
 	if (node) {
-		self->open_tags--;
+		self->open.tags--;
 		return stop(self, node);
 	}
-	if (rec_inherited[REC_TAG])
-		return end_inherited(REC_TAG);
+	if (rec_end_inherited(REC_TAG))
+		return 0;
 	node = find_tag(self, name, false);
 	if (!node && rec_regions_are_full())
 		return EZPM_ERR_NOT_COUNTING; /* its begin has the mark */
@@ -248,8 +227,7 @@ enum counters {
 APART int call(int (*act)(struct rec_state *, struct name), enum counters counters,
 	       const char *text, size_t length)
 {
-	struct rec_visit visit;
-	struct rec_state *self = rec_enter(&visit);
+	struct rec_state *self = rec_enter();
 	int result = EZPM_ERR_RESOURCES;
 
 	if (!self)
@@ -262,7 +240,7 @@ APART int call(int (*act)(struct rec_state *, struct name), enum counters counte
 	} else {
 		rec_log_count_unrecorded();
 	}
-	rec_leave(self, &visit);
+	rec_leave(self);
 	return result;
 }
 
@@ -274,7 +252,7 @@ INLINE int start_quickly(struct rec_state *self, struct rec_node *node)
 
 	atomic_store_explicit(&node->open, true, memory_order_relaxed);
 	rec_counters_lap(counters, REC_AT_BEGIN);
-	node->begin_era = counters->era;
+	node->begin_generation = counters->generation;
 	size_t event = rec_chosen_count;
 	while (event-- > 0) {
 		counters->now[event] += counters->lap[event];
@@ -286,7 +264,7 @@ INLINE int start_quickly(struct rec_state *self, struct rec_node *node)
 
 INLINE void add_interval(struct rec_counters *counters, struct rec_node *node, unsigned valid)
 {
-	struct rec_column *column = node->usual->columns;
+	struct rec_column *column = node->quick_tally->columns;
 	struct rec_node *parent = node->parent;
 	const size_t count = rec_chosen_count;
 	size_t event = 0;
@@ -302,14 +280,14 @@ INLINE void add_interval(struct rec_counters *counters, struct rec_node *node, u
 /* Apart from its callers, so that its registers are not saved inside the region. */
 APART int stop_quickly(struct rec_state *self, struct rec_node *node)
 {
-	const uint64_t version = rec_update_start(node->usual);
+	const uint64_t version = rec_update_start(node->quick_tally);
 
 	/* With a loop for each case, both copies of the sums are at fixed distances. */
 	if (version & 1)
 		add_interval(&self->counters, node, 1);
 	else
 		add_interval(&self->counters, node, 0);
-	rec_update_end(node->usual, version);
+	rec_update_end(node->quick_tally, version);
 	atomic_store_explicit(&node->open, false, memory_order_relaxed);
 	return 0;
 }
@@ -324,7 +302,8 @@ INLINE struct rec_node *recall(struct rec_state *self, const struct rec_node *pa
 
 INLINE bool matches(const struct rec_node *node, const char *text, size_t length)
 {
-	return has_literal(node, text, length) || (text && is_called(node, text, length));
+	return (node->literal == text && node->literal_length == length) ||
+	       (text && is_called(node, text, length));
 }
 
 static int region_begin(const char *text, size_t length)
@@ -354,7 +333,7 @@ static int region_end(const char *text, size_t length)
 		return call(end_nested, READ_FIRST, text, length);
 	rec_counters_lap(&self->counters, REC_AT_END);
 	struct rec_node *node = self->innermost;
-	if (node->usual_era != self->counters.era || !matches(node, text, length))
+	if (node->quick_generation != self->counters.generation || !matches(node, text, length))
 		return end_after_lap(end_nested, text, length);
 	self->innermost = node->parent;
 	return stop_quickly(self, node);
@@ -368,7 +347,7 @@ static int tag_begin(const char *text, size_t length)
 	if (!self || !self->quick || !(node = recall(self, self->roots[REC_TAG], text)) ||
 	    node->open || !matches(node, text, length))
 		return call(begin_tag, NO_READ_FIRST, text, length);
-	self->open_tags++;
+	self->open.tags++;
 	return start_quickly(self, node);
 }
 
@@ -380,10 +359,10 @@ static int tag_end(const char *text, size_t length)
 		return call(end_tag, READ_FIRST, text, length);
 	rec_counters_lap(&self->counters, REC_AT_END);
 	struct rec_node *node = recall(self, self->roots[REC_TAG], text);
-	if (!node || !node->open || node->usual_era != self->counters.era ||
+	if (!node || !node->open || node->quick_generation != self->counters.generation ||
 	    !matches(node, text, length))
 		return end_after_lap(end_tag, text, length);
-	self->open_tags--;
+	self->open.tags--;
 	return stop_quickly(self, node);
 }
 
@@ -417,14 +396,13 @@ static int tag_read(const char *text, size_t length, int *event_count, double *c
 	const struct name name = measure(text, length);
 	double sums[EZPM_MAX_EVENTS] = {0};
 	uint64_t ended = 0;
-	struct rec_visit visit;
-	struct rec_state *self = rec_enter(&visit);
+	struct rec_state *self = rec_enter();
 
 	if (self && self->has_regions && is_valid(name))
 		ended = add_up(find_tag(self, name, false), sums) +
 			add_up(find_tag(self, name, true), sums);
 	if (self)
-		rec_leave(self, &visit);
+		rec_leave(self);
 
 	*intervals = ended < INT_MAX ? (int)ended : INT_MAX;
 	*seconds = (double)NAN;

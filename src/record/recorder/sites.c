@@ -9,12 +9,13 @@
 #include <sys/stat.h>
 
 #include "record/arena.h"
-#include "record/recorder/catalog.h"
 #include "record/recorder/log.h"
+#include "record/recorder/table.h"
 #include "record/settings.h"
 
 atomic_uint rec_unloads;
 
+static const struct rec_identity *program;
 static struct range {
 	uintptr_t start, size;
 } constants;
@@ -130,6 +131,7 @@ void rec_describe_program(struct rec_identity *identity)
 	snprintf(identity->program, sizeof(identity->program), "%s",
 		 path ? path : program_invocation_name);
 	identity->binary = describe(&object, identity->program);
+	program = identity;
 	constants = object.constants;
 	free(path);
 }
@@ -146,39 +148,43 @@ const char *rec_library_at(const void *address)
 	return name ? name : "";
 }
 
-static int32_t library_index(const struct object *object)
+static const union rec_record *share_module(const char *path, const struct rec_binary *binary)
+{
+	struct rec_module model;
+
+	memset(&model, 0, sizeof(model)); /* the padding is compared too */
+	memcpy(model.binary.build_id, binary->build_id, sizeof(binary->build_id));
+	model.binary.size = binary->size;
+	model.binary.modified = binary->modified;
+	return rec_log_share(REC_MODULE, &model, path, strlen(path));
+}
+
+static const union rec_record *share_library(const struct object *object)
 {
 	char *absolute = *object->name == '/' ? NULL : mapped_path(object->address);
 	const char *path = absolute ? absolute : object->name;
 	const struct rec_binary binary = describe(object, path);
-	int32_t index = rec_module_index(path, &binary);
+	const union rec_record *module = share_module(path, &binary);
 
 	free(absolute);
-	return index;
+	return module;
 }
 
 /* A module's path and size are looked up once each time it is loaded. */
-static int32_t module_index(const struct object *object)
+static const union rec_record *module_of(const struct object *object)
 {
-	const struct rec_identity *identity = &rec_log->head->identity;
 	const uint64_t key = rec_mix(rec_mix(object->bias) + rec_unloads);
-	size_t at = key;
+	const union rec_record *module = rec_log_recall(key);
 
-	pthread_mutex_lock(&rec_log->lock);
-	intptr_t known = (intptr_t)rec_table_next(&rec_log->loaded, key, &at);
-	pthread_mutex_unlock(&rec_log->lock);
-	if (known)
-		return (int32_t)known - 1;
-
-	int32_t index = *object->name ? library_index(object)
-				      : rec_module_index(identity->program, &identity->binary);
-	if (index == REC_NONE)
-		return REC_NONE;
-	pthread_mutex_lock(&rec_log->lock);
-	rec_table_add(&rec_log->loaded, key, (void *)((intptr_t)index + 1));
-	pthread_mutex_unlock(&rec_log->lock);
-	rec_arena_wake_collector(); /* the collector opens the file before it can be rebuilt */
-	return index;
+	if (module)
+		return module;
+	module = *object->name ? share_library(object)
+			       : share_module(program->program, &program->binary);
+	if (module) {
+		rec_log_remember(key, module);
+		rec_arena_wake_collector(); /* to open the file before it can be rebuilt */
+	}
+	return module;
 }
 
 int32_t rec_site_at(void *const *return_addresses, unsigned count)
@@ -188,9 +194,10 @@ int32_t rec_site_at(void *const *return_addresses, unsigned count)
 	for (unsigned i = 0; i < count; i++) {
 		const struct object object = object_at((uintptr_t)return_addresses[i] - 1);
 		frames[i].address = (uintptr_t)return_addresses[i] - object.bias;
-		frames[i].module = object.name ? module_index(&object) : REC_NONE;
+		frames[i].module = object.name ? rec_index_of(module_of(&object)) : REC_NONE;
 		if (object.name && frames[i].module == REC_NONE)
 			return REC_NONE;
 	}
-	return rec_site_index(frames, count);
+	return rec_index_of(rec_log_share(REC_SITE, &(struct rec_site){.frame_count = count},
+					  frames, count * sizeof(*frames)));
 }

@@ -7,7 +7,7 @@
 /* How often a library was closed. After that, an address may mean another one. */
 extern __attribute__((visibility("hidden"))) atomic_uint rec_unloads;
 
-/* Fills in the executable's path and what tells its builds apart. */
+/* Fills in the executable's path and what tells its builds apart. It keeps the pointer. */
 void rec_describe_program(struct rec_identity *identity);
 
 /* Whether the text is a constant of the executable. A library's may be unloaded. */

@@ -38,6 +38,12 @@ static inline void *rec_table_next(const struct rec_table *table, uint64_t key, 
 	return NULL;
 }
 
+/* For keys that are unique. */
+static inline void *rec_table_find(const struct rec_table *table, uint64_t key)
+{
+	return rec_table_next(table, key, &(size_t){key});
+}
+
 /* Sets value to each that has the key, and to null after the last. */
 #define REC_EACH_MATCH(value, table, key)                                                          \
 	for (size_t at_ = (key); ((value) = rec_table_next(table, key, &at_));)

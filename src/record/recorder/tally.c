@@ -2,23 +2,7 @@
 
 #include <string.h>
 
-#include "record/recorder/catalog.h"
 #include "record/recorder/log.h"
-
-struct rec_node *rec_new_node(const struct rec_node *model, unsigned event_count)
-{
-	pthread_mutex_lock(&rec_log->lock);
-	struct rec_node *node =
-		rec_log_reserve(REC_NODE, sizeof(*node) + event_count * sizeof(*node->events));
-	if (node) {
-		const struct rec_entry entry = node->entry;
-		*node = *model;
-		node->entry = entry;
-		rec_log_publish(&node->entry);
-	}
-	pthread_mutex_unlock(&rec_log->lock);
-	return node;
-}
 
 static int code_of(const struct rec_count *count)
 {
@@ -49,9 +33,9 @@ static bool refer(const struct rec_count *count, int32_t tally_cause, struct ref
 		return true;
 	references->event = rec_event_index(count->event);
 	if (count->quality == REC_FAILED)
-		references->cause = count->failure
-					    ? rec_cause_index(ez_sentence(count->failure).text)
-					    : tally_cause;
+		references->cause =
+			count->failure ? rec_text_index(REC_CAUSE, ez_sentence(count->failure).text)
+				       : tally_cause;
 	return references->event != REC_NONE &&
 	       (count->quality != REC_FAILED || references->cause != REC_NONE);
 }
@@ -62,7 +46,7 @@ __attribute__((noinline)) static struct rec_tally *new_tally(struct rec_node *no
 							     unsigned size)
 {
 	struct references references[2 * EZPM_MAX_EVENTS];
-	const int32_t cause = refusal ? rec_cause_index(refusal->cause) : REC_NONE;
+	const int32_t cause = refusal ? rec_text_index(REC_CAUSE, refusal->cause) : REC_NONE;
 
 	if (refusal && cause == REC_NONE)
 		return NULL;
@@ -70,26 +54,24 @@ __attribute__((noinline)) static struct rec_tally *new_tally(struct rec_node *no
 		if (!refer(&counts[i], cause, &references[i]))
 			return NULL;
 
-	pthread_mutex_lock(&rec_log->lock);
+	const struct rec_tally model = {.node = node->entry.index,
+					.cause = cause,
+					.code = refusal ? refusal->code : 0,
+					.column_count = size,
+					.next = node->tallies};
 	struct rec_tally *tally =
-		rec_log_reserve(REC_TALLY, sizeof(*tally) + size * sizeof(*tally->columns));
-	if (tally) {
-		tally->node = node->entry.index;
-		tally->cause = cause;
-		tally->code = refusal ? refusal->code : 0;
-		tally->column_count = size;
-		for (unsigned i = 0; i < size; i++)
-			tally->columns[i] = (struct rec_column){.event = references[i].event,
-								.cause = references[i].cause,
-								.quality = counts[i].quality,
-								.code = code_of(&counts[i]),
-								.description = counts[i].event,
-								.minimum = UINT64_MAX};
-		tally->next = node->tallies;
-		node->tallies = tally;
-		rec_log_publish(&tally->entry);
-	}
-	pthread_mutex_unlock(&rec_log->lock);
+		rec_log_start_record(REC_TALLY, &model, size * sizeof(*model.columns));
+	if (!tally)
+		return NULL;
+	for (unsigned i = 0; i < size; i++)
+		tally->columns[i] = (struct rec_column){.event = references[i].event,
+							.cause = references[i].cause,
+							.quality = counts[i].quality,
+							.code = code_of(&counts[i]),
+							.description = counts[i].event,
+							.minimum = UINT64_MAX};
+	rec_log_publish(&tally->entry);
+	node->tallies = tally;
 	return tally;
 }
 

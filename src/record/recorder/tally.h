@@ -4,9 +4,6 @@
 
 #include "record/recorder/counters.h"
 
-/* Adds a node with room for that many events. model has its first members. Null without memory. */
-struct rec_node *rec_new_node(const struct rec_node *model, unsigned event_count);
-
 /* Why the program's own call failed. Then every count has failed for that cause. */
 struct rec_refusal {
 	int code;

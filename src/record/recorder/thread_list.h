@@ -1,0 +1,44 @@
+/* The process's threads, and counting those that make no calls: --all-threads and --whole-run. */
+#ifndef REC_THREAD_LIST_H
+#define REC_THREAD_LIST_H
+
+#include "record/recorder/state.h"
+
+/* Whether threads are followed from their start, and read by one another. */
+static inline bool rec_follows_threads(void)
+{
+	return rec_settings.all_threads || rec_settings.whole_run;
+}
+
+bool rec_threads_set_up(void);
+void rec_threads_forget_parent(void);
+
+/* The calling thread starts or exits. These set rec_self, which stays null without memory. */
+void rec_add_thread(enum rec_role role, unsigned openmp_number);
+void rec_remove_thread(void);
+
+/* A guess, since runtimes start a team in order. A thread's first call gives its true number. */
+unsigned rec_next_openmp_number(void);
+
+/* Keeps others from reading the calling thread. Under --all-threads, main locks the list too. */
+void rec_lock_thread(struct rec_state *self);
+void rec_unlock_thread(struct rec_state *self);
+
+/* True for the main thread under --all-threads, outside any parallel region of OpenMP. */
+bool rec_counts_all_threads(const struct rec_state *self);
+
+/* The innermost region. But an OpenMP thread works inside a region that counts all threads. */
+struct rec_node *rec_parent_for_next(struct rec_state *self);
+
+/* rec_close_node or rec_abandon_node. */
+typedef void rec_ending(struct rec_state *thread, struct rec_node *node);
+
+/* For the main thread, with its locks, and one of its nodes that counts all threads. */
+void rec_begin_in_others(struct rec_node *of_main);
+void rec_end_in_others(struct rec_node *of_main, rec_ending *ending);
+void rec_reset_in_all(struct rec_node *of_main);
+
+/* Closes each thread's whole run as the process is about to end, or reopens it if that failed. */
+void rec_conclude_lifetimes(bool finished);
+
+#endif
