@@ -25,6 +25,11 @@ static void *disturb(void *argument)
 	unsigned seed = (unsigned)cpu;
 
 	move_to_cpu(cpu);
+	/* Arm's driver leaves user access on until it starts an event that did not ask for it. */
+	if (!on_intel())
+		CHECK(open_event((struct perf_event_attr){.type = PERF_TYPE_RAW,
+							  .config = instruction_code(1)},
+				 0, cpu) >= 0);
 	CHECK_OK(pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){1}));
 	while (!finished) {
 		nanosleep(&(struct timespec){.tv_nsec = 40000 + rand_r(&seed) % 60000}, NULL);
