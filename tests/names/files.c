@@ -136,6 +136,19 @@ static void files_are_read_again_only_after_a_change(void)
 	CHECK_EQUAL(code_of("three"), 3);
 }
 
+static void a_changed_path_is_noticed(void)
+{
+	const char *const paths[] = {"second:first", "first:second:first", "second",
+				     "first:second"};
+
+	write_file("second/a.events", SECTION "three = event=4\n");
+	for (size_t i = 0; i < LENGTH(paths); i++) {
+		CHECK_OK(setenv("EZPM_EVENT_PATH", paths[i], 1));
+		CHECK_EQUAL(code_of("three"), paths[i][0] == 'f' ? 3 : 4);
+	}
+	CHECK_OK(unlink("second/a.events"));
+}
+
 static void *look_up_on_a_small_stack(void *unused)
 {
 	CHECK_EQUAL(code_of("three"), 3);
@@ -227,6 +240,7 @@ int main(void)
 	the_first_file_wins();
 	a_built_in_name_touches_no_file();
 	files_are_read_again_only_after_a_change();
+	a_changed_path_is_noticed();
 	a_small_stack_is_enough();
 	many_definitions();
 	CHECK_OK(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS));

@@ -141,6 +141,18 @@ static void check_counter_rules(const struct ez_cpu_id *id, json_t *events)
 	}
 }
 
+/* A made-up Arm core has only events that its list has, under the same names. */
+static void check_arm_aliases(const struct ez_cpu_id *id, json_t *events)
+{
+	struct ez_alias aliases[EZ_CPU_ALIASES];
+	const size_t count = ez_cpu_aliases(id, aliases);
+
+	for (size_t i = 0; i < count; i++)
+		if (encode(events, aliases[i].name) != aliases[i].config)
+			FAULT(id, "%s is not listed as %#" PRIx64, aliases[i].name,
+			      aliases[i].config);
+}
+
 static json_t *list_of(const struct ez_cpu_id *id)
 {
 	json_t *list = ez_list_from_folder(folder, id);
@@ -161,6 +173,8 @@ static void check_model(const struct ez_cpu_id *id)
 	check_terms(id, events);
 	if (ez_cpu_find(id)->design->counter_rules)
 		check_counter_rules(id, events);
+	if (id->vendor == EZ_VENDOR_ARM)
+		check_arm_aliases(id, events);
 	json_decref(encoded);
 }
 
