@@ -179,6 +179,7 @@ static void parse_definition(char *line, struct ez_definition *definition)
 {
 	bool ascii = is_ascii(line);
 	char *name = ez_trimmed(strsep(&line, "="));
+	bool named = line && is_name(name);
 
 	definition->name = name;
 	definition->sum = line ? ez_trimmed(line) : "";
@@ -186,12 +187,12 @@ static void parse_definition(char *line, struct ez_definition *definition)
 		definition->flaw = NOT_ASCII;
 	else if (!line)
 		definition->flaw = "a line should be NAME = ENCODING, a [section] or a # comment";
-	else if (!is_name(name))
+	else if (!named)
 		definition->flaw = "a name starts with a letter, and has up to 255 letters, "
 				   "digits, _, . and -";
 	else if (strlen(definition->sum) > EZ_MAX_NAME)
 		definition->flaw = "a sum has at most 1,024 bytes";
-	if (line && is_name(name))
+	if (named)
 		return;
 
 	/* A lookup of its first word finds the flaw, unless that is some other event's name. */
@@ -276,13 +277,12 @@ static bool starts_with_field(const char *line)
 /* What stands before such a line is a sound definition too, but of another event. */
 static bool is_continuation(const char *line, const char *sum_before)
 {
-	const char *comma = strrchr(sum_before, ',');
-
 	if ((strchr("+-,", *line) && strpbrk(line, "0123456789")) ||
 	    ez_starts_with(line, "umask=") || ez_starts_with(line, "cmask="))
 		return true;
 	/* A sum that ends with a comma has a flaw of its own. */
-	return starts_with_field(line) && !(comma && !comma[1]);
+	return starts_with_field(line) &&
+	       !(*sum_before && sum_before[strlen(sum_before) - 1] == ',');
 }
 
 void ez_parse_event_file(char *text, size_t length, const char *file,
