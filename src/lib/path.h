@@ -11,7 +11,7 @@
  */
 int ez_path_descend(char *path, size_t size, const char *name);
 
-/* Visits each folder of a list with colons, or of null, until a visit returns other than 0. */
+/* Visits each folder of a list with colons (or null), until a visit returns other than 0. */
 int ez_path_each(const char *list, int (*visit)(const char *folder, void *context), void *context);
 
 struct ez_folder {

@@ -109,7 +109,9 @@ static bool parse_x86(const char *name, struct ez_cpu_id *id)
 	const char *rest = ez_after(name, ez_x86_vendor(vendor));
 	uint64_t numbers[3] = {0};
 	int count = 0;
-	for (; rest && count < 3 && *rest == '-'; count++) {
+	if (!rest)
+		return false;
+	for (; count < 3 && *rest == '-'; count++) {
 		rest++;
 		if (!ez_take_number(&rest, count ? 16 : 10, &numbers[count]))
 			return false;

@@ -46,7 +46,7 @@ int ez_write_event_file(const struct ez_import *import, const char *path);
 /* As a section of an event file starts. */
 extern const char *const ez_vendor_words[EZ_VENDORS];
 
-/* Those on the way to a file. A failure shows when the file is opened. */
+/* Makes the folders on the way to a file. A failure shows when the file is opened. */
 void ez_make_folders(char *path, mode_t mode);
 
 static inline bool ez_is_x86(const struct ez_cpu_id *id)

@@ -174,7 +174,7 @@ static int resolve(const char *name, const struct ez_machine *machine, struct ez
 	query->event.quantity = EZ_QUANTITIES;
 	ez_lower(query->base, name, strnlen(name, EZ_MAX_NAME));
 	strip_modifiers(query);
-	memcpy(query->vendor_name, query->base, sizeof(query->vendor_name));
+	memcpy(query->vendor_name, query->base, strlen(query->base) + 1);
 
 	enum ez_outcome outcome = ask_resolvers(query);
 	query->event.must_count &= query->user || !query->kernel; /* the loop is in user mode */
