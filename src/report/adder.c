@@ -1,33 +1,35 @@
 #include "report/adder.h"
 
 #include "common/lists.h"
-#include "report/results.h"
 
-/* The sum of one thread's tallies, for one result. */
-struct pending {
+struct visit {
 	struct ez_region *region;
-	size_t result;
+	const struct ez_tally *tally;
+};
+
+/* The sum of one thread's tallies, for one measure in one region. */
+struct own_row {
+	struct ez_measure *measure;
 	const struct ez_tally *latest_tally;
 	bool is_helper;
 	struct ez_row row;
 };
 
-struct ez_adder {
+struct adder {
 	struct ez_run *run;
-	struct ez_regions *all_regions;
 	struct ez_measures *measures;
-	struct ez_measure *no_events;
 
-	/* The file that is being added, and what its indexes stand for */
+	/* The file, and what its indexes stand for */
 	const struct ez_process *process;
 	size_t host;
 	struct ez_region **regions;
 	struct ez_measure **events, **drops;
 
-	/* The thread that is being added */
+	/* The thread and the region that are being added */
 	const struct ez_recorded_thread *thread;
-	size_t pending_count;
-	struct pending *pending;
+	struct ez_region *region;
+	size_t own_count;
+	struct own_row *own;
 };
 
 static struct ez_trouble *count_trouble(struct ez_troubles *troubles, const char *key,
@@ -73,29 +75,24 @@ static bool takes_all_threads(const struct ez_region *region, const struct ez_ta
 static void attend(struct ez_attendance *sum, const struct ez_attendance *more)
 {
 	sum->intervals += more->intervals;
-	sum->threads += more->threads;
+	sum->threads++;
 	sum->threads_alive += more->threads_alive;
 	sum->has_workers |= more->has_workers;
 }
 
-static void count_attendance(const struct ez_adder *adder, struct ez_region *region,
-			     const struct ez_tally *tally)
+static void count_attendance(const struct adder *adder, bool takes_all, uint64_t intervals)
 {
 	const struct ez_run *run = adder->run;
-	struct ez_region_in_run *latest = &region->latest;
-	struct ez_attendance more = {.intervals = tally->intervals};
+	struct ez_region_in_run *latest = &enter(adder->region)->latest;
+	struct ez_attendance more = {.intervals = intervals,
+				     .has_workers = adder->thread->number > 0};
 	if (latest->process != adder->process) {
 		latest->process = adder->process;
 		const int64_t alive = adder->process->thread_count;
-		latest->threads_unseen = takes_all_threads(region, tally) || alive < 0 ? 0 : alive;
+		latest->threads_unseen = takes_all || alive < 0 ? 0 : alive;
 		more.threads_alive = (uint64_t)latest->threads_unseen;
 	}
-	if (latest->thread != run->thread_count) {
-		latest->thread = run->thread_count;
-		more.threads = 1;
-		more.threads_alive += latest->threads_unseen-- <= 0;
-		more.has_workers = adder->thread->number > 0;
-	}
+	more.threads_alive += latest->threads_unseen-- <= 0;
 	attend(latest->attendances, &more);
 	if (run->view == EZ_BY_REGION)
 		return;
@@ -104,27 +101,26 @@ static void count_attendance(const struct ez_adder *adder, struct ez_region *reg
 	if (latest->attendances[latest->attendance_count - 1].group != group)
 		EZ_APPEND(latest->attendances, latest->attendance_count)->group = group;
 	if (run->view == EZ_BY_THREAD)
-		more.threads_alive = more.threads;
+		more.threads_alive = 1;
 	attend(&latest->attendances[latest->attendance_count - 1], &more);
 }
 
-static void add_row(struct ez_adder *adder, const struct ez_tally *tally,
-		    struct ez_measure *measure, const struct ez_row *row)
+static void add_row(struct adder *adder, const struct ez_tally *tally, struct ez_measure *measure,
+		    const struct ez_row *row)
 {
-	struct ez_region *region = adder->regions[tally->region];
-	struct ez_result *result = result_for(region, measure);
-	if (!result->pending) {
-		*EZ_APPEND(adder->pending, adder->pending_count) = (struct pending){
-			.region = region,
-			.result = (size_t)(result - region->results),
-			.is_helper = adder->thread->of_mpi && takes_all_threads(region, tally)};
-		result->pending = adder->pending_count;
-	}
+	size_t index = 0;
+	while (index < adder->own_count && adder->own[index].measure != measure)
+		index++;
+	if (index == adder->own_count)
+		*EZ_APPEND(adder->own, adder->own_count) =
+			(struct own_row){.measure = measure,
+					 .is_helper = adder->thread->of_mpi &&
+						      takes_all_threads(adder->region, tally)};
 	/* A tally may have an event twice, under two spellings; or both counted and dropped. */
-	struct pending *pending = &adder->pending[result->pending - 1];
-	if (pending->latest_tally != tally)
-		ez_add_tally(&pending->row, row);
-	pending->latest_tally = tally;
+	struct own_row *own = &adder->own[index];
+	if (own->latest_tally != tally)
+		ez_add_tally(&own->row, row);
+	own->latest_tally = tally;
 }
 
 static struct ez_row row_of(const struct ez_count *count, uint64_t intervals)
@@ -140,7 +136,7 @@ static struct ez_row row_of(const struct ez_count *count, uint64_t intervals)
 }
 
 /* Adds the tally's count of one term of a ratio to the row. Returns false if it has none. */
-static bool add_term(const struct ez_adder *adder, const struct ez_tally *tally, size_t ratio,
+static bool add_term(const struct adder *adder, const struct ez_tally *tally, size_t ratio,
 		     enum ez_ratio_term term, struct ez_row *row)
 {
 	for (size_t i = 0; i < tally->count_count; i++) {
@@ -157,7 +153,7 @@ static bool add_term(const struct ez_adder *adder, const struct ez_tally *tally,
 }
 
 /* Only within a tally do two events cover the same intervals. */
-static void add_ratios(struct ez_adder *adder, const struct ez_tally *tally)
+static void add_ratios(struct adder *adder, const struct ez_tally *tally)
 {
 	for (size_t i = 0; i < adder->measures->ratio_count; i++) {
 		struct ez_measure *measure = adder->measures->ratios[i];
@@ -170,60 +166,77 @@ static void add_ratios(struct ez_adder *adder, const struct ez_tally *tally)
 	}
 }
 
-static void add_tally(struct ez_adder *adder, const struct ez_tally *tally)
+static void add_tally(struct adder *adder, const struct ez_tally *tally)
 {
-	struct ez_run *run = adder->run;
-	const struct ez_process *process = adder->process;
-	struct ez_region *region = enter(adder->regions[tally->region]);
-	count_attendance(adder, region, tally);
-	run->lacks_programs |= region->kind == EZ_WHOLE_RUN && process->launch_lacks_programs;
-	if (tally->cause)
-		count_trouble(&run->failures, tally->cause, tally->cause, NULL, tally->intervals);
 	if (tally->count_count == 0) {
-		add_row(adder, tally, adder->no_events,
+		add_row(adder, tally, adder->measures->no_events,
 			&(struct ez_row){.failed = tally->intervals});
 		return;
 	}
 
-	const bool spins = process->openmp_spins && adder->thread->of_openmp;
-	region->latest.includes_spinning |= spins && takes_all_threads(region, tally);
+	const bool spins = adder->process->openmp_spins && adder->thread->of_openmp;
+	adder->region->latest.includes_spinning |= spins && takes_all_threads(adder->region, tally);
 	for (size_t i = 0; i < tally->count_count; i++) {
 		struct ez_measure *event = adder->events[tally->counts[i].event];
 		const struct ez_row row = row_of(&tally->counts[i], tally->intervals);
 		add_row(adder, tally, event, &row);
-		run->may_spin |= spins && event->grows_while_spinning;
+		adder->run->may_spin |= spins && event->grows_while_spinning;
 	}
 	add_ratios(adder, tally);
-	for (size_t i = 0; i < process->recording->drop_count; i++)
+	for (size_t i = 0; i < adder->process->recording->drop_count; i++)
 		add_row(adder, tally, adder->drops[i],
 			&(struct ez_row){.dropped = tally->intervals});
 }
 
 /* Adds the thread to the row of the whole job, or of its host; and to that of its group. */
-static void add_pending(const struct ez_adder *adder, const struct pending *pending)
+static void add_own_row(const struct adder *adder, const struct own_row *own)
 {
 	struct ez_run *run = adder->run;
-	struct ez_result *result = &pending->region->results[pending->result];
-	const struct ez_measure *measure = result->measure;
+	struct ez_result *result = result_for(adder->region, own->measure);
 	const uint32_t thread = (uint32_t)run->thread_count - 1;
-	result->pending = 0;
-	run->has_helpers |= pending->is_helper;
+	run->has_helpers |= own->is_helper;
 
-	if (measure->kind == EZ_NODE_WIDE && !result->by_host)
-		result->by_host = EZ_ZEROED(run->host_count, struct ez_row);
-	ez_add_thread(result->by_host ? &result->by_host[adder->host] : result->rows, &pending->row,
-		      measure, thread, pending->is_helper);
+	if (own->measure->kind == EZ_NODE_WIDE && !result->by_host)
+		result->by_host = EZ_ZEROED(json_object_size(run->hosts), struct ez_row);
+	ez_add_thread(result->by_host ? &result->by_host[adder->host] : result->rows, &own->row,
+		      own->measure, thread, own->is_helper);
 	if (run->view == EZ_BY_REGION)
 		return;
 
-	const uint32_t attendance = (uint32_t)pending->region->latest.attendance_count - 1;
+	const uint32_t attendance = (uint32_t)adder->region->latest.attendance_count - 1;
 	if (result->rows[result->row_count - 1].attendance != attendance)
 		EZ_APPEND(result->rows, result->row_count)->attendance = attendance;
-	ez_add_thread(&result->rows[result->row_count - 1], &pending->row, measure, thread,
-		      pending->is_helper && run->view != EZ_BY_THREAD);
+	ez_add_thread(&result->rows[result->row_count - 1], &own->row, own->measure, thread,
+		      own->is_helper && run->view != EZ_BY_THREAD);
 }
 
-static void add_thread(struct ez_adder *adder, const struct ez_recorded_thread *thread)
+/* Takes the visits to the first one's region, and returns how many those were. */
+static size_t add_region(struct adder *adder, const struct visit *visits, size_t count)
+{
+	struct ez_region *region = adder->region = visits->region;
+	adder->run->lacks_programs |=
+		region->kind == EZ_WHOLE_RUN && adder->process->launch_lacks_programs;
+	adder->own_count = 0;
+	uint64_t intervals = 0;
+	size_t taken = 0;
+	for (; taken < count && visits[taken].region == region; taken++) {
+		intervals += visits[taken].tally->intervals;
+		add_tally(adder, visits[taken].tally);
+	}
+	count_attendance(adder, takes_all_threads(region, visits->tally), intervals);
+	for (size_t i = 0; i < adder->own_count; i++)
+		add_own_row(adder, &adder->own[i]);
+	return taken;
+}
+
+static int by_region(const void *left, const void *right)
+{
+	const struct visit *first = left, *second = right;
+	const int order = EZ_COMPARE(first->region->number, second->region->number);
+	return order ? order : EZ_COMPARE(first->tally, second->tally);
+}
+
+static void add_thread(struct adder *adder, const struct ez_recorded_thread *thread)
 {
 	struct ez_run *run = adder->run;
 	const struct ez_group group = {adder->process, (int64_t)thread->number,
@@ -235,11 +248,18 @@ static void add_thread(struct ez_adder *adder, const struct ez_recorded_thread *
 	run->shares_threads |= thread->shared_by > 1;
 
 	adder->thread = thread;
-	adder->pending_count = 0;
-	for (size_t i = 0; i < thread->tally_count; i++)
-		add_tally(adder, &thread->tallies[i]);
-	for (size_t i = 0; i < adder->pending_count; i++)
-		add_pending(adder, &adder->pending[i]);
+	struct visit *visits = EZ_ZEROED(thread->tally_count, struct visit);
+	for (size_t i = 0; i < thread->tally_count; i++) {
+		const struct ez_tally *tally = &thread->tallies[i];
+		visits[i] = (struct visit){adder->regions[tally->region], tally};
+		if (tally->cause)
+			count_trouble(&run->failures, tally->cause, tally->cause, NULL,
+				      tally->intervals);
+	}
+	EZ_SORT(visits, thread->tally_count, by_region);
+	for (size_t done = 0; done < thread->tally_count;)
+		done += add_region(adder, visits + done, thread->tally_count - done);
+	free(visits);
 }
 
 static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_region *const *named)
@@ -257,7 +277,7 @@ static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_r
 		trouble->kind = ez_copy(mark->kind);
 }
 
-static void match_events(struct ez_adder *adder, const struct ez_recording *recording)
+static void match_events(struct adder *adder, const struct ez_recording *recording)
 {
 	adder->events = EZ_ZEROED(recording->event_count, struct ez_measure *);
 	for (size_t i = 0; i < recording->event_count; i++)
@@ -273,58 +293,50 @@ static void match_events(struct ez_adder *adder, const struct ez_recording *reco
 	}
 }
 
-void ez_add_process(struct ez_adder *adder, const struct ez_process *process, size_t host)
+void ez_add_process(struct ez_report *report, struct ez_run *run, const struct ez_process *process)
 {
 	const struct ez_recording *recording = process->recording;
-	adder->process = process;
-	adder->host = host;
-	adder->regions = ez_match_regions(adder->all_regions, process);
-	match_events(adder, recording);
+	struct adder adder = {.run = run,
+			      .measures = &report->measures,
+			      .process = process,
+			      .host = ez_number_of(run->hosts, process->host),
+			      .regions = ez_match_regions(&report->regions, process)};
+	match_events(&adder, recording);
 
 	/* One that is still open has no tally, but its children may. */
-	struct ez_region *const *named = adder->regions + recording->site_count;
+	struct ez_region *const *named = adder.regions + recording->site_count;
 	for (size_t i = 0; i < recording->named_count; i++)
 		enter(named[i]);
 	for (size_t i = 0; i < recording->thread_count; i++) {
 		const struct ez_recorded_thread *thread = &recording->threads[i];
 		if (thread->tally_count > 0)
-			add_thread(adder, thread);
+			add_thread(&adder, thread);
 		for (size_t j = 0; j < thread->mark_count; j++)
-			add_mark(adder->run, &thread->marks[j], named);
+			add_mark(run, &thread->marks[j], named);
 	}
-	free(adder->regions);
-	free(adder->events);
-	free(adder->drops);
-}
-
-struct ez_adder *ez_start_adding(struct ez_run *run, struct ez_regions *regions,
-				 struct ez_measures *measures)
-{
-	struct ez_adder *adder = EZ_ZEROED(1, struct ez_adder);
-	*adder = (struct ez_adder){.run = run, .all_regions = regions, .measures = measures};
-	adder->no_events = ez_event_measure(measures, &(struct ez_event_info){0});
-	return adder;
+	free(adder.regions);
+	free(adder.events);
+	free(adder.drops);
+	free(adder.own);
 }
 
 static void add_hosts(const struct ez_run *run, struct ez_result *result)
 {
-	for (size_t i = 0; result->by_host && i < run->host_count; i++)
+	for (size_t i = 0; result->by_host && i < json_object_size(run->hosts); i++)
 		ez_add_part(result->rows, &result->by_host[i], result->measure,
 			    result->by_host[i].maximum_at);
 	free(result->by_host);
 	result->by_host = NULL;
 }
 
-void ez_finish_adding(struct ez_adder *adder)
+void ez_complete_rows(struct ez_report *report, const struct ez_run *run)
 {
 	/* A run that recorded nothing has no rows at all. */
-	for (size_t i = 0; adder->run->thread_count > 0 && i < adder->all_regions->count; i++) {
-		struct ez_region *region = adder->all_regions->all[i];
+	for (size_t i = 0; run->thread_count > 0 && i < report->regions.count; i++) {
+		struct ez_region *region = report->regions.all[i];
 		if (region->latest.attendances && region->latest.attendances->intervals == 0)
-			result_for(region, adder->no_events);
+			result_for(region, report->measures.no_events);
 		for (size_t j = 0; j < region->result_count; j++)
-			add_hosts(adder->run, &region->results[j]);
+			add_hosts(run, &region->results[j]);
 	}
-	free(adder->pending);
-	free(adder);
 }

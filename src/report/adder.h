@@ -2,15 +2,12 @@
 #ifndef EZ_REPORT_ADDER_H
 #define EZ_REPORT_ADDER_H
 
-#include "report/run.h"
+#include "report/report.h"
 
-struct ez_adder *ez_start_adding(struct ez_run *run, struct ez_regions *regions,
-				 struct ez_measures *measures);
+/* With --by rank, the process belongs to the last of the run's groups. */
+void ez_add_process(struct ez_report *report, struct ez_run *run, const struct ez_process *process);
 
-/* host is below the run's host_count. With --by rank, the process belongs to the last group. */
-void ez_add_process(struct ez_adder *adder, const struct ez_process *process, size_t host);
-
-/* Completes the rows, and releases the adder. */
-void ez_finish_adding(struct ez_adder *adder);
+/* After the last process. */
+void ez_complete_rows(struct ez_report *report, const struct ez_run *run);
 
 #endif

@@ -173,11 +173,9 @@ void ez_print_fates(const struct ez_figures *rows, size_t count)
 
 void ez_print_heading(const struct ez_region *region, const char *detail)
 {
-	char *title = ez_region_title(region);
-	char *safe_title = ez_terminal_safe(title), *safe_detail = ez_terminal_safe(detail);
+	char *safe_title = ez_terminal_safe(region->title), *safe_detail = ez_terminal_safe(detail);
 	printf("\n%s%s%s: %s\n", ez_colour_code(EZ_BOLD), safe_title, ez_colour_code(EZ_PLAIN),
 	       safe_detail);
 	free(safe_detail);
 	free(safe_title);
-	free(title);
 }

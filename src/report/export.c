@@ -55,7 +55,7 @@ static json_t *describe_single(const struct ez_run *run)
 	for (size_t i = 0; i < run->missing_count; i++)
 		json_array_append_new(missing, json_pack("[II]", (json_int_t)run->missing[i].first,
 							 (json_int_t)run->missing[i].last));
-	json_object_set_new(job, "hosts", json_integer((json_int_t)run->host_count));
+	json_object_set_new(job, "hosts", json_integer((json_int_t)json_object_size(run->hosts)));
 	json_object_set_new(job, "unfinished", json_integer((json_int_t)run->unfinished_count));
 	json_object_set_new(job, "missing_ranks", missing);
 	return job;
@@ -203,12 +203,12 @@ static void put_medians(struct ez_rows *rows, const struct ez_result *result)
 		if (!isnan(result->samples[i].value))
 			values[count++] = result->samples[i].value;
 	put_subject(rows, region, result->measure);
-	ez_put_real(rows, result->median);
-	ez_put_real(rows, result->spread);
-	ez_put_real(rows, result->minimum);
-	ez_put_real(rows, result->maximum);
-	ez_put_whole(rows, true, result->value_count);
-	ez_put_reals(rows, values, result->value_count);
+	ez_put_real(rows, result->values.median);
+	ez_put_real(rows, result->values.spread);
+	ez_put_real(rows, result->values.minimum);
+	ez_put_real(rows, result->values.maximum);
+	ez_put_whole(rows, true, result->values.count);
+	ez_put_reals(rows, values, result->values.count);
 	ez_put_real(rows, result->imbalance);
 	ez_put_whole(rows, !region->intervals_differ, region->intervals);
 	ez_put_flags(rows, result->flags);

@@ -3,8 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/crc32.h"
@@ -17,18 +16,21 @@
 #define CHECKSUM_SIZE 20
 #define LARGEST_FILE_MB 256
 
-static char *read_all(int descriptor, struct stat *status, char **text, size_t *size)
+static char *read_all(int descriptor, struct ez_process *process, char **text, size_t *size)
 {
-	if (descriptor < 0 || fstat(descriptor, status) != 0)
+	struct stat status;
+	if (descriptor < 0 || fstat(descriptor, &status) != 0)
 		return ez_format("%s", strerror(errno));
-	if (!S_ISREG(status->st_mode))
+	if (!S_ISREG(status.st_mode))
 		return ez_format("it is not a regular file");
-	if (status->st_size > LARGEST_FILE_MB * 1000000L)
+	if (status.st_size > LARGEST_FILE_MB * 1000000L)
 		return ez_format("it is over the limit of %d MB", LARGEST_FILE_MB);
 
-	*text = EZ_ZEROED(status->st_size + 1, char);
-	for (ssize_t got = 1; got > 0 && *size < (size_t)status->st_size; *size += (size_t)got) {
-		got = read(descriptor, *text + *size, (size_t)status->st_size - *size);
+	process->file_size = (size_t)status.st_size;
+	process->inode = status.st_ino;
+	*text = EZ_ZEROED(status.st_size + 1, char);
+	for (ssize_t got = 1; got > 0 && *size < process->file_size; *size += (size_t)got) {
+		got = read(descriptor, *text + *size, process->file_size - *size);
 		if (got < 0)
 			return ez_format("%s", strerror(errno));
 	}
@@ -79,8 +81,7 @@ static char *check_frame(const char *text, size_t size)
 
 static json_t *parse(char *text, size_t size, enum ez_part part, char **problem)
 {
-	/* Else a report of one job would parse all jobs in the folder. docs/report.md has the
-	 * times. */
+	/* Else a report of one job would parse all jobs: docs/performance.md has the times. */
 	char *tables = part == EZ_HEAD ? strstr(text, FIRST_TABLE) : NULL;
 	if (tables)
 		size = (size_t)(stpcpy(tables, "\"\":0}") - text);
@@ -91,20 +92,21 @@ static json_t *parse(char *text, size_t size, enum ez_part part, char **problem)
 	return document;
 }
 
-json_t *ez_load_file(const char *path, enum ez_part part, struct stat *status, char **problem)
+json_t *ez_load_file(struct ez_process *process, enum ez_part part)
 {
 	char *text = NULL;
 	size_t size = 0;
 	/* A named pipe would block. */
-	int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	*problem = read_all(descriptor, status, &text, &size);
+	const int descriptor = open(process->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	char *problem = read_all(descriptor, process, &text, &size);
 	if (descriptor >= 0)
 		close(descriptor);
-	if (text && !*problem) {
+	if (text && !problem) {
 		size = restore_line_ends(text, size);
-		*problem = check_frame(text, size);
+		problem = check_frame(text, size);
 	}
-	json_t *document = !text || *problem ? NULL : parse(text, size, part, problem);
+	json_t *document = !text || problem ? NULL : parse(text, size, part, &problem);
+	process->problem = problem;
 	free(text);
 	return document;
 }

@@ -2,15 +2,14 @@
 #ifndef EZ_REPORT_FILE_H
 #define EZ_REPORT_FILE_H
 
-#include <jansson.h>
-#include <sys/stat.h>
+#include "report/process.h"
 
 enum ez_part {
 	EZ_HEAD, /* the members ahead of the tables */
 	EZ_WHOLE_FILE
 };
 
-/* Returns the object and fills *status, or returns null and a *problem to free. */
-json_t *ez_load_file(const char *path, enum ez_part part, struct stat *status, char **problem);
+/* Returns the object, and sets the process's file_size and inode; or null, and sets its problem. */
+json_t *ez_load_file(struct ez_process *process, enum ez_part part);
 
 #endif

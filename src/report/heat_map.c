@@ -24,7 +24,6 @@ struct map {
 	const struct ez_report *report;
 	const struct ez_run *run;
 	struct ez_svg svg;
-	uint64_t *slot_of_group;
 	uint64_t slots, slots_per_column;
 	int columns, cell_width, left, right;
 	bool lacks_rank[MOST_COLUMNS];
@@ -69,7 +68,7 @@ static struct strip strip_of(const struct map *map, const struct ez_region *regi
 			     const struct ez_measure *measure)
 {
 	const struct ez_result *result = ez_result_of(region, measure);
-	if (!result || !(result->value_count > 0 || result->flags & EZ_FLAG_FAILED))
+	if (!result || !(result->values.count > 0 || result->flags & EZ_FLAG_FAILED))
 		return (struct strip){0};
 	struct strip strip = {.result = result, .mean = NAN};
 	double sum = 0, count = 0, smallest = INFINITY;
@@ -102,9 +101,7 @@ static double ratio_scale_of(const struct map *map, const struct strip *strip)
 /* A long path keeps its end. To be freed. */
 static char *label_of(const struct ez_region *region)
 {
-	char *title = ez_region_title(region);
-	char *text = ez_plain_text(title);
-	free(title);
+	char *text = ez_plain_text(region->title);
 	size_t length = strlen(text), start = 0;
 	if (length > LONGEST_LABEL) {
 		start = region->parent ? length - LONGEST_LABEL : 0;
@@ -118,6 +115,15 @@ static char *label_of(const struct ez_region *region)
 				text[length] ? "..." : "");
 	free(text);
 	return label;
+}
+
+/* Threads, and processes without a rank, fill the last slots. */
+static uint64_t slot_of(const struct map *map, const struct ez_group *group)
+{
+	const struct ez_run *run = map->run;
+	if (run->view == EZ_BY_RANK && group->process->rank != EZ_UNKNOWN)
+		return (uint64_t)group->process->rank;
+	return map->slots - (uint64_t)(run->groups + run->group_count - group);
 }
 
 static void draw_cell(const struct map *map, int column, const struct cell *cell,
@@ -149,8 +155,7 @@ static void draw_strip(const struct map *map, const struct strip *strip, double 
 	struct cell cells[MOST_COLUMNS] = {0};
 	for (size_t i = 1; i < result->row_count; i++) {
 		const struct ez_figures figures = ez_figures_of(map->run, result, i);
-		struct cell *cell = &cells[map->slot_of_group[figures.attendance->group] /
-					   map->slots_per_column];
+		struct cell *cell = &cells[slot_of(map, figures.group) / map->slots_per_column];
 		if (!cell->group || isnan(cell->value) ||
 		    fabs(figures.value - strip->mean) > fabs(cell->value - strip->mean)) {
 			cell->group = figures.group;
@@ -278,13 +283,7 @@ static void place_groups(struct map *map)
 {
 	const struct ez_run *run = map->run;
 	const bool by_rank = run->view != EZ_BY_THREAD;
-	map->slot_of_group = EZ_ZEROED(run->group_count, uint64_t);
-	map->slots = by_rank ? (uint64_t)run->size : 0;
-	for (size_t i = 1; i < run->group_count; i++) {
-		const int64_t rank = run->groups[i].process->rank;
-		map->slot_of_group[i] =
-			by_rank && rank != EZ_UNKNOWN ? (uint64_t)rank : map->slots++;
-	}
+	map->slots = run->group_count - 1 + (by_rank ? (uint64_t)run->size - run->rank_count : 0);
 	const uint64_t last = map->slots ? map->slots - 1 : 0;
 	map->slots_per_column = last / MOST_COLUMNS + 1;
 	map->columns = (int)(last / map->slots_per_column) + 1;
@@ -324,5 +323,4 @@ void ez_print_heat_map(const struct ez_report *report)
 	for (size_t i = 0; i < measures->ratio_count; i++)
 		draw_measure(&map, measures->ratios[i]);
 	ez_svg_finish(&map.svg);
-	free(map.slot_of_group);
 }

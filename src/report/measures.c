@@ -7,7 +7,7 @@ static bool grows_while_spinning(const char *name, const char *meaning)
 {
 	static const char *const events[] = {"task-clock", "cycles", "instructions", "branches",
 					     "loads"};
-	for (size_t i = 0; name && i < sizeof(events) / sizeof(*events); i++)
+	for (size_t i = 0; i < sizeof(events) / sizeof(*events); i++)
 		if (ez_is_event(events[i], name, meaning))
 			return true;
 	return false;
@@ -30,7 +30,7 @@ static struct ez_measure *measure_named(struct ez_measures *measures, char lette
 	return measures->all[number];
 }
 
-void ez_take_ratios(struct ez_measures *measures)
+void ez_start_measures(struct ez_measures *measures)
 {
 	while (measures->ratio_count < ez_ratio_count()) {
 		const struct ez_ratio *ratio = ez_ratio_at(measures->ratio_count);
@@ -41,6 +41,7 @@ void ez_take_ratios(struct ez_measures *measures)
 						grows_while_spinning(ratio->divisor, NULL);
 		*EZ_APPEND(measures->ratios, measures->ratio_count) = measure;
 	}
+	measures->no_events = measure_named(measures, '-', NULL);
 }
 
 /* Comparing names is too slow to do for each file. */
@@ -61,7 +62,7 @@ static void classify(const struct ez_measures *measures, struct ez_measure *even
 
 struct ez_measure *ez_event_measure(struct ez_measures *measures, const struct ez_event_info *event)
 {
-	struct ez_measure *measure = measure_named(measures, event->name ? 'e' : '-', event->name);
+	struct ez_measure *measure = measure_named(measures, 'e', event->name);
 	const bool learns_meaning = event->meaning && !measure->meaning;
 	if (learns_meaning)
 		measure->meaning = ez_copy(event->meaning);

@@ -18,7 +18,7 @@ enum ez_ratio_term {
 	EZ_SECOND_DIVISOR = 1 << 2
 };
 
-/* An event or a ratio. The name is null for intervals in which nothing was counted. */
+/* An event or a ratio. */
 struct ez_measure {
 	size_t number;
 	char *name, *unit, *meaning;
@@ -35,11 +35,12 @@ struct ez_measure {
 struct ez_measures {
 	size_t count, ratio_count;
 	struct ez_measure **all, **ratios;
+	struct ez_measure *no_events; /* for intervals in which nothing was counted; has no name */
 	json_t *numbers;
 };
 
-/* Adds the ratios that have been defined since the last call. This comes before any event. */
-void ez_take_ratios(struct ez_measures *measures);
+/* Before each run: adds the ratios that have been defined since the last. */
+void ez_start_measures(struct ez_measures *measures);
 
 /* Adds the measure if it is new. */
 struct ez_measure *ez_event_measure(struct ez_measures *measures,

@@ -36,8 +36,8 @@ static double figure_of(const struct column *column, const struct ez_region *reg
 	if (!result)
 		return NAN;
 	const double figures[] = {[SHARE] = result->share,	   [TOTAL] = result->cost,
-				  [SELF] = result->self_cost,	   [SPREAD] = result->spread,
-				  [IMBALANCE] = result->imbalance, [RATIO] = result->median};
+				  [SELF] = result->self_cost,	   [SPREAD] = result->values.spread,
+				  [IMBALANCE] = result->imbalance, [RATIO] = result->values.median};
 	return figures[column->content];
 }
 
@@ -65,22 +65,20 @@ static void add_column(struct overview *overview, struct column column, bool opt
 	}
 }
 
-static char *name_of(const struct ez_region *region)
+static const char *name_of(const struct ez_region *region)
 {
-	return region->own_name ? ez_copy(region->own_name) : ez_region_title(region);
+	return region->own_name ? region->own_name : region->title;
 }
 
 static int room_for_figures(const struct ez_report *report)
 {
-	int names = 0;
-	for (size_t i = 0; i < report->count; i++) {
-		const struct ez_region *region = report->shown[i];
-		char *name = name_of(region);
-		const int width = 2 * (int)region->depth + ez_width_of(name) + (int)strlen(" ~!");
-		names = width > names ? width : names;
-		free(name);
-	}
 	const int terminal = ez_terminal_width();
+	int names = 0;
+	for (size_t i = 0; terminal && i < report->count; i++) {
+		const struct ez_region *region = report->shown[i];
+		ez_widen(&names,
+			 2 * region->depth + (size_t)ez_width_of(name_of(region)) + strlen(" ~!"));
+	}
 	return terminal ? terminal - (names < MOST_ROOM_FOR_NAMES ? names : MOST_ROOM_FOR_NAMES)
 			: INT32_MAX;
 }
@@ -177,10 +175,8 @@ void ez_print_overview(struct ez_printer *printer)
 		lines[region->number] = line;
 		for (size_t j = 0; j < overview.count; j++)
 			ez_fill_cell(line, j, "%s", cell_of(&overview.columns[j], region).text);
-		char *name = name_of(region);
-		ez_fill_cell(line, overview.count, "%s%s", name,
+		ez_fill_cell(line, overview.count, "%s%s", name_of(region),
 			     marks_of(printer, &overview, region).text);
-		free(name);
 	}
 	print_caption(report);
 	ez_print_table(table);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -60,14 +61,11 @@ static void read_settings(struct ez_reader *reader, const json_t *head, struct e
 
 void ez_read_head(struct ez_process *process)
 {
-	struct stat status;
-	json_t *head = ez_load_file(process->path, EZ_HEAD, &status, &process->problem);
+	json_t *head = ez_load_file(process, EZ_HEAD);
 	if (!head)
 		return;
 
 	struct ez_reader *reader = &process->reader;
-	process->file_size = (size_t)status.st_size;
-	process->inode = status.st_ino;
 	process->id = text_or_empty(reader, EZ_MEMBER(head, "id"));
 	process->job = ez_read_text(reader, EZ_MEMBER(head, "job"));
 	process->job_certain = ez_read_flag(reader, EZ_MEMBER(head, "job_certain"));

@@ -232,8 +232,7 @@ static int by_number(const void *first, const void *second)
 void ez_read_recording(struct ez_process *process)
 {
 	struct ez_recording *recording = process->recording = EZ_ZEROED(1, struct ez_recording);
-	json_t *file =
-		ez_load_file(process->path, EZ_WHOLE_FILE, &(struct stat){0}, &process->problem);
+	json_t *file = ez_load_file(process, EZ_WHOLE_FILE);
 	if (!file)
 		return;
 

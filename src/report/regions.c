@@ -220,6 +220,14 @@ static char *function_of(const struct ez_region *region)
 	return ez_format("%s%s", first, functions->count > 1 ? " and others" : "");
 }
 
+static char *title_of(const struct ez_region *region)
+{
+	if (region->function &&
+	    (region->file || strstr(region->name, region->function) != region->name))
+		return ez_format("%s %s", region->name, region->function);
+	return ez_copy(region->name);
+}
+
 void ez_name_regions(struct ez_regions *regions)
 {
 	json_t *numbers = json_object();
@@ -233,12 +241,13 @@ void ez_name_regions(struct ez_regions *regions)
 	}
 	for (size_t i = 0; i < regions->count; i++) {
 		struct ez_region *region = regions->all[i];
-		if (region->kind != EZ_SOURCE_LINE)
-			continue;
-		char *name = name_of(region, uses[number_of_region[i]] > 1);
-		free(region->name);
-		region->name = name;
-		region->function = function_of(region);
+		if (region->kind == EZ_SOURCE_LINE) {
+			char *name = name_of(region, uses[number_of_region[i]] > 1);
+			free(region->name);
+			region->name = name;
+			region->function = function_of(region);
+		}
+		region->title = title_of(region);
 	}
 	free(uses);
 	free(number_of_region);
@@ -277,6 +286,7 @@ void ez_regions_free(struct ez_regions *regions)
 	for (size_t i = 0; i < regions->count; i++) {
 		struct ez_region *region = regions->all[i];
 		free(region->name);
+		free(region->title);
 		free(region->key);
 		free(region->file);
 		free(region->function);

@@ -22,15 +22,15 @@ struct ez_region_in_run {
 
 	/* While files are added */
 	const struct ez_process *process; /* the last that was in the region */
-	size_t thread;			  /* 1 + the index of the last */
 	int64_t threads_unseen;		  /* of that process */
 };
 
 struct ez_region {
 	size_t number; /* above its parent's */
 	enum ez_region_kind kind;
-	char *name; /* a path; or file:line, function+offset or binary+address */
-	char *key;  /* unique; that of a named region or of a line is the same in any report */
+	char *name;  /* a path; or file:line, function+offset or binary+address */
+	char *title; /* the name, and a line's function */
+	char *key;   /* unique; that of a named region or of a line is the same in any report */
 	unsigned flags;
 
 	/* A named region's */
@@ -79,7 +79,8 @@ char *ez_build_key(const struct ez_module *module);
 /* The regions of the file's sites and then of its named regions, in an array to be freed. */
 struct ez_region **ez_match_regions(struct ez_regions *regions, const struct ez_process *process);
 
-/* After the last file: gives each line the shortest name that tells it from the others. */
+/* After the last file: gives each line the shortest name that tells it from the others, and each
+ * region its title. */
 void ez_name_regions(struct ez_regions *regions);
 
 /* Replaces both by ancestors that have one parent. They end up equal if one holds the other. */

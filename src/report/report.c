@@ -20,7 +20,7 @@ static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job
 		report->tried = EZ_ZEROED(report->jobs.count, struct ez_run);
 	struct ez_run *run = &report->tried[report->tried_count++];
 	*run = (struct ez_run){.job = job, .view = view};
-	ez_add_up(run, &report->jobs, &report->regions, &report->measures);
+	ez_add_up(report, run);
 	report->has_misuses |= run->marks.count > 0;
 	report->latest_is_empty = run->thread_count == 0;
 	if (report->latest_is_empty)

@@ -116,33 +116,32 @@ static int by_value(const void *first, const void *second)
 	return EZ_COMPARE(*(const double *)first, *(const double *)second);
 }
 
-double ez_median(double *values, size_t count)
+struct ez_statistics ez_statistics_of(double *values, size_t count)
 {
 	size_t kept = 0;
 	for (size_t i = 0; i < count; i++)
 		if (!isnan(values[i]))
 			values[kept++] = values[i];
-	EZ_SORT(values, kept, by_value);
-	return kept ? (values[(kept - 1) / 2] + values[kept / 2]) / 2 : NAN;
-}
-
-double ez_spread_around(double median, double minimum, double maximum, size_t count)
-{
-	const double farthest = fmax(maximum - median, median - minimum);
-	if (count < 2 || (farthest > 0 && median == 0))
-		return NAN;
-	return farthest == 0 ? 0 : farthest / median;
+	if (kept == 0)
+		return (struct ez_statistics){0, NAN, NAN, NAN, NAN};
+	qsort(values, kept, sizeof(*values), by_value);
+	const double median = (values[(kept - 1) / 2] + values[kept / 2]) / 2;
+	struct ez_statistics all = {kept, median, values[0], values[kept - 1], NAN};
+	const double farthest = fmax(all.maximum - median, median - all.minimum);
+	if (kept > 1 && (farthest == 0 || median > 0))
+		all.spread = farthest == 0 ? 0 : farthest / median;
+	return all;
 }
 
 /* offset is that of a double in a sample. */
-static double median_at(const struct ez_result *result, size_t offset)
+static struct ez_statistics over_samples(const struct ez_result *result, size_t offset)
 {
 	double *values = EZ_ZEROED(result->sample_count, double);
 	for (size_t i = 0; i < result->sample_count; i++)
 		memcpy(&values[i], (const char *)&result->samples[i] + offset, sizeof(double));
-	const double median = ez_median(values, result->sample_count);
+	const struct ez_statistics all = ez_statistics_of(values, result->sample_count);
 	free(values);
-	return median;
+	return all;
 }
 
 /* ezpm measure counts an event again, in another pass, if it did not fit. */
@@ -158,22 +157,15 @@ static void prefer_whole_samples(struct ez_result *result)
 static void finish_result(struct ez_result *result)
 {
 	prefer_whole_samples(result);
-	result->minimum = result->maximum = result->share = NAN;
-	for (size_t i = 0; i < result->sample_count; i++) {
-		const struct ez_sample *sample = &result->samples[i];
-		result->flags |= sample->flags;
-		result->value_count += isnan(sample->value) ? 0 : 1;
-		result->minimum = fmin(result->minimum, sample->value);
-		result->maximum = fmax(result->maximum, sample->value);
-	}
-	result->median = median_at(result, offsetof(struct ez_sample, value));
-	result->self = median_at(result, offsetof(struct ez_sample, self));
-	result->imbalance = median_at(result, offsetof(struct ez_sample, imbalance));
-	result->cost = median_at(result, offsetof(struct ez_sample, cost));
-	result->self_cost = median_at(result, offsetof(struct ez_sample, self_cost));
-	result->measure->region_count += result->value_count > 0;
-	result->spread = ez_spread_around(result->median, result->minimum, result->maximum,
-					  result->value_count);
+	for (size_t i = 0; i < result->sample_count; i++)
+		result->flags |= result->samples[i].flags;
+	result->values = over_samples(result, offsetof(struct ez_sample, value));
+	result->self = over_samples(result, offsetof(struct ez_sample, self)).median;
+	result->imbalance = over_samples(result, offsetof(struct ez_sample, imbalance)).median;
+	result->cost = over_samples(result, offsetof(struct ez_sample, cost)).median;
+	result->self_cost = over_samples(result, offsetof(struct ez_sample, self_cost)).median;
+	result->share = NAN;
+	result->measure->region_count += result->values.count > 0;
 }
 
 /* Events as they came, and then ratios. */
@@ -192,7 +184,7 @@ void ez_finish_results(struct ez_region *region)
 	for (size_t i = 0; i < region->result_count; i++) {
 		struct ez_result *result = &region->results[i];
 		finish_result(result);
-		has_whole |= result->value_count > 0 && !(result->flags & EZ_FLAG_PARTIAL);
+		has_whole |= result->values.count > 0 && !(result->flags & EZ_FLAG_PARTIAL);
 	}
 	/*
 	 * A pass in which nothing could be counted says nothing once another had whole counts. Its

@@ -15,6 +15,12 @@ struct ez_sample {
 	unsigned flags;
 };
 
+struct ez_statistics {
+	size_t count;
+	double median, minimum, maximum;
+	double spread; /* the farther extreme's distance from the median, as a share of that */
+};
+
 struct ez_result {
 	const struct ez_region *region;
 	struct ez_measure *measure;
@@ -23,14 +29,13 @@ struct ez_result {
 	size_t row_count;
 	struct ez_row *rows;
 	struct ez_row *by_host; /* while a node-wide event is added up */
-	size_t pending;		/* 1 + the place of the current thread's row in the adder, or 0 */
 
 	/* The runs that counted it in all intervals; or, if none did, those that tried */
-	size_t sample_count, value_count;
+	size_t sample_count;
 	struct ez_sample *samples;
 
 	/* Over the samples that have a value */
-	double median, minimum, maximum, spread;
+	struct ez_statistics values;
 	double self, imbalance, cost, self_cost; /* medians */
 	double share;	/* of the cost, in that of the whole run or else of all regions */
 	unsigned flags; /* those of any sample, and EZ_FLAG_RUNS_DIFFER */
@@ -61,10 +66,7 @@ void ez_take_samples(struct ez_region *region, const struct ez_run *run);
 void ez_finish_results(struct ez_region *region);
 void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure);
 
-/* Sorts the values, and leaves out NaN. NaN if there are none. */
-double ez_median(double *values, size_t count);
-
-/* The farther extreme's distance from the median, as a share of that. NaN for under two values. */
-double ez_spread_around(double median, double minimum, double maximum, size_t count);
+/* Sorts the values, and leaves out NaN. */
+struct ez_statistics ez_statistics_of(double *values, size_t count);
 
 #endif

@@ -9,11 +9,11 @@
 #define MOST_INTERVALS INT64_MAX
 
 /* What the heads of the files tell, whether or not their tables can be read. */
-static void survey(struct ez_run *run, json_t *host_numbers)
+static void survey(struct ez_run *run)
 {
 	for (size_t i = 0; i < run->job->process_count; i++) {
 		const struct ez_process *process = &run->job->processes[i];
-		ez_number_of(host_numbers, process->host);
+		ez_number_of(run->hosts, process->host);
 		if (process->rank != EZ_UNKNOWN && process->ranks > run->size)
 			run->size = process->ranks;
 		if (process->rank >= run->size)
@@ -21,7 +21,6 @@ static void survey(struct ez_run *run, json_t *host_numbers)
 		if (i > 0 && (process->rank == process[-1].rank || process->rank == EZ_UNKNOWN))
 			run->needs_pids = true;
 	}
-	run->host_count = json_object_size(host_numbers);
 }
 
 static void miss_ranks(struct ez_run *run, int64_t first, int64_t last)
@@ -61,8 +60,7 @@ static void count_process(struct ez_run *run, const struct ez_process *process, 
 		add_build(run, &process->recording->modules[i]);
 }
 
-static void add_processes(struct ez_run *run, struct ez_jobs *jobs, struct ez_adder *adder,
-			  json_t *host_numbers)
+static void add_processes(struct ez_report *report, struct ez_run *run)
 {
 	const size_t count = run->job->process_count;
 	int64_t next_rank = 0;
@@ -75,11 +73,11 @@ static void add_processes(struct ez_run *run, struct ez_jobs *jobs, struct ez_ad
 			process->problem =
 				ez_copy("it takes the job past the limit of 2^63 intervals");
 		if (process->problem) {
-			ez_skip_file(jobs, process);
+			ez_skip_file(&report->jobs, process);
 		} else {
 			intervals += process->recording->intervals;
 			count_process(run, process, &next_rank);
-			ez_add_process(adder, process, ez_number_of(host_numbers, process->host));
+			ez_add_process(report, run, process);
 		}
 		ez_recording_free(process->recording);
 		ez_progress("Adding up", i + 1, count);
@@ -87,24 +85,21 @@ static void add_processes(struct ez_run *run, struct ez_jobs *jobs, struct ez_ad
 	miss_ranks(run, next_rank, run->size - 1);
 }
 
-void ez_add_up(struct ez_run *run, struct ez_jobs *jobs, struct ez_regions *regions,
-	       struct ez_measures *measures)
+void ez_add_up(struct ez_report *report, struct ez_run *run)
 {
 	const struct ez_names *ratios = &run->job->processes->ratios;
 	for (size_t i = 0; i < ratios->count; i++)
 		ez_define_ratio(ratios->names[i]);
-	ez_take_ratios(measures);
+	ez_start_measures(&report->measures);
 
-	json_t *host_numbers = json_object();
-	survey(run, host_numbers);
+	run->hosts = json_object();
 	run->builds = json_object();
-	EZ_APPEND(run->groups, run->group_count)->thread = EZ_UNKNOWN;
-	struct ez_adder *adder = ez_start_adding(run, regions, measures);
-	add_processes(run, jobs, adder, host_numbers);
-	ez_finish_adding(adder);
-	json_decref(host_numbers);
+	EZ_APPEND(run->groups, run->group_count); /* the whole job */
+	survey(run);
+	add_processes(report, run);
+	ez_complete_rows(report, run);
 	run->groups->unfinished = run->unfinished_count > 0;
-	run->incomplete = run->missing_count || jobs->skipped.count || run->unrecorded;
+	run->incomplete = run->missing_count || report->jobs.skipped.count || run->unrecorded;
 }
 
 static void free_troubles(struct ez_troubles *troubles)
@@ -126,5 +121,6 @@ void ez_run_free(struct ez_run *run)
 	free(run->threads);
 	free(run->groups);
 	free(run->missing);
+	json_decref(run->hosts);
 	json_decref(run->builds);
 }

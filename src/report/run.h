@@ -3,7 +3,6 @@
 #define EZ_REPORT_RUN_H
 
 #include "report/jobs.h"
-#include "report/measures.h"
 #include "report/regions.h"
 
 enum ez_view {
@@ -15,7 +14,7 @@ enum ez_view {
 /* A thread, a rank, or the whole job. */
 struct ez_group {
 	const struct ez_process *process; /* a rank's first; null for the whole job */
-	int64_t thread;			  /* EZ_UNKNOWN unless it is one thread */
+	int64_t thread;			  /* EZ_UNKNOWN for a rank */
 	bool unfinished;
 };
 
@@ -48,9 +47,10 @@ struct ez_run {
 		int64_t first, last;
 	} * missing;
 
-	size_t process_count, rank_count, host_count, unfinished_count;
+	size_t process_count, rank_count, unfinished_count;
 	int64_t size; /* the ranks that the job should have */
 	ez_wide unrecorded;
+	json_t *hosts;	     /* numbers them */
 	json_t *builds;	     /* the set of the job's binaries */
 	bool is_current;     /* it has the builds and the command of the report's latest run */
 	bool incomplete;     /* ranks, files or intervals are missing */
@@ -62,12 +62,13 @@ struct ez_run {
 	bool needs_threads;  /* a process is not enough to name a thread */
 };
 
+struct ez_report;
+
 /*
- * Fills in a run of which only the job and the view are set, and puts its rows into the regions'
+ * Fills in a run of which only the job and the view are set, and puts its rows into the report's
  * results. Skips damaged files.
  */
-void ez_add_up(struct ez_run *run, struct ez_jobs *jobs, struct ez_regions *regions,
-	       struct ez_measures *measures);
+void ez_add_up(struct ez_report *report, struct ez_run *run);
 
 void ez_run_free(struct ez_run *run);
 

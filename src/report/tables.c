@@ -20,7 +20,7 @@ static bool has_row(const struct ez_printer *printer, const struct ez_result *re
 {
 	if (ez_repeats_thread_rate(printer->report, result->measure))
 		return false;
-	return result->value_count > 0 || result->flags & EZ_FLAG_FAILED ||
+	return result->values.count > 0 || result->flags & EZ_FLAG_FAILED ||
 	       result->measure->kind == EZ_RATIO;
 }
 
@@ -122,15 +122,16 @@ static void print_medians(struct ez_printer *printer, const struct ez_region *re
 			       repeated ? " SPREAD      MIN      MAX RUNS" : "",
 			       report->one_thread ? "" : " IMBALANCE");
 		print_name(printer, result, width);
-		printf("%*s", printer->median_width, ez_full_amount(result->median, measure).text);
+		printf("%*s", printer->median_width,
+		       ez_full_amount(result->values.median, measure).text);
 		if (region->shows_self)
 			printf("%*s", self_width,
 			       (repeated ? ez_amount : ez_full_amount)(result->self, measure).text);
 		if (repeated)
-			printf(" %6s %*s %*s %4zu", ez_percent(result->spread).text,
-			       EZ_AMOUNT_WIDTH, ez_amount(result->minimum, measure).text,
-			       EZ_AMOUNT_WIDTH, ez_amount(result->maximum, measure).text,
-			       result->value_count);
+			printf(" %6s %*s %*s %4zu", ez_percent(result->values.spread).text,
+			       EZ_AMOUNT_WIDTH, ez_amount(result->values.minimum, measure).text,
+			       EZ_AMOUNT_WIDTH, ez_amount(result->values.maximum, measure).text,
+			       result->values.count);
 		if (!report->one_thread)
 			printf(" %s", ez_imbalance(result->imbalance).text);
 		putchar('\n');
@@ -166,7 +167,8 @@ static struct ez_printer measure_columns(const struct ez_report *report)
 		for (size_t j = 0; !run && j < report->shown[i]->result_count; j++) {
 			const struct ez_result *result = &report->shown[i]->results[j];
 			ez_widen(&printer.median_width,
-				 strlen(ez_full_amount(result->median, result->measure).text));
+				 strlen(ez_full_amount(result->values.median, result->measure)
+						.text));
 		}
 	}
 	printer.flags_shown = 0;

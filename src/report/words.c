@@ -145,14 +145,6 @@ struct ez_word ez_group_name(const struct ez_run *run, const struct ez_group *gr
 	return name;
 }
 
-char *ez_region_title(const struct ez_region *region)
-{
-	if (region->function &&
-	    (region->file || strstr(region->name, region->function) != region->name))
-		return ez_format("%s %s", region->name, region->function);
-	return ez_copy(region->name);
-}
-
 char *ez_measure_title(const struct ez_measure *measure)
 {
 	if (measure->unit && !unit_of(measure)->name)
@@ -187,7 +179,7 @@ static void describe_job(char **title, const struct ez_run *run)
 	else
 		ez_append(title, ": %s, %s, %s", members.text,
 			  ez_counted(run->thread_count, "thread").text,
-			  ez_counted(run->host_count, "host").text);
+			  ez_counted(json_object_size(run->hosts), "host").text);
 }
 
 static void describe_runs(char **title, const struct ez_report *report)

@@ -27,7 +27,6 @@ struct ez_word ez_percent(double share);
 /* As in "r3.t1", with only the parts that this job needs. */
 struct ez_word ez_group_name(const struct ez_run *run, const struct ez_group *group);
 
-char *ez_region_title(const struct ez_region *region);
 char *ez_measure_title(const struct ez_measure *measure);
 char *ez_report_title(const struct ez_report *report);
 

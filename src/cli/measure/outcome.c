@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/sets.h"
@@ -19,10 +20,9 @@ static void add_once(struct ez_names *names, const json_t *value)
 	free(name);
 }
 
-static void read_outcome(const char *path, struct ez_pass_outcome *outcome)
+static void read_outcome(struct ez_process *process, struct ez_pass_outcome *outcome)
 {
-	char *problem = NULL; /* the report will name it */
-	json_t *file = ez_load_file(path, EZ_WHOLE_FILE, &(struct stat){0}, &problem), *each;
+	json_t *file = ez_load_file(process, EZ_WHOLE_FILE), *each; /* the report names a bad one */
 	size_t i;
 
 	json_array_foreach(json_object_get(file, "dropped"), i, each)
@@ -30,7 +30,6 @@ static void read_outcome(const char *path, struct ez_pass_outcome *outcome)
 	json_array_foreach(json_object_get(file, "refused"), i, each)
 		add_once(&outcome->refused, each);
 	json_decref(file);
-	free(problem);
 }
 
 int ez_collect_pass(const char *from, const char *to, struct ez_names *paths,
@@ -43,7 +42,7 @@ int ez_collect_pass(const char *from, const char *to, struct ez_names *paths,
 	for (size_t i = 0; status == 0 && i < jobs.process_count; i++) {
 		const char *path = jobs.processes[i].path;
 		if (outcome)
-			read_outcome(path, outcome);
+			read_outcome(&jobs.processes[i], outcome);
 		char *moved = ez_format("%s/%s", to, basename(path));
 		if (rename(path, moved) == 0)
 			ez_names_add(paths, moved);

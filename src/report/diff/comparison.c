@@ -34,42 +34,26 @@ struct ez_word ez_change_text(double change)
 	return ez_word_of("%+.*f%%", (size < 1) + (size < 0.1), 100 * change);
 }
 
-/* Returns how many of the current runs lack the excluded flags, and stores their values. */
-static size_t select_values(const struct ez_result *result, unsigned excluded, double *values,
-			    unsigned *flags)
+/* Of the current runs that lack the excluded flags. Leaves their values in the array, sorted. */
+static struct ez_side_figures sum_up(const struct ez_result *result, unsigned excluded,
+				     double *values)
 {
 	size_t count = 0;
+	unsigned flags = 0;
 
-	*flags = 0;
 	for (size_t i = 0; result && i < result->sample_count; i++) {
 		const struct ez_sample *sample = &result->samples[i];
-		if (!sample->run->is_current || sample->flags & excluded)
-			continue;
-		*flags |= sample->flags;
-		if (!isnan(sample->cost))
+		if (sample->run->is_current && !(sample->flags & excluded)) {
+			flags |= sample->flags;
 			values[count++] = sample->cost;
+		}
 	}
-	return count;
-}
-
-/* Inexact counts are shown only if there are no others. Leaves the values sorted. */
-static struct ez_side_figures sum_up(const struct ez_result *result, double *values)
-{
-	struct ez_side_figures figures = {.spread = NAN};
-
-	figures.runs = select_values(result, INEXACT_FLAGS, values, &figures.flags);
-	if (figures.runs == 0)
-		figures.runs = select_values(result, 0, values, &figures.flags);
-	figures.median = ez_median(values, figures.runs);
-	if (figures.runs > 0)
-		figures.spread = ez_spread_around(figures.median, values[0],
-						  values[figures.runs - 1], figures.runs);
-	return figures;
+	return (struct ez_side_figures){ez_statistics_of(values, count), flags};
 }
 
 static bool was_tried(const struct ez_side_figures *figures)
 {
-	return figures->runs > 0 || figures->flags & INEXACT_FLAGS;
+	return figures->runs.count > 0 || figures->flags & INEXACT_FLAGS;
 }
 
 static bool is_clock(const char *event)
@@ -96,19 +80,21 @@ static double interquartile_range(const double *values, size_t count)
 static bool beyond_drift(const struct ez_change *change, double *const values[EZ_SIDES])
 {
 	const enum ez_side low = change->change > 0 ? EZ_BASE : EZ_NEW, high = !low;
-	const struct ez_side_figures *lower = &change->sides[low], *higher = &change->sides[high];
-	const double widths = interquartile_range(values[low], lower->runs) +
-			      interquartile_range(values[high], higher->runs);
+	const struct ez_statistics *lower = &change->sides[low].runs;
+	const struct ez_statistics *higher = &change->sides[high].runs;
+	const double widths = interquartile_range(values[low], lower->count) +
+			      interquartile_range(values[high], higher->count);
 
-	return values[low][lower->runs - 1] < values[high][0] ||
-	       higher->median - lower->median > widths;
+	return lower->maximum < higher->minimum || higher->median - lower->median > widths;
 }
 
 static enum ez_finding judge(struct ez_change *change, double *const values[EZ_SIDES])
 {
 	const struct ez_side_figures *base = &change->sides[EZ_BASE], *new = &change->sides[EZ_NEW];
 
-	change->change = new->median == base->median ? 0 : new->median / base->median - 1;
+	change->change = new->runs.median == base->runs.median
+				 ? 0
+				 : new->runs.median / base->runs.median - 1;
 	if (!was_tried(base) || !was_tried(new))
 		return was_tried(base) ? EZ_ONLY_BASE : EZ_ONLY_NEW;
 	/* Work that has moved to threads which the region does not count would look like a gain. */
@@ -116,9 +102,10 @@ static enum ez_finding judge(struct ez_change *change, double *const values[EZ_S
 			  ((base->flags ^ new->flags) & EZ_FLAG_ONE_THREAD);
 	if (change->inexact)
 		return EZ_NOT_EXACT;
-	if (!ez_enough_runs(base->runs, new->runs))
+	if (!ez_enough_runs(base->runs.count, new->runs.count))
 		return EZ_TOO_FEW_RUNS;
-	change->p = ez_rank_test(values[EZ_BASE], base->runs, values[EZ_NEW], new->runs);
+	change->p =
+		ez_rank_test(values[EZ_BASE], base->runs.count, values[EZ_NEW], new->runs.count);
 	if (change->p > EZ_SIGNIFICANCE || change->change == 0 ||
 	    (change->timed && !beyond_drift(change, values)))
 		return EZ_NOISE;
@@ -142,7 +129,10 @@ static void compare_measure(struct ez_comparison *comparison,
 			const struct ez_region *region = change.pair->sides[side];
 			const struct ez_result *result =
 				region ? ez_result_of(region, measures[side]) : NULL;
-			change.sides[side] = sum_up(result, values[side]);
+			change.sides[side] = sum_up(result, INEXACT_FLAGS, values[side]);
+			/* Inexact counts are shown only if there are no others. */
+			if (change.sides[side].runs.count == 0)
+				change.sides[side] = sum_up(result, 0, values[side]);
 		}
 		if (!was_tried(&change.sides[EZ_BASE]) && !was_tried(&change.sides[EZ_NEW]))
 			continue;

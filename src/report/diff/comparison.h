@@ -32,8 +32,7 @@ struct ez_change {
 	const struct ez_measure *measure;
 	bool timed; /* a time, or a ratio with one */
 	struct ez_side_figures {
-		size_t runs;
-		double median, spread;
+		struct ez_statistics runs;
 		unsigned flags;
 	} sides[EZ_SIDES];
 	double change; /* of the median, as a share; infinite if it was 0 */

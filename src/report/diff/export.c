@@ -49,9 +49,9 @@ void ez_export_diff(const struct ez_comparison *comparison, bool json)
 		ez_put_text(rows, change->measure->name);
 		ez_put_text(rows, change->measure->unit);
 		for (int side = 0; side < EZ_SIDES; side++) {
-			ez_put_whole(rows, true, change->sides[side].runs);
-			ez_put_real(rows, change->sides[side].median);
-			ez_put_real(rows, change->sides[side].spread);
+			ez_put_whole(rows, true, change->sides[side].runs.count);
+			ez_put_real(rows, change->sides[side].runs.median);
+			ez_put_real(rows, change->sides[side].runs.spread);
 		}
 		ez_put_real(rows, change->change);
 		ez_put_real(rows, change->p);

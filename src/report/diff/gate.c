@@ -38,8 +38,8 @@ static enum ez_gate_result judge(const struct ez_comparison *comparison,
 	if (change->finding == EZ_TOO_FEW_RUNS && change->timed) {
 		ez_names_format(&gate->reasons,
 				"A time needs %d runs on each side, and %s has %zu and %zu.",
-				EZ_RUNS_NEEDED, region, change->sides[EZ_BASE].runs,
-				change->sides[EZ_NEW].runs);
+				EZ_RUNS_NEEDED, region, change->sides[EZ_BASE].runs.count,
+				change->sides[EZ_NEW].runs.count);
 		return EZ_CANNOT_JUDGE;
 	}
 	if (change->finding == EZ_NOISE || change->change <= gate->limit + ROUNDING)

@@ -30,7 +30,7 @@ static bool is_figure(enum column column)
 static char *region_cell(const struct ez_pair *pair)
 {
 	const struct ez_region *region = pair->region;
-	char *text = ez_region_title(region);
+	char *text = ez_copy(region->title);
 
 	if (ez_is_paired(pair) && strcmp(pair->sides[EZ_BASE]->name, region->name) != 0)
 		ez_append(&text, " (was %s)", pair->sides[EZ_BASE]->name);
@@ -44,7 +44,8 @@ static char *finding_cell(const struct ez_change *change)
 		[EZ_LOWER] = "lower",	      [EZ_TOO_FEW_RUNS] = "too few runs",
 		[EZ_NOT_EXACT] = "not exact", [EZ_ONLY_BASE] = "only in base",
 		[EZ_ONLY_NEW] = "only in new"};
-	const size_t base = change->sides[EZ_BASE].runs, new = change->sides[EZ_NEW].runs;
+	const size_t base = change->sides[EZ_BASE].runs.count,
+		     new = change->sides[EZ_NEW].runs.count;
 	const bool same = change->change == 0 && change->finding != EZ_NOT_EXACT;
 	char *text = ez_copy(change->gate == EZ_REGRESSED ? "FAILS"
 			     : same			  ? "the same"
@@ -70,10 +71,12 @@ static void fill_cells(const struct ez_comparison *comparison, const struct ez_c
 
 	cells[EVENT] = ez_copy(continues ? "" : change->measure->name);
 	cells[REGION] = region_cell(change->pair);
-	cells[BASE] = ez_copy(ez_full_amount(change->sides[EZ_BASE].median, change->measure).text);
-	cells[BASE_SPREAD] = ez_copy(ez_percent(change->sides[EZ_BASE].spread).text);
-	cells[NEW] = ez_copy(ez_full_amount(change->sides[EZ_NEW].median, change->measure).text);
-	cells[NEW_SPREAD] = ez_copy(ez_percent(change->sides[EZ_NEW].spread).text);
+	cells[BASE] =
+		ez_copy(ez_full_amount(change->sides[EZ_BASE].runs.median, change->measure).text);
+	cells[BASE_SPREAD] = ez_copy(ez_percent(change->sides[EZ_BASE].runs.spread).text);
+	cells[NEW] =
+		ez_copy(ez_full_amount(change->sides[EZ_NEW].runs.median, change->measure).text);
+	cells[NEW_SPREAD] = ez_copy(ez_percent(change->sides[EZ_NEW].runs.spread).text);
 	cells[CHANGE] = ez_copy(ez_change_text(change->change).text);
 	cells[FINDING] = finding_cell(change);
 }
