@@ -48,8 +48,8 @@ static struct ez_trouble *count_trouble(struct ez_troubles *troubles, const char
 /* Makes sure that the run has the region. */
 static struct ez_region *enter(struct ez_region *region)
 {
-	if (region->latest.attendance_count == 0)
-		EZ_APPEND(region->latest.attendances, region->latest.attendance_count);
+	if (region->in_run.attendance_count == 0)
+		EZ_APPEND(region->in_run.attendances, region->in_run.attendance_count);
 	return region;
 }
 
@@ -83,26 +83,26 @@ static void attend(struct ez_attendance *sum, const struct ez_attendance *more)
 static void count_attendance(const struct adder *adder, bool takes_all, uint64_t intervals)
 {
 	const struct ez_run *run = adder->run;
-	struct ez_region_in_run *latest = &enter(adder->region)->latest;
+	struct ez_region_in_run *in_run = &enter(adder->region)->in_run;
 	struct ez_attendance more = {.intervals = intervals,
 				     .has_workers = adder->thread->number > 0};
-	if (latest->process != adder->process) {
-		latest->process = adder->process;
+	if (in_run->process != adder->process) {
+		in_run->process = adder->process;
 		const int64_t alive = adder->process->thread_count;
-		latest->threads_unseen = takes_all || alive < 0 ? 0 : alive;
-		more.threads_alive = (uint64_t)latest->threads_unseen;
+		in_run->threads_unseen = takes_all || alive < 0 ? 0 : alive;
+		more.threads_alive = (uint64_t)in_run->threads_unseen;
 	}
-	more.threads_alive += latest->threads_unseen-- <= 0;
-	attend(latest->attendances, &more);
+	more.threads_alive += in_run->threads_unseen-- <= 0;
+	attend(in_run->attendances, &more);
 	if (run->view == EZ_BY_REGION)
 		return;
 
 	const uint32_t group = (uint32_t)run->group_count - 1;
-	if (latest->attendances[latest->attendance_count - 1].group != group)
-		EZ_APPEND(latest->attendances, latest->attendance_count)->group = group;
+	if (in_run->attendances[in_run->attendance_count - 1].group != group)
+		EZ_APPEND(in_run->attendances, in_run->attendance_count)->group = group;
 	if (run->view == EZ_BY_THREAD)
 		more.threads_alive = 1;
-	attend(&latest->attendances[latest->attendance_count - 1], &more);
+	attend(&in_run->attendances[in_run->attendance_count - 1], &more);
 }
 
 static void add_row(struct adder *adder, const struct ez_tally *tally, struct ez_measure *measure,
@@ -157,6 +157,8 @@ static void add_ratios(struct adder *adder, const struct ez_tally *tally)
 {
 	for (size_t i = 0; i < adder->measures->ratio_count; i++) {
 		struct ez_measure *measure = adder->measures->ratios[i];
+		if (!(measure->terms_seen & EZ_DIVIDEND && measure->terms_seen & EZ_DIVISOR))
+			continue;
 		struct ez_row row = {.counted = tally->intervals};
 		if (add_term(adder, tally, i, EZ_DIVIDEND, &row) &&
 		    add_term(adder, tally, i, EZ_DIVISOR, &row) &&
@@ -175,7 +177,7 @@ static void add_tally(struct adder *adder, const struct ez_tally *tally)
 	}
 
 	const bool spins = adder->process->openmp_spins && adder->thread->of_openmp;
-	adder->region->latest.includes_spinning |= spins && takes_all_threads(adder->region, tally);
+	adder->region->in_run.includes_spinning |= spins && takes_all_threads(adder->region, tally);
 	for (size_t i = 0; i < tally->count_count; i++) {
 		struct ez_measure *event = adder->events[tally->counts[i].event];
 		const struct ez_row row = row_of(&tally->counts[i], tally->intervals);
@@ -203,7 +205,7 @@ static void add_own_row(const struct adder *adder, const struct own_row *own)
 	if (run->view == EZ_BY_REGION)
 		return;
 
-	const uint32_t attendance = (uint32_t)adder->region->latest.attendance_count - 1;
+	const uint32_t attendance = (uint32_t)adder->region->in_run.attendance_count - 1;
 	if (result->rows[result->row_count - 1].attendance != attendance)
 		EZ_APPEND(result->rows, result->row_count)->attendance = attendance;
 	ez_add_thread(&result->rows[result->row_count - 1], &own->row, own->measure, thread,
@@ -267,7 +269,7 @@ static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_r
 	struct ez_region *region =
 		mark->named_region == EZ_UNKNOWN ? NULL : named[mark->named_region];
 	if (region)
-		region->latest.misused = true;
+		region->in_run.misused = true;
 	char *key = ez_format("%zu %s", region ? region->number : SIZE_MAX, mark->cause);
 	struct ez_trouble *trouble =
 		count_trouble(&run->marks, key, mark->cause, mark->name, mark->count);
@@ -334,7 +336,7 @@ void ez_complete_rows(struct ez_report *report, const struct ez_run *run)
 	/* A run that recorded nothing has no rows at all. */
 	for (size_t i = 0; run->thread_count > 0 && i < report->regions.count; i++) {
 		struct ez_region *region = report->regions.all[i];
-		if (region->latest.attendances && region->latest.attendances->intervals == 0)
+		if (region->in_run.attendances && region->in_run.attendances->intervals == 0)
 			result_for(region, report->measures.no_events);
 		for (size_t j = 0; j < region->result_count; j++)
 			add_hosts(run, &region->results[j]);

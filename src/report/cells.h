@@ -28,8 +28,7 @@ void ez_print_legend(const struct ez_printer *printer);
 /* Whether it is the rate of a job that has just one thread. */
 bool ez_repeats_thread_rate(const struct ez_report *report, const struct ez_measure *measure);
 
-/* These end a line with the columns from MEAN to IMBALANCE. To make room for SELF, MIN has no AT.
- */
+/* These end a line with MEAN to IMBALANCE. To make room for SELF, MIN loses its AT. */
 void ez_print_spread_titles(const struct ez_printer *printer, bool with_self);
 void ez_print_spread(const struct ez_printer *printer, const struct ez_figures *figures,
 		     bool with_self);

@@ -120,7 +120,7 @@ static json_t *head_of(const struct ez_report *report)
 	return head;
 }
 
-static void put_subject(struct ez_rows *rows, const struct ez_region *region,
+static void put_subject(struct ez_writer *rows, const struct ez_region *region,
 			const struct ez_measure *measure)
 {
 	static const char *const kinds[] = {
@@ -134,7 +134,7 @@ static void put_subject(struct ez_rows *rows, const struct ez_region *region,
 	ez_put_text(rows, kinds[measure->kind]);
 }
 
-static void put_tree(struct ez_rows *rows, const struct ez_region *region)
+static void put_tree(struct ez_writer *rows, const struct ez_region *region)
 {
 	ez_put_text(rows, ez_region_kind_names[region->kind]);
 	ez_put_text(rows, region->own_name);
@@ -142,7 +142,7 @@ static void put_tree(struct ez_rows *rows, const struct ez_region *region)
 }
 
 /* The whole job and null leave all four fields empty. */
-static void put_group(struct ez_rows *rows, const struct ez_group *group)
+static void put_group(struct ez_writer *rows, const struct ez_group *group)
 {
 	const struct ez_process *process = group ? group->process : NULL;
 	ez_put_whole(rows, process && process->rank != EZ_UNKNOWN,
@@ -154,7 +154,7 @@ static void put_group(struct ez_rows *rows, const struct ez_group *group)
 }
 
 /* count is the exact form of the figure, or null if it has none. */
-static void put_extreme(struct ez_rows *rows, double figure, const ez_wide *count,
+static void put_extreme(struct ez_writer *rows, double figure, const ez_wide *count,
 			const struct ez_group *thread)
 {
 	if (count)
@@ -164,8 +164,8 @@ static void put_extreme(struct ez_rows *rows, double figure, const ez_wide *coun
 	put_group(rows, isnan(figure) ? NULL : thread);
 }
 
-static void put_row(struct ez_rows *rows, const struct ez_run *run, const struct ez_result *result,
-		    size_t index)
+static void put_row(struct ez_writer *rows, const struct ez_run *run,
+		    const struct ez_result *result, size_t index)
 {
 	const struct ez_figures figures = ez_figures_of(run, result, index);
 	const struct ez_row *row = figures.row;
@@ -195,7 +195,7 @@ static void put_row(struct ez_rows *rows, const struct ez_run *run, const struct
 	ez_put_whole(rows, true, figures.attendance->threads_alive);
 }
 
-static void put_medians(struct ez_rows *rows, const struct ez_result *result)
+static void put_medians(struct ez_writer *rows, const struct ez_result *result)
 {
 	const struct ez_region *region = result->region;
 	double *values = EZ_ZEROED(result->sample_count, double);
@@ -218,7 +218,7 @@ static void put_medians(struct ez_rows *rows, const struct ez_result *result)
 	free(values);
 }
 
-static void put_result(struct ez_rows *rows, const struct ez_run *run,
+static void put_result(struct ez_writer *rows, const struct ez_run *run,
 		       const struct ez_result *result)
 {
 	if (!run)
@@ -231,8 +231,8 @@ static void put_result(struct ez_rows *rows, const struct ez_run *run,
 
 void ez_export(const struct ez_report *report, bool json)
 {
-	struct ez_rows *rows = ez_start_rows(report->single ? job_fields : run_fields,
-					     json ? head_of(report) : NULL);
+	struct ez_writer *rows = ez_start_rows(report->single ? job_fields : run_fields,
+					       json ? head_of(report) : NULL);
 	for (size_t i = 0; i < report->count; i++)
 		for (size_t j = 0; j < report->shown[i]->result_count; j++)
 			put_result(rows, report->single, &report->shown[i]->results[j]);
@@ -241,7 +241,8 @@ void ez_export(const struct ez_report *report, bool json)
 
 void ez_export_job_list(const struct ez_jobs *jobs, bool json)
 {
-	struct ez_rows *rows = ez_start_rows(list_fields, json ? start_document(jobs, NULL) : NULL);
+	struct ez_writer *rows =
+		ez_start_rows(list_fields, json ? start_document(jobs, NULL) : NULL);
 	for (size_t i = 0; i < jobs->count; i++) {
 		const struct ez_job *job = &jobs->jobs[i];
 		ez_put_whole(rows, true, job->number);

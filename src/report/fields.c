@@ -6,7 +6,7 @@
 #include "common/lists.h"
 #include "report/words.h"
 
-struct ez_rows {
+struct ez_writer {
 	bool json;
 	size_t field_count, written;
 	struct field {
@@ -44,9 +44,9 @@ static char *quote_for_csv(const char *text)
 	return quoted;
 }
 
-struct ez_rows *ez_start_rows(const char *const *names, json_t *head)
+struct ez_writer *ez_start_rows(const char *const *names, json_t *head)
 {
-	struct ez_rows *rows = EZ_ZEROED(1, struct ez_rows);
+	struct ez_writer *rows = EZ_ZEROED(1, struct ez_writer);
 	rows->json = head;
 	for (; *names; names++) {
 		char *key = ez_copy(rows->field_count ? "," : head ? "\n    {" : "");
@@ -74,12 +74,12 @@ static void print(const char *text)
 		putc_unlocked(*text++, out);
 }
 
-static const char *nothing(const struct ez_rows *rows)
+static const char *nothing(const struct ez_writer *rows)
 {
 	return rows->json ? "null" : "";
 }
 
-static struct field *start_field(struct ez_rows *rows)
+static struct field *start_field(struct ez_writer *rows)
 {
 	struct field *field = &rows->fields[rows->written % rows->field_count];
 	if (rows->written++ > 0 && field == rows->fields)
@@ -88,7 +88,7 @@ static struct field *start_field(struct ez_rows *rows)
 	return field;
 }
 
-void ez_put_text(struct ez_rows *rows, const char *text)
+void ez_put_text(struct ez_writer *rows, const char *text)
 {
 	struct field *field = start_field(rows);
 	if (text && (!field->plain || strcmp(text, field->plain) != 0)) {
@@ -100,7 +100,7 @@ void ez_put_text(struct ez_rows *rows, const char *text)
 	print(text ? field->encoded : nothing(rows));
 }
 
-void ez_put_whole(struct ez_rows *rows, bool exists, ez_wide whole)
+void ez_put_whole(struct ez_writer *rows, bool exists, ez_wide whole)
 {
 	start_field(rows);
 	if (exists && whole > INT64_MAX && rows->json)
@@ -109,7 +109,7 @@ void ez_put_whole(struct ez_rows *rows, bool exists, ez_wide whole)
 		print(exists ? ez_digits(whole).text : nothing(rows));
 }
 
-static void print_real(const struct ez_rows *rows, double real)
+static void print_real(const struct ez_writer *rows, double real)
 {
 	/* Most means are whole, and those print many times faster. */
 	if (real >= 0 && real < 0x1p53 && real == floor(real))
@@ -120,13 +120,13 @@ static void print_real(const struct ez_rows *rows, double real)
 		print(nothing(rows));
 }
 
-void ez_put_real(struct ez_rows *rows, double real)
+void ez_put_real(struct ez_writer *rows, double real)
 {
 	start_field(rows);
 	print_real(rows, real);
 }
 
-void ez_put_reals(struct ez_rows *rows, const double *reals, size_t count)
+void ez_put_reals(struct ez_writer *rows, const double *reals, size_t count)
 {
 	start_field(rows);
 	print(rows->json ? "[" : "");
@@ -137,7 +137,7 @@ void ez_put_reals(struct ez_rows *rows, const double *reals, size_t count)
 	print(rows->json ? "]" : "");
 }
 
-void ez_put_flags(struct ez_rows *rows, unsigned flags)
+void ez_put_flags(struct ez_writer *rows, unsigned flags)
 {
 	start_field(rows);
 	if (rows->json && flags)
@@ -146,7 +146,7 @@ void ez_put_flags(struct ez_rows *rows, unsigned flags)
 		print(rows->json ? "[]" : ez_flag_list(flags, " ").text);
 }
 
-void ez_finish_rows(struct ez_rows *rows)
+void ez_finish_rows(struct ez_writer *rows)
 {
 	if (rows->written)
 		print(rows->json ? "}" : "\n");

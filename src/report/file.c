@@ -53,6 +53,16 @@ static size_t restore_line_ends(char *text, size_t size)
 	return (size_t)(end - text);
 }
 
+static bool has_right_checksum(const char *text, size_t size)
+{
+	if (size < CHECKSUM_SIZE)
+		return false;
+	char expected[CHECKSUM_SIZE + 1];
+	snprintf(expected, sizeof(expected), CHECKSUM_NAME "%08x\"}\n",
+		 rec_crc32(0, text, size - CHECKSUM_SIZE));
+	return memcmp(text + size - CHECKSUM_SIZE, expected, CHECKSUM_SIZE) == 0;
+}
+
 static char *check_frame(const char *text, size_t size)
 {
 	const size_t opening = strlen(OPENING);
@@ -68,15 +78,12 @@ static char *check_frame(const char *text, size_t size)
 				 "use the ezpm that recorded it",
 				 version, VERSION);
 
+	if (has_right_checksum(text, size))
+		return NULL;
 	const char *stored = memmem(text, size, CHECKSUM_NAME, strlen(CHECKSUM_NAME));
 	if (!stored || (size_t)(text + size - stored) < CHECKSUM_SIZE)
-		return ez_format("it is cut off");
-	char expected[CHECKSUM_SIZE + 1];
-	snprintf(expected, sizeof(expected), CHECKSUM_NAME "%08x\"}\n",
-		 rec_crc32(0, text, size - CHECKSUM_SIZE));
-	if (memcmp(text + size - CHECKSUM_SIZE, expected, CHECKSUM_SIZE) != 0)
-		return ez_format("its checksum is wrong, so it was damaged or edited");
-	return NULL;
+		return ez_copy("it is cut off");
+	return ez_copy("its checksum is wrong, so it was damaged or edited");
 }
 
 static json_t *parse(char *text, size_t size, enum ez_part part, char **problem)

@@ -16,8 +16,6 @@ static bool grows_while_spinning(const char *name, const char *meaning)
 /* The letter keeps an event apart from a ratio of the same name. */
 static struct ez_measure *measure_named(struct ez_measures *measures, char letter, const char *name)
 {
-	if (!measures->numbers)
-		measures->numbers = json_object();
 	char *key = ez_format("%c%s", letter, name ? name : "");
 	ez_lower(key, key, strlen(key));
 	const size_t number = ez_number_of(measures->numbers, key);
@@ -32,6 +30,8 @@ static struct ez_measure *measure_named(struct ez_measures *measures, char lette
 
 void ez_start_measures(struct ez_measures *measures)
 {
+	if (!measures->numbers)
+		measures->numbers = json_object();
 	while (measures->ratio_count < ez_ratio_count()) {
 		const struct ez_ratio *ratio = ez_ratio_at(measures->ratio_count);
 		struct ez_measure *measure = measure_named(measures, 'r', ratio->name);
@@ -57,6 +57,7 @@ static void classify(const struct ez_measures *measures, struct ez_measure *even
 			(ez_measure_is(event, ratio->dividend) ? EZ_DIVIDEND : 0U) |
 			(ez_measure_is(event, ratio->divisor) ? EZ_DIVISOR : 0U) |
 			(second && ez_measure_is(event, second) ? EZ_SECOND_DIVISOR : 0U);
+		measures->ratios[i]->terms_seen |= event->terms[i];
 	}
 }
 

@@ -28,6 +28,7 @@ struct ez_measure {
 	bool grows_while_spinning; /* a thread that waits in a loop adds to it */
 	size_t term_count;
 	unsigned *terms;     /* an event's parts in each of the ratios */
+	unsigned terms_seen; /* a ratio's: the parts that some event plays */
 	size_t region_count; /* those that have a value of it, once the report is finished */
 };
 

@@ -24,13 +24,16 @@ char *ez_problem_of(const struct ez_reader *reader)
 
 char *ez_decode(const json_t *value)
 {
-	char *decoded = EZ_ZEROED(json_string_length(value), char);
-	const unsigned char *rest = (const unsigned char *)json_string_value(value);
-	for (char *end = decoded; rest && *rest; end++) {
-		const bool escaped = *rest == '%' && isxdigit(rest[1]) && isxdigit(rest[2]);
-		*end = (char)(escaped ? strtol((char[]){(char)rest[1], (char)rest[2], 0}, NULL, 16)
-				      : *rest);
-		rest += escaped ? 3 : 1;
+	char *decoded = EZ_ZEROED(json_string_length(value), char), *end = decoded;
+	for (const unsigned char *rest = (const unsigned char *)json_string_value(value);
+	     rest && *rest; rest++) {
+		if (*rest == '%' && isxdigit(rest[1]) && isxdigit(rest[2])) {
+			const char digits[] = {(char)rest[1], (char)rest[2], '\0'};
+			*end++ = (char)strtol(digits, NULL, 16);
+			rest += 2;
+		} else {
+			*end++ = (char)*rest;
+		}
 	}
 	return decoded;
 }

@@ -48,11 +48,11 @@ static void note_missing(const struct ez_run *run, struct ez_names *notes)
 	uint64_t count = 0;
 	for (size_t i = 0; i < run->missing_count; i++) {
 		const struct ez_range *range = &run->missing[i];
-		char *item = range->first == range->last
-				     ? ez_format("%" PRId64, range->first)
-				     : ez_format("%" PRId64 "-%" PRId64, range->first, range->last);
-		list_item(&list, i, item);
-		free(item);
+		const struct ez_word item =
+			range->first == range->last
+				? ez_word_of("%" PRId64, range->first)
+				: ez_word_of("%" PRId64 "-%" PRId64, range->first, range->last);
+		list_item(&list, i, item.text);
 		count += (uint64_t)(range->last - range->first + 1);
 	}
 	if (list)

@@ -4,7 +4,7 @@
 
 #include "report/report.h"
 
-/* Failures and dropped events are noted only if flags has their trace in the results. */
+/* Notes failures only with EZ_FLAG_FAILED in flags, and dropped events with EZ_FLAG_PARTIAL. */
 void ez_note_run(const struct ez_run *run, unsigned flags, struct ez_names *notes);
 
 /* These add to a finished report: its runs' notes, each once; and what concerns no single run. */

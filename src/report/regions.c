@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "common/lists.h"
-#include "report/flags.h"
 
 #define NO_BINARY SIZE_MAX
 
@@ -113,8 +112,7 @@ static struct ez_region *region_at(const struct file *file, const struct ez_fram
 	const bool in_runtime = is_new && is_in_runtime(frame);
 	regions->has_runtime_site |= in_runtime;
 	regions->has_merged_code |= position->shared && !in_runtime;
-	if (in_runtime || position->shared)
-		region->flags |= EZ_FLAG_MERGED;
+	region->merged |= in_runtime || position->shared;
 	if (!is_new)
 		return region;
 
@@ -125,7 +123,7 @@ static struct ez_region *region_at(const struct file *file, const struct ez_fram
 		region->name = ez_format("%s+0x%" PRIx64, position->function, position->offset);
 	if (binary != NO_BINARY) {
 		region->binary = regions->binaries[binary].path;
-		regions->binaries[binary].lacks_lines |= !position->file && !region->flags;
+		regions->binaries[binary].lacks_lines |= !position->file && !region->merged;
 	}
 	return region;
 }
@@ -215,7 +213,7 @@ static char *function_of(const struct ez_region *region)
 	bool is_template = first[stem] && strchr(first, '>');
 	for (size_t i = 1; i < functions->count; i++)
 		is_template &= strncmp(first, functions->names[i], stem + 1) == 0;
-	if (is_template && (functions->count > 1 || region->flags))
+	if (is_template && (functions->count > 1 || region->merged))
 		return ez_format("%.*s<...>", (int)stem, first);
 	return ez_format("%s%s", first, functions->count > 1 ? " and others" : "");
 }

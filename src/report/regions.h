@@ -30,8 +30,7 @@ struct ez_region {
 	enum ez_region_kind kind;
 	char *name;  /* a path; or file:line, function+offset or binary+address */
 	char *title; /* the name, and a line's function */
-	char *key;   /* unique; that of a named region or of a line is the same in any report */
-	unsigned flags;
+	char *key;   /* unique; a named region has the same in any report */
 
 	/* A named region's */
 	const char *own_name; /* the last part of name */
@@ -43,6 +42,7 @@ struct ez_region {
 	const char *binary;
 	uint64_t line, address;
 	struct ez_names functions; /* the first few of those that have code of the line */
+	bool merged;		   /* it may carry the counts of other calls */
 
 	/* Over all runs */
 	size_t run_count;   /* those that have the region */
@@ -53,7 +53,7 @@ struct ez_region {
 	bool shows_self;	   /* it has regions inside, so that self differs from the total */
 	double sort_value;
 
-	struct ez_region_in_run latest;
+	struct ez_region_in_run in_run; /* the latest */
 };
 
 struct ez_known_binary {
@@ -79,8 +79,7 @@ char *ez_build_key(const struct ez_module *module);
 /* The regions of the file's sites and then of its named regions, in an array to be freed. */
 struct ez_region **ez_match_regions(struct ez_regions *regions, const struct ez_process *process);
 
-/* After the last file: gives each line the shortest name that tells it from the others, and each
- * region its title. */
+/* After the last file: sets the titles, and gives each line the shortest name that is unique. */
 void ez_name_regions(struct ez_regions *regions);
 
 /* Replaces both by ancestors that have one parent. They end up equal if one holds the other. */

@@ -6,9 +6,9 @@
 
 static bool is_further_pass(const struct ez_report *report, const struct ez_process *process)
 {
-	if (report->run_count == 0 || !*process->series)
+	if (!report->latest || !*process->series)
 		return false;
-	const struct ez_process *previous = report->runs[report->run_count - 1]->job->processes;
+	const struct ez_process *previous = report->latest->job->processes;
 	return strcmp(previous->series, process->series) == 0 &&
 	       strcmp(previous->repetition, process->repetition) == 0;
 }
@@ -22,12 +22,13 @@ static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job
 	*run = (struct ez_run){.job = job, .view = view};
 	ez_add_up(report, run);
 	report->has_misuses |= run->marks.count > 0;
-	report->latest_is_empty = run->thread_count == 0;
-	if (report->latest_is_empty)
+	report->ends_empty = run->thread_count == 0;
+	if (report->ends_empty)
 		return run;
 
 	report->repetitions += !is_further_pass(report, job->processes);
 	*EZ_APPEND(report->runs, report->run_count) = run;
+	report->latest = run;
 	for (size_t i = 0; i < report->regions.count; i++)
 		ez_take_samples(report->regions.all[i], run);
 	return run;
@@ -43,8 +44,8 @@ static void forget_rows(struct ez_regions *regions)
 			region->results[j].rows = NULL;
 			region->results[j].row_count = 0;
 		}
-		free(region->latest.attendances);
-		region->latest = (struct ez_region_in_run){0};
+		free(region->in_run.attendances);
+		region->in_run = (struct ez_region_in_run){0};
 	}
 }
 
@@ -69,9 +70,10 @@ static int by_source(const void *first, const void *second)
 
 static void finish(struct ez_report *report)
 {
+	const struct ez_run *latest = report->latest;
 	report->one_thread = true;
 	for (size_t i = 0; i < report->run_count; i++) {
-		struct ez_run *run = report->runs[i], *latest = report->runs[report->run_count - 1];
+		struct ez_run *run = report->runs[i];
 		report->one_thread &= run->thread_count == 1;
 		run->is_current =
 			json_equal(run->builds, latest->builds) &&

@@ -14,13 +14,13 @@ struct ez_report {
 	struct ez_measures measures;
 
 	size_t tried_count, run_count;
-	struct ez_run *tried; /* the oldest first */
-	struct ez_run **runs; /* those of them that recorded something */
-	const struct ez_run
-		*single;    /* null unless it is a report of one job, which keeps its rows */
+	struct ez_run *tried;	     /* the oldest first */
+	struct ez_run **runs;	     /* those of them that recorded something */
+	const struct ez_run *latest; /* of those; null if there is none */
+	const struct ez_run *single; /* if it is a report of one job, which keeps its rows */
 	size_t repetitions; /* the runs, with the passes of one run of ezpm measure counted once */
-	bool latest_is_empty;
-	bool has_steps; /* the latest run of ezpm measure made several jobs with ranks */
+	bool ends_empty;    /* the last run that was tried recorded nothing */
+	bool has_steps;	    /* the latest run of ezpm measure made several jobs with ranks */
 	bool runs_differ, has_whole_run, has_misuses;
 	bool one_thread;       /* in each run */
 	unsigned flags;	       /* of any result */

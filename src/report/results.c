@@ -19,7 +19,7 @@ static unsigned flags_of(const struct ez_run *run, const struct ez_region *regio
 	const struct ez_row *row = figures->row;
 	const struct ez_measure *measure = figures->measure;
 	const struct ez_attendance *attendance = figures->attendance;
-	unsigned flags = region->flags;
+	unsigned flags = region->merged ? EZ_FLAG_MERGED : 0;
 	if (row->estimated)
 		flags |= EZ_FLAG_ESTIMATED;
 	if (row->failed)
@@ -32,13 +32,13 @@ static unsigned flags_of(const struct ez_run *run, const struct ez_region *regio
 		flags |= EZ_FLAG_UNFINISHED;
 	if (run->incomplete || (run->lacks_programs && region->kind == EZ_WHOLE_RUN))
 		flags |= EZ_FLAG_JOB_INCOMPLETE;
-	if (region->latest.misused)
+	if (region->in_run.misused)
 		flags |= EZ_FLAG_MISUSED;
 	/* Elapsed time and node-wide counts are whole, whichever thread saw them. */
 	if (!attendance->has_workers && attendance->threads < attendance->threads_alive &&
 	    !measure->is_wall_clock && measure->kind != EZ_NODE_WIDE)
 		flags |= EZ_FLAG_ONE_THREAD;
-	if (region->latest.includes_spinning && measure->grows_while_spinning)
+	if (region->in_run.includes_spinning && measure->grows_while_spinning)
 		flags |= EZ_FLAG_SPINNING;
 	return flags;
 }
@@ -72,7 +72,7 @@ struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result
 	const struct ez_region *region = result->region;
 	const struct ez_row *row = &result->rows[index];
 	struct ez_figures figures = {.row = row, .measure = result->measure};
-	figures.attendance = &region->latest.attendances[row->attendance];
+	figures.attendance = &region->in_run.attendances[row->attendance];
 	figures.group = &run->groups[figures.attendance->group];
 	figures.total = figures.self = figures.mean = figures.minimum = figures.maximum = NAN;
 	figures.imbalance = figures.value = NAN;
@@ -86,11 +86,11 @@ struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result
 
 void ez_take_samples(struct ez_region *region, const struct ez_run *run)
 {
-	if (!region->latest.attendances)
+	if (!region->in_run.attendances)
 		return;
 	if (region->run_count++ == 0)
-		region->intervals = region->latest.attendances->intervals;
-	region->intervals_differ |= region->intervals != region->latest.attendances->intervals;
+		region->intervals = region->in_run.attendances->intervals;
+	region->intervals_differ |= region->intervals != region->in_run.attendances->intervals;
 
 	for (size_t i = 0; i < region->result_count; i++) {
 		struct ez_result *result = &region->results[i];

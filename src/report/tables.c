@@ -71,7 +71,7 @@ static struct ez_word attendance_of(const struct ez_attendance *all)
 
 static void print_totals(struct ez_printer *printer, const struct ez_region *region)
 {
-	ez_print_heading(region, attendance_of(region->latest.attendances).text);
+	ez_print_heading(region, attendance_of(region->in_run.attendances).text);
 	const int width = name_width(printer, region, INT32_MAX);
 	struct ez_figures *shown = EZ_ZEROED(region->result_count, struct ez_figures);
 	size_t count = 0;

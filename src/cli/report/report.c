@@ -1,5 +1,4 @@
 /* ezpm report: adds up the files that ezpm record left. */
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -188,7 +187,7 @@ static int report_jobs(struct ez_report *report, const struct request *request)
 	if (request->form == TABLES || request->form == SVG || request->sort || request->top)
 		ez_rank(report, key, request->top ? request->top : SIZE_MAX);
 	print(report, request->form);
-	if (report->latest_is_empty)
+	if (report->ends_empty)
 		return EZ_EXIT_NO;
 	return request->strict ? check_strictly(report) : EZ_EXIT_YES;
 }
@@ -198,10 +197,6 @@ int ez_report_main(int argc, char **argv)
 	struct request request = {0};
 	parse(argc, argv, &request);
 
-#ifdef M_MMAP_THRESHOLD
-	/* glibc would raise it, and the rows of --by would leave a third of the heap in gaps. */
-	mallopt(M_MMAP_THRESHOLD, 128 * 1024);
-#endif
 	struct ez_report report = {0};
 	char *const *paths = optind < argc ? argv + optind : (char *[]){EZ_DEFAULT_FOLDER};
 	int status = EZ_EXIT_YES;

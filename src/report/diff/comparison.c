@@ -254,7 +254,7 @@ static void note_differences(struct ez_comparison *comparison)
 {
 	const struct ez_report *base = &comparison->reports[EZ_BASE];
 	const struct ez_report *new = &comparison->reports[EZ_NEW];
-	if (base->run_count == 0 || new->run_count == 0)
+	if (!base->latest || !new->latest)
 		return;
 
 	char *base_cpus = cpus_of(base), *new_cpus = cpus_of(new);
@@ -267,8 +267,8 @@ static void note_differences(struct ez_comparison *comparison)
 	free(base_cpus);
 	free(new_cpus);
 
-	const size_t base_ranks = base->runs[base->run_count - 1]->rank_count;
-	const size_t new_ranks = new->runs[new->run_count - 1]->rank_count;
+	const size_t base_ranks = base->latest->rank_count;
+	const size_t new_ranks = new->latest->rank_count;
 	if (base_ranks != new_ranks)
 		ez_names_format(&comparison->notes,
 				"The figures are totals over %zu ranks in %s, but over %zu in %s.",

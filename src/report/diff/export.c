@@ -39,7 +39,7 @@ void ez_export_diff(const struct ez_comparison *comparison, bool json)
 		[EZ_LOWER] = "lower",	      [EZ_TOO_FEW_RUNS] = "too-few-runs",
 		[EZ_NOT_EXACT] = "not-exact", [EZ_ONLY_BASE] = "only-base",
 		[EZ_ONLY_NEW] = "only-new"};
-	struct ez_rows *rows = ez_start_rows(fields, json ? head_of(comparison) : NULL);
+	struct ez_writer *rows = ez_start_rows(fields, json ? head_of(comparison) : NULL);
 
 	for (size_t i = 0; i < comparison->change_count; i++) {
 		const struct ez_change *change = &comparison->changes[i];

@@ -51,7 +51,7 @@ static enum ez_gate_result judge(const struct ez_comparison *comparison,
 /* Whether ezpm measure has stopped early since the latest run. */
 static bool has_later_failure(const char *folder, const struct ez_report *report)
 {
-	const double latest = report->runs[report->run_count - 1]->job->started;
+	const double latest = report->latest->job->started;
 	DIR *entries = opendir(folder);
 	bool found = false;
 	struct stat status;
@@ -73,7 +73,7 @@ static bool is_whole(const struct ez_comparison *comparison, enum ez_side side,
 	const struct ez_report *report = &comparison->reports[side];
 	const char *folder = comparison->folders[side];
 
-	if (report->run_count == 0 || report->latest_is_empty)
+	if (report->ends_empty)
 		ez_names_format(&gate->reasons, "The latest run in %s recorded nothing.", folder);
 	else if (has_later_failure(folder, report))
 		ez_names_format(&gate->reasons,

@@ -103,13 +103,6 @@ static size_t group_size(const struct entry *entries, const struct entry *end, c
 	return (size_t)(each - entries);
 }
 
-static bool are_one_build(const struct ez_report *base, const struct ez_report *new)
-{
-	return base->run_count > 0 && new->run_count > 0 &&
-	       json_equal(base->runs[base->run_count - 1]->builds,
-			  new->runs[new->run_count - 1]->builds);
-}
-
 struct ez_pair *ez_pair_regions(const struct ez_report reports[EZ_SIDES], size_t *count)
 {
 	const size_t most = reports[EZ_BASE].count + reports[EZ_NEW].count;
@@ -130,7 +123,8 @@ struct ez_pair *ez_pair_regions(const struct ez_report reports[EZ_SIDES], size_t
 	}
 	qsort(entries, total, sizeof(*entries), compare_entries);
 
-	const bool same_build = are_one_build(&reports[EZ_BASE], &reports[EZ_NEW]);
+	const struct ez_run *before = reports[EZ_BASE].latest, *after = reports[EZ_NEW].latest;
+	const bool same_build = before && after && json_equal(before->builds, after->builds);
 	for (const struct entry *base = entries, *end = entries + total; base < end;) {
 		const size_t base_count = group_size(base, end, base->group, EZ_BASE);
 		const size_t new_count = group_size(base + base_count, end, base->group, EZ_NEW);
