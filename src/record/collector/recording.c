@@ -222,8 +222,8 @@ static void refresh_record(struct rec_recording *recording, struct rec_item item
 		REFRESH(item.copy, item.live, thread.shared_by);
 		break;
 	case REC_NODE:
-		item.copy->node.open =
-			item.live->node.open; /* it shows only in the last snapshot */
+		/* No change to save, as it shows only in the last snapshot. */
+		item.copy->node.open = item.live->node.open;
 		REFRESH(item.copy, item.live, node.left_open);
 		break;
 	case REC_TALLY:
