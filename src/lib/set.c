@@ -191,6 +191,7 @@ static int end_parts(struct ez_set *set, bool stopped, unsigned long *counts, do
 		     struct ez_failure *failure)
 {
 	struct ez_reader **reader, **end = set->readers + set->reader_count;
+	double unwanted[EZPM_MAX_EVENTS];
 	uint64_t unread = 0;
 
 	if (stopped && ez_direct_counts(set->innermost->direct, counts))
@@ -200,8 +201,10 @@ static int end_parts(struct ez_set *set, bool stopped, unsigned long *counts, do
 			unread |= (*reader)->positions;
 
 	bool failed = unread != 0;
-	for (unsigned i = 0; i < set->size; i++)
+	for (unsigned i = 0; coverage && i < set->size; i++)
 		coverage[i] = unread >> i & 1 ? 0 : 1;
+	if (!coverage)
+		coverage = unwanted;
 	for (reader = set->readers; reader < end; reader++)
 		if (!((*reader)->positions & unread))
 			failed |=
@@ -230,14 +233,13 @@ EZ_INLINE bool stop_innermost(const struct ez_reader *reader)
 int ez_set_reopen(struct ez_set *set, struct ez_failure *failure)
 {
 	unsigned long counts[EZPM_MAX_EVENTS];
-	double coverage[EZPM_MAX_EVENTS];
 	struct ez_failure ignored;
 
 	if (open_parts(set, failure) < 0)
 		return failure->code;
 	int saved_errno = errno;
 	if (begin_parts(set, &ignored) == 0 && start_innermost(set->innermost, &ignored) == 0)
-		end_parts(set, stop_innermost(set->innermost), counts, coverage, &ignored);
+		end_parts(set, stop_innermost(set->innermost), counts, NULL, &ignored);
 	errno = saved_errno;
 	return 0;
 }
@@ -296,7 +298,8 @@ int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts, 
 {
 	if (set->innermost)
 		return outcome(set, end_parts(set, stopped, counts, coverage, failure), failure);
-	memset(coverage, 0, set->size * sizeof(*coverage));
+	if (coverage)
+		memset(coverage, 0, set->size * sizeof(*coverage));
 	return ez_fail(failure, EZPM_ERR_INCOMPLETE,
 		       "the counters were closed during the interval, as they are by a fork");
 }
@@ -333,9 +336,8 @@ __attribute__((noinline)) static int lap_sources(struct ez_set *set, unsigned lo
 		return 0;
 	}
 
-	double coverage[EZPM_MAX_EVENTS];
 	int saved_errno = errno;
-	int result = ez_set_end_sources(set, stopped, counts, coverage, failure);
+	int result = ez_set_end_sources(set, stopped, counts, NULL, failure);
 	for (unsigned i = 0; result == 0 && i < set->reader_count; i++)
 		result = outcome(set, carry_on(set->readers[i], failure), failure);
 	errno = saved_errno;

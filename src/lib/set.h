@@ -16,7 +16,7 @@ int ez_set_begin_by_kernel(struct ez_set *set, struct ez_failure *failure);
 
 /*
  * All of end but ez_direct_stop. stopped: that was called, and succeeded. Even after a failure,
- * coverage has the share of the interval that each event was counted for; 0 where unknown.
+ * coverage (which may be null) has each event's share of the interval; 0 where unknown.
  */
 int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts, double *coverage,
 		       struct ez_failure *failure);
