@@ -16,6 +16,7 @@ commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p' out)
 for command in $commands; do
 	expect 0 ezpm help "$command"
 	says out "Usage: ezpm $command"
+	says "$srcdir/man/ezpm.1" ".Nm .Cm $command"
 	says "$srcdir/man/ezpm.1" ".Ss $command"
 	options=$(grep -o '^ *\(-., \)\?--[a-z-]*' out | sed 's/.*--//')
 	for option in $options; do

@@ -90,7 +90,8 @@ bool rec_same_count(const struct ez_event *first, const struct ez_event *second)
 	if (first->family == EZ_FAMILY_PLUGIN)
 		return first->plugin == second->plugin;
 
-	bool same = first->term_count == second->term_count;
+	/* Without terms, nothing shows that the events of another family are the same. */
+	bool same = first->term_count > 0 && first->term_count == second->term_count;
 	for (unsigned i = 0; same && i < first->term_count; i++)
 		same = same_term(&first->terms[i], &second->terms[i]);
 	return same;
