@@ -2,6 +2,7 @@
 
 #include "common/lists.h"
 
+/* A thread's tallies are sorted by region, as it may have several in one. */
 struct visit {
 	struct ez_region *region;
 	const struct ez_tally *tally;
@@ -29,7 +30,7 @@ struct adder {
 	const struct ez_recorded_thread *thread;
 	struct ez_region *region;
 	size_t own_count;
-	struct own_row *own;
+	struct own_row *own; /* has room for each measure of the file, and no_events */
 };
 
 static struct ez_trouble *count_trouble(struct ez_troubles *troubles, const char *key,
@@ -58,7 +59,10 @@ static struct ez_result *result_for(struct ez_region *region, struct ez_measure 
 {
 	struct ez_result *result = ez_result_of(region, measure);
 	if (!result) {
-		result = EZ_APPEND(region->results, region->result_count);
+		/* With many regions, EZ_APPEND's spare room would add up. */
+		region->results = ez_need(
+			reallocarray(region->results, region->result_count + 1, sizeof(*result)));
+		result = &region->results[region->result_count++];
 		*result = (struct ez_result){.region = region, .measure = measure};
 	}
 	if (result->row_count == 0)
@@ -112,7 +116,7 @@ static void add_row(struct adder *adder, const struct ez_tally *tally, struct ez
 	while (index < adder->own_count && adder->own[index].measure != measure)
 		index++;
 	if (index == adder->own_count)
-		*EZ_APPEND(adder->own, adder->own_count) =
+		adder->own[adder->own_count++] =
 			(struct own_row){.measure = measure,
 					 .is_helper = adder->thread->of_mpi &&
 						      takes_all_threads(adder->region, tally)};
@@ -304,6 +308,9 @@ void ez_add_process(struct ez_report *report, struct ez_run *run, const struct e
 			      .host = ez_number_of(run->hosts, process->host),
 			      .regions = ez_match_regions(&report->regions, process)};
 	match_events(&adder, recording);
+	adder.own = EZ_ZEROED(recording->event_count + recording->drop_count +
+				      report->measures.ratio_count + 1,
+			      struct own_row);
 
 	/* One that is still open has no tally, but its children may. */
 	struct ez_region *const *named = adder.regions + recording->site_count;

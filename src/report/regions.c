@@ -223,7 +223,7 @@ static char *title_of(const struct ez_region *region)
 	if (region->function &&
 	    (region->file || strstr(region->name, region->function) != region->name))
 		return ez_format("%s %s", region->name, region->function);
-	return ez_copy(region->name);
+	return region->name;
 }
 
 void ez_name_regions(struct ez_regions *regions)
@@ -283,8 +283,9 @@ void ez_regions_free(struct ez_regions *regions)
 {
 	for (size_t i = 0; i < regions->count; i++) {
 		struct ez_region *region = regions->all[i];
+		if (region->title != region->name)
+			free(region->title);
 		free(region->name);
-		free(region->title);
 		free(region->key);
 		free(region->file);
 		free(region->function);

@@ -29,7 +29,7 @@ struct ez_region {
 	size_t number; /* above its parent's */
 	enum ez_region_kind kind;
 	char *name;  /* a path; or file:line, function+offset or binary+address */
-	char *title; /* the name, and a line's function */
+	char *title; /* name itself, or a line's name and function */
 	char *key;   /* unique; a named region has the same in any report */
 
 	/* A named region's */

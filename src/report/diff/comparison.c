@@ -116,6 +116,7 @@ static enum ez_finding judge(struct ez_change *change, double *const values[EZ_S
 static void compare_measure(struct ez_comparison *comparison,
 			    const struct ez_measure *const measures[EZ_SIDES])
 {
+	const bool timed = depends_on_time(measures[EZ_NEW]);
 	double *values[EZ_SIDES];
 
 	for (int side = 0; side < EZ_SIDES; side++)
@@ -123,7 +124,7 @@ static void compare_measure(struct ez_comparison *comparison,
 	for (size_t i = 0; i < comparison->pair_count; i++) {
 		struct ez_change change = {.pair = &comparison->pairs[i],
 					   .measure = measures[EZ_NEW],
-					   .timed = depends_on_time(measures[EZ_NEW]),
+					   .timed = timed,
 					   .p = NAN};
 		for (int side = 0; side < EZ_SIDES; side++) {
 			const struct ez_region *region = change.pair->sides[side];
