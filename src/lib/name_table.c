@@ -40,10 +40,12 @@ static bool grow(struct ez_name_table *table)
 		ez_name_table_free(&larger);
 		return false;
 	}
-	for (size_t i = 0; i < table->count; i++)
-		put(&larger, table->entries[i]);
-	ez_name_table_free(table);
+	struct ez_name_table smaller = *table;
+
 	*table = larger;
+	for (size_t i = 0; i < smaller.count; i++)
+		put(table, smaller.entries[i]);
+	ez_name_table_free(&smaller);
 	return true;
 }
 
