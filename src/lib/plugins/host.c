@@ -167,7 +167,11 @@ void ez_plugin_close(struct ez_plugin *plugin, void *state)
 
 const struct ez_plugin_event *ez_plugin_event(const struct ez_plugin *plugin, size_t index)
 {
-	return index < plugin->events.count ? plugin->events.entries[index] : NULL;
+	ez_lock();
+	const struct ez_plugin_event *event =
+		index < plugin->events.count ? plugin->events.entries[index] : NULL;
+	ez_unlock();
+	return event;
 }
 
 static bool is_one_line(const char *text)
