@@ -124,7 +124,7 @@ static void add_pmi_job(struct rec_job *job)
 void rec_job_identify(struct rec_job *job, const char *launch)
 {
 	const char *space = getenv("PMIX_NAMESPACE");
-	bool slurm_pmix = space && strncmp(space, "slurm.", strlen("slurm.")) == 0;
+	bool slurm_pmix = space && ez_starts_with(space, "slurm.");
 
 	*job = (struct rec_job){.rank = REC_UNKNOWN, .ranks = REC_UNKNOWN};
 	if (take_rank(job, "openmpi", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE")) {

@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/tool.h"
 #include "record/settings.h"
 
 /* Older headers lack it; the number is the same on all architectures. */
@@ -79,7 +80,7 @@ static char **collector_environment(void)
 		if (rec_settings.assignments[setting])
 			*next++ = rec_settings.assignments[setting];
 	for (size_t i = 0; i < count; i++)
-		if (strncmp(environ[i], "LD_PRELOAD=", strlen("LD_PRELOAD=")) != 0)
+		if (!ez_starts_with(environ[i], "LD_PRELOAD="))
 			*next++ = environ[i];
 	return environment;
 }

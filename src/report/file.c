@@ -20,9 +20,9 @@ static char *read_all(int descriptor, struct ez_process *process, char **text, s
 {
 	struct stat status;
 	if (descriptor < 0 || fstat(descriptor, &status) != 0)
-		return ez_format("%s", strerror(errno));
+		return ez_copy(strerror(errno));
 	if (!S_ISREG(status.st_mode))
-		return ez_format("it is not a regular file");
+		return ez_copy("it is not a regular file");
 	if (status.st_size > LARGEST_FILE_MB * 1000000L)
 		return ez_format("it is over the limit of %d MB", LARGEST_FILE_MB);
 
@@ -32,7 +32,7 @@ static char *read_all(int descriptor, struct ez_process *process, char **text, s
 	for (ssize_t got = 1; got > 0 && *size < process->file_size; *size += (size_t)got) {
 		got = read(descriptor, *text + *size, process->file_size - *size);
 		if (got < 0)
-			return ez_format("%s", strerror(errno));
+			return ez_copy(strerror(errno));
 	}
 	return NULL;
 }
@@ -67,7 +67,7 @@ static char *check_frame(const char *text, size_t size)
 {
 	const size_t opening = strlen(OPENING);
 	if (size == 0)
-		return ez_format("it is empty");
+		return ez_copy("it is empty");
 	if (memcmp(text, OPENING, size < opening ? size : opening) != 0)
 		return ez_copy("it is no recording, or it was reformatted or re-encoded; use the "
 			       "file as it was written");

@@ -20,7 +20,7 @@ static json_t *line_of(const char *path, const char *label)
 	char *line = NULL;
 	for (size_t size = 0; file && !found && getline(&line, &size, file) > 0;) {
 		line[strcspn(line, "\n")] = '\0';
-		if (strncmp(line, label, strlen(label)) == 0)
+		if (ez_starts_with(line, label))
 			found = ez_json_text(line + strlen(label) +
 					     strspn(line + strlen(label), "\t :"));
 	}

@@ -134,7 +134,7 @@ static json_t *count_presets(const struct ez_core_pmu *pmu, unsigned core)
 	json_t *counts = json_object();
 	for (const struct ez_portable_name *each = ez_portable_names; each->name; each++) {
 		struct ez_failure failure;
-		if (strncmp(each->name, "PAPI_", 5) != 0 ||
+		if (!ez_starts_with(each->name, "PAPI_") ||
 		    try_on_core(each->name, pmu, core, NULL, &failure) < 0 ||
 		    choose(each->name, NULL) < 0)
 			continue;

@@ -73,7 +73,7 @@ char *ez_describe_cache(const char *name)
 	while (cache->name && !ez_starts_with(name, cache->name))
 		cache++;
 	if (!cache->name)
-		return ez_format("%s", name);
+		return ez_copy(name);
 	char *text = ez_format("%s: %s", cache->words, name + strlen(cache->name) + 1);
 	char *hyphen = strchr(strchr(text, ':'), '-');
 	if (hyphen)

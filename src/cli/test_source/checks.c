@@ -32,7 +32,8 @@ static _Noreturn void for_each_batch(void (*body)(struct ez_batch batch))
 
 	while (ez_plugin_event(ez_tested.plugin, total))
 		total++;
-	const struct ezpm_source_event **events = ez_need(calloc(total + 1, sizeof(void *)));
+	const struct ezpm_source_event **events =
+		EZ_ZEROED(total, const struct ezpm_source_event *);
 	for (unsigned i = 0; i < total; i++) {
 		events[usable] = &ez_plugin_event(ez_tested.plugin, i)->info;
 		int code = ez_handle_try(&handle, (struct ez_batch){&events[usable], 1}, &failure);

@@ -65,8 +65,8 @@ static void add_table(struct rec_known_binary *binary, Elf *elf, Elf_Scn *sectio
 	for (int index = 0; gelf_getsym(symbols, index, &symbol); index++) {
 		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
 		if (name && *name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size)
-			*EZ_APPEND(binary->functions, binary->function_count) = (struct function){
-				symbol.st_value, symbol.st_size, ez_need(strdup(name))};
+			*EZ_APPEND(binary->functions, binary->function_count) =
+				(struct function){symbol.st_value, symbol.st_size, ez_copy(name)};
 	}
 }
 

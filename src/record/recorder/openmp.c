@@ -25,7 +25,7 @@ static const char *const mpi_libraries[] = {"libmpi",	 "libopen-pal", "libopen-r
 
 static bool is_among(const char *name, const char *const *starts)
 {
-	while (*starts && strncmp(name, *starts, strlen(*starts)) != 0)
+	while (*starts && !ez_starts_with(name, *starts))
 		starts++;
 	return *starts;
 }

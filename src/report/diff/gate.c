@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "lib/tool.h"
 #include "report/diff/comparison.h"
 #include "report/diff/rank_test.h"
 
@@ -59,7 +60,7 @@ static bool has_later_failure(const char *folder, const struct ez_report *report
 	if (!entries)
 		return false;
 	for (const struct dirent *entry; !found && (entry = readdir(entries));)
-		found = strncmp(entry->d_name, EZ_UNFINISHED, strlen(EZ_UNFINISHED)) == 0 &&
+		found = ez_starts_with(entry->d_name, EZ_UNFINISHED) &&
 			fstatat(dirfd(entries), entry->d_name, &status, 0) == 0 &&
 			(double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 >=
 				latest;
