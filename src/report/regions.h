@@ -46,7 +46,7 @@ struct ez_region {
 
 	/* Over all runs */
 	size_t run_count;   /* those that have the region */
-	uint64_t intervals; /* in the first of them */
+	uint64_t intervals; /* in the latest of them */
 	bool intervals_differ;
 	size_t result_count;
 	struct ez_result *results; /* in the end the events, and then the ratios */

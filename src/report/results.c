@@ -88,9 +88,10 @@ void ez_take_samples(struct ez_region *region, const struct ez_run *run)
 {
 	if (!region->in_run.attendances)
 		return;
-	if (region->run_count++ == 0)
-		region->intervals = region->in_run.attendances->intervals;
-	region->intervals_differ |= region->intervals != region->in_run.attendances->intervals;
+	const uint64_t intervals = region->in_run.attendances->intervals;
+	region->intervals_differ |= region->run_count > 0 && region->intervals != intervals;
+	region->intervals = intervals;
+	region->run_count++;
 
 	for (size_t i = 0; i < region->result_count; i++) {
 		struct ez_result *result = &region->results[i];
@@ -144,14 +145,34 @@ static struct ez_statistics over_samples(const struct ez_result *result, size_t 
 	return all;
 }
 
-/* ezpm measure counts an event again, in another pass, if it did not fit. */
+bool ez_has_current_sample(const struct ez_result *result)
+{
+	for (size_t i = 0; i < result->sample_count; i++)
+		if (result->samples[i].run->is_current)
+			return true;
+	return false;
+}
+
+/*
+ * ezpm measure counts an event again, in another pass, if it did not fit. But an earlier build's
+ * count does not replace one that the current build failed to get.
+ */
 static void prefer_whole_samples(struct ez_result *result)
 {
-	size_t whole = 0;
-	for (size_t i = 0; i < result->sample_count; i++)
-		if (!(result->samples[i].flags & EZ_FLAG_PARTIAL))
-			result->samples[whole++] = result->samples[i];
-	result->sample_count = whole ? whole : result->sample_count;
+	bool any_whole = false, current_whole = false;
+	for (size_t i = 0; i < result->sample_count; i++) {
+		const bool whole = !(result->samples[i].flags & EZ_FLAG_PARTIAL);
+		any_whole |= whole;
+		current_whole |= whole && result->samples[i].run->is_current;
+	}
+	size_t kept = 0;
+	for (size_t i = 0; i < result->sample_count; i++) {
+		const struct ez_sample *sample = &result->samples[i];
+		const bool replaced = sample->run->is_current ? current_whole : any_whole;
+		if (!(sample->flags & EZ_FLAG_PARTIAL && replaced))
+			result->samples[kept++] = *sample;
+	}
+	result->sample_count = kept;
 }
 
 static void finish_result(struct ez_result *result)
@@ -184,11 +205,13 @@ void ez_finish_results(struct ez_region *region)
 	for (size_t i = 0; i < region->result_count; i++) {
 		struct ez_result *result = &region->results[i];
 		finish_result(result);
-		has_whole |= result->values.count > 0 && !(result->flags & EZ_FLAG_PARTIAL);
+		has_whole |=
+			result->values.count > 0 && !(result->flags & EZ_FLAG_PARTIAL) &&
+			(ez_has_current_sample(result) || !ez_has_current_sample(region->results));
 	}
 	/*
-	 * A pass in which nothing could be counted says nothing once another had whole counts. Its
-	 * measure is made before any event's, and so comes first.
+	 * A pass in which nothing could be counted says nothing once another had whole counts, with
+	 * the same exception. Its measure is made before any event's, and so comes first.
 	 */
 	if (has_whole && !region->results->measure->name) {
 		free(region->results->samples);

@@ -54,6 +54,7 @@ struct ez_figures {
 
 /* Null if the region has no such result. */
 struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure);
+bool ez_has_current_sample(const struct ez_result *result);
 
 /* Of one of the result's rows; 0 is the whole job. */
 struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result *result,

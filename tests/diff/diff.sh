@@ -66,6 +66,13 @@ runs time '.events[0].unit = "ns"' 1000 1000 1000
 compare 1 --fail-above e=50% time time
 says out "needs 4 runs"
 
+# Many runs on the other side do not turn one run's rise into noise.
+runs many . {1000..1044}
+runs double . 2000
+compare 1 --fail-above e=1% many double
+says out "fails. a: +95.7%"
+compare 1 --fail-above e=1% one many
+
 # The rank test tells these apart, but times this close may be the machine's drift.
 for each in 'null higher' '"ns" noise'; do
 	runs early ".events[0].unit = ${each% *}" {1000..1090..10}
@@ -118,10 +125,21 @@ compare 0 --markdown one elsewhere
 says out '| c\|\*&lt;b\>\\x0a |'
 
 # An earlier build's runs in the same folder do not water down the latest's.
-runs rebuilt '.started += 100 | .job += "x" | .id += "x" | .build_id = "cd" | .modules[0].build_id = "cd"' 2000
+rebuild='.started += 100 | .job += "x" | .id += "x" | .build_id = "cd" | .modules[0].build_id = "cd"'
+runs rebuilt "$rebuild" 2000
 cp rebuilt/1.ezpm base/latest.ezpm
 compare 1 --fail-above e=50% one base
 says out "Only the runs of the latest build"
+# Nor do they stand in for a count that the latest build failed to get.
+while IFS=@ read -r reason filter; do
+	runs rebuilt "$rebuild | $tally |= ($filter del(.exact))" 1000
+	cp one/1.ezpm rebuilt/earlier.ezpm
+	compare 1 --fail-above e=50% one rebuilt
+	says out "$reason"
+done <<'END'
+The count in a is not exact@.failed = [[0, 0]] |
+a has no count of it in rebuilt@
+END
 runs commands '.command = ["app", (.started > 1002 | tostring)]' 1000 1000 2000
 compare 1 --fail-above e=50% one commands
 says out "1 of 3"
@@ -135,13 +153,15 @@ lines() {
 		| .sites = [\$all[] | [[0, 4096 + .[0], \"f\", .[0]]]]
 		| .places = [\$all[] | {frame: 0, file: \"/$1/app.c\", line: .[0], function: \"f\"}]
 		| threads([[\$all | to_entries[] | tally(.key; [0]) + {intervals: .value[1]}]])
-		| $threads_last"
+		| ${also:-.} | $threads_last"
 }
 
 # pairs 'BASE_LINE>NEW_LINE...' NEW_REGION...
 pairs() {
 	lines bb "${@:2}"
+	[[ ! -d old ]] || cp old/1.ezpm bb/old.ezpm
 	ezpm diff --json aa bb >out 2>err || :
+	gives '.rows | length > 0' true
 	equal "$(jq -r '.rows[] | select(.base_region and .change) | "\(.base_region)>\(.region)"' out |
 		sed 's/app.c://g' | xargs)" "$1"
 }
@@ -152,6 +172,9 @@ pairs '10>10 20>20' 10:1 20:2 30:1
 pairs '10>10' 10:1 20:9 30:2
 pairs '' 20:3 40:4
 pairs '' 15:2
+# How often a line ran in an earlier build does not matter.
+also='.job = "k" | .launch = "k" | .started -= 100 | .places[].file = "/bb/app.c"' lines old 10:7
+pairs '10>10 20>20' 10:1 20:2 30:1
 
 # Of a script that starts two programs' ranks, only the second would be compared.
 runs steps '.labels = {series: "s", run: "1", pass: "1"} | .program = "/step\(.started)"' 9000 1000

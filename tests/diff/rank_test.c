@@ -74,7 +74,14 @@ int main(void)
 	}
 	CHECK(random_test(values, 30, 30, 1, &seed) == 1);
 
-	CHECK(ez_enough_runs(EZ_RUNS_NEEDED, EZ_RUNS_NEEDED) && !ez_enough_runs(3, 4));
-	CHECK(ez_enough_runs(3, 5) && ez_enough_runs(1000, 1000) && !ez_enough_runs(1, 38));
+	/* With the fewest runs that are judged, no clear rise passes for noise, tied or not. */
+	for (int step = 0; step <= 1; step++) {
+		double rising[EZ_RUNS_NEEDED + 200];
+		for (size_t i = 0; i < LENGTH(rising); i++)
+			rising[i] = (i >= EZ_RUNS_NEEDED) + step * (double)i;
+		for (size_t count = EZ_RUNS_NEEDED; count <= 200; count++)
+			CHECK(ez_rank_test(rising, EZ_RUNS_NEEDED, rising + EZ_RUNS_NEEDED,
+					   count) <= EZ_SIGNIFICANCE);
+	}
 	return 0;
 }

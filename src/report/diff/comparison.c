@@ -102,7 +102,7 @@ static enum ez_finding judge(struct ez_change *change, double *const values[EZ_S
 			  ((base->flags ^ new->flags) & EZ_FLAG_ONE_THREAD);
 	if (change->inexact)
 		return EZ_NOT_EXACT;
-	if (!ez_enough_runs(base->runs.count, new->runs.count))
+	if (base->runs.count < EZ_RUNS_NEEDED || new->runs.count < EZ_RUNS_NEEDED)
 		return EZ_TOO_FEW_RUNS;
 	change->p =
 		ez_rank_test(values[EZ_BASE], base->runs.count, values[EZ_NEW], new->runs.count);

@@ -19,9 +19,8 @@ struct entry {
 static bool has_current_run(const struct ez_region *region)
 {
 	for (size_t i = 0; i < region->result_count; i++)
-		for (size_t j = 0; j < region->results[i].sample_count; j++)
-			if (region->results[i].samples[j].run->is_current)
-				return true;
+		if (ez_has_current_sample(&region->results[i]))
+			return true;
 	return false;
 }
 

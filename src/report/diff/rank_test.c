@@ -83,13 +83,3 @@ double ez_rank_test(const double *first, size_t first_count, const double *secon
 	free(ranks);
 	return fmin(p, 1);
 }
-
-/* The clearest results are the two orders in which the samples do not mix. */
-bool ez_enough_runs(size_t first_count, size_t second_count)
-{
-	double orders = 1;
-
-	for (size_t i = 1; i <= first_count; i++)
-		orders = orders * (double)(second_count + i) / (double)i;
-	return 2 / orders <= EZ_SIGNIFICANCE;
-}
