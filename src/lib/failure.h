@@ -2,8 +2,13 @@
 #ifndef EZ_FAILURE_H
 #define EZ_FAILURE_H
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdbool.h>
+
+/* Values of a failure's error that the library also sets where the kernel reports none. */
+#define EZ_COUNTERS_TAKEN (-EBUSY) /* others hold them for now, so this is a passing shortage */
+#define EZ_ON_BAD_COUNTER (-ESTALE)
 
 /* The texts are printable ASCII on one line, and have no full stop at their ends. */
 struct ez_failure {

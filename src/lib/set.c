@@ -274,7 +274,7 @@ int ez_set_try(const struct ez_event *const *events, unsigned count, struct ez_o
 /* Releases the set after a failure that only new descriptors or counters can cure. */
 static int outcome(struct ez_set *set, int result, const struct ez_failure *failure)
 {
-	if (result < 0 && (failure->error == -EBADF || failure->error == -ESTALE))
+	if (result < 0 && (failure->error == -EBADF || failure->error == EZ_ON_BAD_COUNTER))
 		ez_set_release(set);
 	return result;
 }

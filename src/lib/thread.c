@@ -42,7 +42,7 @@ enum state {
 	NESTED,
 };
 
-/* How the next begin or end itself reads the core's counters. */
+/* How the next begin or end reads the core's counters, if it can do that before anything else. */
 enum reading {
 	LEFT_TO_THE_SET,
 	PLAIN,
@@ -63,7 +63,7 @@ enum shortcut {
 struct thread {
 	struct ez_listed_thread listed;
 	struct ez_choice choice;
-	struct ez_failure failure; /* the latest of set_events, begin or end that had no earlier */
+	struct ez_failure failure; /* of set_events, begin or end; later ones may follow from it */
 	struct ez_sentence last_error;
 	double coverage[EZPM_MAX_EVENTS]; /* in the last interval */
 };
@@ -78,7 +78,6 @@ static _Thread_local struct {
 	struct ez_reader *accounts; /* for COUNTERS_AND_ACCOUNTS */
 	struct thread *thread;	    /* null while uninitialized */
 	const char *last_error;
-	const char *cause; /* the end of last_error, if that quotes an earlier failure */
 } self __attribute__((tls_model("initial-exec")));
 
 /* Code that runs between two readings. Its pages are touched first, or their faults would count. */
@@ -126,7 +125,7 @@ static void take_shortcut(struct ez_shortcut shortcut)
 static int report(const struct ez_failure *failure)
 {
 	self.thread->last_error = ez_sentence(failure);
-	self.cause = self.last_error = self.thread->last_error.text;
+	self.last_error = self.thread->last_error.text;
 	return failure->code;
 }
 
@@ -135,10 +134,10 @@ static int report_consequence(int code, const char *consequence)
 {
 	char *text = self.thread->last_error.text;
 
-	snprintf(text, EZ_MESSAGE_SIZE, "%.64s%.1055s", consequence,
+	snprintf(text, EZ_MESSAGE_SIZE, "%s%.*s", consequence,
+		 (int)(EZ_MESSAGE_SIZE - 1 - strlen(consequence)),
 		 ez_sentence(&self.thread->failure).text);
 	self.last_error = text;
-	self.cause = text + strlen(consequence);
 	return code;
 }
 
@@ -153,12 +152,14 @@ __attribute__((noinline)) static int refuse(int code, const char *cause, const c
 	return report(failure);
 }
 
+#define NOT_INITIALIZED                                                                            \
+	"this thread has not called ezpm_initialize, or has finalized since. OpenMP brings new "   \
+	"threads when a team shrinks and grows again, so call ezpm_initialize and "                \
+	"ezpm_set_events at the start of every parallel region; both are cheap to repeat"
+
 static int refuse_uninitialized(void)
 {
-	self.cause = self.last_error =
-		"this thread has not called ezpm_initialize, or has finalized since. OpenMP brings "
-		"new threads when a team shrinks and grows again, so call ezpm_initialize and "
-		"ezpm_set_events at the start of every parallel region; both are cheap to repeat";
+	self.last_error = NOT_INITIALIZED;
 	return EZPM_ERR_NOT_INITIALIZED;
 }
 
@@ -236,8 +237,8 @@ int ez_initialize(void)
 		self.state = NO_SET;
 	} else {
 		free(thread);
-		self.cause = self.last_error = "ezpm_initialize ran out of memory or of pthread "
-					       "keys: free some, and call it again";
+		self.last_error = "ezpm_initialize ran out of memory or of pthread "
+				  "keys: free some, and call it again";
 	}
 	ez_unlock();
 	return self.thread ? 0 : EZPM_ERR_RESOURCES;
@@ -423,7 +424,7 @@ static int mark_counts_missing(int code, unsigned long *count)
 {
 	for (unsigned i = 0; count && i < self.counts_to_mark; i++)
 		count[i] = EZPM_NO_COUNT;
-	ez_warn(self.cause);
+	ez_warn(ez_thread_cause().text);
 	return code;
 }
 
@@ -436,11 +437,13 @@ __attribute__((noinline)) static int refuse_end(unsigned long *count)
 	} else if (!count) {
 		code = refuse(EZPM_ERR_ARGUMENT, "ezpm_end was given a null pointer",
 			      "pass an array with a place for each event", NULL);
+		ez_warn(self.last_error);
+		return code;
 	} else if (self.state == NO_SET || self.state == READY) {
 		code = refuse(EZPM_ERR_NOT_COUNTING, "ezpm_end has no interval",
 			      "call ezpm_begin first, on this thread. A fork leaves none open in "
 			      "the child",
-			      NULL);
+			      &self.thread->failure);
 	} else {
 		self.last_size = 0;
 		self.last_was_partial = false;
@@ -574,9 +577,10 @@ const char *ez_last_error(void)
 	return self.last_error ? self.last_error : "";
 }
 
-const char *ez_thread_cause(void)
+struct ez_sentence ez_thread_cause(void)
 {
-	return self.cause ? self.cause : "";
+	return self.thread ? ez_sentence(&self.thread->failure)
+			   : (struct ez_sentence){NOT_INITIALIZED};
 }
 
 int ez_coverage(double *fraction, int num_events)

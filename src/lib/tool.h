@@ -119,8 +119,8 @@ bool ez_set_is_open_already(const int *event_id, int num_events);
 unsigned ez_thread_events(const struct ez_event *events[EZPM_MAX_EVENTS]);
 bool ez_thread_takes_turns(void);
 
-/* The latest failure, or the one that it followed from. It lasts until the next failure. */
-const char *ez_thread_cause(void);
+/* Why the latest begin or end failed; if that followed from an earlier failure, then that one. */
+struct ez_sentence ez_thread_cause(void);
 
 /* Opens the set now, if a fork or a lost descriptor has left that to the next begin. */
 void ez_thread_reopen(void);

@@ -76,7 +76,8 @@ static int see_counting(const struct ez_event *event, struct ez_options options,
 
 static bool is_passing(int error)
 {
-	return error == -EMFILE || error == -ENFILE || error == -ENOSPC || error == -EBUSY;
+	return error == -EMFILE || error == -ENFILE || error == -ENOSPC ||
+	       error == EZ_COUNTERS_TAKEN;
 }
 
 enum ez_verdict ez_trial_event(const struct ez_event *event, struct ez_options options,

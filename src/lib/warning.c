@@ -52,15 +52,13 @@ static bool read_switch(const char *variable, bool if_unset, void (*complain)(co
 {
 	const char *value = getenv(variable);
 	struct ez_failure complaint;
+	bool is_on = if_unset;
 
-	if (!value || !*value)
-		return if_unset;
-	int state = ez_switch_value(value);
-	if (state >= 0)
-		return state;
-	ez_fail(&complaint, EZPM_ERR_ARGUMENT, "%s=%.40s is ignored: set it to 1 or 0", variable,
-		value);
-	complain(complaint.cause);
+	if (!value || !*value || ez_parse_switch(value, &is_on))
+		return is_on;
+	ez_fail(&complaint, EZPM_ERR_ARGUMENT, "%s=%.40s is ignored", variable, value);
+	ez_remedy(&complaint, "set it to 1 or 0");
+	complain(ez_sentence(&complaint).text);
 	return if_unset;
 }
 

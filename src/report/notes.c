@@ -139,7 +139,7 @@ static void note_failures(const struct ez_troubles *failures, struct ez_names *n
 		ez_names_format(notes, "--json lists all %zu causes of failure.", failures->count);
 }
 
-/* Some of the library's messages start with the event's name. */
+/* Recordings of every release store such a cause as a whole sentence, at times after the name. */
 static const char *cause_of_drop(const struct ez_trouble *drop)
 {
 	const size_t length = strlen(drop->name);

@@ -48,6 +48,20 @@ static void the_limit_is_on_the_name_without_its_blanks(void)
 	CHECK_EQUAL(ezpm_lookup(" \r\n"), EZPM_ERR_ARGUMENT);
 }
 
+static void a_list_is_named_as_the_cause(void)
+{
+	static const char *const lists[] = {
+		"cycles,instructions",	 "perf::cycles,perf::instructions",
+		"cycles,perf::cycles",	 "cycles, io::bytes-read",
+		"cycles;io::bytes-read", "absent::one,absent::two",
+	};
+
+	for (size_t i = 0; i < LENGTH(lists); i++) {
+		CHECK_EQUAL(ezpm_lookup(lists[i]), EZPM_ERR_UNKNOWN_EVENT);
+		CHECK_CONTAINS(ezpm_last_error(), "look up each event by itself");
+	}
+}
+
 int main(int argc, char **argv)
 {
 	if (argc > 1) {
@@ -59,5 +73,6 @@ int main(int argc, char **argv)
 	for (first = 0; first < LENGTH(spellings[0]); first++)
 		in_child(every_spelling_gives_one_id);
 	the_limit_is_on_the_name_without_its_blanks();
+	a_list_is_named_as_the_cause();
 	return 0;
 }

@@ -28,6 +28,7 @@ lookup ok flawed::event-1 EZPM_SOURCE_PATH="$built" FLAW=most
 
 mkdir good bad bad/folder.so
 mkfifo bad/pipe.so
+ln -s gone bad/link.so
 echo 'not a library' >bad/mine.so
 echo 'int nothing;' | $CC -shared -fPIC -x c - -o bad/other.so
 cp "$built/flawed.so" good/Mine.so
@@ -36,6 +37,7 @@ lookup '-12 *bad/mine.so: cannot load it*' mine::ticks EZPM_SOURCE_PATH="$PWD/ba
 lookup '-12 *bad/other.so: it exports no ezpm_source*' other::ticks EZPM_SOURCE_PATH="$PWD/bad"
 lookup '-12 *not a regular file' folder::ticks EZPM_SOURCE_PATH="$PWD/bad"
 lookup '-12 *not a regular file' pipe::ticks EZPM_SOURCE_PATH="$PWD/bad"
+lookup '-12 *bad/link.so: cannot open*' link::ticks EZPM_SOURCE_PATH="$PWD/bad"
 lookup ok MINE::Ticks EZPM_SOURCE_PATH="/missing::$PWD/here.so: $PWD/good/ :$PWD/bad"
 lookup "-3 *absent.so in $PWD/good, *ezpm/sources. *" absent::ticks EZPM_SOURCE_PATH="$PWD/good"
 lookup '-3 *Did you mean mine::ticks?' mien::ticks EZPM_SOURCE_PATH="$PWD/good" FLAW=describe-crashes

@@ -97,6 +97,18 @@ static void failures(char **unused)
 	misuse();
 }
 
+/* The recorder hears of a failed begin only at a later call. */
+static void lookup_after_failure(char **unused)
+{
+	(void)unused;
+	CHECK_OK(ezpm_initialize());
+	CHECK_OK(SET_EVENTS("steps::frail"));
+	setenv("STEPS_FAIL", "1", 1);
+	CHECK(ezpm_begin() < 0);
+	CHECK(ezpm_lookup("page-fults") < 0);
+	CHECK_OK(ezpm_finalize());
+}
+
 static void frail_extra(char **unused)
 {
 	(void)unused;
@@ -217,6 +229,7 @@ int main(int argc, char **argv)
 		{"faults", faults},
 		{"threads", threads},
 		{"failures", failures},
+		{"lookup-after-failure", lookup_after_failure},
 		{"frail-extra", frail_extra},
 		{"repeat", repeat},
 		{"wrapped", wrapped},

@@ -45,6 +45,8 @@ query '.[].causes' >causes
 for cause in ezpm_initialize page-fults 'told to fail' 'do not nest' ezpm_set_events; do
 	says causes "$cause"
 done
+record 0 "$counting" lookup-after-failure
+equal "$(query '[rows | .cause | test("told to fail")]')" '[true]'
 
 echo "Totals do not overflow, memory does not grow, and odd names stay text."
 record 0 "$counting" repeat 100000 steps::huge 'steps::"%'\\ steps::node task-clock

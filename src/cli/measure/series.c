@@ -159,7 +159,6 @@ static int run_passes(uint64_t run)
 
 static int prepare(void)
 {
-	const char *multiplex = getenv("EZPM_MULTIPLEX");
 	struct rec_job job;
 
 	rec_job_identify(&job, "");
@@ -167,7 +166,7 @@ static int prepare(void)
 		ez_usage_error("a launcher has started this as rank %d; run it once, as in "
 			       "ezpm measure --launcher 'mpirun -n 4' -- PROGRAM",
 			       job.rank);
-	if (multiplex && ez_switch_value(multiplex) == 1)
+	if (ez_options_from_environment().multiplex)
 		ez_error("EZPM_MULTIPLEX is ignored: passes give exact counts");
 	unsetenv("EZPM_MULTIPLEX");
 	if (!realpath("/proc/self/exe", self))

@@ -35,7 +35,7 @@ enum ez_outcome ez_resolve_breakpoint(struct ez_query *query)
 	if (strncmp(query->base, "mem:", 4) != 0 || query->base[4] == ':')
 		return EZ_NOT_MINE;
 	if (!parse(query, query->base + 4, &native)) {
-		ez_query_reject(query, "it is no well-formed breakpoint");
+		ez_query_unknown(query, "it is no well-formed breakpoint");
 		return ez_query_advise(query,
 				       "Write mem:ADDRESS[/LENGTH][:rwx], as in mem:0x4040a0/8:w");
 	}

@@ -44,25 +44,26 @@ static enum ez_outcome check_intel_code(struct ez_query *query, const struct ez_
 	uint64_t code = native->config & CODE_BITS;
 
 	if ((code & 0xf8ff) == 0x8000) {
-		ez_query_refuse(query,
-				"Intel's top-down metrics are rounded shares of 'slots', and "
-				"not counts");
+		ez_query_unsupported(query,
+				     "Intel's top-down metrics are rounded shares of 'slots', and "
+				     "not counts");
 		return ez_query_advise(
 			query,
 			"Use 'perf stat --topdown', or count 'slots' and the events behind them");
 	}
 	if (native->config1 && (code == 0x01cd || code == 0x05d0)) {
-		ez_query_refuse(query,
-				"Intel's load-latency event only samples, and would count 0");
+		ez_query_unsupported(query,
+				     "Intel's load-latency event only samples, and would count 0");
 		return ez_query_advise(query, "Use 'perf mem', or count LOADS_RETIRED");
 	}
 	if (pmu->unknown_to_kernel && native->config1) {
-		ez_query_refuse(query, "this kernel is older than the CPU, and would ignore the "
-				       "value for the event's extra register");
+		ez_query_unsupported(query,
+				     "this kernel is older than the CPU, and would ignore the "
+				     "value for the event's extra register");
 		return ez_query_advise(query, "Use a newer kernel");
 	}
 	if (pmu->hidden_hybrid && !query->same_on_hybrid && !is_same_on_hybrid(native)) {
-		ez_query_refuse(
+		ez_query_unsupported(
 			query,
 			"this kernel does not know that the CPU has two core types, and the "
 			"code %#llx may mean another event on each",
@@ -84,8 +85,8 @@ static enum ez_outcome add_bits(struct ez_query *query, struct ez_native *native
 		return EZ_RESOLVED;
 	if (!is_raw(native) || query->event.term_count > 1 || (added->config & taken) ||
 	    (added->config1 && native->config1) || (added->config2 && native->config2)) {
-		ez_query_reject(query, "its terms cannot be added to the event %.100s",
-				query->vendor_name);
+		ez_query_unknown(query, "its terms cannot be added to the event %.100s",
+				 query->vendor_name);
 		return ez_query_advise(query,
 				       "Write all its terms, as in event=0xc4,umask=1,cmask=1; "
 				       "'ezpm explain' shows the event's code");

@@ -32,7 +32,7 @@ static enum ez_outcome apply_counters(struct ez_query *query, char *field, uint3
 	const char *digits = field ? ez_trimmed(field) : "";
 	if (strcmp(key, "counters") != 0 || !ez_take_number(&digits, 0, &mask) || *digits ||
 	    mask == 0 || mask > UINT32_MAX)
-		return ez_query_reject(query, "counters takes a bit mask, as in counters=0xf");
+		return ez_query_unknown(query, "counters takes a bit mask, as in counters=0xf");
 	*counters = (uint32_t)mask;
 	return EZ_RESOLVED;
 }
@@ -44,13 +44,14 @@ static enum ez_outcome add_term(struct ez_query *query, unsigned core, char *tex
 	uint32_t counters = 0;
 
 	if (weight == 0)
-		return ez_query_reject(query, "a weight is a whole number from 1 to 1000000 before "
-					      "its encoding, as in 2 * r01c7");
+		return ez_query_unknown(query,
+					"a weight is a whole number from 1 to 1000000 before "
+					"its encoding, as in 2 * r01c7");
 	while (text) {
 		char *field = ez_trimmed(strsep(&text, ","));
 
 		if (!*field && encoding.filled)
-			return ez_query_reject(query, "a field is missing after a comma");
+			return ez_query_unknown(query, "a field is missing after a comma");
 		if (!*field)
 			break;
 		enum ez_outcome outcome = apply_counters(query, field, &counters);
@@ -60,8 +61,8 @@ static enum ez_outcome add_term(struct ez_query *query, unsigned core, char *tex
 			return outcome;
 	}
 	if (!encoding.filled)
-		return ez_query_reject(query,
-				       "an encoding is missing, such as event=0xc4 or r01c4");
+		return ez_query_unknown(query,
+					"an encoding is missing, such as event=0xc4 or r01c4");
 	ez_query_add_core(query, core, encoding.native, sign * weight);
 	query->terms[query->event.term_count - 1].counters = counters;
 	return EZ_RESOLVED;
@@ -80,13 +81,13 @@ static enum ez_outcome add_sum(struct ez_query *query, unsigned core, const char
 		ez_lower(text, sum, length);
 		sum += length;
 		if (count == EZ_FORMULA_TERMS)
-			return ez_query_reject(query, "a sum has at most %d terms",
-					       EZ_FORMULA_TERMS);
+			return ez_query_unknown(query, "a sum has at most %d terms",
+						EZ_FORMULA_TERMS);
 		if (add_term(query, core, text, sign) == EZ_FAILED)
 			return EZ_FAILED;
 		positive |= sign > 0;
 	}
-	return positive ? EZ_RESOLVED : ez_query_reject(query, "a sum needs a term that is added");
+	return positive ? EZ_RESOLVED : ez_query_unknown(query, "a sum needs a term that is added");
 }
 
 static enum ez_outcome fail_at(struct ez_query *query, const struct ez_definition *definition,
@@ -207,12 +208,12 @@ enum ez_outcome ez_resolve_defined(struct ez_query *query)
 	return outcome;
 }
 
-enum ez_outcome ez_refuse_misplaced(struct ez_query *query)
+enum ez_outcome ez_refuse_unassigned(struct ez_query *query)
 {
 	const struct ez_definition *each = NULL;
 
 	while ((each = ez_event_files_find(query->vendor_name, each)))
-		if (each->misplaced)
+		if (each->unassigned)
 			return fail_at(query, each, each->flaw);
 	return EZ_NOT_MINE;
 }

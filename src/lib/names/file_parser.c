@@ -199,7 +199,7 @@ static void parse_definition(char *line, struct ez_definition *definition)
 	while (*name > ' ' && *name <= '~')
 		name++;
 	*name = '\0';
-	definition->misplaced = true;
+	definition->unassigned = true;
 	definition->section = (struct ez_section){0};
 }
 
@@ -325,7 +325,7 @@ void ez_parse_event_file(char *text, size_t length, const char *file,
 		}
 		parse_definition(line, &definition);
 		if (header.flaw) {
-			definition.misplaced = true;
+			definition.unassigned = true;
 			definition.flaw = header.flaw;
 			definition.line = header.line ? header.line : number;
 		}

@@ -20,7 +20,7 @@ struct ez_definition {
 	unsigned line;
 	struct ez_section section;
 	const char *flaw; /* what is wrong in that line, or null */
-	bool misplaced;	  /* it is for no CPU, as it is no definition or its section is flawed */
+	bool unassigned;  /* it is for no CPU, as it is no definition or its section is flawed */
 	const struct ez_definition *next_in_bucket;
 };
 

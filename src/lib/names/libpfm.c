@@ -95,7 +95,7 @@ static enum ez_outcome apply_erratum(struct ez_query *query, const struct match 
 
 	snprintf(rest, sizeof(rest), ":%s", right->umask);
 	if (right->config == 0) {
-		ez_query_refuse(
+		ez_query_unsupported(
 			query, "libpfm4 has %s:%s, but the vendor lists no such event for this CPU",
 			right->event, right->umask);
 		return ez_query_advise(query, "'ezpm list' shows the others");
@@ -105,9 +105,9 @@ static enum ez_outcome apply_erratum(struct ez_query *query, const struct match 
 		return EZ_RESOLVED; /* a newer libpfm4 */
 	uint64_t changed = attr->config ^ bare.config;
 	if (error || !alone || (changed & INTEL_CODE_BITS)) {
-		ez_query_refuse(query,
-				"libpfm4 encodes %s:%s wrongly, and libezpm corrects it only alone",
-				right->event, right->umask);
+		ez_query_unsupported(
+			query, "libpfm4 encodes %s:%s wrongly, and libezpm corrects it only alone",
+			right->event, right->umask);
 		return ez_query_advise(query, "Count each unit mask by itself");
 	}
 	if (changed & INTEL_COUNTER_MASK_BITS)
@@ -145,7 +145,7 @@ static enum ez_outcome refuse_encoding(struct ez_query *query, const struct matc
 	}
 	if (error == PFM_ERR_UMASK) {
 		ez_pfm_list_masks(&match->info, masks, sizeof(masks));
-		ez_query_reject(query, "it needs a unit mask; its unit masks are %s", masks);
+		ez_query_unknown(query, "it needs a unit mask; its unit masks are %s", masks);
 		return ez_query_advise(query,
 				       "Add one after a colon; 'ezpm list %s' describes them",
 				       match->info.name);
@@ -179,7 +179,7 @@ static enum ez_outcome encode(struct ez_query *query, const struct match *match,
 	query->user |= attributes.mode && !attr.exclude_user;
 	query->kernel |= attributes.mode && !attr.exclude_kernel;
 	if (attributes.guest_or_hypervisor || (attributes.mode && !query->user && !query->kernel)) {
-		ez_query_refuse(
+		ez_query_unsupported(
 			query,
 			attributes.guest_or_hypervisor
 				? "libezpm counts no guest and no hypervisor"
@@ -228,10 +228,11 @@ static enum ez_outcome add_on_own_cores(struct ez_query *query, const pfm_pmu_in
 	if (outcome == EZ_RESOLVED)
 		return outcome;
 	if (query->event.term_count == 0) {
-		ez_query_refuse(query,
-				"it is for the cores that libpfm4 calls %s, and the kernel shows "
-				"no PMU for them",
-				pmu->name);
+		ez_query_unsupported(
+			query,
+			"it is for the cores that libpfm4 calls %s, and the kernel shows "
+			"no PMU for them",
+			pmu->name);
 		return ez_query_advise(query, "They may be switched off, or need a newer kernel");
 	}
 	/* The large cores came first. Small ones that the kernel hides get their code. */
@@ -254,7 +255,8 @@ static enum ez_outcome add_on_all_cores(struct ez_query *query, const pfm_pmu_in
 		return ez_query_refuse_absent(query);
 	if (shared || query->machine->pmu_count == 1)
 		return ez_query_add_everywhere(query, native);
-	ez_query_refuse(query, "on a hybrid CPU its code may mean another event on each core type");
+	ez_query_unsupported(query,
+			     "on a hybrid CPU its code may mean another event on each core type");
 	return ez_query_advise(
 		query,
 		"Write PMU/config=%#llx,config1=%#llx/ with the PMU of the %s cores; "
@@ -275,8 +277,8 @@ static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *
 	/* LIKWID's groups for Skylake have this name. */
 	if (strcmp(name, "cycle_activity_cycles_ldm_pending") == 0 &&
 	    ez_is_among(pmu->name, "skl skx clx")) {
-		ez_query_reject(query,
-				"LIKWID means any load by it, and libpfm4 one that misses L3");
+		ez_query_unknown(query,
+				 "LIKWID means any load by it, and libpfm4 one that misses L3");
 		return ez_query_advise(query, "Write CYCLE_ACTIVITY:CYCLES_MEM_ANY for the first, "
 					      "or CYCLE_ACTIVITY:CYCLES_L3_MISS");
 	}
@@ -349,7 +351,6 @@ enum ez_outcome ez_resolve_libpfm(struct ez_query *query)
 		return code == EZPM_ERR_RESOURCES || ez_starts_with(name, "perf::") ? EZ_FAILED
 										    : EZ_NOT_MINE;
 	const pfm_pmu_info_t *pmu = ez_pfm_prefix(name);
-	query->libpfm_prefix = pmu != NULL;
 	if (pmu)
 		outcome = resolve_prefixed(query, pmu);
 	else if (!strstr(name, "::"))

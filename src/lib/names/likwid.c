@@ -40,7 +40,7 @@ static enum ez_outcome refuse_group(struct ez_query *query)
 	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
 		if (!ez_is_among(query->base, rows[i].groups))
 			continue;
-		ez_query_reject(query, "it is one of LIKWID's groups, and no event");
+		ez_query_unknown(query, "it is one of LIKWID's groups, and no event");
 		return ez_query_advise(query, "%s", rows[i].remedy);
 	}
 	return EZ_NOT_MINE;
@@ -66,8 +66,8 @@ static enum ez_outcome refuse_counter(struct ez_query *query)
 		return EZ_NOT_MINE;
 
 	int stem = (int)(colon - query->base);
-	ez_query_reject(query, "%.*s is LIKWID's choice of a counter, and here the kernel chooses",
-			end - colon < 40 ? (int)(end - colon) : 40, query->typed + stem);
+	ez_query_unknown(query, "%.*s is LIKWID's choice of a counter, and here the kernel chooses",
+			 end - colon < 40 ? (int)(end - colon) : 40, query->typed + stem);
 	return ez_query_advise(query, "Write %.*s%s", stem < 200 ? stem : 200, query->typed,
 			       *end ? ", with :c=N, :e and :i for THRESHOLD, EDGEDETECT and INVERT"
 				    : "");

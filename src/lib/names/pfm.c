@@ -102,6 +102,17 @@ const pfm_pmu_info_t *ez_pfm_prefix(const char *name)
 	return NULL;
 }
 
+bool ez_pfm_has_prefix(const char *name)
+{
+	struct ez_failure ignored;
+
+	if (ez_pfm_enter(&ignored) < 0)
+		return false;
+	bool found = ez_pfm_prefix(name);
+	ez_pfm_leave();
+	return found;
+}
+
 bool ez_pfm_is_here(const struct ez_machine *machine, const pfm_pmu_info_t *pmu)
 {
 	if (!ez_is_made_up(machine) || pmu->type == PFM_PMU_TYPE_OS_GENERIC)

@@ -14,6 +14,9 @@
 int ez_pfm_enter(struct ez_failure *failure);
 void ez_pfm_leave(void);
 
+/* Whether a name starts with PREFIX:: for one of libpfm4's PMUs. This one enters by itself. */
+bool ez_pfm_has_prefix(const char *name);
+
 /* Present or not, up to one without a name. The CPU models come first, and of those the oldest. */
 extern pfm_pmu_info_t ez_pfm_pmus[];
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "lib/names/pfm.h"
 #include "lib/names/query.h"
 #include "lib/names/suggest.h"
 #include "lib/text.h"
@@ -13,7 +14,8 @@ static enum ez_outcome refuse_prefix(struct ez_query *query, const char *prefix)
 
 	if (query->failure->code != EZPM_ERR_UNKNOWN_EVENT)
 		return EZ_FAILED;
-	if (ez_has_cpu_prefix(query->base)) /* an older libpfm4 may not know it */
+	/* Not for want of a plug-in: an older libpfm4 may not know the CPU. */
+	if (ez_has_cpu_prefix(query->base) || ez_looks_like_several(query->base))
 		return EZ_NOT_MINE;
 	if (!ez_nearest_prefix(query, prefix, nearest))
 		return EZ_FAILED;
@@ -23,7 +25,7 @@ static enum ez_outcome refuse_prefix(struct ez_query *query, const char *prefix)
 
 static enum ez_outcome refuse_papi_component(struct ez_query *query)
 {
-	ez_query_reject(query, "three colons name one of PAPI's components, which libezpm lacks");
+	ez_query_unknown(query, "three colons name one of PAPI's components, which libezpm lacks");
 	return ez_query_advise(query,
 			       "Leave out perf_event::: before a name. For the others, "
 			       "'ezpm list plug-in' shows the I/O, network and energy events");
@@ -35,7 +37,7 @@ enum ez_outcome ez_resolve_plugin(struct ez_query *query)
 	char prefix[EZ_MAX_NAME + 1];
 	struct ez_plugin *plugin = NULL;
 
-	if (!separator || query->libpfm_prefix)
+	if (!separator || ez_pfm_has_prefix(query->base))
 		return EZ_NOT_MINE;
 	const char *name = separator + strlen("::");
 	if (*name == ':')
@@ -51,7 +53,7 @@ enum ez_outcome ez_resolve_plugin(struct ez_query *query)
 	if (!event)
 		return EZ_NOT_MINE;
 	if (query->user || query->kernel) {
-		ez_query_refuse(query, "a plug-in cannot tell user mode from kernel mode");
+		ez_query_unsupported(query, "a plug-in cannot tell user mode from kernel mode");
 		return ez_query_advise(query, "Use %s", event->name);
 	}
 	query->event.family = EZ_FAMILY_PLUGIN;

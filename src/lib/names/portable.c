@@ -28,21 +28,21 @@ static bool can_count(struct ez_query *query, const struct ez_core_pmu *pmu,
 		      const struct ez_cpu *cpu, const struct ez_formula *formula)
 {
 	if (formula->terms[0].weight == 0) {
-		ez_query_refuse(query, "no true count on %s: %s", cpu->title, formula->caveat);
+		ez_query_unsupported(query, "no true count on %s: %s", cpu->title, formula->caveat);
 		ez_remedy(query->failure, "%s", formula->instead);
 		return false;
 	}
 	if (pmu->hidden_hybrid && !suits_hidden_cores(pmu, query->event.quantity, formula)) {
-		ez_query_refuse(query,
-				"this kernel is older than the CPU and cannot tell P-cores "
-				"from E-cores, on which the same code counts something else");
+		ez_query_unsupported(query,
+				     "this kernel is older than the CPU and cannot tell P-cores "
+				     "from E-cores, on which the same code counts something else");
 		ez_remedy(query->failure, "Boot a newer kernel");
 		return false;
 	}
 	for (unsigned i = 0; i < EZ_FORMULA_TERMS && formula->terms[i].weight; i++) {
 		if (ez_pmu_disowns(pmu, formula->terms[i].config)) {
-			ez_query_refuse(query, "it needs %s, which this PMU does not have",
-					formula->terms[i].name);
+			ez_query_unsupported(query, "it needs %s, which this PMU does not have",
+					     formula->terms[i].name);
 			ez_remedy(query->failure, "'ezpm list' shows the events that it has");
 			return false;
 		}
@@ -58,8 +58,9 @@ static void add_formula(struct ez_query *query, unsigned core)
 	int granules = (int)query->machine->sve_granules;
 
 	if (!cpu) {
-		ez_query_refuse(query, "libezpm has no table for this CPU (family %#x, model %#x)",
-				pmu->cpu.family, pmu->cpu.model);
+		ez_query_unsupported(query,
+				     "libezpm has no table for this CPU (family %#x, model %#x)",
+				     pmu->cpu.family, pmu->cpu.model);
 		ez_remedy(query->failure, "Use a native event from 'ezpm list', or define the name "
 					  "in an event file");
 		return;

@@ -38,7 +38,7 @@ enum ez_outcome ez_query_check_both_modes(struct ez_query *query)
 {
 	if (query->user == query->kernel)
 		return EZ_RESOLVED;
-	ez_query_refuse(query, "it cannot tell user mode from kernel mode");
+	ez_query_unsupported(query, "it cannot tell user mode from kernel mode");
 	return ez_query_advise(query, "Leave out the :%c", query->user ? 'u' : 'k');
 }
 
@@ -58,7 +58,7 @@ enum ez_outcome ez_query_add_kernel(struct ez_query *query, struct ez_native nat
 
 	if (native.type == PERF_TYPE_SOFTWARE &&
 	    (native.config == PERF_COUNT_SW_DUMMY || native.config == PERF_COUNT_SW_BPF_OUTPUT)) {
-		ez_query_refuse(query, "it only carries samples, and would count 0");
+		ez_query_unsupported(query, "it only carries samples, and would count 0");
 		return ez_query_advise(query, "Use it with 'perf record'");
 	}
 	if (own_pmu || clock) {
@@ -70,7 +70,7 @@ enum ez_outcome ez_query_add_kernel(struct ez_query *query, struct ez_native nat
 		native.exclude_user = query->kernel && !query->user;
 		native.exclude_kernel = !query->kernel;
 	} else if (query->user && !query->kernel) {
-		ez_query_refuse(query, "it happens in the kernel, so user mode would count 0");
+		ez_query_unsupported(query, "it happens in the kernel, so user mode would count 0");
 		return ez_query_advise(query, "Leave out the :u");
 	}
 	query->event.family = EZ_FAMILY_KERNEL;
@@ -87,7 +87,7 @@ bool ez_query_found(struct ez_query *query, long result)
 	return result >= 0;
 }
 
-enum ez_outcome ez_query_refuse(struct ez_query *query, const char *format, ...)
+enum ez_outcome ez_query_unsupported(struct ez_query *query, const char *format, ...)
 {
 	va_list arguments;
 
@@ -97,7 +97,7 @@ enum ez_outcome ez_query_refuse(struct ez_query *query, const char *format, ...)
 	return EZ_FAILED;
 }
 
-enum ez_outcome ez_query_reject(struct ez_query *query, const char *format, ...)
+enum ez_outcome ez_query_unknown(struct ez_query *query, const char *format, ...)
 {
 	va_list arguments;
 
@@ -121,14 +121,15 @@ enum ez_outcome ez_query_advise(struct ez_query *query, const char *format, ...)
 
 enum ez_outcome ez_query_refuse_uncore(struct ez_query *query)
 {
-	ez_query_refuse(query, "an uncore event belongs to a whole core or socket, and cannot be "
-			       "counted per thread");
+	ez_query_unsupported(query,
+			     "an uncore event belongs to a whole core or socket, and cannot be "
+			     "counted per thread");
 	return ez_query_advise(query, "Use 'perf stat -a' for it");
 }
 
 enum ez_outcome ez_query_refuse_absent(struct ez_query *query)
 {
-	ez_query_refuse(query, "this CPU's PMU does not have the event, and would count 0");
+	ez_query_unsupported(query, "this CPU's PMU does not have the event, and would count 0");
 	return ez_query_advise(query, "'ezpm list' shows those that it has");
 }
 
@@ -139,6 +140,14 @@ bool ez_is_raw_code(const char *text, uint64_t *code)
 
 	return text[0] == 'r' && ez_take_number(&next, 16, code) && !*next &&
 	       strpbrk(text, "0123456789");
+}
+
+bool ez_looks_like_several(const char *name)
+{
+	for (; *name && *name != '/'; name++)
+		if (strchr(",;*?{", *name) || ez_is_blank(*name))
+			return true;
+	return false;
 }
 
 const char *ez_after_prefix(const char *name, const char *prefix)

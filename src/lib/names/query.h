@@ -28,7 +28,6 @@ struct ez_query {
 	char vendor_name[EZ_MAX_NAME + 1];
 	struct ez_native added;		    /* the bits of those terms */
 	const struct ez_core_pmu *only_pmu; /* if the name asks for one core type */
-	bool libpfm_prefix; /* it starts with PREFIX::, and libpfm4 has such a PMU */
 
 	struct ez_event event;
 	struct ez_term terms[EZ_MAX_CORE_PMUS * EZ_FORMULA_TERMS];
@@ -59,7 +58,7 @@ enum ez_outcome ez_resolve_other_alias(struct ez_query *query);
 /* These two follow ez_resolve_defined, which has read the files. */
 
 /* Fails for a name whose line in an event file is too flawed to say which CPUs it is for. */
-enum ez_outcome ez_refuse_misplaced(struct ez_query *query);
+enum ez_outcome ez_refuse_unassigned(struct ez_query *query);
 
 /* Makes it the remedy if an event file has a flaw that may hide any name. */
 void ez_mention_unread_lines(struct ez_query *query);
@@ -98,9 +97,9 @@ enum ez_outcome ez_query_add_kernel(struct ez_query *query, struct ez_native nat
 bool ez_query_found(struct ez_query *query, long result);
 
 /* These set the cause, with EZPM_ERR_UNSUPPORTED and EZPM_ERR_UNKNOWN_EVENT. */
-enum ez_outcome ez_query_refuse(struct ez_query *query, const char *format, ...)
+enum ez_outcome ez_query_unsupported(struct ez_query *query, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
-enum ez_outcome ez_query_reject(struct ez_query *query, const char *format, ...)
+enum ez_outcome ez_query_unknown(struct ez_query *query, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
 /* Sets the remedy, after one of those. */
@@ -114,6 +113,9 @@ enum ez_outcome ez_query_refuse_absent(struct ez_query *query);
 enum ez_outcome ez_query_check_both_modes(struct ez_query *query);
 
 bool ez_is_raw_code(const char *text, uint64_t *code);
+
+/* Whether it has a separator or a wildcard, outside the slashes of perf's terms. */
+bool ez_looks_like_several(const char *name);
 
 /* What follows PREFIX:: in the name, if it starts so in any case; otherwise null. */
 const char *ez_after_prefix(const char *name, const char *prefix);

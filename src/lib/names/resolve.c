@@ -58,8 +58,9 @@ static enum ez_outcome run(struct ez_query *query, enum ez_outcome (*resolve)(st
 	enum ez_outcome outcome = resolve(query);
 
 	if (query->file_error == -ENOTUNIQ) {
-		ez_query_refuse(query, "the kernel has two events of this name that differ only in "
-				       "letter case");
+		ez_query_unsupported(query,
+				     "the kernel has two events of this name that differ only in "
+				     "letter case");
 		return ez_query_advise(query,
 				       "Rename one, or give its code, as in tracepoint/config=ID/");
 	}
@@ -116,7 +117,7 @@ static enum ez_outcome complete_from_files(struct ez_query *query, enum ez_outco
 
 	enum ez_outcome outcome = run(query, ez_resolve_defined);
 	if (outcome == EZ_NOT_MINE && built_in == EZ_FAILED)
-		outcome = ez_refuse_misplaced(query);
+		outcome = ez_refuse_unassigned(query);
 	if (outcome != EZ_NOT_MINE)
 		return outcome;
 	if (built_in == EZ_FAILED)

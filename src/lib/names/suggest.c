@@ -128,7 +128,7 @@ bool ez_nearest_name(const struct ez_query *query, const char *name, char neares
 		ez_lower(prefix, name, (size_t)(separator - name));
 		search.prefix = walk.prefix = prefix;
 		search.slips = search_for(separator + 2, nearest).slips;
-		walk.kinds = 1U << (query->libpfm_prefix ? EZ_KIND_NATIVE : EZ_KIND_PLUGIN);
+		walk.kinds = 1U << (ez_pfm_has_prefix(name) ? EZ_KIND_NATIVE : EZ_KIND_PLUGIN);
 	} else {
 		walk.kinds = ~(1U << EZ_KIND_PLUGIN |
 			       (strchr(name, ':') ? 0 : 1U << EZ_KIND_TRACEPOINT));

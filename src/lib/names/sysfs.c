@@ -58,8 +58,9 @@ static enum ez_outcome add_other_terms(struct ez_query *query, const char *pmu, 
 		return outcome;
 	if (type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT || strcmp(pmu, "msr") == 0)
 		return ez_query_add_kernel(query, encoding.native, encoding.weight);
-	ez_query_refuse(query, "libezpm counts on the core PMUs and on msr, but this PMU is for "
-			       "tracing or sampling");
+	ez_query_unsupported(query,
+			     "libezpm counts on the core PMUs and on msr, but this PMU is for "
+			     "tracing or sampling");
 	return ez_query_advise(query, "Use 'perf record'");
 }
 
@@ -123,11 +124,11 @@ static enum ez_outcome refuse_missing_pmu(struct ez_query *query, const char *pm
 	if (strcmp(pmu, "cpu") != 0 && !ez_starts_with(pmu, "cpu_") && !ez_starts_with(pmu, "armv"))
 		return EZ_NOT_MINE;
 	if (!ez_machine_has_pmu(query->machine)) {
-		ez_query_refuse(query, "this machine has no PMU %.60s, as in a VM without a PMU",
-				pmu);
+		ez_query_unsupported(
+			query, "this machine has no PMU %.60s, as in a VM without a PMU", pmu);
 		return ez_query_advise(query, "'ezpm doctor' has the cure");
 	}
-	ez_query_refuse(query, "this machine has no PMU %.60s", pmu);
+	ez_query_unsupported(query, "this machine has no PMU %.60s", pmu);
 	return ez_query_advise(query, "'ezpm doctor' lists those that it has, such as %s",
 			       query->machine->pmus[0].name);
 }

@@ -76,7 +76,7 @@ static bool find_format(const struct ez_encoding *encoding, const char *term,
 static enum ez_outcome bad_term(const struct ez_encoding *encoding, const char *term,
 				const char *flaw)
 {
-	ez_query_reject(encoding->query, "the term '%.60s' %s", term, flaw);
+	ez_query_unknown(encoding->query, "the term '%.60s' %s", term, flaw);
 	if (!encoding->pmu)
 		return ez_query_advise(encoding->query, "Write terms such as event=0xc4,umask=1");
 	return ez_query_advise(encoding->query, "See " EZ_PMU_ROOT "/%s/format", encoding->pmu);
@@ -168,15 +168,16 @@ static enum ez_outcome apply_alias(struct ez_encoding *encoding, const char *ali
 		return EZ_NOT_MINE;
 	snprintf(name, sizeof(name), "%s.snapshot", alias);
 	if (ez_read_pmu_file(query, encoding->pmu, "/events", name, scale)) {
-		ez_query_refuse(query, "it is a level, such as a temperature, and not a count");
+		ez_query_unsupported(query,
+				     "it is a level, such as a temperature, and not a count");
 		return ez_query_advise(query, "Read it with 'perf stat -I'");
 	}
 	snprintf(name, sizeof(name), "%s.scale", alias);
 	if (ez_read_pmu_file(query, encoding->pmu, "/events", name, scale) &&
 	    (!ez_take_number(&digits, 10, &factor) || *digits || factor == 0 || factor > INT_MAX)) {
-		ez_query_refuse(query,
-				"its count must be scaled by %s, and counts are whole numbers",
-				scale);
+		ez_query_unsupported(query,
+				     "its count must be scaled by %s, and counts are whole numbers",
+				     scale);
 		return ez_query_advise(query, "Write %s/%s/ for the unscaled count", encoding->pmu,
 				       terms);
 	}
@@ -201,7 +202,7 @@ enum ez_outcome ez_apply_terms(struct ez_encoding *encoding, char *terms)
 	}
 	if (outcome != EZ_RESOLVED || encoding->filled)
 		return outcome;
-	ez_query_reject(encoding->query, "it names no event");
+	ez_query_unknown(encoding->query, "it names no event");
 	return ez_query_advise(encoding->query, "Add a term such as event=0xc0");
 }
 

@@ -75,8 +75,9 @@ enum ez_outcome ez_resolve_tracepoint(struct ez_query *query)
 	*event++ = '\0';
 
 	if (strcmp(system, "ftrace") == 0) {
-		ez_query_refuse(query, "the ftrace folder describes the tracer's own records, most "
-				       "of which would count 0");
+		ez_query_unsupported(query,
+				     "the ftrace folder describes the tracer's own records, most "
+				     "of which would count 0");
 		return ez_query_advise(query, "'ezpm list -t' shows the tracepoints");
 	}
 	int code = ez_tracepoint_root(&root, query->failure);

@@ -22,7 +22,8 @@ static enum ez_outcome refuse_perf_only(struct ez_query *query)
 					   1);
 	if (strcmp(name, "user_time") != 0 && strcmp(name, "system_time") != 0)
 		return EZ_NOT_MINE;
-	ez_query_refuse(query, "the kernel splits CPU time between the modes only by estimate");
+	ez_query_unsupported(query,
+			     "the kernel splits CPU time between the modes only by estimate");
 	return ez_query_advise(query, "Count task-clock, or cycles:u and cycles:k");
 }
 
@@ -33,7 +34,7 @@ static enum ez_outcome refuse_other_cpus_definition(struct ez_query *query)
 
 	if (!definition)
 		return EZ_NOT_MINE;
-	ez_query_refuse(
+	ez_query_unsupported(
 		query,
 		"%s:%u defines it, but not for this CPU (family %#x, model %#x) or core type",
 		definition->file, definition->line, cpu->family, cpu->model);
@@ -72,8 +73,9 @@ static const pfm_pmu_info_t *find_owner(const struct ez_machine *machine, const 
 
 static enum ez_outcome refuse_unknown_cpu(struct ez_query *query)
 {
-	ez_query_refuse(query, "the libpfm4 installed here does not know this CPU, and so has no "
-			       "native events for it");
+	ez_query_unsupported(query,
+			     "the libpfm4 installed here does not know this CPU, and so has no "
+			     "native events for it");
 	return ez_query_advise(query, IMPORT " adds the names that perf has, and a newer libpfm4 "
 					     "may know it");
 }
@@ -83,8 +85,8 @@ static void describe_masks(struct ez_query *query, const pfm_event_info_t *event
 	char masks[400];
 
 	ez_pfm_list_masks(event, masks, sizeof(masks));
-	ez_query_reject(query, "libpfm4 has no such unit mask or modifier for %s%s%s", event->name,
-			masks[0] ? "; its unit masks are " : "", masks);
+	ez_query_unknown(query, "libpfm4 has no such unit mask or modifier for %s%s%s", event->name,
+			 masks[0] ? "; its unit masks are " : "", masks);
 	ez_query_advise(query, OR_IMPORT);
 }
 
@@ -95,18 +97,18 @@ static enum ez_outcome refuse_by_libpfm(struct ez_query *query)
 	const char *name = query->vendor_name;
 	pfm_event_info_t event = {0};
 
-	if (strstr(name, "::") && !query->libpfm_prefix) {
+	if (strstr(name, "::") && !ez_pfm_prefix(name)) {
 		if (!ez_has_cpu_prefix(name))
 			return EZ_NOT_MINE;
-		ez_query_refuse(query,
-				"the libpfm4 installed here has no events for that CPU model");
+		ez_query_unsupported(query,
+				     "the libpfm4 installed here has no events for that CPU model");
 		return ez_query_advise(query,
 				       "On that CPU, " IMPORT " adds the names that perf has");
 	}
 	const pfm_pmu_info_t *owner = find_owner(machine, name, &event);
 	if (!owner && !ez_pfm_knows_cpu(machine) && ez_machine_has_pmu(machine))
-		ez_query_reject(query, "no such event, but the libpfm4 installed here has no "
-				       "native events for this CPU");
+		ez_query_unknown(query, "no such event, but the libpfm4 installed here has no "
+					"native events for this CPU");
 	if (!owner)
 		return EZ_NOT_MINE;
 	if (owner->type == PFM_PMU_TYPE_UNCORE)
@@ -117,8 +119,8 @@ static enum ez_outcome refuse_by_libpfm(struct ez_query *query)
 	}
 	if (!ez_pfm_knows_cpu(machine))
 		return refuse_unknown_cpu(query);
-	ez_query_refuse(query, "libpfm4 has it for %s (%s), but not for this CPU", owner->desc,
-			owner->name);
+	ez_query_unsupported(query, "libpfm4 has it for %s (%s), but not for this CPU", owner->desc,
+			     owner->name);
 	return ez_query_advise(query,
 			       "'ezpm list' shows the events here, and " IMPORT " adds perf's");
 }
@@ -128,13 +130,12 @@ static const char *advice_on_form(const struct ez_query *query, const char *near
 {
 	const char *name = query->base, *slash = strchr(name, '/');
 
-	for (const char *next = name; *next && next != slash; next++) {
-		if (strchr(",;*?{", *next) || ez_is_blank(*next))
-			return "A name has no commas, blanks or wildcards inside: look up each "
-			       "event by itself";
+	if (ez_looks_like_several(name))
+		return "A name has no commas, blanks or wildcards inside: look up each event by "
+		       "itself";
+	for (const char *next = name; *next && next != slash; next++)
 		if ((unsigned char)*next < ' ' || (unsigned char)*next > '~')
 			return "The name holds a character that is not plain ASCII: type it again";
-	}
 	if (slash) {
 		const char *end = strchr(slash + 1, '/');
 
@@ -170,7 +171,7 @@ static enum ez_outcome refuse_intel_modifiers(struct ez_query *query)
 	if (!numbered && strcmp(colon, ":sup") != 0 && strcmp(colon, ":user") != 0 &&
 	    !ez_starts_with(colon, ":sa="))
 		return EZ_NOT_MINE;
-	ez_query_reject(query, "it has a modifier of Intel's tools");
+	ez_query_unknown(query, "it has a modifier of Intel's tools");
 	return ez_query_advise(query, "Write :k for :SUP, :u for :USER, and "
 				      "cpu/EVENT,cmask=1,inv,edge/ for :c1:i1:e1. Leave out :sa");
 }
@@ -187,7 +188,7 @@ static enum ez_outcome refuse_other_modifiers(struct ez_query *query)
 	if (!ez_is_raw_code(name, &code) &&
 	    !(ez_nearest_name(query, name, nearest) && ez_is_spelling_of(nearest, name)))
 		return EZ_NOT_MINE;
-	ez_query_reject(query, "of perf's modifiers, only u and k work here");
+	ez_query_unknown(query, "of perf's modifiers, only u and k work here");
 	return ez_query_advise(query, "Leave out the others");
 }
 
@@ -210,7 +211,7 @@ static enum ez_outcome refuse_modified_definition(struct ez_query *query)
 		*colon = '\0';
 		if (!is_defined_here(name))
 			continue;
-		ez_query_reject(query, "a name from an event file takes only :u and :k");
+		ez_query_unknown(query, "a name from an event file takes only :u and :k");
 		return ez_query_advise(query, "Add terms as in %s/%.255s,cmask=1,inv,edge/",
 				       query->machine->pmus[0].name, name);
 	}
@@ -227,7 +228,7 @@ static enum ez_outcome refuse_defined_without_mask(struct ez_query *query)
 
 		if (!each->section.cores || !rest || *rest != '.')
 			continue;
-		ez_query_reject(query, "it needs a unit mask, as in %s", each->name);
+		ez_query_unknown(query, "it needs a unit mask, as in %s", each->name);
 		return ez_query_advise(query, "'ezpm list %.255s' shows them all",
 				       query->vendor_name);
 	}
@@ -254,7 +255,7 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 	enum ez_outcome outcome = EZ_NOT_MINE;
 	struct ez_failure ignored;
 
-	ez_query_reject(query, "no such event");
+	ez_query_unknown(query, "no such event");
 	if (ez_pfm_enter(&ignored) == 0) {
 		outcome = refuse_by_libpfm(query);
 		ez_pfm_leave();
@@ -266,7 +267,7 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 		return outcome;
 
 	if (near) {
-		ez_query_reject(query, "no such event; the nearest name is %s", nearest);
+		ez_query_unknown(query, "no such event; the nearest name is %s", nearest);
 		query->failure->is_typo = true;
 	} else {
 		nearest[0] = '\0';
@@ -281,7 +282,7 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 enum ez_outcome ez_refuse_unknown(struct ez_query *query)
 {
 	static enum ez_outcome (*const reasons[])(struct ez_query *) = {
-		ez_refuse_misplaced,	    refuse_perf_only,
+		ez_refuse_unassigned,	    refuse_perf_only,
 		ez_refuse_likwid,	    refuse_other_cpus_definition,
 		refuse_intel_modifiers,	    refuse_other_modifiers,
 		refuse_modified_definition, refuse_defined_without_mask,

@@ -50,10 +50,10 @@ static struct amount room_beside(const struct ez_core_pmu *pmu, const struct ez_
 		int result = ez_group_open(&request, &group, &failure);
 		if (result == 0)
 			ez_group_close(group, false);
-		else if (failure.error != -EBUSY && failure.error != -ESTALE)
+		else if (failure.error != EZ_COUNTERS_TAKEN && failure.error != EZ_ON_BAD_COUNTER)
 			break;
 		room.idle++;
-		room.now += result == 0 || failure.error == -ESTALE;
+		room.now += result == 0 || failure.error == EZ_ON_BAD_COUNTER;
 	}
 	return room;
 }
@@ -118,15 +118,15 @@ static enum ez_relief explain(const struct demand *demand, struct ez_failure *fa
 			demand->restricted, demand->sound, available->idle - demand->sound);
 		return EZ_NO_RELIEF;
 	}
-	if (failure->error != -EBUSY && failure->error != -ESTALE) {
+	if (failure->error != EZ_COUNTERS_TAKEN && failure->error != EZ_ON_BAD_COUNTER) {
 		ez_cause(failure, "%s: the set needs %u general counters, and this CPU has %u",
 			 failure->cause, needed->idle, available->idle);
 		return EZ_NO_RELIEF;
 	}
 
 	bool is_pushed_off_fixed = needed->now > needed->idle;
-	unsigned usable = failure->error == -ESTALE ? demand->sound : available->idle;
-	failure->error = -EBUSY; /* the shortage may pass */
+	unsigned usable = failure->error == EZ_ON_BAD_COUNTER ? demand->sound : available->idle;
+	failure->error = EZ_COUNTERS_TAKEN; /* the shortage may pass */
 	if (ez_watchdog_is_on() && (is_pushed_off_fixed || demand->watchdog) &&
 	    needed->idle + in_use <= available->idle + demand->watchdog &&
 	    (usable == available->idle || demand->restricted + in_use <= usable)) {
@@ -166,5 +166,5 @@ enum ez_relief ez_explain_demand(const struct ez_event *const *events, unsigned 
 	}
 	if (tightest.available.idle)
 		return explain(&tightest, failure);
-	return failure->error == -EBUSY ? EZ_STOP_OTHER_USERS : EZ_NO_RELIEF;
+	return failure->error == EZ_COUNTERS_TAKEN ? EZ_STOP_OTHER_USERS : EZ_NO_RELIEF;
 }

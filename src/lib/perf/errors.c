@@ -146,14 +146,14 @@ int ez_perf_no_room(struct ez_failure *failure)
 		"counters are taken by other pinned events (a system-wide perf or monitoring "
 		"agent)%s",
 		ez_watchdog_is_on() ? " or the NMI watchdog" : "");
-	failure->error = -EBUSY;
+	failure->error = EZ_COUNTERS_TAKEN;
 	return failure->code;
 }
 
 int ez_perf_misplaced(int code, struct ez_failure *failure)
 {
 	ez_fail(failure, code, "an event was put on a counter that cannot count it: " BAD_COUNTERS);
-	failure->error = -ESTALE;
+	failure->error = EZ_ON_BAD_COUNTER;
 	return ez_remedy(failure, "Count fewer events, or stop other users of the PMU");
 }
 

@@ -162,6 +162,10 @@ void ez_group_close(struct ez_group *group, bool inherited)
 	free(group);
 }
 
+/*
+ * Each index is one load of what perf_event_update_userpage() stored last, so no order is needed.
+ * It is 0 while the thread is off the CPU, and so tells nothing about another thread that sleeps.
+ */
 static bool is_misplaced(const struct ez_group *group)
 {
 	for (const struct ez_member *member = group->members; member < group->members + group->size;

@@ -1,4 +1,4 @@
-/* Which counter goes into which group. A layout does not change once it is open. */
+/* Which counter goes into which group. Once it is open, only its groups' readings change. */
 #ifndef EZ_PERF_LAYOUT_H
 #define EZ_PERF_LAYOUT_H
 

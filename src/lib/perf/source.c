@@ -103,7 +103,8 @@ static bool anchor(struct perf *perf, struct ez_times *times)
 
 /*
  * Whether the groups may have been switched off since the last such call. It is seldom true, as
- * stopping a hardware counter changes its page. Other events' pages do not tell.
+ * stopping a hardware counter changes its page. Other events' pages do not tell. The loads need no
+ * order: a change between them shows in the locks by the next call, or costs a needless check.
  */
 static bool may_be_off(struct perf *perf)
 {

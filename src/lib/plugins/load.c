@@ -57,7 +57,7 @@ static int open_library(const char *file, void **library, struct ez_failure *fai
 		return ez_fail(failure, EZPM_ERR_PERMISSION, "%s: this user may not read it", file);
 	if (fd < 0) {
 		ez_fail_errno(failure, fd, "open the plug-in");
-		return ez_subject(failure, file);
+		return ez_cause(failure, "%s: %s", file, failure->cause);
 	}
 	ez_sys_close(fd);
 
@@ -199,8 +199,10 @@ int ez_plugin_folders(int (*visit)(const char *folder, void *context), void *con
 
 struct search {
 	char name[NAME_MAX + sizeof(".so")], file[PATH_MAX], folders[EZ_MESSAGE_SIZE];
+	int error; /* a shortage that cut the search short */
 };
 
+/* Returns whether the search ends here. */
 static int search_folder(const char *folder, void *context)
 {
 	struct search *search = context;
@@ -208,11 +210,13 @@ static int search_folder(const char *folder, void *context)
 
 	snprintf(search->file, sizeof(search->file), "%s", folder);
 	int error = ez_path_descend(search->file, sizeof(search->file), search->name);
-	if (!error || ez_is_shortage(error))
-		return error ? error : 1;
+	if (!error || ez_is_shortage(error)) {
+		search->error = error;
+		return true;
+	}
 	snprintf(search->folders + used, sizeof(search->folders) - used, "%s%.700s%s",
 		 used ? ", " : "", folder, error == -EACCES ? " (not readable)" : "");
-	return 0;
+	return false;
 }
 
 int ez_plugin_load(const char *prefix, struct ez_plugin **plugin, struct ez_failure *failure)
@@ -233,11 +237,9 @@ int ez_plugin_load(const char *prefix, struct ez_plugin **plugin, struct ez_fail
 		return 0;
 
 	snprintf(search.name, sizeof(search.name), "%s.so", lowered);
-	int found = ez_plugin_folders(search_folder, &search);
-	if (found < 0)
-		return ez_fail_errno(failure, found, "search for the plug-in");
-	if (found)
-		return ez_plugin_load_file(search.file, plugin, failure);
+	if (ez_plugin_folders(search_folder, &search))
+		return search.error ? ez_fail_errno(failure, search.error, "search for the plug-in")
+				    : ez_plugin_load_file(search.file, plugin, failure);
 	ez_fail(failure, EZPM_ERR_UNKNOWN_EVENT,
 		"libpfm4 has no PMU \"%s\", and there is no plug-in %s in %s", prefix, search.name,
 		search.folders);

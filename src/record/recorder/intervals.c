@@ -111,9 +111,9 @@ static void tally(struct rec_state *self, const unsigned long *own,
 	interval->without_set = false;
 }
 
-static void tally_failure(struct rec_state *self, int code)
+SLOW void tally_failure(struct rec_state *self, int code)
 {
-	tally(self, NULL, &(struct rec_refusal){code, ez_thread_cause()});
+	tally(self, NULL, &(struct rec_refusal){code, ez_thread_cause().text});
 }
 
 /* The library's begin returns straight to the program, so its failure shows only later. */
