@@ -1,9 +1,9 @@
 #include "report/regions.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 
 #include "common/lists.h"
+#include "common/openmp_libraries.h"
 
 #define NO_BINARY SIZE_MAX
 
@@ -76,17 +76,12 @@ static struct ez_region *match_named(struct ez_regions *regions,
 /* Such code calls the user's function, so it is the site only if that ended in a jump. */
 static bool is_in_runtime(const struct ez_frame *frame)
 {
-	static const char *const libraries[] = {"libgomp[.-]*", "libomp[.-]*",	   "libiomp*",
-						"libnvomp*",	"libxlsmp*",	   "libcraymp*",
-						"libc[.-]*",	"libpthread[.-]*", "ld-musl*"};
-	static const char *const functions[] = {"GOMP_*", "gomp_*", "__kmp*"};
-	for (size_t i = 0; frame->module && i < sizeof(libraries) / sizeof(*libraries); i++)
-		if (fnmatch(libraries[i], basename(frame->module->path), 0) == 0)
-			return true;
-	for (size_t i = 0; frame->function && i < sizeof(functions) / sizeof(*functions); i++)
-		if (fnmatch(functions[i], frame->function, 0) == 0)
-			return true;
-	return false;
+	static const char *const c_libraries[] = {"libc[.-]*", "libpthread[.-]*", "ld-musl*", NULL};
+	static const char *const functions[] = {"GOMP_*", "gomp_*", "__kmp*", NULL};
+	const char *library = frame->module ? basename(frame->module->path) : "";
+
+	return ez_is_openmp_library(library) || ez_matches_any(library, c_libraries) ||
+	       (frame->function && ez_matches_any(frame->function, functions));
 }
 
 static void add_function(struct ez_names *functions, const char *name)
@@ -223,7 +218,7 @@ static char *title_of(const struct ez_region *region)
 	if (region->function &&
 	    (region->file || strstr(region->name, region->function) != region->name))
 		return ez_format("%s %s", region->name, region->function);
-	return region->name;
+	return ez_copy(region->name);
 }
 
 void ez_name_regions(struct ez_regions *regions)
@@ -283,8 +278,7 @@ void ez_regions_free(struct ez_regions *regions)
 {
 	for (size_t i = 0; i < regions->count; i++) {
 		struct ez_region *region = regions->all[i];
-		if (region->title != region->name)
-			free(region->title);
+		free(region->title);
 		free(region->name);
 		free(region->key);
 		free(region->file);

@@ -25,7 +25,7 @@ recording shared/0.ezpm "$place"' .places = [place(7; "f") + {shared: true}, pla
 	threads([[tally(0; [1]), tally(1; [2])]])'
 marked shared '["merged",""]' 'one piece of code out of several'
 
-for library in libgomp.so.1.0.0 libomp.so.5 libiomp5.so libgomp-a34b3233.so.1; do
+for library in libgomp.so.1.0.0 libomp.so.5 libiomp5.so libgomp-a34b3233.so.1 libfjomp.so; do
 	recording team/0.ezpm ".modules[0].path = \"/usr/lib/$library\""
 	marked team '["merged"]' '-fno-optimize-sibling-calls'
 	lacks out 'No source lines'

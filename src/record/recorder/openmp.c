@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/openmp_libraries.h"
 #include "record/recorder/sites.h"
 #include "record/recorder/state.h"
 
@@ -16,19 +17,10 @@ typedef int question(void);
 static question *_Atomic loaded_level, *_Atomic loaded_number;
 static atomic_bool has_runtime, spins;
 
-/* The starts of the libraries' names. MPI libraries leave some threads to their transports. */
-static const char *const openmp_libraries[] = {"libgomp",  "libomp",	"libiomp",  "libnvomp",
-					       "libxlsmp", "libcraymp", "libfjomp", NULL};
-static const char *const mpi_libraries[] = {"libmpi",	 "libopen-pal", "libopen-rte", "libpmi",
-					    "mca_",	 "libucs",	"libucp",      "libuct",
-					    "libfabric", "libpsm",	NULL};
-
-static bool is_among(const char *name, const char *const *starts)
-{
-	while (*starts && !ez_starts_with(name, *starts))
-		starts++;
-	return *starts;
-}
+/* MPI libraries leave some threads to their transports. */
+static const char *const mpi_libraries[] = {
+	"libmpi*", "libopen-pal*", "libopen-rte*", "libpmi*", "mca_*", "libucs*",
+	"libucp*", "libuct*",	   "libfabric*",   "libpsm*", NULL};
 
 /* Each runtime has a variable of its own that overrides the standard one. */
 static bool may_spin(const char *library)
@@ -61,8 +53,8 @@ enum rec_role rec_role_of(const void *start_routine)
 		return role;
 	const char *path = rec_library_at(start_routine);
 	last = start_routine;
-	role = is_among(basename(path), mpi_libraries) ? REC_MPI : REC_OTHER;
-	if (is_among(basename(path), openmp_libraries)) {
+	role = ez_matches_any(basename(path), mpi_libraries) ? REC_MPI : REC_OTHER;
+	if (ez_is_openmp_library(basename(path))) {
 		role = REC_OPENMP;
 		if (!atomic_exchange(&has_runtime, true))
 			examine_runtime(path);
