@@ -151,8 +151,10 @@ size_t ez_choose_several(const struct ez_selection *selection, const struct ez_e
 	struct ez_failure failure;
 	if (try_set(trial, rivals + count, &estimated, &failure) == 0) {
 		stride->failures = 0;
-		stride->extra += ++stride->successes % SUCCESSES_TO_GROW == 0 &&
-				 stride->extra < LONGEST_STRIDE - 2;
+		stride->successes++;
+		if (stride->successes % SUCCESSES_TO_GROW == 0 &&
+		    stride->extra < LONGEST_STRIDE - 2)
+			stride->extra++;
 		return count;
 	}
 	/* Where not even two fit, these trials are wasted, so they become rare. */

@@ -51,7 +51,7 @@ static bool add_variable(struct rec_job *job, const char *variable)
 	return add_part(job, getenv(variable));
 }
 
-/* Open MPI 4's job number has only 16 bits of chance. This key has 128, but is not for show. */
+/* Open MPI 4's job number has only 16 random bits. This key has 128, but is a secret. */
 static void add_transport_key(struct rec_job *job)
 {
 	const char *key = getenv("OMPI_MCA_orte_precondition_transports");

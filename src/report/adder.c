@@ -93,10 +93,13 @@ static void count_attendance(const struct adder *adder, bool takes_all, uint64_t
 	if (in_run->process != adder->process) {
 		in_run->process = adder->process;
 		const int64_t alive = adder->process->thread_count;
-		in_run->threads_unseen = takes_all || alive < 0 ? 0 : alive;
-		more.threads_alive = (uint64_t)in_run->threads_unseen;
+		in_run->threads_unseen = takes_all || alive < 0 ? 0 : (uint64_t)alive;
+		more.threads_alive = in_run->threads_unseen;
 	}
-	more.threads_alive += in_run->threads_unseen-- <= 0;
+	if (in_run->threads_unseen > 0)
+		in_run->threads_unseen--;
+	else
+		more.threads_alive++;
 	attend(in_run->attendances, &more);
 	if (run->view == EZ_BY_REGION)
 		return;
@@ -219,7 +222,8 @@ static void add_own_row(const struct adder *adder, const struct own_row *own)
 /* Takes the visits to the first one's region, and returns how many those were. */
 static size_t add_region(struct adder *adder, const struct visit *visits, size_t count)
 {
-	struct ez_region *region = adder->region = visits->region;
+	struct ez_region *region = visits->region;
+	adder->region = region;
 	adder->run->lacks_programs |=
 		region->kind == EZ_WHOLE_RUN && adder->process->launch_lacks_programs;
 	adder->own_count = 0;

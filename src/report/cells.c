@@ -38,7 +38,7 @@ void ez_widen(int *width, size_t needed)
 int ez_width_of(const char *text)
 {
 	char *safe = ez_terminal_safe(text);
-	wchar_t *wide = EZ_ZEROED(strlen(safe), wchar_t);
+	wchar_t *wide = EZ_ZEROED(strlen(safe) + 1, wchar_t);
 	const int width = wcswidth(wide, mbstowcs(wide, safe, strlen(safe)));
 	free(wide);
 	free(safe);
@@ -131,40 +131,40 @@ void ez_print_spread(const struct ez_printer *printer, const struct ez_figures *
 }
 
 /* What became of a row's intervals; "" if all are exact. */
-struct fates {
+struct outcomes {
 	char text[256];
 };
 
-static struct fates fates_of(const struct ez_figures *figures)
+static struct outcomes outcomes_of(const struct ez_figures *figures)
 {
 	const struct ez_row *row = figures->row;
 	const uint64_t counts[] = {
 		row->counted - row->estimated, row->estimated, row->failed, row->dropped,
 		figures->attendance->intervals - row->counted - row->failed - row->dropped};
 	const char *const names[] = {"exact", "estimated", "failed", "dropped", "not counted"};
-	struct fates fates = {""};
+	struct outcomes outcomes = {""};
 	for (size_t i = 0;
 	     counts[0] < figures->attendance->intervals && i < sizeof(counts) / sizeof(*counts);
 	     i++)
 		if (counts[i])
-			sprintf(fates.text + strlen(fates.text), "%s%" PRIu64 " %s",
-				*fates.text ? ", " : "", counts[i], names[i]);
-	return fates;
+			sprintf(outcomes.text + strlen(outcomes.text), "%s%" PRIu64 " %s",
+				*outcomes.text ? ", " : "", counts[i], names[i]);
+	return outcomes;
 }
 
-/* Neighbours that fared alike share a line. */
-void ez_print_fates(const struct ez_figures *rows, size_t count)
+/* Neighbours with the same outcomes share a line. */
+void ez_print_outcomes(const struct ez_figures *rows, size_t count)
 {
 	char *names = NULL;
 	for (size_t i = 0; i < count; i++) {
-		const struct fates fates = fates_of(&rows[i]);
+		const struct outcomes outcomes = outcomes_of(&rows[i]);
 		char *title = ez_measure_title(rows[i].measure);
 		ez_append(&names, "%s%s", names ? ", " : "", title);
 		free(title);
-		if (i + 1 < count && strcmp(fates.text, fates_of(&rows[i + 1]).text) == 0)
+		if (i + 1 < count && strcmp(outcomes.text, outcomes_of(&rows[i + 1]).text) == 0)
 			continue;
-		if (*fates.text)
-			ez_paragraph("", 2, "Intervals of %s: %s", names, fates.text);
+		if (*outcomes.text)
+			ez_paragraph("", 2, "Intervals of %s: %s", names, outcomes.text);
 		free(names);
 		names = NULL;
 	}

@@ -39,7 +39,7 @@ struct ez_word ez_imbalance(double imbalance);
 void ez_print_heading(const struct ez_region *region, const char *detail);
 
 /* Says what became of the intervals of those rows in which not all are exact. */
-void ez_print_fates(const struct ez_figures *rows, size_t count);
+void ez_print_outcomes(const struct ez_figures *rows, size_t count);
 
 /* One line for each region, as a tree. Nothing if it would only repeat a single region's table. */
 void ez_print_overview(struct ez_printer *printer);

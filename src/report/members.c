@@ -24,7 +24,7 @@ char *ez_problem_of(const struct ez_reader *reader)
 
 char *ez_decode(const json_t *value)
 {
-	char *decoded = EZ_ZEROED(json_string_length(value), char), *end = decoded;
+	char *decoded = EZ_ZEROED(json_string_length(value) + 1, char), *end = decoded;
 	for (const unsigned char *rest = (const unsigned char *)json_string_value(value);
 	     rest && *rest; rest++) {
 		if (*rest == '%' && isxdigit(rest[1]) && isxdigit(rest[2])) {

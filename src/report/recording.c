@@ -231,7 +231,8 @@ static int by_number(const void *first, const void *second)
 
 void ez_read_recording(struct ez_process *process)
 {
-	struct ez_recording *recording = process->recording = EZ_ZEROED(1, struct ez_recording);
+	struct ez_recording *recording = EZ_ZEROED(1, struct ez_recording);
+	process->recording = recording;
 	json_t *file = ez_load_file(process, EZ_WHOLE_FILE);
 	if (!file)
 		return;

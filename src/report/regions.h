@@ -22,7 +22,7 @@ struct ez_region_in_run {
 
 	/* While files are added */
 	const struct ez_process *process; /* the last that was in the region */
-	int64_t threads_unseen;		  /* of that process */
+	uint64_t threads_unseen;	  /* of that process */
 };
 
 struct ez_region {

@@ -106,5 +106,5 @@ void ez_print_groups(struct ez_printer *printer, const struct ez_result *result)
 		const struct ez_figures figures = ez_figures_of(run, result, i);
 		print_group(printer, &columns, &figures);
 	}
-	ez_print_fates(&all, 1);
+	ez_print_outcomes(&all, 1);
 }

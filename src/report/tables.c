@@ -93,7 +93,7 @@ static void print_totals(struct ez_printer *printer, const struct ez_region *reg
 			       ez_amount(figures->self, result->measure).text);
 		ez_print_spread(printer, figures, region->shows_self);
 	}
-	ez_print_fates(shown, count);
+	ez_print_outcomes(shown, count);
 	free(shown);
 }
 

@@ -192,8 +192,10 @@ static bool fill_in_standard_events(const char *root, json_t *list)
 	for (size_t i = 0; read && i < json_array_size(list); i++) {
 		json_t *entry = json_array_get(list, i);
 		const char *wanted = ez_json_text_at(entry, "ArchStdEvent");
-		if (wanted && !standard)
-			read = read_folder(root, standard = json_array());
+		if (wanted && !standard) {
+			standard = json_array();
+			read = read_folder(root, standard);
+		}
 		for (size_t j = 0; wanted && j < json_array_size(standard); j++) {
 			const char *name =
 				ez_json_text_at(json_array_get(standard, j), "EventName");

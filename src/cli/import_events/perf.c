@@ -39,7 +39,10 @@ static bool put_file(const char *root, const char *pmu, const char *name, const 
 	ez_make_folders(path, 0700);
 	FILE *file = fopen(path, "w");
 	free(path);
-	return file && (fprintf(file, "%s\n", text) > 0) + (fclose(file) == 0) == 2;
+	if (!file)
+		return false;
+	const bool written = fprintf(file, "%s\n", text) > 0;
+	return fclose(file) == 0 && written;
 }
 
 /*

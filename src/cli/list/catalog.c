@@ -106,7 +106,7 @@ void ez_catalog_add_problem(struct ez_catalog *catalog, const char *sentence)
 static void add_problem(enum ez_name_kind kind, const struct ez_failure *failure, void *context)
 {
 	struct ez_catalog *catalog = context;
-	if (kind != EZ_KIND_PLUGIN || catalog->hopeless || failure->code == EZPM_ERR_SYSTEM)
+	if (kind != EZ_KIND_PLUGIN || catalog->with_uncountable || failure->code == EZPM_ERR_SYSTEM)
 		ez_catalog_add_problem(catalog, ez_sentence(failure).text);
 }
 
@@ -114,7 +114,7 @@ void ez_catalog_gather(struct ez_catalog *catalog, unsigned kinds)
 {
 	ez_catalog_walk(&(struct ez_walk){.machine = catalog->made_up,
 					  .kinds = kinds,
-					  .uncore = catalog->hopeless,
+					  .uncore = catalog->with_uncountable,
 					  .visit = add,
 					  .problem = add_problem,
 					  .context = catalog});

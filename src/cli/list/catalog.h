@@ -40,8 +40,8 @@ struct ez_entry {
 
 struct ez_catalog {
 	const struct ez_machine *made_up; /* null for this machine */
-	bool hopeless; /* it has uncore events, and the problems of plug-ins with nothing to count
-			*/
+	/* It has uncore events, and the problems of plug-ins with nothing to count. */
+	bool with_uncountable;
 
 	struct ez_name_table table;	/* of struct ez_entry */
 	struct ez_names problems;	/* why a source, or a part of an event file, is missing */

@@ -81,7 +81,8 @@ static json_t *verdict(int code, const struct ez_failure *failure)
 /* Those that have no event have their error already. */
 static void try_entries(const struct ez_listing *listing, struct ez_entry **entries, size_t count)
 {
-	const struct ez_event **events = EZ_ZEROED(count, const struct ez_event *);
+	const struct ez_event **events =
+		EZ_ZEROED(count + 1, const struct ez_event *); /* a null ends it */
 	for (size_t i = 0; i < count; i++)
 		events[i] = entries[i]->event;
 
@@ -193,7 +194,7 @@ static int list(struct ez_listing *listing)
 	} else if (select_events(listing) != 0) {
 		return EZ_EXIT_NO;
 	}
-	listing->catalog.hopeless = listing->all;
+	listing->catalog.with_uncountable = listing->all;
 	ez_catalog_gather(&listing->catalog, ~left_out);
 	find_sets(listing);
 	find_rows(listing);

@@ -11,6 +11,8 @@
 /* libpfm4 tells Cascade Lake from Skylake-SP by its stepping; the formulas are the same. */
 #define CASCADE_LAKE "clx"
 #define SKYLAKE_SP "skx"
+#define CASCADE_LAKE_STEPPING 7
+#define SKYLAKE_SP_STEPPING 4
 
 static struct ez_model *models;
 static size_t model_count;
@@ -142,7 +144,8 @@ static void add_core(const char *libpfm_name, enum ez_vendor vendor, const struc
 	pmu->cpu.family = row->family;
 	pmu->cpu.model = row->models[0].first;
 	pmu->cpu.efficiency_core = row->efficiency_core;
-	pmu->cpu.stepping = strcmp(libpfm_name, CASCADE_LAKE) == 0 ? 7 : 4;
+	pmu->cpu.stepping = strcmp(libpfm_name, CASCADE_LAKE) == 0 ? CASCADE_LAKE_STEPPING
+								   : SKYLAKE_SP_STEPPING;
 	snprintf(pmu->name, sizeof(pmu->name), "%s",
 		 vendor == EZ_VENDOR_ARM ? "armv8_pmuv3"
 		 : row->efficiency_core	 ? "cpu_atom"

@@ -12,7 +12,7 @@ static const char help[] =
 	"Usage: ezpm measure [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
 	"Run a program and report its counts, for the whole run and for each region.\n"
 	"If the events do not fit together, run it once for each pass that they need.\n\n"
-	"  -e, --events LIST     count these events, or sets such as @flops; may be repeated\n"
+	"  -e, --events LIST     count these events, or sets like @flops; may be repeated\n"
 	"  -n, --runs N          repeat it all N times, for a median and a spread (1)\n"
 	"  -o, --output DIR      add the recordings to this folder (" EZ_DEFAULT_FOLDER ")\n"
 	"      --launcher WORDS  start each run through these, as in 'mpirun -n 4'\n"

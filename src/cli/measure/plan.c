@@ -155,7 +155,8 @@ static void break_up_first_group(struct ez_plan *plan, struct ez_selection *coun
 	}
 	ez_error("%s and %s do not count together beside the program's own events",
 		 group.events[0]->name, group.events[1]->name);
-	memmove(plan->groups, plan->groups + 1, --plan->group_count * sizeof(group));
+	plan->group_count--;
+	memmove(plan->groups, plan->groups + 1, plan->group_count * sizeof(group));
 	add_lone_events(plan, group.events, group.count);
 }
 

@@ -46,16 +46,16 @@ static const char *passed(enum rec_setting setting)
 
 static void pass_launch(const struct rec_request *request)
 {
-	uint64_t chance[3];
+	uint64_t numbers[3];
 	char *own = realpath("/proc/self/exe", NULL);
 
 	if (!own)
 		exit(ez_error("cannot find itself: %s; mount /proc", strerror(errno)));
 	pass_and_free(REC_EZPM, own);
-	if (getrandom(chance, sizeof(chance), 0) < 0)
+	if (getrandom(numbers, sizeof(numbers), 0) < 0)
 		exit(ez_error("cannot get a random number: %s", strerror(errno)));
-	pass_and_free(REC_LAUNCH, ez_format("%016" PRIx64, chance[0]));
-	pass_and_free(REC_PASSWORD, ez_format("%016" PRIx64 "%016" PRIx64, chance[1], chance[2]));
+	pass_and_free(REC_LAUNCH, ez_format("%016" PRIx64, numbers[0]));
+	pass_and_free(REC_PASSWORD, ez_format("%016" PRIx64 "%016" PRIx64, numbers[1], numbers[2]));
 	pass_and_free(REC_LAUNCH_PID, ez_format("%d", getpid()));
 	pass_and_free(REC_LAUNCH_UID, ez_format("%u", geteuid()));
 	pass_and_free(REC_DESCRIPTION, rec_describe_launch(request));

@@ -104,16 +104,17 @@ static int test(const char *file, unsigned timeout, bool json)
 	static const char *const results[] = {"passed", "failed", "skipped"};
 	char *path = ez_format("%s%s", strchr(file, '/') ? "" : "./", file);
 	json_t *checks = json_array();
-	bool passed = true, hopeless = false;
+	bool passed = true, basic_failed = false;
 
 	restore_signals();
 	for (const struct ez_source_check *check = ez_source_checks; check->name; check++) {
 		char *text = NULL;
-		enum result result = hopeless ? SKIPPED : run_check(check, path, timeout, &text);
+		enum result result =
+			basic_failed ? SKIPPED : run_check(check, path, timeout, &text);
 		const char *detail = text && *text ? text : NULL;
 
 		passed &= result == PASSED;
-		hopeless |= result == FAILED && check->basic;
+		basic_failed |= result == FAILED && check->basic;
 		if (json)
 			json_array_append_new(checks, json_pack("{ss ss so}", "name", check->name,
 								"result", results[result], "detail",
@@ -140,13 +141,9 @@ int ez_test_source_main(int argc, char **argv)
 	uint64_t timeout = DEFAULT_TIMEOUT;
 
 	for (int option; (option = ez_next_option(argc, argv, ":h", options, NULL));) {
-		const char *rest = optarg;
 		if (option == 'h')
 			return help();
-		if (!ez_take_number(&rest, 10, &timeout) || *rest || timeout < 1 ||
-		    timeout > MAX_TIMEOUT)
-			ez_usage_error("--timeout takes 1 to %d seconds, not '%s'", MAX_TIMEOUT,
-				       optarg);
+		timeout = ez_number_option("--timeout", 1, MAX_TIMEOUT);
 	}
 	if (argc - optind != 1 || !*argv[optind])
 		ez_usage_error("name one plug-in's file, such as ./mine.so");

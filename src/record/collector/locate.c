@@ -161,7 +161,8 @@ static struct rec_place locate(const struct rec_recording *recording, const stru
 		place.position = (struct ez_position){.function = place.symbols[i].function};
 		if (binary && binary->lines)
 			ez_locate_call(binary->lines, frame->address, &depth, &place.position);
-		arrived = depth-- == 0;
+		arrived = depth == 0;
+		depth--;
 	}
 	return place;
 }

@@ -176,7 +176,7 @@ static struct rec_node *find_open_tag(struct rec_state *self, struct name name)
 	return node && node->open ? node : NULL;
 }
 
-static int begin_tag(struct rec_state *self, struct name name)
+static int begin_tag_slowly(struct rec_state *self, struct name name)
 {
 	struct rec_node *root = self->roots[REC_TAG], *node = find_open_tag(self, name);
 
@@ -191,7 +191,7 @@ static int begin_tag(struct rec_state *self, struct name name)
 	return 0;
 }
 
-static int end_tag(struct rec_state *self, struct name name)
+static int end_tag_slowly(struct rec_state *self, struct name name)
 {
 	struct rec_node *node = find_open_tag(self, name);
 
@@ -207,7 +207,7 @@ static int end_tag(struct rec_state *self, struct name name)
 	return refuse(self, REC_WRONG_END, name, node);
 }
 
-static int reset_tag(struct rec_state *self, struct name name)
+static int reset_tag_slowly(struct rec_state *self, struct name name)
 {
 	struct rec_node *own = find_tag(self, name, false), *serial = find_tag(self, name, true);
 
@@ -346,7 +346,7 @@ static int tag_begin(const char *text, size_t length)
 
 	if (!self || !self->quick || !(node = recall(self, self->roots[REC_TAG], text)) ||
 	    node->open || !matches(node, text, length))
-		return call(begin_tag, NO_READ_FIRST, text, length);
+		return call(begin_tag_slowly, NO_READ_FIRST, text, length);
 	self->open.tags++;
 	return start_quickly(self, node);
 }
@@ -356,19 +356,19 @@ static int tag_end(const char *text, size_t length)
 	struct rec_state *self = rec_self;
 
 	if (!self || !self->quick)
-		return call(end_tag, READ_FIRST, text, length);
+		return call(end_tag_slowly, READ_FIRST, text, length);
 	rec_counters_lap(&self->counters, REC_AT_END);
 	struct rec_node *node = recall(self, self->roots[REC_TAG], text);
 	if (!node || !node->open || node->quick_generation != self->counters.generation ||
 	    !matches(node, text, length))
-		return end_after_lap(end_tag, text, length);
+		return end_after_lap(end_tag_slowly, text, length);
 	self->open.tags--;
 	return stop_quickly(self, node);
 }
 
 static int tag_reset(const char *text, size_t length)
 {
-	return call(reset_tag, NO_READ_FIRST, text, length);
+	return call(reset_tag_slowly, NO_READ_FIRST, text, length);
 }
 
 /* Adds to sums, with NaN for an event that some interval lacks. Returns the intervals. */

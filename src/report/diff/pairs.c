@@ -114,7 +114,8 @@ struct ez_pair *ez_pair_regions(const struct ez_report reports[EZ_SIDES], size_t
 			const struct ez_region *region = reports[side].shown[i];
 			if (!has_current_run(region))
 				continue;
-			pairs[total].region = pairs[total].sides[side] = region;
+			pairs[total].region = region;
+			pairs[total].sides[side] = region;
 			entries[total] = (struct entry){group_of(region), (enum ez_side)side,
 							region, &pairs[total]};
 			total++;
