@@ -3,7 +3,7 @@
 # shellcheck source=common.sh
 . "${srcdir:?}/tests/cli/common.sh"
 
-ezpm check mem:0x1000/8:w || skip "no breakpoint can be set here"
+need_breakpoints
 watch() { printf 'mem:%#x/8:w\n' $(seq 4096 8 $((4088 + 8 * $1))); }
 
 slots=1

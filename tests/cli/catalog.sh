@@ -37,6 +37,7 @@ says err "similar: amd64_fam19h_zen3"
 expect 2 ezpm list --cpu skx --with cs
 expect 0 ezpm list --cpus --json
 mapfile -t models < <(jq -r '.cpus[] | "\(.name) \(.native)"' out)
+((${#models[@]} > 20)) || fail "only these models are listed: ${models[*]}"
 for model in "${models[@]}"; do
 	expect 0 ezpm list --cpu "${model% *}" --json
 	[[ $(grep -c -m 1 '"kind": "native"' out) == $([[ $model == *true ]] && echo 1 || echo 0) ]] ||

@@ -14,13 +14,19 @@ expect 0 ezpm --help
 commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p' out)
 [[ $commands == *doctor*list*check*explain* ]] || fail "the commands are '$commands'"
 for command in $commands; do
+	expect 0 ezpm "$command" --help
+	mv out help
 	expect 0 ezpm help "$command"
+	cmp help out || fail "$command has two help texts"
 	says out "Usage: ezpm $command"
 	says "$srcdir/man/ezpm.1" ".Nm .Cm $command"
+	! grep '.\{81\}' out || fail "the help of $command is too wide"
 	says "$srcdir/man/ezpm.1" ".Ss $command"
+	awk -v own=".Ss $command" '/^\.S[hs] / { keep = $0 == own || $0 == ".Sh DESCRIPTION" } keep' \
+		"$srcdir/man/ezpm.1" >section
 	options=$(grep -o '^ *\(-., \)\?--[a-z-]*' out | sed 's/.*--//')
 	for option in $options; do
-		says "$srcdir/man/ezpm.1" "Fl -$option"
+		shows section "Fl -$option "
 	done
 	expect 2 ezpm "$command" --no-such-option
 	says err "unknown or ambiguous option '--no-such-option'"
@@ -101,12 +107,6 @@ list --all:task-clock
 check cs:Yes
 explain cs:context-switches
 END
-
-for command in doctor list check explain; do
-	expect 0 ezpm $command --help
-	says out "Usage: ezpm $command"
-	! grep '.\{81\}' out || fail "the help of $command is too wide"
-done
 
 for option in '' --help; do
 	! ezpm list ${option:+"$option"} >/dev/full 2>err || fail "a full disk went unnoticed"

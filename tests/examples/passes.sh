@@ -12,7 +12,8 @@ for size in 8 4 2; do
 		names+=("$(printf 'mem:%#x/%d:w' $((histogram + 8 * bin)) $size)")
 	done
 done
-output=$(./passes "${names[@]}") || skip "no breakpoints: ${output%%$'\n'*}"
+need_breakpoints
+output=$(./passes "${names[@]}")
 has_line '^pass 2: ' "$output"
 for i in "${!names[@]}"; do
 	has_line "^pass [0-9]+: ${names[i]} $((1000 * (i % 8 + 1)))\$" "$output"

@@ -4,43 +4,43 @@
 . "${srcdir:?}/tests/record/common.bash"
 
 # STATUS MESSAGE ARGUMENT...
-refuses() {
+starts_nothing() {
 	expect "$1" "$ezpm" record "${@:3}"
 	says err "$2"
 	[[ ! -e started ]] || fail "the program was started"
 }
 
-refuses 2 "name the program"
-refuses 2 "page-faults" -e page-fults touch started
-refuses 2 "empty" -e cs,,faults touch started
-refuses 2 "cs,faults" -e cs, faults touch started
-refuses 2 "limit is 64" -e "$(printf 'cs,%.0s' {1..64})cs" touch started
+starts_nothing 2 "name the program"
+starts_nothing 2 "page-faults" -e page-fults touch started
+starts_nothing 2 "empty" -e cs,,faults touch started
+starts_nothing 2 "cs,faults" -e cs, faults touch started
+starts_nothing 2 "limit is 64" -e "$(printf 'cs,%.0s' {1..64})cs" touch started
 for depth in -1 17 one ''; do
-	refuses 2 "from 0 to 16" --caller-depth "$depth" touch started
+	starts_nothing 2 "from 0 to 16" --caller-depth "$depth" touch started
 done
-refuses 2 "KEY=VALUE" --label pass touch started
-refuses 2 "given twice" --label a=1 --label a=2 touch started
-refuses 2 "@os" -e @nonsense touch started
-refuses 2 "needs a folder" -o -e cs touch started
-refuses 127 "with a comma" -e cs faults touch started
-refuses 127 "through env" A=1 touch started
+starts_nothing 2 "KEY=VALUE" --label pass touch started
+starts_nothing 2 "given twice" --label a=1 --label a=2 touch started
+starts_nothing 2 "@os" -e @nonsense touch started
+starts_nothing 2 "needs a folder" -o -e cs touch started
+starts_nothing 127 "with a comma" -e cs faults touch started
+starts_nothing 127 "through env" A=1 touch started
 touch file
-refuses 1 "cannot write to the folder 'file'" -o file touch started
-refuses 1 "cannot write to the folder '/proc'" -o /proc touch started
-refuses 126 "Permission denied" ./file
-refuses 127 "No such file" ./missing
+starts_nothing 1 "cannot write to the folder 'file'" -o file touch started
+starts_nothing 1 "cannot write to the folder '/proc'" -o /proc touch started
+starts_nothing 126 "Permission denied" ./file
+starts_nothing 127 "No such file" ./missing
 
 echo "Programs that the recorder cannot get into."
 echo 'int ezpm_begin(void); int main(void) { return !ezpm_begin(); }' >main.c
 echo 'int ezpm_begin(void) { return 1; }' >begin.c
 for linking in -static -static-pie; do
 	$CC $linking -fPIE main.c begin.c -o static
-	refuses 1 "linked statically" ./static
-	PATH=$PWD:$PATH refuses 1 "linked statically" static
+	starts_nothing 1 "linked statically" ./static
+	PATH=$PWD:$PATH starts_nothing 1 "linked statically" static
 done
 $CC main.c begin.c -o built-in
-refuses 1 "libezpm.a" ./built-in
-PATH=/usr/bin:/bin refuses 127 "put ./ before" built-in
+starts_nothing 1 "libezpm.a" ./built-in
+PATH=/usr/bin:/bin starts_nothing 127 "put ./ before" built-in
 
 echo "The program's options, input and preloads are its own; the folder is made, and stays put."
 preload=$builddir/tests/record/steps.so

@@ -11,14 +11,14 @@ in_each() {
 	done
 }
 
-record() {
+record_anew() {
 	rm -rf run
 	ezpm record -o run "$@" >out
 }
 
 for events in "instructions cycles" "instructions cycles r10008 r20008 r30008"; do
 	# shellcheck disable=SC2086 # several events
-	"$hardware" cost $events >plain && record "$hardware" cost $events
+	"$hardware" cost $events >plain && record_anew "$hardware" cost $events
 	read -r plain_cost plain_count <plain
 	read -r cost count <out
 	between "instructions added to an interval of $events" $((cost - plain_cost)) 1 150
@@ -29,7 +29,7 @@ plain_count=$("$hardware" spin 100000 instructions | sort -n | head -n 1)
 
 echo "Extras that fit are counted; the others are dropped; the program's counts stay."
 six="instructions r10008 r20008 r30008 r40008 r50008"
-record -e cycles,INSTRUCTIONS_RETIRED,r10008,r20008,r30008,r40008,r50008,r60008 \
+record_anew -e cycles,INSTRUCTIONS_RETIRED,r10008,r20008,r30008,r40008,r50008,r60008 \
 	"$hardware" spin 100000 instructions
 # With or without the recorder, a reading now and then takes a slower way.
 between "the program's lowest count" "$(sort -n out | head -n 1)" "$plain_count" $((plain_count + 6))
@@ -41,13 +41,13 @@ in_each '"name":"r60008","cause"'
 in_each 'no counter is left'
 
 echo "This PMU opens loads and never counts them. They are dropped, and read no false 0."
-record -e LOADS_RETIRED "$hardware" spin 1000 instructions
+record_anew -e LOADS_RETIRED "$hardware" spin 1000 instructions
 in_each '"name":"LOADS_RETIRED","cause"'
 in_each 'counted 0 for a test loop'
 
 echo "A program that takes all counters keeps them."
 # shellcheck disable=SC2086
-record -e r60008,task-clock "$hardware" spin 100000 $six
+record_anew -e r60008,task-clock "$hardware" spin 100000 $six
 between "intervals that the program counted" "$(grep -c '^200...$' out)" 3 3
 in_each '"exact":\[(\[[0-9,]*\],?){7}\]'
 in_each '"name":"r60008","cause"'
@@ -55,12 +55,12 @@ in_each '"name":"r60008","cause"'
 echo "With estimates allowed, extras still cause none."
 export EZPM_MULTIPLEX=1
 # shellcheck disable=SC2086
-record -e r60008 "$hardware" spin 100000 $six
+record_anew -e r60008 "$hardware" spin 100000 $six
 between "files with estimates" "$(grep -l estimated run/* | wc -l)" 0 0
 in_each '"name":"r60008","cause"'
 
 echo "A set that takes turns is marked, and shares the counters with no extra."
 # shellcheck disable=SC2086
-record -e r70008,task-clock "$hardware" spin 15000000 $six r60008
+record_anew -e r70008,task-clock "$hardware" spin 15000000 $six r60008
 in_each '"exact":\[\[[0-9,]*\]\],"estimated":\[(\[[0-9,]*\],?){7}\]'
 in_each 'already take turns'

@@ -111,7 +111,8 @@ libc.pclose(ctypes.c_void_p(libc.popen(line.encode(), b"w")))'
 says err "lacks a program that it started"
 
 echo "OpenMP's threads work inside the serial region, linked or loaded by Python."
-build_c "$CC -fopenmp" team "$srcdir/tests/record/team.c" -lezpm-regions || skip "$CC has no OpenMP"
+echo 'int main(void) { return 0; }' | $CC -fopenmp -x c - -o empty || skip "$CC has no OpenMP"
+build_c "$CC -fopenmp" team "$srcdir/tests/record/team.c" -lezpm-regions
 team="0:solve=202,2 1:solve=402,2 2:solve=602,2 0:solve>sweep=200,200 1:solve>sweep=400,400 2:solve>sweep=600,600"
 unset OMP_WAIT_POLICY GOMP_SPINCOUNT KMP_BLOCKTIME
 record 0 -e $stores ./team

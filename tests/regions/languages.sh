@@ -10,15 +10,15 @@ linking() {
 	"${@:2}" "$1"
 }
 
-# counted PROGRAM: records it, and leaves what it printed in $printed and the report in out.
-counted() {
+# record_and_report PROGRAM: leaves what it printed in $printed and the report in out.
+record_and_report() {
 	rm -rf run
 	printed=$(ezpm record -o run -e page-faults,wall-clock -- "$@")
 	expect 0 ezpm report --json run
 }
 
-# faults REGION FIELD THOUSANDS: the first touch of code, and a sanitizer, add a few.
-faults() {
+# has_faults REGION FIELD THOUSANDS: the first touch of code, and a sanitizer, add a few.
+has_faults() {
 	between "$1 $2" "$(jq --arg region "$1" \
 		".rows[] | select(.region == \$region and .event == \"page-faults\").$2" out)" \
 		"${3}000" "${3}300"
@@ -26,19 +26,19 @@ faults() {
 
 check_marks() {
 	prints 0 '0 0 0' ./a.out
-	counted ./a.out
+	record_and_report ./a.out
 	equal "$printed" '0 -1 -9'
-	faults solve total 3
-	faults solve self 1
-	faults solve/sweep total 2
+	has_faults solve total 3
+	has_faults solve self 1
+	has_faults solve/sweep total 2
 }
 
 check_markers() {
 	prints 0 '0 0 0 0' ./a.out
-	counted ./a.out
+	record_and_report ./a.out
 	equal "$printed" '2 2 3 1'
-	faults first total 3
-	faults second total 9
+	has_faults first total 3
+	has_faults second total 9
 }
 
 build_c "linking -lezpm-regions $CC" a.out "$here/marks.c"
@@ -70,8 +70,8 @@ fi
 need c++ g++
 build_c 'linking -lezpm-regions c++ -std=c++11 -Wall -Wextra -Werror' a.out "$here/guard.cpp"
 prints 0 '' ./a.out
-counted ./a.out
-faults solve total 6
-faults 'solve/a sweep with a long name, 0' total 2
-faults solve/handler total 3
+record_and_report ./a.out
+has_faults solve total 6
+has_faults 'solve/a sweep with a long name, 0' total 2
+has_faults solve/handler total 3
 json '[.rows[].region] | unique | length == 3'

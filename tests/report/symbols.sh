@@ -14,7 +14,7 @@ build() {
 		"${libraries[@]}" -o app
 }
 
-record() {
+record_app() {
 	rm -rf run
 	"$builddir/ezpm" record -o run "$@" -- ./app
 }
@@ -54,17 +54,17 @@ for flags in "-O0" "-O2 -fPIE -pie" "-O2 -no-pie" "-O2 -gdwarf-4 -gz" "-O2 -gspl
 	echo "$flags"
 	read -ra options <<<"$flags"
 	build -g "${options[@]}"
-	record
+	record_app
 	finds_all
-	record --caller-depth 1
+	record_app --caller-depth 1
 	finds wrapper:wrapper:2 first:main:1 call:main:5
-	record --caller-depth 2
+	record_app --caller-depth 2
 	finds second:main:2
 done
 
 echo "a changed or missing program"
 build -g -O2 -Wl,--build-id
-record
+record_app
 mv app kept
 finds_all
 mv kept app
@@ -76,7 +76,7 @@ falls_back 'has changed'
 rm app
 falls_back 'is not there'
 build -g -O2 -Wl,--build-id=none
-record
+record_app
 forget_places
 finds_all
 touch -d yesterday app
@@ -86,7 +86,7 @@ echo "debug information in a file of its own"
 build -g -O2 -Wl,--build-id
 objcopy --only-keep-debug app app.debug
 objcopy --strip-debug --add-gnu-debuglink=app.debug app
-record
+record_app
 finds_all
 forget_places
 finds_all
@@ -101,14 +101,14 @@ DEBUGINFOD_URLS=file://$scratch/served DEBUGINFOD_CACHE_PATH=$scratch/cache \
 echo "two functions with one body, as a linker folds them; and one function with two names"
 for each in other:'["merged"]' wrapper_:'[]'; do
 	build -g -O2 "-DALIAS=${each%:*}"
-	record
+	record_app
 	report 0 run --json
 	gives '.rows[] | select(.function == "inlined").flags' "${each#*:}"
 done
 
 echo "no symbols"
 build -O2 -s
-record
+record_app
 report 0 run --json
 gives '[.rows[].region | select(test("^app\\+0x"))] | length' 3
 
@@ -118,7 +118,7 @@ if [[ ${FC:-no} != no ]]; then
 	for level in -O0 -O2; do
 		echo "Fortran $level"
 		"${compiler[@]}" -g "$level" "$source" "${libraries[@]}" -o app
-		record
+		record_app
 		finds module:in_module:1 parallel:scopes:2 contained:contained:1
 	done
 fi

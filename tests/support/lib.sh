@@ -30,6 +30,10 @@ need() {
 	command -v "$1" >/dev/null || skip "needs $1, from the package ${2:-$1}"
 }
 
+need_breakpoints() {
+	[ -n "$(echo mem:0x1000/8:w | "$builddir/tests/cli/accepted")" ] || skip "no breakpoint can be set here"
+}
+
 # expect STATUS COMMAND...: leaves the command's output in the files out and err.
 expect() {
 	local wanted="$1" status=0
@@ -88,7 +92,7 @@ between() {
 	{ [ "$2" -ge "$3" ] && [ "$2" -le "$4" ]; } || fail "$1 is '$2', not $3 to $4"
 }
 
-# json FILTER: the jq filter is true of the file out. The guests have no jq.
+# json FILTER: the jq filter is true of the file out.
 json() {
 	# By its status alone, jq 1.6 would pass an empty file.
 	[ -s out ] || fail "there is no JSON to test for: $1"
