@@ -50,7 +50,6 @@ EZ_SUMMARY([user-space reads], [$ez_user_reads])
 dnl Each optional part looks for what it needs.
 m4_include([fortran/local.m4])
 m4_include([src/cli/local.m4])
-m4_include([src/common/local.m4])
 m4_include([src/record/local.m4])
 m4_include([tests/bench/local.m4])
 

@@ -1,5 +1,4 @@
 /* Stands in for configure's header, so that the linters see every optional part. */
-#define HAVE_LIBDW 1
 #define HAVE_PAPI 1
 #define HAVE_PCP 1
 #define HAVE_RECORD 1

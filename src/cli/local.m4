@@ -1,12 +1,14 @@
-dnl The ezpm command, if its two libraries are there.
+dnl The ezpm command, if its libraries are there.
 AC_ARG_ENABLE([tools], [AS_HELP_STRING([--disable-tools], [build only the libraries, and no ezpm command])])
+
+dnl EZ_CLI_NEEDS(HEADER, LIBRARY, FUNCTION, PACKAGES)
 ez_cli_lacks=
-AC_CHECK_HEADER([libsmartcols/libsmartcols.h], [AC_CHECK_LIB([smartcols], [scols_new_table], [:])])
-AS_IF([test "x$ac_cv_lib_smartcols_scols_new_table" != xyes],
-	[ez_cli_lacks="libsmartcols-dev (libsmartcols-devel)"])
-AC_CHECK_HEADER([jansson.h], [AC_CHECK_LIB([jansson], [json_pack], [:])])
-AS_IF([test "x$ac_cv_lib_jansson_json_pack" != xyes],
-	[ez_cli_lacks="${ez_cli_lacks:+$ez_cli_lacks and }libjansson-dev (jansson-devel)"])
+AC_DEFUN([EZ_CLI_NEEDS], [AC_CHECK_HEADER([$1], [AC_CHECK_LIB([$2], [$3], [:])])
+	AS_IF([test "x$ac_cv_lib_$2_$3" != xyes], [ez_cli_lacks="${ez_cli_lacks:+$ez_cli_lacks and }$4"])])
+EZ_CLI_NEEDS([libsmartcols/libsmartcols.h], [smartcols], [scols_new_table], [libsmartcols-dev (libsmartcols-devel)])
+EZ_CLI_NEEDS([jansson.h], [jansson], [json_pack], [libjansson-dev (jansson-devel)])
+EZ_CLI_NEEDS([elfutils/libdwfl.h], [dw], [dwarf_get_units], [libdw-dev (elfutils-devel)])
+EZ_CLI_NEEDS([zlib.h], [z], [crc32_z], [zlib1g-dev (zlib-devel)])
 
 AS_IF([test "$enable_tools" = no], [ez_build_cli="no, disabled"],
 	[test -z "$ez_cli_lacks"], [ez_build_cli=yes],

@@ -19,8 +19,8 @@
 static int explain_missing_recorder(int argc, char **argv)
 {
 	(void)argc;
-	return ez_error("this ezpm was built without '%s'. To get it, " RECORD_REMEDY
-			", then configure and build again",
+	return ez_error("this ezpm was built without '%s'. To get it, leave out "
+			"--disable-shared, then configure and build again",
 			argv[0]);
 }
 #endif

@@ -1,14 +1,6 @@
-dnl ezpm record needs shared libraries and libelf; its --pcp needs PCP's libpcp_mmv.
-AC_CHECK_HEADER([gelf.h], [AC_CHECK_LIB([elf], [gelf_getsym], [:])])
-ez_record_remedy=
-AS_IF([test "x$ac_cv_lib_elf_gelf_getsym" != xyes],
-	[ez_record_remedy="install libelf-dev (elfutils-libelf-devel)"])
-AS_IF([test "$enable_shared" != yes],
-	[ez_record_remedy="${ez_record_remedy:+$ez_record_remedy and }leave out --disable-shared"])
-AC_DEFINE_UNQUOTED([RECORD_REMEDY], ["$ez_record_remedy"], [What would give ezpm its record subcommand.])
-AS_IF([test "$ez_build_cli" != yes],
-	[ez_build_record="no, needs the ezpm command${ez_record_remedy:+; also $ez_record_remedy}"],
-	[test -n "$ez_record_remedy"], [ez_build_record="no, $ez_record_remedy"],
+dnl ezpm record needs shared libraries; its --pcp needs PCP's libpcp_mmv.
+AS_IF([test "$ez_build_cli" != yes], [ez_build_record="no, needs the ezpm command"],
+	[test "$enable_shared" != yes], [ez_build_record="no, leave out --disable-shared"],
 	[ez_build_record=yes
 	AC_DEFINE([HAVE_RECORD], [1], [Define if ezpm has the record subcommand.])])
 AM_CONDITIONAL([BUILD_RECORD], [test "$ez_build_record" = yes])

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
-#include "common/crc32.h"
 #include "common/lists.h"
 
 #define OPENING "{\"format\":\"ezpm-record\",\"version\":"
@@ -59,7 +59,7 @@ static bool has_right_checksum(const char *text, size_t size)
 		return false;
 	char expected[CHECKSUM_SIZE + 1];
 	snprintf(expected, sizeof(expected), CHECKSUM_NAME "%08x\"}\n",
-		 rec_crc32(0, text, size - CHECKSUM_SIZE));
+		 (uint32_t)crc32_z(0, (const Bytef *)text, size - CHECKSUM_SIZE));
 	return memcmp(text + size - CHECKSUM_SIZE, expected, CHECKSUM_SIZE) == 0;
 }
 

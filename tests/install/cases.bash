@@ -38,8 +38,6 @@ install_with_only_a_c_compiler() {
 	mkdir bin
 	ln -s "${tools[@]}" bin
 	unpack
-	hide gelf.h
-	hide elfutils/libdwfl.h
 	if ((EUID == 0)); then
 		chown -hR 65534 .
 		as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
@@ -49,7 +47,6 @@ install_with_only_a_c_compiler() {
 		"./configure --prefix=$prefix CPPFLAGS=-Ihidden CFLAGS='-O0 -flto' >summary; make install"
 	grep 'Fortran ezpm.mod  *no' summary
 	grep 'MPI example  *no' summary
-	grep 'ezpm record, measure  *no, install libelf-dev' summary
 	[[ ! -e $prefix/include/ezpm.mod ]]
 	rm -rf ./*
 }

@@ -29,9 +29,7 @@ for level in -O2 -Os; do
 	build_c "$CC" merging $level -g merging.c
 	record 0 ./merging
 	equal "$(query '[rows | .region, .intervals]')" '["main",2,"main",2,"main",2,"start",1]'
-	if grep -q 'define HAVE_LIBDW' "$builddir/config.h"; then
-		equal "$(query '[.[].places[] | .line]')" '[14,15,16,6]'
-	fi
+	equal "$(query '[.[].places[] | .line]')" '[14,15,16,6]'
 done
 
 {

@@ -87,10 +87,8 @@ $CC -std=gnu11 -w -g handle.c -o handle -ldl
 record 0 ./handle "$builddir/.libs/libezpm.so"
 rm handle
 equal "$(intervals) $(query 'first(rows).region')" '1 "main"'
-if grep -q 'define HAVE_LIBDW' "$builddir/config.h"; then
-	expect 0 "$ezpm" report run
-	says out "handle.c:10"
-fi
+expect 0 "$ezpm" report run
+says out "handle.c:10"
 
 if unshare -Urnpf true 2>/dev/null; then
 	export ASAN_OPTIONS=detect_leaks=0 # the leak checker needs the first /proc

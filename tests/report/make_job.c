@@ -7,8 +7,7 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "common/crc32.h"
+#include <zlib.h>
 
 #define REGIONS 20
 
@@ -74,7 +73,8 @@ int main(int argc, char **argv)
 		}
 		write_rank(memory, rank, ranks, threads);
 		fclose(memory);
-		fprintf(file, "%s\"crc32\":\"%08x\"}\n", text, rec_crc32(0, text, size));
+		fprintf(file, "%s\"crc32\":\"%08x\"}\n", text,
+			(uint32_t)crc32_z(0, (const Bytef *)text, size));
 		free(text);
 		if (fclose(file) != 0) {
 			perror(path);

@@ -6,8 +6,8 @@
 #include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
+#include <zlib.h>
 
-#include "common/crc32.h"
 #include "common/lists.h"
 #include "record/collector/put_threads.h"
 #include "record/collector/values.h"
@@ -157,7 +157,8 @@ static char *snapshot(const struct rec_recording *recording, size_t *size)
 	rec_put_threads(out, recording, &sentences);
 	put_tables(out, recording, &sentences);
 	fflush(out);
-	fprintf(out, "\"crc32\":\"%08" PRIx32 "\"}\n", rec_crc32(0, text, *size));
+	fprintf(out, "\"crc32\":\"%08" PRIx32 "\"}\n",
+		(uint32_t)crc32_z(0, (const Bytef *)text, *size));
 	ez_names_free(&sentences);
 	const bool whole = !ferror(out);
 	return ez_need(fclose(out) == 0 && whole ? text : NULL);
