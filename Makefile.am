@@ -45,6 +45,7 @@ include tests/guest/local.am
 include src/lib/local.am
 include src/workloads/local.am
 include src/plugins/local.am
+include src/simulator/local.am
 include src/cli/local.am
 include src/report/local.am
 include src/record/local.am

@@ -51,6 +51,7 @@ dnl Each optional part looks for what it needs.
 m4_include([fortran/local.m4])
 m4_include([src/cli/local.m4])
 m4_include([src/record/local.m4])
+m4_include([src/simulator/local.m4])
 m4_include([tests/bench/local.m4])
 
 AC_CONFIG_FILES([Makefile])

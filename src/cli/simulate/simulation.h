@@ -1,0 +1,44 @@
+/* Running programs under the simulator, for the commands that do. */
+#ifndef EZ_SIMULATION_H
+#define EZ_SIMULATION_H
+
+#include <stdint.h>
+
+#include "common/json.h"
+#include "common/strings.h"
+#include "simulator/protocol.h"
+
+struct ez_simulation {
+	const char *caches; /* the value of --caches, or null for the default sizes */
+	bool models;	    /* from the start, and not only once the program asks for them */
+	bool functions;
+	const char *totals; /* an empty folder for ez_read_simulated_totals, or null */
+};
+
+/* Takes the value of --caches, or ends the process with a usage error. Equal sizes read alike. */
+const char *ez_caches_option(const char *text);
+#define EZ_DEFAULT_CACHES "32K,1M,32M"
+
+/* Whether the simulator can run here. If not, it says why and what to install. */
+bool ez_can_simulate(void);
+
+/* In place of execvp. It returns only after saying what failed, with the exit status for that. */
+int ez_exec_simulated(const struct ez_simulation *simulation, char *const *program);
+
+struct ez_simulated_counts {
+	char *name; /* a function's, or null */
+	uint64_t counts[EZ_SIM_COUNTERS];
+};
+
+/* Of all processes that ran with one folder. ez_simulated_count gives an event's share. */
+struct ez_simulated_totals {
+	struct ez_simulated_counts whole_run;
+	size_t function_count;
+	struct ez_simulated_counts *functions; /* each name once */
+	size_t unfinished;		       /* processes whose counts are missing */
+};
+
+struct ez_simulated_totals ez_read_simulated_totals(const char *folder);
+void ez_simulated_totals_free(struct ez_simulated_totals *totals);
+
+#endif

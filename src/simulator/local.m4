@@ -1,0 +1,1 @@
+dnl The simulator, if Valgrind is there.
