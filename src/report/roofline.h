@@ -1,0 +1,32 @@
+/* Regions and functions, held against the roofs of the machine that ran them. */
+#ifndef EZ_REPORT_ROOFLINE_H
+#define EZ_REPORT_ROOFLINE_H
+
+#include <jansson.h>
+
+#include "common/strings.h"
+
+/* The totals of all threads, divided by the number of hosts. What was not counted is NaN. */
+struct ez_roofline_point {
+	const char *name;
+	bool is_function;
+	double seconds; /* native, of the slowest thread */
+	double flops, single_flops, vector_flops;
+	double bytes; /* loaded and stored */
+	double memory_bytes;
+};
+
+/* Such as "at 92% of the memory roof", to be freed; or null. roofs may be null. */
+char *ez_roofline_limit(const json_t *roofs, const struct ez_roofline_point *point);
+
+/* A sentence to be freed, if the simulated caches are far from the machine's; or else null. */
+char *ez_roofline_cache_note(const json_t *roofs, const char *simulated_caches);
+
+/*
+ * Prints the picture, with the notes under it. The costliest points come first. If there is nothing
+ * to draw, it says what to run and returns false.
+ */
+bool ez_print_roofline(const json_t *roofs, const struct ez_roofline_point *points, size_t count,
+		       const char *title, const struct ez_names *notes);
+
+#endif
