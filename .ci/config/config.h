@@ -2,3 +2,6 @@
 #define HAVE_PAPI 1
 #define HAVE_PCP 1
 #define HAVE_RECORD 1
+#define HAVE_SIMULATOR 1
+#define EZ_VALGRIND_DIR "lint"
+#define EZ_VALGRIND_PLATFORM "lint"

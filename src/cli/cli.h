@@ -28,6 +28,7 @@ int ez_test_source_main(int argc, char **argv);
 int ez_record_main(int argc, char **argv);
 int ez_report_main(int argc, char **argv);
 int ez_measure_main(int argc, char **argv);
+int ez_simulate_main(int argc, char **argv);
 int ez_diff_main(int argc, char **argv);
 
 /*

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "cli/simulate/simulation.h"
 #include "ezpm.h"
 
 #ifdef HAVE_RECORD
@@ -37,6 +38,7 @@ static const struct subcommand {
 	{"import-events", ez_import_events_main,
 	 "take the vendor's event names from perf or its lists"},
 	{"test-source", ez_test_source_main, "test a plug-in"},
+	{"simulate", ez_simulate_main, "run a program so that it counts with no PMU"},
 	{"record", WITH_RECORDER(ez_record_main),
 	 "run a program, and keep totals for each of its regions"},
 	{"report", ez_report_main, "add up a recorded job, region by region"},
@@ -109,6 +111,8 @@ static void follow_locale(void)
 
 int main(int argc, char **argv)
 {
+	if (argc > 1 && strcmp(argv[1], EZ_TOOL_OPTION) == 0)
+		return ez_exec_simulator(argv);
 	follow_locale();
 	json_set_alloc_funcs(allocate, free);
 	ez_exit(dispatch(argc, argv));

@@ -17,6 +17,7 @@ enum ez_family {
 	EZ_FAMILY_KERNEL, /* perf events that need no core PMU */
 	EZ_FAMILY_ACCOUNT,
 	EZ_FAMILY_CORE,
+	EZ_FAMILY_SIMULATED, /* never beside another */
 	EZ_FAMILIES
 };
 
@@ -51,6 +52,11 @@ struct ez_term {
 	uint32_t counters; /* the general counters that count it, as an event file says; or 0 */
 };
 
+/* Each has a bit for each enum ez_sim_counter. */
+struct ez_simulated_sum {
+	uint32_t added, subtracted;
+};
+
 /* How events are to be counted. */
 struct ez_options {
 	bool multiplex; /* estimates are welcome */
@@ -80,6 +86,7 @@ struct ez_event {
 
 	enum ez_account account;	      /* EZ_FAMILY_ACCOUNT */
 	const struct ez_plugin_event *plugin; /* EZ_FAMILY_PLUGIN */
+	struct ez_simulated_sum simulated;    /* EZ_FAMILY_SIMULATED */
 
 	/* The perf families: a weighted sum. A core type without terms lacks the event. */
 	unsigned term_count;

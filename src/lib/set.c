@@ -9,10 +9,9 @@
 #include "lib/sys.h"
 
 static const struct ez_source *const sources[EZ_FAMILIES] = {
-	[EZ_FAMILY_PLUGIN] = &ez_plugin_source,
-	[EZ_FAMILY_KERNEL] = &ez_perf_source,
-	[EZ_FAMILY_ACCOUNT] = &ez_account_source,
-	[EZ_FAMILY_CORE] = &ez_perf_source,
+	[EZ_FAMILY_PLUGIN] = &ez_plugin_source,	      [EZ_FAMILY_KERNEL] = &ez_perf_source,
+	[EZ_FAMILY_ACCOUNT] = &ez_account_source,     [EZ_FAMILY_CORE] = &ez_perf_source,
+	[EZ_FAMILY_SIMULATED] = &ez_simulated_source,
 };
 
 struct ez_set {

@@ -1,4 +1,4 @@
-/* From descriptions to counts: what perf, the thread's accounts and plug-ins have in common. */
+/* From descriptions to counts: what all sources of events have in common. */
 #ifndef EZ_SOURCE_H
 #define EZ_SOURCE_H
 
@@ -48,7 +48,8 @@ struct ez_source {
 	void (*close)(struct ez_reader *reader, bool inherited);
 };
 
-extern const struct ez_source ez_perf_source, ez_account_source, ez_plugin_source;
+extern const struct ez_source ez_perf_source, ez_account_source, ez_plugin_source,
+	ez_simulated_source;
 
 /* The perf source's begin, for when its counters have just moved: it leaves direct null. */
 int ez_perf_begin_by_kernel(struct ez_reader *reader, struct ez_failure *failure);

@@ -130,7 +130,7 @@ missing_subcommands() {
 	local command
 	for command in record measure; do
 		"$prefix/bin/ezpm" $command true 2>err && return 1
-		grep "without '$command'.*install libelf-dev (elfutils-libelf-devel)" err
+		grep "without '$command'.*leave out --disable-shared" err
 	done
 }
 

@@ -15,15 +15,23 @@ struct ez_simulation {
 	const char *totals; /* an empty folder for ez_read_simulated_totals, or null */
 };
 
-/* Takes the value of --caches, or ends the process with a usage error. Equal sizes read alike. */
+/*
+ * Takes the value of --caches, or ends the process with a usage error. Equal sizes give equal
+ * text, which lasts until the next call.
+ */
 const char *ez_caches_option(const char *text);
 #define EZ_DEFAULT_CACHES "32K,1M,32M"
 
-/* Whether the simulator can run here. If not, it says why and what to install. */
+/* Why the simulator cannot run here, and what to install; or null. The second says it. */
+const char *ez_simulator_obstacle(void);
 bool ez_can_simulate(void);
 
 /* In place of execvp. It returns only after saying what failed, with the exit status for that. */
 int ez_exec_simulated(const struct ez_simulation *simulation, char *const *program);
+
+/* To follow an exec, Valgrind starts ezpm with its own command line, which begins with this. */
+#define EZ_TOOL_OPTION "--tool=ezpm"
+int ez_exec_simulator(char **arguments);
 
 struct ez_simulated_counts {
 	char *name; /* a function's, or null */

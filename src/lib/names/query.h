@@ -55,6 +55,13 @@ enum ez_outcome ez_resolve_libpfm(struct ez_query *query);
 enum ez_outcome ez_resolve_plugin(struct ez_query *query);
 enum ez_outcome ez_resolve_other_alias(struct ez_query *query);
 
+/* In a simulation this comes before them all, and the next explains what it does not take. */
+enum ez_outcome ez_resolve_in_simulator(struct ez_query *query);
+enum ez_outcome ez_refuse_in_simulator(struct ez_query *query, enum ez_outcome natively);
+
+/* Fails for a name that only the simulator has. */
+enum ez_outcome ez_refuse_outside_simulator(struct ez_query *query);
+
 /* These two follow ez_resolve_defined, which has read the files. */
 
 /* Fails for a name whose line in an event file is too flawed to say which CPUs it is for. */

@@ -5,6 +5,7 @@
 #include "ezpm.h"
 #include "lib/lock.h"
 #include "lib/names/query.h"
+#include "lib/simulator.h"
 #include "lib/sys.h"
 #include "lib/text.h"
 #include "lib/tool.h"
@@ -20,16 +21,17 @@ static const struct resolver {
 	enum ez_outcome (*resolve)(struct ez_query *query);
 	enum resolver_kind kind;
 } resolvers[] = {
-	{ez_resolve_account, NEEDS_NO_MACHINE}, /* task-clock */
-	{ez_resolve_portable, REPLACEABLE},	/* FP_OPS_RETIRED, PAPI_TOT_INS */
-	{ez_resolve_generic, REPLACEABLE},	/* cycles, L1-dcache-loads, r01c0 */
-	{ez_resolve_breakpoint, PLAIN},		/* mem:0x4040a0/8:w */
-	{ez_resolve_sysfs, PLAIN},		/* cpu/event=0xc0/, slots */
-	{ez_resolve_tracepoint, PLAIN},		/* sched:sched_switch */
-	{ez_resolve_defined, PLAIN},		/* the names in event files */
-	{ez_resolve_libpfm, PLAIN},		/* skx::INST_RETIRED:ANY_P */
-	{ez_resolve_plugin, PLAIN},		/* io::bytes-written */
-	{ez_resolve_other_alias, PLAIN},	/* tsc; late, since a server has 100 PMUs */
+	{ez_resolve_account, NEEDS_NO_MACHINE},	    /* task-clock */
+	{ez_refuse_outside_simulator, REPLACEABLE}, /* BYTES_LOADED */
+	{ez_resolve_portable, REPLACEABLE},	    /* FP_OPS_RETIRED, PAPI_TOT_INS */
+	{ez_resolve_generic, REPLACEABLE},	    /* cycles, L1-dcache-loads, r01c0 */
+	{ez_resolve_breakpoint, PLAIN},		    /* mem:0x4040a0/8:w */
+	{ez_resolve_sysfs, PLAIN},		    /* cpu/event=0xc0/, slots */
+	{ez_resolve_tracepoint, PLAIN},		    /* sched:sched_switch */
+	{ez_resolve_defined, PLAIN},		    /* the names in event files */
+	{ez_resolve_libpfm, PLAIN},		    /* skx::INST_RETIRED:ANY_P */
+	{ez_resolve_plugin, PLAIN},		    /* io::bytes-written */
+	{ez_resolve_other_alias, PLAIN},	    /* tsc; late, since a server has 100 PMUs */
 };
 
 /* Takes :u, :k, :uk and :u:k off the end, and the same after the slash of pmu/terms/. */
@@ -142,6 +144,14 @@ static enum ez_outcome ask_resolvers(struct ez_query *query)
 	return ez_refuse_unknown(query);
 }
 
+static enum ez_outcome ask_simulator(struct ez_query *query)
+{
+	const enum ez_outcome outcome = ez_resolve_in_simulator(query);
+
+	return outcome == EZ_NOT_MINE ? ez_refuse_in_simulator(query, ask_resolvers(query))
+				      : outcome;
+}
+
 static int keep(const struct ez_query *query, struct ez_event **event)
 {
 	struct {
@@ -161,9 +171,10 @@ static int keep(const struct ez_query *query, struct ez_event **event)
 	return 0;
 }
 
-static int resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
-		   struct ez_failure *failure)
+static int resolve(const char *name, const struct ez_machine *machine, bool simulated,
+		   struct ez_event **event, struct ez_failure *failure)
 {
+	*event = NULL;
 	/* Too large for the small stacks that some threads have. */
 	struct ez_query *query = ez_sys_allocate(sizeof(*query));
 
@@ -177,7 +188,7 @@ static int resolve(const char *name, const struct ez_machine *machine, struct ez
 	strip_modifiers(query);
 	memcpy(query->vendor_name, query->base, strlen(query->base) + 1);
 
-	enum ez_outcome outcome = ask_resolvers(query);
+	enum ez_outcome outcome = simulated ? ask_simulator(query) : ask_resolvers(query);
 	query->event.must_count &= query->user || !query->kernel; /* the loop is in user mode */
 
 	int code = outcome == EZ_RESOLVED ? keep(query, event) : failure->code;
@@ -188,9 +199,16 @@ static int resolve(const char *name, const struct ez_machine *machine, struct ez
 int ez_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
 	       struct ez_failure *failure)
 {
-	*event = NULL;
 	ez_lock();
-	int result = resolve(name, machine, event, failure);
+	int result = resolve(name, machine, !machine && ez_is_simulated(), event, failure);
+	ez_unlock();
+	return result;
+}
+
+int ez_resolve_simulated(const char *name, struct ez_event **event, struct ez_failure *failure)
+{
+	ez_lock();
+	int result = resolve(name, NULL, true, event, failure);
 	ez_unlock();
 	return result;
 }

@@ -77,8 +77,9 @@ static void refuse(const struct ez_native *native, const struct ez_core_pmu *pmu
 
 	if (pmu && !pmu->name[0]) {
 		cause = "no hardware counters here, as in a VM without a PMU";
-		remedy = "Have the hypervisor pass it through (QEMU: '-cpu host,pmu=on'), or use a "
-			 "bare-metal machine; " STILL_COUNTED;
+		remedy = "Run the program under 'ezpm simulate', or have the hypervisor pass the "
+			 "PMU "
+			 "through (QEMU: '-cpu host,pmu=on'); " STILL_COUNTED;
 	} else if (pmu && strcmp(pmu->name, "cpum_cf") == 0 && native->type != PERF_TYPE_HARDWARE &&
 		   (native->exclude_kernel || native->exclude_user)) {
 		cause = "s390 counts such an event in both modes or not at all";
@@ -106,7 +107,8 @@ int ez_perf_refusal(int error, const struct ez_native *native, const struct ez_c
 		/* The kernel checks permission first, which would hide that the cure is useless. */
 		if (pmu && !pmu->name[0] && failure->code == EZPM_ERR_PERMISSION)
 			ez_remedy(failure,
-				  "%s. Note that this machine shows no hardware counters either",
+				  "%s. This machine shows no hardware counters either, but "
+				  "'ezpm simulate' needs none",
 				  failure->remedy);
 		break;
 	case ENOSPC:

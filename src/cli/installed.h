@@ -1,0 +1,11 @@
+/* Finding the command itself, and the files that were installed with it. */
+#ifndef EZ_INSTALLED_H
+#define EZ_INSTALLED_H
+
+/* An absolute path that lasts as long as the process. It ends the process if /proc is missing. */
+const char *ez_own_path(void);
+
+/* The absolute path of a file from $(libdir)/ezpm, to be freed. Null if it is missing. */
+char *ez_find_installed(const char *name);
+
+#endif

@@ -1,0 +1,168 @@
+/* Starting the simulator, which is a Valgrind tool. */
+#include "config.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "cli/installed.h"
+#include "cli/simulate/simulation.h"
+#include "common/messages.h"
+#include "lib/tool.h"
+
+#ifndef HAVE_SIMULATOR
+#define EZ_VALGRIND_PLATFORM "none"
+#define EZ_VALGRIND_DIR ""
+#endif
+
+#define LEVELS 3
+#define KIB UINT64_C(1024)
+#define MIB (KIB * KIB)
+#define SMALLEST_CACHE (4 * KIB)
+#define LARGEST_CACHE (1024 * MIB)
+#define LARGEST_STACK (4096 * MIB)
+
+/* 0 unless it is a number with a unit, as in 32K, 1 MiB or 1.25mb. */
+static uint64_t take_size(const char **text)
+{
+	char *end;
+	const double number = strtod(*text, &end);
+	const char *rest = end + strspn(end, " \t"), *units = "kmg";
+	const char *unit = *rest ? strchr(units, ez_lower_character(*rest)) : NULL;
+	const double size = number * (double)(unit ? KIB << 10 * (unit - units) : 1);
+
+	rest += unit != NULL;
+	rest += ez_after(rest, "ib") ? 2 : ez_after(rest, "b") ? 1 : 0;
+	*text = rest + strspn(rest, " \t\r\n");
+	return size >= (double)SMALLEST_CACHE && size <= (double)LARGEST_CACHE ? (uint64_t)size : 0;
+}
+
+static void parse_caches(const char *text, uint64_t sizes[LEVELS])
+{
+	const char *rest = text;
+
+	for (int level = 0; level < LEVELS; level++) {
+		sizes[level] = take_size(&rest);
+		if (!sizes[level] || sizes[level] % KIB ||
+		    *rest++ != (level < LEVELS - 1 ? ',' : 0))
+			ez_usage_error("--caches takes three sizes in whole K, from 4K to 1G, as "
+				       "in " EZ_DEFAULT_CACHES "; not '%s'",
+				       text);
+		if (level > 0 && sizes[level] < sizes[level - 1])
+			ez_usage_error("--caches takes the smallest size first; not '%s'", text);
+	}
+}
+
+const char *ez_caches_option(const char *text)
+{
+	static char *canonical;
+	uint64_t sizes[LEVELS];
+
+	parse_caches(text, sizes);
+	free(canonical);
+	canonical = NULL;
+	for (int level = 0; level < LEVELS; level++)
+		ez_append(&canonical, "%s%" PRIu64 "%c", level ? "," : "",
+			  sizes[level] / (sizes[level] % MIB ? KIB : MIB),
+			  sizes[level] % MIB ? 'K' : 'M');
+	return canonical;
+}
+
+static const char *tool_path(void)
+{
+	static char *path;
+
+	return path ? path : (path = ez_find_installed("ezpm-" EZ_VALGRIND_PLATFORM));
+}
+
+const char *ez_simulator_obstacle(void)
+{
+#if !defined(__x86_64__) && !defined(__aarch64__)
+	return "the simulator runs only on x86-64 and arm64";
+#elif !defined(HAVE_SIMULATOR)
+	return "this ezpm was built without its simulator. Install the packages valgrind and "
+	       "pkgconf (and valgrind-devel on Fedora and RHEL), then configure and build again";
+#else
+	if (!tool_path())
+		return "the simulator is not installed. Install the package ezpm-simulator";
+	if (access(EZ_VALGRIND_DIR "/vgpreload_core-" EZ_VALGRIND_PLATFORM ".so", R_OK) != 0)
+		return "the simulator needs Valgrind's files in " EZ_VALGRIND_DIR
+		       ". Install the package valgrind";
+	return NULL;
+#endif
+}
+
+bool ez_can_simulate(void)
+{
+	const char *obstacle = ez_simulator_obstacle();
+
+	if (obstacle)
+		ez_error("%s", obstacle);
+	return !obstacle;
+}
+
+/* Valgrind's own launcher finds only the tools that came with it, so ezpm takes its place. */
+int ez_exec_simulator(char **arguments)
+{
+	if (!ez_can_simulate())
+		return EZ_EXIT_NO;
+	setenv("VALGRIND_LAUNCHER", ez_own_path(), 1);
+	setenv("VALGRIND_LIB", EZ_VALGRIND_DIR, 1);
+	execv(tool_path(), arguments);
+	ez_error("cannot run %s: %s", tool_path(), strerror(errno));
+	return EZ_EXIT_CANNOT_RUN;
+}
+
+/* Threads run one at a time, so one that spins would count a whole time slice of waiting. */
+static void stop_spinning(void)
+{
+	if (!getenv("GOMP_SPINCOUNT") && !getenv("KMP_BLOCKTIME") && !getenv("KMP_LIBRARY"))
+		setenv("OMP_WAIT_POLICY", "passive", 0);
+}
+
+/* Valgrind would stop at 16 MB, whatever 'ulimit -s' says. */
+static uint64_t stack_size(void)
+{
+	struct rlimit stack = {0};
+
+	getrlimit(RLIMIT_STACK, &stack);
+	return stack.rlim_cur < LARGEST_STACK ? stack.rlim_cur : LARGEST_STACK;
+}
+
+int ez_exec_simulated(const struct ez_simulation *simulation, char *const *program)
+{
+	static const char *const always[] = {"ezpm",
+					     EZ_TOOL_OPTION,
+					     "--command-line-only=yes",
+					     "--trace-children=yes",
+					     "--vgdb=no",
+					     "--quiet",
+					     "--log-fd=-1"};
+	struct ez_names words = {0};
+	uint64_t sizes[LEVELS];
+
+	for (size_t i = 0; i < sizeof(always) / sizeof(*always); i++)
+		ez_names_add(&words, always[i]);
+	parse_caches(simulation->caches ? simulation->caches : EZ_DEFAULT_CACHES, sizes);
+	ez_names_format(&words, "--caches=%" PRIu64 ",%" PRIu64 ",%" PRIu64, sizes[0], sizes[1],
+			sizes[2]);
+	ez_names_format(&words, "--main-stacksize=%" PRIu64, stack_size());
+	if (simulation->models)
+		ez_names_add(&words, "--models=yes");
+	if (simulation->functions)
+		ez_names_add(&words, "--functions=yes");
+	if (simulation->totals)
+		ez_names_format(&words, "--totals=%s", simulation->totals);
+	ez_names_add(&words, "--");
+	while (*program)
+		ez_names_add(&words, *program++);
+	ez_names_add(&words, NULL);
+
+	stop_spinning();
+	const int status = ez_exec_simulator(words.names);
+	ez_names_free(&words);
+	return status;
+}
