@@ -73,7 +73,7 @@ static struct ez_result *result_for(struct ez_region *region, struct ez_measure 
 /* Whether the region took in every thread of the process, and not just those that called it. */
 static bool takes_all_threads(const struct ez_region *region, const struct ez_tally *tally)
 {
-	return tally->all_threads || region->kind == EZ_WHOLE_RUN;
+	return tally->all_threads || region->kind == EZ_WHOLE_RUN || region->kind == EZ_FUNCTION;
 }
 
 static void attend(struct ez_attendance *sum, const struct ez_attendance *more)

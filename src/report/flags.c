@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-static const char *const names[EZ_FLAGS] = {"estimated",  "failed",	    "dropped",	  "partial",
-					    "unfinished", "job-incomplete", "merged",	  "misused",
-					    "one-thread", "spinning",	    "runs-differ"};
+static const char *const names[EZ_FLAGS] = {
+	"estimated",	  "failed",   "dropped",     "partial",	   "unfinished",
+	"job-incomplete", "merged",   "misused",     "one-thread", "spinning",
+	"runs-differ",	  "modelled", "inconsistent"};
 
 struct ez_flag_list ez_flag_list(unsigned flags, const char *separator)
 {

@@ -13,10 +13,12 @@ enum ez_flag {
 	EZ_FLAG_MISUSED = 1 << 7,
 	EZ_FLAG_ONE_THREAD = 1 << 8,
 	EZ_FLAG_SPINNING = 1 << 9,
-	EZ_FLAG_RUNS_DIFFER = 1 << 10
+	EZ_FLAG_RUNS_DIFFER = 1 << 10,
+	EZ_FLAG_MODELLED = 1 << 11,
+	EZ_FLAG_INCONSISTENT = 1 << 12 /* shares that do not add up */
 };
 
-#define EZ_FLAGS 11
+#define EZ_FLAGS 13
 
 struct ez_flag_list {
 	char text[EZ_FLAGS * sizeof("job-incomplete, ")];

@@ -118,6 +118,23 @@ static size_t number_runs(struct ez_process *start, const struct ez_process *end
 	return runs.count;
 }
 
+static void find_simulations(struct ez_job *jobs, size_t count)
+{
+	json_t *of_series = json_object();
+	for (size_t i = 0; i < count; i++)
+		if (jobs[i].processes->simulated && *jobs[i].processes->series)
+			json_object_set_new_nocheck(of_series, jobs[i].processes->series,
+						    json_integer((json_int_t)i));
+	for (size_t i = 0; i < count; i++) {
+		const struct ez_process *process = jobs[i].processes;
+		const json_t *simulated_pass = json_object_get(of_series, process->series);
+		if (!process->simulated && simulated_pass)
+			process = jobs[json_integer_value(simulated_pass)].processes;
+		jobs[i].simulation = process->simulated ? process->simulated : "";
+	}
+	json_decref(of_series);
+}
+
 struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, size_t *job_count)
 {
 	struct ez_job *jobs = NULL;
@@ -132,7 +149,9 @@ struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, siz
 			struct ez_process *process = &processes[i];
 			if (i == start || process->run != process[-1].run)
 				*EZ_APPEND(jobs, *job_count) =
-					(struct ez_job){process, 0, process->started, repeated, 0};
+					(struct ez_job){.processes = process,
+							.started = process->started,
+							.repeated = repeated};
 			struct ez_job *job = &jobs[*job_count - 1];
 			job->process_count += !process->placeholder;
 			if (process->started < job->started)
@@ -142,5 +161,6 @@ struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, siz
 	EZ_SORT(jobs, *job_count, by_age);
 	for (size_t i = 0; i < *job_count; i++)
 		jobs[i].number = i + 1;
+	find_simulations(jobs, *job_count);
 	return jobs;
 }

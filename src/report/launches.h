@@ -11,6 +11,12 @@ struct ez_job {
 	double started;
 	bool repeated; /* ranks with this job's id were launched more than once */
 	size_t number; /* as --jobs and --job have it */
+
+	/*
+	 * The caches' sizes if it was simulated, or is a native pass of a simulated measurement;
+	 * otherwise "". Only jobs that agree in this may be pooled or compared.
+	 */
+	const char *simulation;
 };
 
 /* Sorts the processes, and returns their jobs, the oldest first, to be freed. */

@@ -48,7 +48,11 @@ static void read_settings(struct ez_reader *reader, const json_t *head, struct e
 {
 	process->command = read_command(reader, ez_read_list(reader, EZ_MEMBER(head, "command")));
 	process->caller_depth = ez_read_number(reader, UINT64_MAX, EZ_MEMBER(head, "caller_depth"));
-	const json_t *labels = json_object_get(head, "labels");
+	process->simulated = ez_read_optional_text(reader, EZ_MEMBER(head, "simulated"));
+	process->build = ez_read_optional_text(reader, EZ_MEMBER(head, "build"));
+	process->status = ez_read_optional_number(reader, EZ_MEMBER(head, "status"));
+	process->roofs = json_incref(json_object_get(head, "roofs"));
+	const json_t *labels = process->labels = json_incref(json_object_get(head, "labels"));
 	process->series = text_or_empty(reader, EZ_MEMBER(labels, "series"));
 	process->repetition = text_or_empty(reader, EZ_MEMBER(labels, "run"));
 	process->pass = text_or_empty(reader, EZ_MEMBER(labels, "pass"));
@@ -100,6 +104,8 @@ void ez_process_free(struct ez_process *process)
 {
 	free(process->path);
 	free(process->problem);
+	json_decref(process->labels);
+	json_decref(process->roofs);
 	ez_names_free(&process->ratios);
 	ez_reader_free(&process->reader);
 }

@@ -17,6 +17,10 @@ struct ez_process {
 	const char *id, *job, *launch, *host, *program;
 	const char *command, *cpu;		/* "" if unknown */
 	const char *series, *repetition, *pass; /* the labels of ezpm measure, or "" */
+	const char *simulated;			/* the caches' sizes; null for a native run */
+	const char *build;			/* what tells builds apart; null if unknown */
+	json_t *labels, *roofs;			/* as in the file, so with %XX; may be null */
+	int64_t status;				/* the program's, as a shell gives it */
 	struct ez_module executable;
 	struct ez_names ratios;
 	int64_t rank, ranks, pid;

@@ -5,7 +5,8 @@
 
 #define MOST_DEPTH 64
 
-const char *const ez_region_kind_names[EZ_REGION_KINDS] = {"whole-run", "nested", "tag", "line"};
+const char *const ez_region_kind_names[EZ_REGION_KINDS] = {"whole-run", "nested", "tag", "line",
+							   "function"};
 
 #define NEW(count, type) ((type *)ez_own(reader, EZ_ZEROED(count, type)))
 
@@ -98,8 +99,10 @@ static void read_named(struct ez_reader *reader, struct ez_recording *recording,
 					     EZ_MEMBER(entry, "parent"));
 	const char *kind = ez_read_text(reader, EZ_MEMBER(entry, "kind"));
 	/* A kind that a later version adds is taken for a tag, which promises the least. */
-	while (region->kind < EZ_TAG && strcmp(kind, ez_region_kind_names[region->kind]) != 0)
-		region->kind++;
+	region->kind = EZ_TAG;
+	for (enum ez_region_kind known = 0; known < EZ_REGION_KINDS; known++)
+		if (known != EZ_SOURCE_LINE && strcmp(kind, ez_region_kind_names[known]) == 0)
+			region->kind = known;
 	if (region->parent != EZ_UNKNOWN)
 		region->depth = recording->named[region->parent].depth + 1;
 	ez_require(reader, region->depth <= MOST_DEPTH, "parent");
@@ -113,6 +116,7 @@ static void read_event(struct ez_reader *reader, struct ez_recording *recording,
 	event->unit = ez_read_optional_text(reader, EZ_MEMBER(entry, "unit"));
 	event->meaning = ez_read_optional_text(reader, EZ_MEMBER(entry, "meaning"));
 	event->node_wide = ez_read_flag(reader, EZ_MEMBER(entry, "node_wide"));
+	event->modelled = json_is_true(json_object_get(entry, "modelled"));
 }
 
 static void read_totals(struct ez_reader *reader, const json_t *entry, const char *name,

@@ -22,6 +22,7 @@ enum ez_region_kind {
 	EZ_NESTED,
 	EZ_TAG,
 	EZ_SOURCE_LINE,
+	EZ_FUNCTION, /* flat, and with only its own counts */
 	EZ_REGION_KINDS
 };
 
@@ -36,7 +37,7 @@ struct ez_named_region {
 
 struct ez_event_info {
 	const char *name, *unit, *meaning;
-	bool node_wide;
+	bool node_wide, modelled;
 };
 
 enum ez_outcome {

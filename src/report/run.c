@@ -11,8 +11,16 @@
 /* What the heads of the files tell, whether or not their tables can be read. */
 static void survey(struct ez_run *run)
 {
+	run->simulated = run->job->processes->simulated;
+	run->status = run->job->processes->status;
 	for (size_t i = 0; i < run->job->process_count; i++) {
 		const struct ez_process *process = &run->job->processes[i];
+		if (process->status > run->status)
+			run->status = process->status;
+		if (!run->build)
+			run->build = process->build;
+		if (!run->roofs && json_is_object(process->roofs))
+			run->roofs = process->roofs;
 		ez_number_of(run->hosts, process->host);
 		if (process->rank != EZ_UNKNOWN && process->ranks > run->size)
 			run->size = process->ranks;
