@@ -3,72 +3,106 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "cli/measure/input.h"
 #include "cli/measure/outcome.h"
-#include "cli/measure/plan.h"
-#include "cli/measure/process.h"
 #include "cli/sets.h"
 #include "record/job.h"
 #include "report/diff/comparison.h"
 
-static const struct ez_measurement *wanted;
-static struct ez_plan plan;
-static size_t announced_passes;
 static char self[PATH_MAX];
-static uint64_t series_id;
-static char *run_folder; /* a run's files wait here, out of every report, until it has succeeded */
-static struct ez_names files; /* of the runs that have succeeded */
 
-static void announce(void)
+static void announce(struct ez_series *series)
 {
-	const uint64_t runs = wanted->runs;
+	const uint64_t runs = series->wanted->runs;
+	const size_t passes = series->plan.pass_count;
 
-	announced_passes = plan.pass_count;
-	if (runs == 1 && plan.pass_count == 1)
+	series->announced_passes = passes;
+	if (!series->alone || (runs == 1 && passes == 1))
 		return;
 	char *split = NULL;
-	if (plan.pass_count > 1 && runs > 1)
-		split = ez_format(" (%zu passes, %" PRIu64 " times each)", plan.pass_count, runs);
-	else if (plan.pass_count > 1)
+	if (passes > 1 && runs > 1)
+		split = ez_format(" (%zu passes, %" PRIu64 " times each)", passes, runs);
+	else if (passes > 1)
 		split = ez_copy(", once for each pass");
-	ez_error("%s will run %" PRIu64 " times%s; %s", wanted->program[0], runs * plan.pass_count,
+	ez_error("%s will run %" PRIu64 " times%s; %s", series->program[0], runs * passes,
 		 split ? split : "", ez_describe_input());
 	free(split);
 }
 
-static void show_progress(uint64_t run, size_t pass, const struct ez_names *events)
+static void show_progress(const struct ez_series *series, size_t pass,
+			  const struct ez_names *events)
 {
 	char *text = NULL;
 
-	if (wanted->runs > 1)
-		ez_append(&text, "run %" PRIu64 " of %" PRIu64, run + 1, wanted->runs);
-	if (plan.pass_count > 1) {
-		ez_append(&text, "%spass %zu of %zu", text ? ", " : "", pass + 1, plan.pass_count);
+	if (!series->alone || !isatty(STDERR_FILENO))
+		return;
+	if (series->wanted->runs > 1)
+		ez_append(&text, "run %" PRIu64 " of %" PRIu64, series->runs_done + 1,
+			  series->wanted->runs);
+	if (series->plan.pass_count > 1) {
+		ez_append(&text, "%spass %zu of %zu", text ? ", " : "", pass + 1,
+			  series->plan.pass_count);
 		for (size_t i = 0; i < events->count; i++)
 			ez_append(&text, "%s%s", i ? "," : ": ", events->names[i]);
 	}
-	if (text && isatty(STDERR_FILENO))
+	if (text)
 		ez_error("%s", text);
 	free(text);
 }
 
-static int record(uint64_t run, size_t pass)
+static void add_words(struct ez_names *words, const struct ez_names *more)
 {
-	struct ez_names events = ez_pass_events(&plan, pass), words = {0};
+	for (size_t i = 0; i < more->count; i++)
+		ez_names_add(words, more->names[i]);
+}
 
-	for (size_t i = 0; i < wanted->launcher.count; i++)
-		ez_names_add(&words, wanted->launcher.names[i]);
+/* Runs --prepare, and then the launcher, the wrapper's words and the program as one command. */
+static int start_program(const struct ez_series *series, const struct ez_names *wrapper)
+{
+	struct ez_names words = {0};
+	int status = series->prepare && !ez_interruption() ? ez_run_script(series->prepare) : 0;
+
+	if (status != 0 && !ez_interruption())
+		ez_error("the command of --prepare failed: %s", series->prepare);
+	if (status != 0 || ez_interruption())
+		return status ? status : EZ_EXIT_NO;
+	add_words(&words, &series->wanted->launcher);
+	add_words(&words, wrapper);
+	for (char *const *word = series->program; *word; word++)
+		ez_names_add(&words, *word);
+	*EZ_APPEND(words.names, words.count) = NULL;
+	status = ez_run_command(words.names, series->output);
+	ez_names_free(&words);
+	/* A program may handle Ctrl-C and exit with 0, but has not done its work. */
+	return status == 0 && ez_interruption() ? EZ_EXIT_NO : status;
+}
+
+static void add_labels(const struct ez_series *series, size_t pass, const struct ez_names *labels,
+		       struct ez_names *words)
+{
+	ez_names_format(words, "--label=series=%016" PRIx64, series->id);
+	ez_names_format(words, "--label=run=%" PRIu64, series->runs_done + 1);
+	if (series->wanted->runs > 0)
+		ez_names_format(words, "--label=runs=%" PRIu64, series->wanted->runs);
+	ez_names_format(words, "--label=pass=%zu", pass + 1);
+	ez_names_format(words, "--label=passes=%zu", series->plan.pass_count);
+	for (size_t i = 0; labels && i < labels->count; i++)
+		ez_names_format(words, "--label=%s", labels->names[i]);
+}
+
+static int record(const struct ez_series *series, size_t pass, const struct ez_names *labels)
+{
+	const struct ez_measurement *wanted = series->wanted;
+	struct ez_names events = ez_pass_events(&series->plan, pass), words = {0};
+
 	ez_names_add(&words, self);
 	ez_names_add(&words, "record");
 	ez_names_add(&words, "--whole-run");
-	for (size_t i = 0; i < wanted->record_options.count; i++)
-		ez_names_add(&words, wanted->record_options.names[i]);
-	ez_names_format(&words, "--output=%s", run_folder);
+	add_words(&words, &wanted->record_options);
+	ez_names_format(&words, "--output=%s", series->pass_folder);
 	for (size_t i = 0; i < events.count; i++)
 		ez_names_format(&words, "--events=%s", events.names[i]);
 	/* ezpm record counts a ratio's events, so a pass is given only the ratios that it has. */
@@ -77,139 +111,111 @@ static int record(uint64_t run, size_t pass)
 		if (ez_has_event(&events, ratio->dividend) && ez_has_event(&events, ratio->divisor))
 			ez_names_format(&words, "--ratio=%s", wanted->ratios.names[i]);
 	}
-	ez_names_format(&words, "--label=series=%016" PRIx64, series_id);
-	ez_names_format(&words, "--label=run=%" PRIu64, run + 1);
-	ez_names_format(&words, "--label=runs=%" PRIu64, wanted->runs);
-	ez_names_format(&words, "--label=pass=%zu", pass + 1);
-	ez_names_format(&words, "--label=passes=%zu", plan.pass_count);
+	add_labels(series, pass, labels, &words);
 	ez_names_add(&words, "--");
-	for (char *const *word = wanted->program; *word; word++)
-		ez_names_add(&words, *word);
-	*EZ_APPEND(words.names, words.count) = NULL;
 
-	show_progress(run, pass, &events);
-	const int status = ez_run_command(words.names, wanted->output_to_stderr);
+	show_progress(series, pass, &events);
+	const int status = start_program(series, &words);
 	ez_names_free(&words);
 	ez_names_free(&events);
 	return status;
 }
 
 /* Only a run shows how many counters the program leaves, and whether its own events fit. */
-static int collect_and_revise_plan(void)
+static int collect_and_revise_plan(struct ez_series *series)
 {
+	struct ez_plan *plan = &series->plan;
 	struct ez_pass_outcome outcome = {0};
-	const bool defaults = plan.tried_count == 0 && wanted->events.count == 0;
+	const bool defaults = plan->tried_count == 0 && series->wanted->events.count == 0;
 
-	int status = ez_collect_pass(run_folder, wanted->folder, &files, &outcome);
+	int status = ez_collect_pass(series->pass_folder, series->folder, &series->files, &outcome);
 	if (status == 0)
-		status = ez_plan_after_pass(&plan, &outcome.dropped);
+		status = ez_plan_after_pass(plan, &outcome.dropped);
 	const char *reason = "some events found no counter beside the program's own";
 	if (status == 0 && defaults && outcome.refused.count > 0) {
 		reason = "the program's own events do not fit together";
 		ez_names_add(&outcome.refused, "wall-clock");
-		status = ez_plan_events(&plan, &outcome.refused, &(struct ez_groups){0});
+		status = ez_plan_events(plan, &outcome.refused, &(struct ez_groups){0});
 	}
-	if (status == 0 && plan.pass_count > announced_passes) {
+	if (status == 0 && plan->pass_count > series->announced_passes) {
 		ez_error("%s, so they get further passes", reason);
-		announce();
+		announce(series);
 	}
 	ez_names_free(&outcome.dropped);
 	ez_names_free(&outcome.refused);
 	return status;
 }
 
-static void report_stop(uint64_t run, int status)
+static int report_stop(const struct ez_series *series, const char *kind, uint64_t run, int status)
 {
-	const bool left_files = ez_mark_unfinished(run_folder);
-	char *text = ez_interruption()
-			     ? ez_format("interrupted in run %" PRIu64, run + 1)
-			     : ez_format("run %" PRIu64 " failed with status %d", run + 1, status);
+	const bool left_files = ez_mark_unfinished(series->pass_folder);
+	char *text = ez_interruption() ? ez_format("interrupted in %s %" PRIu64, kind, run + 1)
+				       : ez_format("%s %" PRIu64 " failed with status %d", kind,
+						   run + 1, status);
 
-	if (files.count > 0)
-		ez_append(&text, "; what was done before is kept in %s", wanted->folder);
+	if (series->files.count > 0)
+		ez_append(&text, "; what was done before is kept in %s", series->folder);
 	if (left_files)
 		ez_append(&text, "; 'ezpm report %s' shows the run that did not finish",
-			  run_folder);
+			  series->pass_folder);
 	ez_error("%s", text);
 	free(text);
-}
-
-static int run_passes(uint64_t run)
-{
-	int status = 0;
-
-	for (size_t pass = 0; status == 0 && pass < plan.pass_count;) {
-		if (!ez_interruption())
-			status = record(run, pass);
-		/* A program may handle Ctrl-C and exit with 0, but has not done its work. */
-		if (status != 0 || ez_interruption()) {
-			report_stop(run, status);
-			return status ? status : EZ_EXIT_NO;
-		}
-		if (run == 0) {
-			status = collect_and_revise_plan();
-			pass = plan.tried_count;
-		} else {
-			status = ez_collect_pass(run_folder, wanted->folder, &files, NULL);
-			pass++;
-		}
-	}
 	return status;
 }
 
-static int prepare(void)
+int ez_take_run(struct ez_series *series, const struct ez_names *labels)
 {
+	int status = 0;
+
+	for (uint64_t i = 0; series->runs_done == 0 && i < series->wanted->warmups; i++)
+		if ((status = start_program(series, &(struct ez_names){0})) != 0)
+			return report_stop(series, "warm-up run", i, status);
+	for (size_t pass = 0; status == 0 && pass < series->plan.pass_count;) {
+		if ((status = record(series, pass, labels)) != 0)
+			return report_stop(series, "run", series->runs_done, status);
+		if (series->runs_done == 0) {
+			status = collect_and_revise_plan(series);
+			pass = series->plan.tried_count;
+		} else {
+			status = ez_collect_pass(series->pass_folder, series->folder,
+						 &series->files, NULL);
+			pass++;
+		}
+	}
+	series->runs_done += status == 0;
+	return status;
+}
+
+int ez_plan_series(struct ez_series *series)
+{
+	const struct ez_measurement *wanted = series->wanted;
 	struct rec_job job;
 
 	rec_job_identify(&job, "");
 	if (job.rank > 0)
 		ez_usage_error("a launcher has started this as rank %d; run it once, as in "
-			       "ezpm measure --launcher 'mpirun -n 4' -- PROGRAM",
-			       job.rank);
+			       "%s --launcher 'mpirun -n 4' ...",
+			       job.rank, ez_command);
 	if (ez_options_from_environment().multiplex)
 		ez_error("EZPM_MULTIPLEX is ignored: passes give exact counts");
 	unsetenv("EZPM_MULTIPLEX");
 	if (!realpath("/proc/self/exe", self))
 		return ez_error("cannot find the ezpm command itself: %s", strerror(errno));
-	if (getrandom(&series_id, sizeof(series_id), 0) < 0)
+	if (getrandom(&series->id, sizeof(series->id), 0) < 0)
 		return ez_error("cannot get a random number: %s", strerror(errno));
-	run_folder =
-		ez_format("%s/" EZ_UNFINISHED "%08" PRIx32, wanted->folder, (uint32_t)series_id);
+	series->pass_folder =
+		ez_format("%s/" EZ_UNFINISHED "%08" PRIx32, series->folder, (uint32_t)series->id);
 
-	const int status = ez_plan_events(&plan, &wanted->events, &wanted->braced);
+	const int status = ez_plan_events(&series->plan, &wanted->events, &wanted->braced);
+	if (status != 0)
+		return status;
 	/* A launcher's nodes may count what this one cannot. */
-	if (status == 0 && wanted->events.count > 0 && plan.names.count == 0 &&
+	if (wanted->events.count > 0 && series->plan.names.count == 0 &&
 	    wanted->launcher.count == 0)
 		return ez_error("none of these events can be counted here; 'ezpm list' shows those "
 				"that can");
-	return status;
-}
-
-int ez_run_series(struct ez_measurement *measurement)
-{
-	wanted = measurement;
-	ez_start_runs();
-	int status = prepare();
-	if (status == 0)
-		announce();
-	for (uint64_t run = 0; status == 0 && run < wanted->runs; run++)
-		status = run_passes(run);
-	ez_end_runs();
-
-	/* The folder may hold earlier measurements, so the report gets this one's files. */
-	struct ez_names *report = &measurement->report_command;
-	for (size_t i = 0; i < files.count; i++)
-		ez_names_add(report, files.names[i]);
-	if (files.count > 0) {
-		optind = 0;
-		const int reported = ez_report_main((int)report->count, report->names);
-		status = status ? status : reported;
-	}
-	/* A shell stops a loop only if its command dies of the signal. */
-	if (ez_interruption()) {
-		fflush(stdout);
-		signal(ez_interruption(), SIG_DFL);
-		raise(ez_interruption());
-	}
-	return status;
+	if (!series->alone || wanted->runs + wanted->warmups > 1 || series->plan.pass_count > 1)
+		ez_repeat_input();
+	announce(series);
+	return 0;
 }

@@ -1,23 +1,40 @@
-/* All the runs and passes of one ezpm measure. */
+/*
+ * The runs of one command, each with all of its passes. Several series may take turns. All of
+ * this belongs between ez_start_runs and ez_end_runs.
+ */
 #ifndef EZ_MEASURE_SERIES_H
 #define EZ_MEASURE_SERIES_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "cli/measure/options.h"
+#include "cli/measure/plan.h"
+#include "cli/measure/process.h"
 
-#include "cli/event_list.h"
-
-struct ez_measurement {
-	const char *folder;
-	uint64_t runs;
-	struct ez_names events, ratios;
-	struct ez_groups braced;
-	struct ez_names launcher, record_options, report_command; /* words of command lines */
+struct ez_series {
+	/* The caller sets these, and zeroes the rest. */
+	const struct ez_measurement *wanted;
 	char *const *program;
-	bool output_to_stderr;
+	const char *folder;
+	const char *prepare; /* a shell command, or null */
+	enum ez_program_output output;
+	bool alone; /* no other series runs, so this one says how often it will, and how far it is
+		     */
+
+	uint64_t runs_done;
+	struct ez_names files; /* of the passes that have succeeded */
+
+	struct ez_plan plan;
+	size_t announced_passes;
+	uint64_t id;
+	char *pass_folder; /* files wait here, out of every report, until their pass has succeeded
+			    */
 };
 
-/* Runs the program, and reports the runs that succeeded. Returns an exit status. */
-int ez_run_series(struct ez_measurement *measurement);
+/* These return an exit status, after saying what went wrong. An interruption is a failure. */
+
+/* Checks the events and plans the passes. It runs nothing. */
+int ez_plan_series(struct ez_series *series);
+
+/* The first run starts with those of --warmup. labels: KEY=VALUE for its recordings, or null. */
+int ez_take_run(struct ez_series *series, const struct ez_names *labels);
 
 #endif
