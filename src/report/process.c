@@ -44,18 +44,44 @@ static const char *read_command(struct ez_reader *reader, const json_t *words)
 	return ez_own(reader, ez_need(command));
 }
 
+static bool is_users_label(const char *key)
+{
+	static const char *const ours[] = {"series", "run", "runs", "pass", "passes", "compare"};
+	for (size_t i = 0; i < sizeof(ours) / sizeof(*ours); i++)
+		if (strcmp(key, ours[i]) == 0)
+			return false;
+	return true;
+}
+
+static void read_labels(struct ez_reader *reader, json_t *labels, struct ez_process *process)
+{
+	process->series = text_or_empty(reader, EZ_MEMBER(labels, "series"));
+	process->repetition = text_or_empty(reader, EZ_MEMBER(labels, "run"));
+	process->pass = text_or_empty(reader, EZ_MEMBER(labels, "pass"));
+	process->of_compare = json_object_get(labels, "compare");
+
+	const char *key;
+	json_t *value;
+	json_object_foreach(labels, key, value)
+	{
+		if (*process->series && !is_users_label(key))
+			continue;
+		json_t *label = json_sprintf("%s=%s", key,
+					     json_is_string(value) ? json_string_value(value) : "");
+		ez_names_add(&process->labels, ez_read_text(reader, label, "labels"));
+		json_decref(label);
+	}
+}
+
 static void read_settings(struct ez_reader *reader, const json_t *head, struct ez_process *process)
 {
 	process->command = read_command(reader, ez_read_list(reader, EZ_MEMBER(head, "command")));
 	process->caller_depth = ez_read_number(reader, UINT64_MAX, EZ_MEMBER(head, "caller_depth"));
 	process->simulated = ez_read_optional_text(reader, EZ_MEMBER(head, "simulated"));
-	process->build = ez_read_optional_text(reader, EZ_MEMBER(head, "build"));
+	process->build = text_or_empty(reader, EZ_MEMBER(head, "build"));
 	process->status = ez_read_optional_number(reader, EZ_MEMBER(head, "status"));
 	process->roofs = json_incref(json_object_get(head, "roofs"));
-	const json_t *labels = process->labels = json_incref(json_object_get(head, "labels"));
-	process->series = text_or_empty(reader, EZ_MEMBER(labels, "series"));
-	process->repetition = text_or_empty(reader, EZ_MEMBER(labels, "run"));
-	process->pass = text_or_empty(reader, EZ_MEMBER(labels, "pass"));
+	read_labels(reader, json_object_get(head, "labels"), process);
 
 	const json_t *ratios = ez_read_list(reader, EZ_MEMBER(head, "ratios"));
 	for (size_t i = 0; i < json_array_size(ratios); i++)
@@ -92,6 +118,8 @@ void ez_read_head(struct ez_process *process)
 	process->openmp_spins = json_is_true(json_object_get(head, "openmp_spins"));
 	process->forked = json_is_true(json_object_get(head, "forked"));
 	process->programs_started = (uint32_t)ez_json_number_at(head, "programs_started");
+	process->has_children = json_is_true(json_object_get(head, "has_children")) ||
+				process->programs_started > 0;
 	process->thread_count = ez_read_optional_number(reader, EZ_MEMBER(head, "thread_count"));
 	ez_require(reader, process->thread_count <= INT32_MAX, "thread_count");
 	process->unrecorded = ez_read_number(reader, UINT64_MAX, EZ_MEMBER(head, "unrecorded"));
@@ -104,7 +132,7 @@ void ez_process_free(struct ez_process *process)
 {
 	free(process->path);
 	free(process->problem);
-	json_decref(process->labels);
+	ez_names_free(&process->labels);
 	json_decref(process->roofs);
 	ez_names_free(&process->ratios);
 	ez_reader_free(&process->reader);

@@ -18,9 +18,11 @@ struct ez_process {
 	const char *command, *cpu;		/* "" if unknown */
 	const char *series, *repetition, *pass; /* the labels of ezpm measure, or "" */
 	const char *simulated;			/* the caches' sizes; null for a native run */
-	const char *build;			/* what tells builds apart; null if unknown */
-	json_t *labels, *roofs;			/* as in the file, so with %XX; may be null */
-	int64_t status;				/* the program's, as a shell gives it */
+	const char *build;			/* what tells builds apart; "" if unknown */
+	json_t *roofs;				/* of the machine; may be null */
+	struct ez_names labels;			/* the user's own, as KEY=VALUE */
+	bool of_compare, has_children;
+	int64_t status; /* the program's, as a shell gives it */
 	struct ez_module executable;
 	struct ez_names ratios;
 	int64_t rank, ranks, pid;

@@ -12,13 +12,10 @@
 static void survey(struct ez_run *run)
 {
 	run->simulated = run->job->processes->simulated;
-	run->status = run->job->processes->status;
+	run->failed = run->job->processes->status > 0;
 	for (size_t i = 0; i < run->job->process_count; i++) {
 		const struct ez_process *process = &run->job->processes[i];
-		if (process->status > run->status)
-			run->status = process->status;
-		if (!run->build)
-			run->build = process->build;
+		run->failed |= process->status > 0;
 		if (!run->roofs && json_is_object(process->roofs))
 			run->roofs = process->roofs;
 		ez_number_of(run->hosts, process->host);

@@ -37,9 +37,8 @@ struct ez_run {
 	const struct ez_job *job; /* job->processes[0] has the program, command, CPU and labels */
 	enum ez_view view;
 	const char *simulated; /* the caches' sizes; null for a native run */
-	const char *build;     /* what tells builds apart; null if unknown */
 	const json_t *roofs;   /* of the machine; may be null */
-	int64_t status;	       /* of a rank that failed, or else 0; EZ_UNKNOWN if none has one */
+	bool failed;	       /* some status is not 0 */
 
 	size_t thread_count, group_count;
 	struct ez_group *threads; /* those with an interval */
