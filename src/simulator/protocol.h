@@ -49,7 +49,8 @@ enum ez_sim_request {
 
 /*
  * With --totals=FOLDER, each program and each forked child makes a file there as it starts, and
- * fills it in as it exits or calls exec. It has these lines, where COUNTS is EZ_SIM_COUNTERS numbers:
+ * fills it in as it exits or calls exec. It has these lines, where COUNTS is EZ_SIM_COUNTERS
+ * numbers:
  *
  *   thread TID COUNTS      for each thread that the process has had
  *   function COUNTS NAME   with --functions=yes; a name may come more than once

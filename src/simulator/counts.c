@@ -1,0 +1,65 @@
+#include "simulator/counts.h"
+
+Bool models_on;
+ULong *thread_counts;
+struct block *running_block;
+
+static struct block *pending;
+
+/* The whole model of time. docs/simulation.md states it. */
+static const UInt cycles_of[EZ_SIM_COUNTERS] = {
+	[EZ_SIM_INSTRUCTIONS] = 1,	[EZ_SIM_L1_LOAD_MISSES] = 10,
+	[EZ_SIM_L1_STORE_MISSES] = 10,	[EZ_SIM_L2_LOAD_MISSES] = 30,
+	[EZ_SIM_L2_STORE_MISSES] = 30,	[EZ_SIM_L3_LOAD_MISSES] = 100,
+	[EZ_SIM_L3_STORE_MISSES] = 100, [EZ_SIM_BRANCH_MISSES] = 15,
+};
+
+void add_count(struct function *function, enum ez_sim_counter counter, ULong amount)
+{
+	ULong cycles = models_on ? amount * cycles_of[counter] : 0;
+
+	thread_counts[counter] += amount;
+	thread_counts[EZ_SIM_CYCLES] += cycles;
+	if (function) {
+		function->counts[counter] += amount;
+		function->counts[EZ_SIM_CYCLES] += cycles;
+	}
+}
+
+static void add_step(const struct step *step, ULong times)
+{
+	for (enum ez_sim_counter counter = 0; counter < EZ_SIM_FIRST_MODELLED; counter++)
+		if (step->counts[counter])
+			add_count(step->function, counter, times * step->counts[counter]);
+}
+
+void mark_pending(struct block *block)
+{
+	block->next_pending = pending;
+	pending = block;
+}
+
+void add_pending_blocks(void)
+{
+	for (; pending; pending = pending->next_pending) {
+		for (UInt i = 0; i < pending->step_count; i++) {
+			struct step *step = &pending->steps[i];
+
+			add_step(step, step->is_exit ? step->exits : pending->runs);
+			pending->runs -= step->exits;
+			step->exits = 0;
+		}
+		pending->runs = 0;
+	}
+}
+
+void cut_running_block(Addr fault)
+{
+	struct block *block = running_block;
+
+	block->runs--;
+	for (UInt i = 0; i < block->step_count && block->steps[i].address < fault; i++)
+		if (!block->steps[i].is_exit)
+			add_step(&block->steps[i], 1);
+	add_pending_blocks(); /* a block with no runs must not stay on the list */
+}
