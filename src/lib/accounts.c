@@ -13,6 +13,8 @@ struct accounts {
 	struct ez_reader reader;
 	bool wall, cpu, switches, faults; /* what is wanted */
 	pid_t thread;			  /* 0 for the calling one */
+	bool has_owner;			  /* that thread has opened them itself */
+	pthread_t owner;
 	clockid_t cpu_clock;
 	uint64_t start[EZ_ACCOUNTS], stop[EZ_ACCOUNTS];
 
@@ -37,6 +39,8 @@ static int open_accounts(const struct ez_request *request, struct ez_reader **re
 	if (!accounts)
 		return ez_fail_memory(failure);
 	accounts->thread = request->options.thread;
+	accounts->has_owner = accounts->thread && accounts->thread == ez_sys_thread_id();
+	accounts->owner = pthread_self();
 	accounts->cpu_clock = cpu_clock_of(accounts->thread);
 	accounts->count = request->count;
 	for (unsigned i = 0; i < request->count; i++) {
@@ -92,13 +96,19 @@ __attribute__((noinline)) static int read_other_usage(const struct accounts *acc
 	return error;
 }
 
+static bool is_own(const struct accounts *accounts)
+{
+	return !accounts->thread ||
+	       (accounts->has_owner && pthread_equal(accounts->owner, pthread_self()));
+}
+
 static int read_usage(const struct accounts *accounts, uint64_t *values)
 {
 	struct rusage usage;
 
 	usage.ru_nivcsw = usage.ru_utime.tv_sec = 0; /* or it might take a fault of its own */
-	int error =
-		accounts->thread ? read_other_usage(accounts, &usage) : ez_sys_thread_usage(&usage);
+	int error = is_own(accounts) ? ez_sys_thread_usage(&usage)
+				     : read_other_usage(accounts, &usage);
 	if (error)
 		return error;
 	values[EZ_MINOR_FAULTS] = (uint64_t)usage.ru_minflt;

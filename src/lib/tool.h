@@ -12,6 +12,7 @@
 #include "lib/machine.h"
 #include "lib/name_table.h"
 #include "lib/names/catalog.h"
+#include "lib/simulator.h"
 #include "lib/text.h"
 
 /* Resolving a name */
@@ -71,6 +72,9 @@ int ez_set_begin(struct ez_set *set, struct ez_failure *failure);
  * holds nothing of use, and no interval is open. It keeps errno.
  */
 int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
+
+/* The same, for a caller that is not the thread which the set counts. */
+int ez_set_lap_other(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
 
 /* The library's calls. These always reach this copy of it, whoever has the public names. */
 
