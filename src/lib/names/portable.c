@@ -100,9 +100,7 @@ enum ez_outcome ez_resolve_portable(struct ez_query *query)
 		return EZ_RESOLVED;
 	if (ez_machine_has_pmu(query->machine))
 		return EZ_FAILED;
-	return ez_query_advise(
-		query,
-		"%s. That too needs hardware counters, and there are none here, as in a "
-		"VM without a PMU",
-		query->failure->remedy);
+	ez_query_unsupported(query, "no hardware counters here, as in a VM without a PMU");
+	return ez_query_advise(query, "'ezpm simulate ezpm list' shows what the simulator counts; "
+				      "run the program under 'ezpm simulate'");
 }

@@ -23,6 +23,10 @@ const struct ez_portable_name ez_portable_names[] = {
 	SURE("L1D_MISSES", EZ_L1D_MISSES, "Misses in the level 1 data cache"),
 	SURE("L2_MISSES", EZ_L2_MISSES, "Misses in the level 2 cache"),
 	SURE("LLC_MISSES", EZ_LLC_MISSES, "Misses in the last-level cache"),
+	FORMULA("FP_OPS_VECTOR", NOWHERE, "FLOPs done by vector instructions (simulator only)"),
+	FORMULA("BYTES_LOADED", NOWHERE, "Bytes that loads read (simulator only)"),
+	FORMULA("BYTES_STORED", NOWHERE, "Bytes that stores write (simulator only)"),
+	FORMULA("MEMORY_BYTES", NOWHERE, "Bytes to and from main memory (simulator only)"),
 
 	GENERIC("PAPI_TOT_CYC", "CPU_CYCLES", "cycles", NULL),
 	GENERIC("PAPI_TOT_INS", "INSTRUCTIONS_RETIRED", "instructions", NULL),

@@ -126,7 +126,8 @@ static enum ez_outcome refuse_missing_pmu(struct ez_query *query, const char *pm
 	if (!ez_machine_has_pmu(query->machine)) {
 		ez_query_unsupported(
 			query, "this machine has no PMU %.60s, as in a VM without a PMU", pmu);
-		return ez_query_advise(query, "'ezpm doctor' has the cure");
+		return ez_query_advise(
+			query, "Use a portable name under 'ezpm simulate', or see 'ezpm doctor'");
 	}
 	ez_query_unsupported(query, "this machine has no PMU %.60s", pmu);
 	return ez_query_advise(query, "'ezpm doctor' lists those that it has, such as %s",
