@@ -51,6 +51,15 @@ add_host_libraries() {
 		done
 }
 
+# add_valgrind ARCHITECTURE ROOT: the one file of Valgrind's that the simulator needs, if it is built.
+add_valgrind() {
+	local folder sysroot=
+
+	folder=$(sed -n 's/^#define EZ_VALGRIND_DIR "\(.*\)"/\1/p' "$(build_folder_of "$1")/config.h")
+	[[ $1 != arm64 ]] || sysroot=$(sysroot_of arm64)
+	[[ -z $folder ]] || install -D {"$sysroot","$2"}"$folder/vgpreload_core-$1-linux.so"
+}
+
 # add_file ARCHITECTURE ROOT FILE: see README.md for the kinds of file.
 add_file() {
 	local root=$2 path=$3 from linked=${3%/*}/.libs/${3##*/}
@@ -107,6 +116,7 @@ make_base() {
 		cp "$(cc -print-file-name=libgcc_s.so.1)" "$root/lib" # pthread_exit loads it
 		add_host_libraries "$root"
 	fi
+	add_valgrind "$1" "$root"
 	cp "$sysroot/bin/busybox" "$root/bin"
 	cp -R "$srcdir/tests/support" "$root/ezpm/tests"
 	install "$here/init" "$root/init"

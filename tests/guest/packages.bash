@@ -8,7 +8,7 @@ declare -A packages=(
 	[arm64]=$(echo bookworm:{linux-image{,-6.12}-cloud-arm64,busybox-static,bash,libtinfo6} \
 		bookworm:{jq,libjq1,libonig5,libpfm4{,-dev},libpapi{7.0,-dev},libsde1} \
 		bookworm:{libsmartcols{1,-dev},libjansson{4,-dev},libdw{1,-dev},libelf{1,-dev}} \
-		bookworm:{libbz2-1.0,liblzma{5,-dev},zlib1g{,-dev}})
+		bookworm:{libbz2-1.0,liblzma{5,-dev},zlib1g{,-dev},valgrind})
 	[amd64]=$(echo bookworm:{linux-image{,-6.12}-cloud-amd64,busybox-static,seabios} \
 		bookworm:qemu-system-data bullseye:linux-image-cloud-amd64)
 )
