@@ -1,12 +1,26 @@
 #include "cli/sets.h"
 
 #include "cli/chooser.h"
+#include "common/top_down.h"
+#include "lib/simulator.h"
+
+enum source {
+	NATIVE = 1 << 0,
+	SIMULATED = 1 << 1
+};
 
 /* An event that finds no counter is dropped from a recording, so the most telling come first. */
 const struct ez_ready_set ez_ready_sets[] = {
 	{"@flops",
-	 "floating-point operations, for each second, cycle and load or store",
+	 "floating-point operations, for each second and cycle",
 	 {"wall-clock", "FP_OPS_RETIRED", "CPU_CYCLES", "LOADS_RETIRED", "STORES_RETIRED"}},
+	{"@roofline",
+	 "FLOPs for each byte, bandwidth and vector share; needs --simulate",
+	 {"wall-clock", "FP_OPS_RETIRED", "FP_OPS_SINGLE", "FP_OPS_VECTOR", "BYTES_LOADED",
+	  "BYTES_STORED", "MEMORY_BYTES"}},
+	{"@topdown",
+	 "the shares of the core's slots that retire, are wasted or wait",
+	 {"wall-clock", "TOPDOWN_SLOTS"}},
 	{"@cache",
 	 "cache misses, for each thousand instructions",
 	 {"wall-clock", "INSTRUCTIONS_RETIRED", "L1D_MISSES", "L2_MISSES", "LLC_MISSES"}},
@@ -33,6 +47,16 @@ static bool set_has(const struct ez_ready_set *set, const char *event)
 		if (ez_is_event(event, *each, NULL))
 			return true;
 	return false;
+}
+
+struct ez_names ez_ready_set_events(const struct ez_ready_set *set,
+				    const struct ez_machine *machine)
+{
+	struct ez_names events = {0};
+	(void)machine;
+	for (const char *const *each = set->events; *each; each++)
+		ez_names_add(&events, *each);
+	return events;
 }
 
 bool ez_ready_set_gives(const struct ez_ready_set *set, const struct ez_ratio *ratio)
@@ -69,16 +93,32 @@ void ez_add_ratio_events(struct ez_names *events, const struct ez_names *ratios)
 	}
 }
 
-/* seen: the events that were given or tried. omitted: a list of events for each cause. */
-static void expand(const struct ez_ready_set *set, struct ez_names *seen, struct ez_names *expanded,
-		   json_t *omitted)
+static bool can_count(const char *name, unsigned sources, struct ez_failure *failure)
 {
-	for (const char *const *each = set->events; *each; each++) {
-		struct ez_failure failure;
+	if (sources == NATIVE)
+		return ez_counts_here(name, failure);
+	struct ez_event *event = NULL;
+	bool counts = ez_resolve_simulated(name, &event, failure) == 0;
+	ez_subject(failure, "");
+	if (!counts && sources & NATIVE) {
+		event = ez_choose_event(name, &(struct ez_failure){0});
+		counts = event && event->family != EZ_FAMILY_CORE;
+	}
+	free(event);
+	return counts;
+}
+
+/* seen: the events that were given or tried. omitted: a list of events for each cause. */
+static void expand(const struct ez_ready_set *set, unsigned sources, struct ez_names *seen,
+		   struct ez_names *expanded, json_t *omitted)
+{
+	struct ez_names events = ez_ready_set_events(set, NULL);
+	for (char **each = events.names; each < events.names + events.count; each++) {
+		struct ez_failure failure = {0};
 		if (ez_has_event(seen, *each))
 			continue;
 		ez_names_add(seen, *each);
-		if (ez_counts_here(*each, &failure)) {
+		if (can_count(*each, sources, &failure)) {
 			ez_names_add(expanded, *each);
 			continue;
 		}
@@ -88,6 +128,7 @@ static void expand(const struct ez_ready_set *set, struct ez_names *seen, struct
 				    others ? json_sprintf("%s, %s", others, *each)
 					   : json_string(*each));
 	}
+	ez_names_free(&events);
 }
 
 static _Noreturn void refuse_unknown(const char *name)
@@ -98,7 +139,7 @@ static _Noreturn void refuse_unknown(const char *name)
 	ez_usage_error("there is no set '%s'; the sets are %s", name, known);
 }
 
-void ez_expand_sets(struct ez_names *events, bool quiet)
+static void expand_all(struct ez_names *events, unsigned sources, bool quiet)
 {
 	for (size_t i = 0; i < events->count; i++)
 		if (events->names[i][0] == '@' && !ez_find_ready_set(events->names[i]))
@@ -109,7 +150,7 @@ void ez_expand_sets(struct ez_names *events, bool quiet)
 	for (size_t i = 0, given = events->count; i < given; i++) {
 		const struct ez_ready_set *set = ez_find_ready_set(events->names[i]);
 		if (set)
-			expand(set, events, &expanded, omitted);
+			expand(set, sources, events, &expanded, omitted);
 		else
 			ez_names_add(&expanded, events->names[i]);
 	}
@@ -120,4 +161,14 @@ void ez_expand_sets(struct ez_names *events, bool quiet)
 	json_decref(omitted);
 	ez_names_free(events);
 	*events = expanded;
+}
+
+void ez_expand_sets(struct ez_names *events, bool quiet)
+{
+	expand_all(events, NATIVE, quiet);
+}
+
+void ez_expand_simulated_sets(struct ez_names *events, bool with_native, bool quiet)
+{
+	expand_all(events, SIMULATED | (with_native ? NATIVE : 0), quiet);
 }

@@ -8,7 +8,7 @@
 struct ez_ready_set {
 	const char *name; /* with its @ */
 	const char *summary;
-	const char *events[8]; /* ended by null */
+	const char *events[8]; /* ended by null; @topdown has more, which depend on the CPU */
 };
 
 /* Ended by one without a name. */
@@ -16,6 +16,12 @@ extern const struct ez_ready_set ez_ready_sets[];
 
 /* In any case. Null if there is none. */
 const struct ez_ready_set *ez_find_ready_set(const char *name);
+
+struct ez_machine;
+
+/* The set's events for a machine, which is null for this one. */
+struct ez_names ez_ready_set_events(const struct ez_ready_set *set,
+				    const struct ez_machine *machine);
 
 /* Whether the set has all the ratio's events. */
 bool ez_ready_set_gives(const struct ez_ready_set *set, const struct ez_ratio *ratio);
@@ -33,5 +39,9 @@ void ez_add_ratio_events(struct ez_names *events, const struct ez_names *ratios)
  * lacks. Says on stderr what is left out and why, unless quiet. An unknown set is a usage error.
  */
 void ez_expand_sets(struct ez_names *events, bool quiet);
+
+/* The same, for what the simulator counts. with_native keeps what needs no PMU too, such as times.
+ */
+void ez_expand_simulated_sets(struct ez_names *events, bool with_native, bool quiet);
 
 #endif

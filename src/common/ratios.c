@@ -10,26 +10,40 @@
 #define CYCLES "CPU_CYCLES"
 #define INSTRUCTIONS "INSTRUCTIONS_RETIRED"
 #define FLOPS "FP_OPS_RETIRED"
+#define SLOTS "TOPDOWN_SLOTS"
 
 static const struct ez_ratio built_in[] = {
-	{"IPC", INSTRUCTIONS, CYCLES, NULL, EZ_RATIO_PLAIN, true},
-	{"FLOP/s", FLOPS, "wall-clock", NULL, EZ_RATIO_PER_SECOND, true},
-	{"FLOP/CPU-s", FLOPS, "task-clock", NULL, EZ_RATIO_PER_SECOND, false},
-	{"SP-FLOP/s", "FP_OPS_SINGLE", "wall-clock", NULL, EZ_RATIO_PER_SECOND, true},
-	{"SP-FLOP/CPU-s", "FP_OPS_SINGLE", "task-clock", NULL, EZ_RATIO_PER_SECOND, false},
-	{"DP-FLOP/s", "FP_OPS_DOUBLE", "wall-clock", NULL, EZ_RATIO_PER_SECOND, true},
-	{"DP-FLOP/CPU-s", "FP_OPS_DOUBLE", "task-clock", NULL, EZ_RATIO_PER_SECOND, false},
-	{"job-FLOP/s", FLOPS, "wall-clock", NULL, EZ_RATIO_JOB_PER_SECOND, true},
-	{"FLOP/cycle", FLOPS, CYCLES, NULL, EZ_RATIO_PLAIN, false},
-	{"FLOP/access", FLOPS, "LOADS_RETIRED", "STORES_RETIRED", EZ_RATIO_PLAIN, false},
-	{"L1D-MPKI", "L1D_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true},
-	{"L2-MPKI", "L2_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, false},
-	{"LLC-MPKI", "LLC_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true},
-	{"branch-MPKI", "BRANCH_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true},
-	{"misses/branch", "BRANCH_MISSES", "BRANCHES_RETIRED", NULL, EZ_RATIO_PLAIN, false},
-	{"CPU-use", "task-clock", "wall-clock", NULL, EZ_RATIO_PLAIN, true},
-	{"faults/s", "page-faults", "wall-clock", NULL, EZ_RATIO_PER_SECOND, false},
-	{"switches/s", "context-switches", "wall-clock", NULL, EZ_RATIO_PER_SECOND, false},
+	{"IPC", INSTRUCTIONS, CYCLES, NULL, EZ_RATIO_PLAIN, true, NULL},
+	{"FLOP/s", FLOPS, "wall-clock", NULL, EZ_RATIO_PER_SECOND, true, NULL},
+	{"FLOP/CPU-s", FLOPS, "task-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
+	{"SP-FLOP/s", "FP_OPS_SINGLE", "wall-clock", NULL, EZ_RATIO_PER_SECOND, true, NULL},
+	{"SP-FLOP/CPU-s", "FP_OPS_SINGLE", "task-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
+	{"DP-FLOP/s", "FP_OPS_DOUBLE", "wall-clock", NULL, EZ_RATIO_PER_SECOND, true, NULL},
+	{"DP-FLOP/CPU-s", "FP_OPS_DOUBLE", "task-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
+	{"job-FLOP/s", FLOPS, "wall-clock", NULL, EZ_RATIO_JOB_PER_SECOND, true, NULL},
+	{"FLOP/byte", FLOPS, "BYTES_LOADED", "BYTES_STORED", EZ_RATIO_PLAIN, true, NULL},
+	{"FLOP/mem-byte", FLOPS, "MEMORY_BYTES", NULL, EZ_RATIO_PLAIN, true, NULL},
+	{"bytes/s", "BYTES_LOADED", "wall-clock", NULL, EZ_RATIO_JOB_PER_SECOND, false,
+	 "BYTES_STORED"},
+	{"mem-bytes/s", "MEMORY_BYTES", "wall-clock", NULL, EZ_RATIO_JOB_PER_SECOND, true, NULL},
+	{"vector-share", "FP_OPS_VECTOR", FLOPS, NULL, EZ_RATIO_SHARE, true, NULL},
+	{"FLOP/cycle", FLOPS, CYCLES, NULL, EZ_RATIO_PLAIN, false, NULL},
+	{"FLOP/access", FLOPS, "LOADS_RETIRED", "STORES_RETIRED", EZ_RATIO_PLAIN, false, NULL},
+	{"L1D-MPKI", "L1D_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true, NULL},
+	{"L2-MPKI", "L2_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, false, NULL},
+	{"LLC-MPKI", "LLC_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true, NULL},
+	{"branch-MPKI", "BRANCH_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true, NULL},
+	{"misses/branch", "BRANCH_MISSES", "BRANCHES_RETIRED", NULL, EZ_RATIO_PLAIN, false, NULL},
+	{"CPU-use", "task-clock", "wall-clock", NULL, EZ_RATIO_PLAIN, true, NULL},
+	{"faults/s", "page-faults", "wall-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
+	{"switches/s", "context-switches", "wall-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
+	{"retiring", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
+	{"bad-speculation", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
+	{"front-end-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
+	{"back-end-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
+	{"smt-contention", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, false, NULL},
+	{"memory-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
+	{"core-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
 };
 
 #define BUILT_IN (sizeof(built_in) / sizeof(*built_in))
@@ -135,7 +149,8 @@ const struct ez_ratio *ez_define_ratio(const char *text)
 		ez_error("a name is empty in the ratio '%s'", text);
 	} else if (!known) {
 		struct ez_ratio *ratio = ez_need(malloc(sizeof(*ratio)));
-		*ratio = (struct ez_ratio){name, dividend, divisor, NULL, EZ_RATIO_PLAIN, true};
+		*ratio = (struct ez_ratio){name,	   dividend, divisor, NULL,
+					   EZ_RATIO_PLAIN, true,     NULL};
 		*EZ_APPEND(users, user_count) = ratio;
 		return ratio;
 	} else if (ez_is_event(known->dividend, dividend, NULL) &&

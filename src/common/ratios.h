@@ -7,9 +7,12 @@
 
 enum ez_ratio_scale {
 	EZ_RATIO_PLAIN,
+	EZ_RATIO_SHARE, /* people see it as a percentage */
 	EZ_RATIO_PER_THOUSAND,
-	EZ_RATIO_PER_SECOND,	/* the divisor is in nanoseconds */
-	EZ_RATIO_JOB_PER_SECOND /* all threads' dividends, over the largest divisor of any thread */
+	EZ_RATIO_PER_SECOND,	 /* the divisor is in nanoseconds */
+	EZ_RATIO_JOB_PER_SECOND, /* all threads' dividends, over the largest divisor of any thread
+				  */
+	EZ_RATIO_TOP_DOWN /* a share from top_down.h, which has more terms than are named here */
 };
 
 /* The events are named as for -e. */
@@ -18,7 +21,8 @@ struct ez_ratio {
 	const char *dividend, *divisor;
 	const char *second_divisor; /* added to the divisor; usually null */
 	enum ez_ratio_scale scale;
-	bool main; /* has a column in the overview */
+	bool main;		     /* has a column in the overview */
+	const char *second_dividend; /* only for a simulated count over a native one */
 };
 
 /* The built-in ratios, and then the user's. */

@@ -9,6 +9,7 @@
 /* clang-format off */
 #define SUBJECT_FIELDS "region", "file", "line", "function", "event", "unit", "kind"
 #define TREE_FIELDS "region_kind", "name", "depth"
+#define ADDED_FIELDS "per_call", "elapsed", "source"
 
 static const char *const job_fields[] = {
 	SUBJECT_FIELDS, "rank", "host", "pid", "thread",
@@ -17,11 +18,11 @@ static const char *const job_fields[] = {
 	"maximum", "maximum_rank", "maximum_host", "maximum_pid", "maximum_thread",
 	"intervals", "counted", "estimated", "failed", "dropped",
 	"interval_minimum", "interval_maximum", "flags",
-	TREE_FIELDS, "self", "share", "threads", "threads_alive", NULL};
+	TREE_FIELDS, "self", "share", "threads", "threads_alive", ADDED_FIELDS, NULL};
 
 static const char *const run_fields[] = {
 	SUBJECT_FIELDS, "median", "spread", "minimum", "maximum", "runs", "values",
-	"imbalance", "intervals", "flags", TREE_FIELDS, "self", "share", NULL};
+	"imbalance", "intervals", "flags", TREE_FIELDS, "self", "share", ADDED_FIELDS, NULL};
 
 static const char *const list_fields[] = {
 	"number", "id", "program", "command", "started", "processes", "cpu", NULL};
@@ -36,7 +37,7 @@ static json_t *describe_run(const struct ez_run *run)
 {
 	const struct ez_process *first = run->job->processes;
 	/* clang-format off */
-	return json_pack("{sI so so so so sf sI sI sI}",
+	return json_pack("{sI so so so so sf sI sI sI so}",
 			 "number", (json_int_t)run->job->number,
 			 "id", ez_json_text(first->job),
 			 "program", ez_json_text(first->program),
@@ -45,7 +46,8 @@ static json_t *describe_run(const struct ez_run *run)
 			 "started", run->job->started,
 			 "ranks", (json_int_t)run->rank_count,
 			 "processes", (json_int_t)run->process_count,
-			 "threads", (json_int_t)run->thread_count);
+			 "threads", (json_int_t)run->thread_count,
+			 "simulated", ez_json_text(run->simulated));
 	/* clang-format on */
 }
 
@@ -141,6 +143,14 @@ static void put_tree(struct ez_writer *rows, const struct ez_region *region)
 	ez_put_whole(rows, true, region->depth);
 }
 
+static void put_added(struct ez_writer *rows, const struct ez_measure *measure, double per_call,
+		      double cost)
+{
+	ez_put_real(rows, per_call);
+	ez_put_real(rows, measure->is_wall_clock ? cost : NAN);
+	ez_put_text(rows, measure->simulated ? "simulated" : "native");
+}
+
 /* The whole job and null leave all four fields empty. */
 static void put_group(struct ez_writer *rows, const struct ez_group *group)
 {
@@ -172,7 +182,7 @@ static void put_row(struct ez_writer *rows, const struct ez_run *run,
 	const bool has_counts = !isnan(figures.total);
 	put_subject(rows, result->region, result->measure);
 	put_group(rows, figures.group);
-	ez_put_whole(rows, has_counts, row->total);
+	ez_put_whole(rows, has_counts, result->measure->is_peak ? row->maximum.count : row->total);
 	ez_put_real(rows, figures.mean);
 	ez_put_whole(rows, true, row->parts);
 	ez_put_real(rows, figures.imbalance);
@@ -193,6 +203,7 @@ static void put_row(struct ez_writer *rows, const struct ez_run *run,
 	ez_put_real(rows, index == 0 ? result->share : NAN);
 	ez_put_whole(rows, true, figures.attendance->threads);
 	ez_put_whole(rows, true, figures.attendance->threads_alive);
+	put_added(rows, result->measure, figures.per_call, figures.cost);
 }
 
 static void put_medians(struct ez_writer *rows, const struct ez_result *result)
@@ -215,6 +226,7 @@ static void put_medians(struct ez_writer *rows, const struct ez_result *result)
 	put_tree(rows, region);
 	ez_put_real(rows, result->self);
 	ez_put_real(rows, result->share);
+	put_added(rows, result->measure, result->per_call, result->cost);
 	free(values);
 }
 

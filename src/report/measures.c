@@ -1,6 +1,7 @@
 #include "report/measures.h"
 
 #include "common/lists.h"
+#include "common/top_down.h"
 #include "lib/tool.h"
 
 static bool grows_while_spinning(const char *name, const char *meaning)
@@ -49,15 +50,19 @@ static void classify(const struct ez_measures *measures, struct ez_measure *even
 {
 	event->is_wall_clock = ez_measure_is(event, "wall-clock");
 	event->grows_while_spinning = grows_while_spinning(event->name, event->meaning);
+	event->is_peak = ez_measure_is(event, "peak-memory");
 	event->term_count = 0;
 	for (size_t i = 0; i < measures->ratio_count; i++) {
 		const struct ez_ratio *ratio = measures->ratios[i]->ratio;
-		const char *second = ratio->second_divisor;
 		*EZ_APPEND(event->terms, event->term_count) =
 			(ez_measure_is(event, ratio->dividend) ? EZ_DIVIDEND : 0U) |
 			(ez_measure_is(event, ratio->divisor) ? EZ_DIVISOR : 0U) |
-			(second && ez_measure_is(event, second) ? EZ_SECOND_DIVISOR : 0U);
-		measures->ratios[i]->terms_seen |= event->terms[i];
+			(ez_measure_is(event, ratio->second_divisor) ? EZ_SECOND_DIVISOR : 0U) |
+			(ez_measure_is(event, ratio->second_dividend) ? EZ_SECOND_DIVIDEND : 0U);
+		measures->ratios[i]->modelled |= event->modelled && event->terms[i];
+		/* The others are left to derived.c. */
+		if (ratio->scale != EZ_RATIO_TOP_DOWN && !ratio->second_dividend)
+			measures->ratios[i]->terms_seen |= event->terms[i];
 	}
 }
 
@@ -67,6 +72,7 @@ struct ez_measure *ez_event_measure(struct ez_measures *measures, const struct e
 	const bool learns_meaning = event->meaning && !measure->meaning;
 	if (learns_meaning)
 		measure->meaning = ez_copy(event->meaning);
+	measure->modelled |= event->modelled;
 	if (!measure->unit)
 		measure->unit = ez_copy(event->unit);
 	if (event->node_wide)
@@ -78,7 +84,7 @@ struct ez_measure *ez_event_measure(struct ez_measures *measures, const struct e
 
 bool ez_measure_is(const struct ez_measure *measure, const char *event)
 {
-	return measure->name && measure->kind != EZ_RATIO &&
+	return event && measure->name && measure->kind != EZ_RATIO &&
 	       ez_is_event(event, measure->name, measure->meaning);
 }
 

@@ -15,7 +15,8 @@ enum ez_measure_kind {
 enum ez_ratio_term {
 	EZ_DIVIDEND = 1 << 0,
 	EZ_DIVISOR = 1 << 1,
-	EZ_SECOND_DIVISOR = 1 << 2
+	EZ_SECOND_DIVISOR = 1 << 2,
+	EZ_SECOND_DIVIDEND = 1 << 3
 };
 
 /* An event or a ratio. */
@@ -24,11 +25,14 @@ struct ez_measure {
 	char *name, *unit, *meaning;
 	enum ez_measure_kind kind;
 	const struct ez_ratio *ratio;
+	const char *const *top_down_event; /* its place in ez_top_down_events, or null */
 	bool is_wall_clock;
+	bool is_peak;		   /* of several processes, the largest counts and not the sum */
+	bool simulated, modelled;  /* itself, or one of its terms */
 	bool grows_while_spinning; /* a thread that waits in a loop adds to it */
 	size_t term_count;
 	unsigned *terms;     /* an event's parts in each of the ratios */
-	unsigned terms_seen; /* a ratio's: the parts that some event plays */
+	unsigned terms_seen; /* a ratio's: the parts that some event of a tally plays */
 	size_t region_count; /* those that have a value of it, once the report is finished */
 };
 
@@ -47,7 +51,7 @@ void ez_start_measures(struct ez_measures *measures);
 struct ez_measure *ez_event_measure(struct ez_measures *measures,
 				    const struct ez_event_info *event);
 
-/* Whether the measure is this event, under any of its usual names. */
+/* Whether the measure is this event, under any of its usual names. event may be null. */
 bool ez_measure_is(const struct ez_measure *measure, const char *event);
 
 /* In any case, and an event under any of its usual names. Null if there is none. */

@@ -87,7 +87,7 @@ static void finish(struct ez_report *report)
 			finish_region(report, report->regions.all[i]);
 	for (size_t i = 0; i < report->measures.count; i++)
 		if (report->measures.all[i]->kind != EZ_RATIO)
-			ez_work_out_shares(&report->regions, report->measures.all[i]);
+			ez_work_out_shares(&report->regions, report->measures.all[i], report->flat);
 
 	EZ_SORT(report->shown, report->count, by_source);
 	/* In source order, nested regions follow the whole run. */

@@ -12,6 +12,7 @@ struct ez_report {
 	struct ez_jobs jobs; /* all that were found; jobs.skipped has the unreadable files */
 	struct ez_regions regions;
 	struct ez_measures measures;
+	bool flat; /* the caller's choice: adds up each name over all its paths */
 
 	size_t tried_count, run_count;
 	struct ez_run *tried;	     /* the oldest first */

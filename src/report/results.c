@@ -13,13 +13,28 @@ struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_m
 	return NULL;
 }
 
+struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *measure)
+{
+	struct ez_result *result = ez_result_of(region, measure);
+	if (result)
+		return result;
+	/* With many regions, EZ_APPEND's spare room would add up. */
+	region->results =
+		ez_need(reallocarray(region->results, region->result_count + 1, sizeof(*result)));
+	result = &region->results[region->result_count++];
+	*result = (struct ez_result){.region = region, .measure = measure};
+	return result;
+}
+
 static unsigned flags_of(const struct ez_run *run, const struct ez_region *region,
 			 const struct ez_figures *figures)
 {
 	const struct ez_row *row = figures->row;
 	const struct ez_measure *measure = figures->measure;
 	const struct ez_attendance *attendance = figures->attendance;
-	unsigned flags = region->merged ? EZ_FLAG_MERGED : 0;
+	unsigned flags = row->flags | (region->merged ? EZ_FLAG_MERGED : 0);
+	if (measure->modelled)
+		flags |= EZ_FLAG_MODELLED;
 	if (row->estimated)
 		flags |= EZ_FLAG_ESTIMATED;
 	if (row->failed)
@@ -59,6 +74,8 @@ static void work_out(struct ez_figures *figures)
 	figures->mean = (figures->total - row->helpers_total) / row->parts;
 	figures->minimum = (double)row->minimum.count;
 	figures->maximum = (double)row->maximum.count;
+	if (figures->measure->is_peak)
+		figures->value = figures->total = figures->maximum;
 	if (row->parts > 1 && figures->mean > 0) {
 		const double excess = figures->maximum / figures->mean - 1;
 		figures->imbalance =
@@ -75,12 +92,21 @@ struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result
 	figures.attendance = &region->in_run.attendances[row->attendance];
 	figures.group = &run->groups[figures.attendance->group];
 	figures.total = figures.self = figures.mean = figures.minimum = figures.maximum = NAN;
-	figures.imbalance = figures.value = NAN;
+	figures.imbalance = figures.value = figures.per_call = NAN;
 	figures.flags = flags_of(run, region, &figures);
 	if (row->parts)
 		work_out(&figures);
-	if (!isnan(figures.total) && (region->kind == EZ_NESTED || region->kind == EZ_WHOLE_RUN))
+	const bool is_sum = !isnan(figures.total) && !result->measure->is_peak;
+	if (is_sum && (region->kind == EZ_NESTED || region->kind == EZ_WHOLE_RUN))
 		figures.self = (double)row->self;
+	if (is_sum && result->measure->kind == EZ_PER_THREAD && region->kind != EZ_WHOLE_RUN &&
+	    region->kind != EZ_FUNCTION)
+		figures.per_call = figures.total / (double)row->counted;
+
+	/* Summed over threads, a parallel second would outweigh a serial one. */
+	const bool elapsed = result->measure->is_wall_clock;
+	figures.cost = elapsed ? figures.maximum : figures.value;
+	figures.self_cost = elapsed && !isnan(figures.self) ? row->self_of_maximum : figures.self;
 	return figures;
 }
 
@@ -98,16 +124,18 @@ void ez_take_samples(struct ez_region *region, const struct ez_run *run)
 		if (result->row_count == 0)
 			continue;
 		const struct ez_figures all = ez_figures_of(run, result, 0);
-		/* Summed over threads, a parallel second would outweigh a serial one. */
-		const bool elapsed = result->measure->is_wall_clock;
+		result->repeats |=
+			!isnan(all.per_call) && all.attendance->intervals > all.attendance->threads;
+		result->measure->simulated |= run->simulated != NULL;
 		*EZ_APPEND(result->samples, result->sample_count) = (struct ez_sample){
 			.run = run,
 			.value = all.value,
 			.self = all.self,
 			.imbalance = all.imbalance,
-			.cost = elapsed ? all.maximum : all.value,
-			.self_cost =
-				elapsed && !isnan(all.self) ? all.row->self_of_maximum : all.self,
+			.per_call = all.per_call,
+			.cost = all.cost,
+			.self_cost = all.self_cost,
+			.calls = region->kind == EZ_FUNCTION ? 0 : all.row->counted,
 			.flags = all.flags};
 	}
 }
@@ -183,7 +211,9 @@ static void finish_result(struct ez_result *result)
 	result->values = over_samples(result, offsetof(struct ez_sample, value));
 	result->self = over_samples(result, offsetof(struct ez_sample, self)).median;
 	result->imbalance = over_samples(result, offsetof(struct ez_sample, imbalance)).median;
-	result->cost = over_samples(result, offsetof(struct ez_sample, cost)).median;
+	result->per_call = over_samples(result, offsetof(struct ez_sample, per_call)).median;
+	result->costs = over_samples(result, offsetof(struct ez_sample, cost));
+	result->cost = result->costs.median;
 	result->self_cost = over_samples(result, offsetof(struct ez_sample, self_cost)).median;
 	result->share = NAN;
 	result->measure->region_count += result->values.count > 0;
@@ -200,6 +230,13 @@ static int by_measure(const void *left, const void *right)
 
 void ez_finish_results(struct ez_region *region)
 {
+	/* A report of one pass reads the others only for its ratios. */
+	size_t kept = 0;
+	for (size_t i = 0; i < region->result_count; i++)
+		if (region->results[i].sample_count > 0)
+			region->results[kept++] = region->results[i];
+	region->result_count = kept;
+
 	EZ_SORT(region->results, region->result_count, by_measure);
 	bool has_whole = false;
 	for (size_t i = 0; i < region->result_count; i++) {
@@ -224,17 +261,21 @@ void ez_finish_results(struct ez_region *region)
 /*
  * The whole is the whole run. Without one it is the sum of the outermost regions, but of one kind
  * only, as a line may lie in a named region. A region that was left open counts as its children.
+ * In a flat report all regions are outermost, and only their self counts add up.
  */
-void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure)
+void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure,
+			bool flat)
 {
 	double wholes[EZ_REGION_KINDS] = {0};
 	double *inside = EZ_ZEROED(regions->count, double);
 	for (size_t i = regions->count; i-- > 0;) {
 		const struct ez_region *region = regions->all[i];
 		const struct ez_result *result = ez_result_of(region, measure);
-		const double cost = result && !(result->flags & EZ_FLAG_MISUSED)
-					    ? result->cost
-					    : fmax(result ? result->cost : 0, inside[i]);
+		double cost = result ? result->cost : 0;
+		if (!result || result->flags & EZ_FLAG_MISUSED)
+			cost = fmax(cost, inside[i]);
+		else if (flat && region->kind == EZ_NESTED)
+			cost = result->self_cost;
 		if (!isnan(cost))
 			*(region->parent ? &inside[region->parent->number]
 					 : &wholes[region->kind]) += cost;

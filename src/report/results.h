@@ -10,8 +10,9 @@
 struct ez_sample {
 	const struct ez_run *run;
 	double value; /* the job's total, or a ratio */
-	double self, imbalance;
+	double self, imbalance, per_call;
 	double cost, self_cost; /* value and self; but for wall-clock, the slowest thread's */
+	uint64_t calls; /* the intervals that were counted, in all threads; 0 for a function */
 	unsigned flags;
 };
 
@@ -35,9 +36,10 @@ struct ez_result {
 	struct ez_sample *samples;
 
 	/* Over the samples that have a value */
-	struct ez_statistics values;
-	double self, imbalance, cost, self_cost; /* medians */
+	struct ez_statistics values, costs;
+	double self, imbalance, cost, self_cost, per_call; /* medians */
 	double share;	/* of the cost, in that of the whole run or else of all regions */
+	bool repeats;	/* a thread made several calls */
 	unsigned flags; /* those of any sample, and EZ_FLAG_RUNS_DIFFER */
 };
 
@@ -49,11 +51,16 @@ struct ez_figures {
 	const struct ez_group *group;
 	double total, self, mean, minimum, maximum, imbalance;
 	double value; /* what groups and runs are compared by: the total, or a ratio's mean */
+	double cost, self_cost; /* what people are shown: as in a sample */
+	double per_call;	/* of one call, in one thread */
 	unsigned flags;
 };
 
 /* Null if the region has no such result. */
 struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure);
+
+/* Adds the result, without rows, if it is new. The others may move. */
+struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *measure);
 bool ez_has_current_sample(const struct ez_result *result);
 
 /* Of one of the result's rows; 0 is the whole job. */
@@ -65,7 +72,8 @@ void ez_take_samples(struct ez_region *region, const struct ez_run *run);
 
 /* After the last run: works out the figures over the samples, but for the shares. */
 void ez_finish_results(struct ez_region *region);
-void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure);
+void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure,
+			bool flat);
 
 /* Sorts the values, and leaves out NaN. */
 struct ez_statistics ez_statistics_of(double *values, size_t count);

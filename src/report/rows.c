@@ -21,9 +21,9 @@ void ez_add_tally(struct ez_row *own, const struct ez_row *tally)
 
 double ez_ratio_of(const struct ez_row *row, const struct ez_ratio *ratio)
 {
-	const long double scale = ratio->scale == EZ_RATIO_PLAIN	  ? 1
-				  : ratio->scale == EZ_RATIO_PER_THOUSAND ? 1e3
-									  : 1e9;
+	const bool is_rate =
+		ratio->scale == EZ_RATIO_PER_SECOND || ratio->scale == EZ_RATIO_JOB_PER_SECOND;
+	const long double scale = ratio->scale == EZ_RATIO_PER_THOUSAND ? 1e3 : is_rate ? 1e9 : 1;
 	return (double)((long double)row->total * scale / (long double)row->divisor);
 }
 

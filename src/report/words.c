@@ -10,10 +10,13 @@
 
 #include "common/json.h"
 #include "common/lists.h"
+#include "common/output.h"
 
 #define LARGEST_PLAIN 99999.5
 #define LARGEST_EXACT 1e15
 #define MOST_PROGRAMS 3
+#define SHORT_NAME 32
+#define LONGEST_NAME 60
 
 struct ez_word ez_word_of(const char *format, ...)
 {
@@ -81,6 +84,9 @@ struct ez_word ez_amount(double amount, const struct ez_measure *measure)
 					       "G", "T", "P", "E", "Z", "Y"};
 	if (isnan(amount))
 		return ez_word_of("-");
+	if (measure->ratio &&
+	    (measure->ratio->scale == EZ_RATIO_SHARE || measure->ratio->scale == EZ_RATIO_TOP_DOWN))
+		return ez_percent(amount);
 	const struct unit *unit = unit_of(measure);
 	int power = unit->power;
 	for (; amount >= (power == 0 ? LARGEST_PLAIN : 999.5) && power < 8; power++)
@@ -143,6 +149,52 @@ struct ez_word ez_group_name(const struct ez_run *run, const struct ez_group *gr
 	if (!whole && (run->needs_threads || !*name.text))
 		add_to_name(&name, 't', group->thread);
 	return name;
+}
+
+/* Makes "sort<int>(int*, int*)" into "sort<>()". The brackets of an operator's name stay. */
+static void empty_brackets(char *name)
+{
+	char *end = name;
+	size_t depth = 0;
+	for (const char *at = name; *at;) {
+		size_t length = 1;
+		if (strncmp(at, "operator", strlen("operator")) == 0)
+			length = strlen("operator") + strspn(at + strlen("operator"), "<=>-");
+		depth -= depth > 0 && strchr(">)", *at);
+		const bool kept = depth == 0;
+		depth += strchr("<(", *at) != NULL;
+		if (kept)
+			end = (char *)memmove(end, at, length) + length;
+		at += length;
+	}
+	*end = '\0';
+}
+
+char *ez_short_name(const struct ez_region *region)
+{
+	char *name = ez_copy(region->title);
+	if (region->kind != EZ_FUNCTION && region->kind != EZ_SOURCE_LINE)
+		return name;
+	if (strlen(name) > SHORT_NAME)
+		empty_brackets(name);
+	if (strlen(name) > LONGEST_NAME) {
+		/* The end names the function itself. A character is not cut. */
+		const char *tail = strchr(name, '\0') - LONGEST_NAME / 2;
+		size_t head = LONGEST_NAME / 2 - strlen("...");
+		while ((*tail & 0xc0) == 0x80)
+			tail++;
+		while (head > 0 && (name[head] & 0xc0) == 0x80)
+			head--;
+		memmove(mempcpy(name + head, "...", strlen("...")), tail, strlen(tail) + 1);
+	}
+	return name;
+}
+
+const char *ez_command_text(const struct ez_process *process)
+{
+	if (ez_is_markdown())
+		return basename(process->program);
+	return *process->command ? process->command : process->program;
 }
 
 char *ez_measure_title(const struct ez_measure *measure)

@@ -27,6 +27,13 @@ struct ez_word ez_percent(double share);
 /* As in "r3.t1", with only the parts that this job needs. */
 struct ez_word ez_group_name(const struct ez_run *run, const struct ez_group *group);
 
+/* Its title, cut down for a table if it has a long function name. */
+char *ez_short_name(const struct ez_region *region);
+
+/* The command, or else the program. Markdown gets pasted in public, so there it has no arguments.
+ */
+const char *ez_command_text(const struct ez_process *process);
+
 char *ez_measure_title(const struct ez_measure *measure);
 char *ez_report_title(const struct ez_report *report);
 
