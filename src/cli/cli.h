@@ -30,6 +30,7 @@ int ez_report_main(int argc, char **argv);
 int ez_measure_main(int argc, char **argv);
 int ez_simulate_main(int argc, char **argv);
 int ez_diff_main(int argc, char **argv);
+int ez_compare_main(int argc, char **argv);
 
 /*
  * getopt_long, whose letters must start with ':' (after any '+' or '-'). Returns 0 after the last

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/messages.h"
 
@@ -37,4 +39,33 @@ char *ez_find_installed(const char *name)
 			return path;
 	}
 	return find_beside(EZ_SOURCE_DIR, ".", name);
+}
+
+static char *if_executable(const char *file)
+{
+	struct stat status;
+
+	if (stat(file, &status) != 0)
+		return NULL;
+	errno = EACCES;
+	return S_ISREG(status.st_mode) && access(file, X_OK) == 0 ? realpath(file, NULL) : NULL;
+}
+
+char *ez_find_program(const char *command)
+{
+	const char *folder = getenv("PATH");
+
+	if (strchr(command, '/'))
+		return if_executable(command);
+	for (folder = folder ? folder : "/bin:/usr/bin";; folder++) {
+		const int length = (int)strcspn(folder, ":");
+		char *candidate = ez_format("%.*s%s%s", length, folder, length ? "/" : "", command);
+		char *path = if_executable(candidate);
+
+		free(candidate);
+		folder += length;
+		errno = ENOENT;
+		if (path || !*folder)
+			return path;
+	}
 }

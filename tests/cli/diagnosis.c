@@ -6,6 +6,7 @@ static const char healthy[] =
 	"{\"kernel\": \"6.12\", \"libpfm4_model\": \"skx\", \"paranoid\": 2, \"nmi_watchdog\": 0,"
 	" \"descriptor_limit\": 1048576, \"descriptor_hard_limit\": 1048576,"
 	" \"page_faults\": {\"ok\": true},"
+	" \"simulator\": {\"known_work\": [{\"ok\": true}]},"
 	" \"core_types\": [{\"pmu\": \"cpu\", \"vendor\": \"Intel\", \"table\": \"skx\","
 	" \"title\": \"Skylake\", \"counters\": 4, \"user_reads\": true,"
 	" \"known_work\": [{\"ok\": true}]}]}";
@@ -25,6 +26,12 @@ static const struct {
 	{"{\"seccomp\": true, \"perf_error\": {\"message\": \"no\"}}", "{}", "seccomp", "note",
 	 "perf_event_open"},
 	{"{\"page_faults\": {\"ok\": false}}", "{}", "Page faults", "problem", "Do not rely"},
+	{"{\"simulator\": {\"missing\": \"no valgrind\"}}", "{}", "Simulator", "note",
+	 "no valgrind"},
+	{"{\"simulator\": {}}", "{}", "Simulator", "problem", "ezpm simulate ezpm doctor"},
+	{"{\"simulator\": {\"known_work\": [{\"ok\": false}]}}", "{}", "Simulator", "problem",
+	 "Do not rely"},
+	{"{}", "{\"pmu\": null, \"counters\": 0}", "Core PMU", "problem", "ezpm simulate"},
 	{"{}", "{\"table\": null}", "CPU", "note", "native events"},
 	{"{}", "{\"pmu\": null, \"counters\": 0}", "Core PMU", "problem", "virtual PMU"},
 	{"{}", "{\"counters\": 0}", "Core PMU", "problem", "holds the counters"},

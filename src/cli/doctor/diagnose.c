@@ -314,16 +314,42 @@ static void judge_pmu(const json_t *facts, const json_t *core)
 		cure("Run doctor in a job whose cpuset has them.");
 	} else if (!pmu) {
 		add(PROBLEM, "Core PMU", "none, so no hardware event counts");
-		cure("In a virtual machine, turn on the virtual PMU (QEMU: -cpu host,pmu=on), or "
-		     "move to bare metal. 'ezpm list' shows what counts without one.");
+		cure("Run programs under 'ezpm simulate', which needs none. For real counts, turn "
+		     "on "
+		     "the virtual PMU (QEMU: -cpu host,pmu=on), or move to bare metal.");
 	} else if (message_at(facts, "perf_error")) {
 		add(PROBLEM, "Core PMU", "%s is out of reach", pmu);
-		cure("Get perf access, as described above.");
+		cure("Get perf access, as described above, or run programs under 'ezpm simulate'.");
 	} else {
 		add(PROBLEM, "Core PMU", "%s runs no counter", pmu);
 		cure("%s", text_or(json_object_get(core, "error"), "message",
 				   "Stop the program that holds the counters, such as a "
 				   "system-wide perf."));
+	}
+}
+
+static void judge_simulator(const json_t *simulator)
+{
+	const json_t *results = json_object_get(simulator, "known_work");
+	const size_t count = json_array_size(results);
+	size_t wrong = 0;
+
+	for (size_t i = 0; i < count; i++)
+		wrong += !is_true_at(json_array_get(results, i), "ok");
+	if (ez_json_text_at(simulator, "missing")) {
+		add(NOTE, "Simulator", "none, so 'ezpm simulate' does not work");
+		cure("It is missing because %s.", ez_json_text_at(simulator, "missing"));
+	} else if (count == 0) {
+		add(PROBLEM, "Simulator", "does not run");
+		cure("'ezpm simulate ezpm doctor' shows why. After an upgrade of Valgrind, build "
+		     "libezpm again.");
+	} else if (wrong > 0) {
+		add(PROBLEM, "Simulator", "%zu of %zu counts failed or are off by more than 1%%",
+		    wrong, count);
+		cure("Do not rely on the simulated events marked with ! below. Build libezpm with "
+		     "another release of Valgrind.");
+	} else {
+		add(OK, "Simulator", "all %zu counts of known work are within 1%%", count);
 	}
 }
 
@@ -353,6 +379,10 @@ json_t *ez_diagnose(const json_t *facts)
 	const json_t *cores = json_object_get(facts, "core_types");
 
 	findings = json_array();
+	if (!cores) {
+		judge_simulator(json_object_get(facts, "simulator"));
+		return findings;
+	}
 	judge_system(facts);
 	for (size_t i = 0; i < json_array_size(cores); i++)
 		judge_cpu(json_array_get(cores, i));
@@ -361,6 +391,7 @@ json_t *ez_diagnose(const json_t *facts)
 	judge_limits(facts, json_array_get(cores, 0));
 	for (size_t i = 0; i < json_array_size(cores); i++)
 		judge_pmu(facts, json_array_get(cores, i));
+	judge_simulator(json_object_get(facts, "simulator"));
 	judge_accounts(facts);
 	return findings;
 }

@@ -50,14 +50,14 @@ static void fill_cell(struct libscols_line *row, size_t column, const json_t *re
 }
 
 /* A row for each kernel, and a column for each event that the CPU has. */
-static void print_known_work(const json_t *core)
+static void print_known_work(const json_t *core, const char *if_nameless)
 {
 	const json_t *results = json_object_get(core, "known_work");
 	if (json_array_size(results) == 0)
 		return;
 	const char *pmu = ez_json_text_at(core, "pmu");
 	printf("\nKnown work on %s, as expected/counted for each turn of a loop:\n",
-	       pmu ? pmu : "the PMU");
+	       pmu ? pmu : if_nameless);
 
 	struct libscols_table *table = ez_new_table();
 	ez_add_column(table, "KERNEL", 0);
@@ -104,11 +104,8 @@ int ez_doctor_main(int argc, char **argv)
 		for (i = 0; (each = json_array_get(findings, i)); i++)
 			print_finding(each);
 		for (i = 0; (each = json_array_get(json_object_get(facts, "core_types"), i)); i++)
-			print_known_work(each);
-		putchar('\n');
-		ez_paragraph("", 0,
-			     "To tell libezpm's authors how it counts on this hardware, send them "
-			     "the output of 'ezpm doctor --json'.");
+			print_known_work(each, "the PMU");
+		print_known_work(json_object_get(facts, "simulator"), "the simulator");
 		json_decref(facts);
 	}
 	return problems > 0 ? EZ_EXIT_NO : EZ_EXIT_YES;

@@ -3,6 +3,7 @@
 #define EZ_DOCTOR_H
 
 #include "cli/cli.h"
+#include "lib/simulator.h"
 #include "lib/tool.h"
 
 /* The events whose counts the kernels of known size predict. A null name ends the list. */
@@ -14,6 +15,10 @@ extern const struct ez_known_work_event ez_known_work_events[];
 /* These two fill in a core type's facts. The thread must be on that type of core. */
 void ez_probe_pmu(const struct ez_core_pmu *pmu, unsigned core, json_t *facts);
 void ez_measure_known_work(const struct ez_core_pmu *pmu, unsigned core, json_t *facts);
+
+/* The array "known_work" of a simulated process, and the facts "simulator" of any. */
+json_t *ez_measure_simulated_work(void);
+json_t *ez_examine_simulator(void);
 
 /* One element of "known_work": fresh pages against page faults, which needs no PMU. */
 json_t *ez_measure_page_faults(void);

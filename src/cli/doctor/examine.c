@@ -128,6 +128,10 @@ static json_t *limit(rlim_t value)
 
 json_t *ez_examine(void)
 {
+	/* All else would be about the simulator's CPU, and not about this machine. */
+	if (ez_is_simulated())
+		return json_pack("{s:o}", "simulator", ez_examine_simulator());
+
 	const struct ez_machine *machine;
 	struct ez_failure failure;
 	if (ez_machine_get(&machine, &failure) < 0)
@@ -159,6 +163,7 @@ json_t *ez_examine(void)
 	json_object_set_new(facts, "nmi_watchdog", setting("/proc/sys/kernel/nmi_watchdog"));
 	json_object_set_new(facts, "descriptor_limit", limit(descriptors.rlim_cur));
 	json_object_set_new(facts, "descriptor_hard_limit", limit(descriptors.rlim_max));
+	json_object_set_new(facts, "simulator", ez_examine_simulator());
 	json_object_set_new(facts, "page_faults", ez_measure_page_faults());
 
 	json_t *intervals = json_array();

@@ -57,6 +57,12 @@ static int per_turn(const struct ez_workload *work, size_t event)
 	return amounts[event];
 }
 
+static json_t *compare_count(const struct ez_workload *work, size_t event, unsigned long counted)
+{
+	return comparison(work->name, ez_known_work_events[event].name, TURNS,
+			  (long)TURNS * per_turn(work, event), counted);
+}
+
 /* A disturbance passes, given a moment, and a wrong formula does not. */
 static json_t *compare_work(const struct ez_workload *work, size_t event)
 {
@@ -65,8 +71,7 @@ static json_t *compare_work(const struct ez_workload *work, size_t event)
 		ezpm_begin();
 		ez_workload_run(work, TURNS);
 		ezpm_end(&counted);
-		json_t *result = comparison(work->name, ez_known_work_events[event].name, TURNS,
-					    (long)TURNS * per_turn(work, event), counted);
+		json_t *result = compare_count(work, event, counted);
 		if (attempt == ATTEMPTS || json_is_true(json_object_get(result, "ok")))
 			return result;
 		json_decref(result);
@@ -148,23 +153,49 @@ static json_t *count_presets(const struct ez_core_pmu *pmu, unsigned core)
 	return counts;
 }
 
+static void compare_workloads(size_t event, json_t *results)
+{
+	struct ez_workload workloads[EZ_MAX_WORKLOADS];
+	const unsigned count = ez_workloads(workloads);
+
+	/* If this fails, so do the intervals, and that shows. */
+	choose(ez_known_work_events[event].name, NULL);
+	for (const struct ez_workload *work = workloads; work < workloads + count; work++)
+		if (per_turn(work, event) != EZ_WORKLOAD_UNKNOWN)
+			json_array_append_new(results, compare_work(work, event));
+}
+
+/* The simulator counts all events at once, and nothing disturbs it. */
+json_t *ez_measure_simulated_work(void)
+{
+	struct ez_workload workloads[EZ_MAX_WORKLOADS];
+	const unsigned count = ez_workloads(workloads);
+	json_t *results = json_array();
+	int ids[EZPM_MAX_EVENTS], events = 0;
+
+	ezpm_initialize();
+	for (; ez_known_work_events[events].name; events++)
+		ids[events] = ezpm_lookup(ez_known_work_events[events].name);
+	ezpm_set_events(ids, events);
+	for (const struct ez_workload *work = workloads; work < workloads + count; work++) {
+		unsigned long counted[EZPM_MAX_EVENTS];
+		ezpm_begin();
+		ez_workload_run(work, TURNS);
+		ezpm_end(counted);
+		for (size_t event = 0; event < (size_t)events; event++)
+			json_array_append_new(results, compare_count(work, event, counted[event]));
+	}
+	ezpm_finalize();
+	return results;
+}
+
 /* One event at a time, since all of them seldom fit together. */
 void ez_measure_known_work(const struct ez_core_pmu *pmu, unsigned core, json_t *facts)
 {
 	static const char *const misses[] = {"L1D_MISSES", "L2_MISSES", "LLC_MISSES"};
-	struct ez_workload workloads[EZ_MAX_WORKLOADS];
-	const unsigned count = ez_workloads(workloads);
-	for (size_t event = 0; ez_known_work_events[event].name; event++) {
-		if (!survey(ez_known_work_events[event].name, pmu, core, facts))
-			continue;
-		/* If this fails, so do the intervals, and that shows. */
-		choose(ez_known_work_events[event].name, NULL);
-		for (const struct ez_workload *work = workloads; work < workloads + count; work++) {
-			if (per_turn(work, event) != EZ_WORKLOAD_UNKNOWN)
-				json_array_append_new(json_object_get(facts, "known_work"),
-						      compare_work(work, event));
-		}
-	}
+	for (size_t event = 0; ez_known_work_events[event].name; event++)
+		if (survey(ez_known_work_events[event].name, pmu, core, facts))
+			compare_workloads(event, json_object_get(facts, "known_work"));
 	for (size_t i = 0; i < sizeof(misses) / sizeof(*misses); i++)
 		survey(misses[i], pmu, core, facts);
 	json_object_set_new(facts, "presets", count_presets(pmu, core));

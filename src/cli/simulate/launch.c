@@ -10,6 +10,7 @@
 
 #include "cli/installed.h"
 #include "cli/simulate/simulation.h"
+#include "common/lists.h"
 #include "common/messages.h"
 #include "lib/tool.h"
 
@@ -134,15 +135,30 @@ static uint64_t stack_size(void)
 
 int ez_exec_simulated(const struct ez_simulation *simulation, char *const *program)
 {
-	static const char *const always[] = {"ezpm",
-					     EZ_TOOL_OPTION,
-					     "--command-line-only=yes",
-					     "--trace-children=yes",
-					     "--vgdb=no",
-					     "--quiet",
-					     "--log-fd=-1"};
+	static const char *const always[] = {
+		"ezpm",
+		EZ_TOOL_OPTION,
+		"--command-line-only=yes", /* the user's settings are for other tools */
+		"--trace-children=yes",
+		"--vgdb=no",
+		"--log-fd=-1",	    /* the tool itself says what the user must know */
+		"--fair-sched=yes", /* or a thread that spins can starve the others */
+		"--max-threads=4096",
+#ifdef __aarch64__
+		/* Counting between an exclusive load and its store could fail the store forever. */
+		"--sim-hints=fallback-llsc",
+#endif
+	};
 	struct ez_names words = {0};
 	uint64_t sizes[LEVELS];
+
+	char *path = ez_find_program(program[0]);
+	if (!path) {
+		const int error = errno;
+		ez_error("cannot run '%s': %s", program[0], strerror(error));
+		return error == ENOENT ? EZ_EXIT_NOT_FOUND : EZ_EXIT_CANNOT_RUN;
+	}
+	free(path);
 
 	for (size_t i = 0; i < sizeof(always) / sizeof(*always); i++)
 		ez_names_add(&words, always[i]);
@@ -159,7 +175,7 @@ int ez_exec_simulated(const struct ez_simulation *simulation, char *const *progr
 	ez_names_add(&words, "--");
 	while (*program)
 		ez_names_add(&words, *program++);
-	ez_names_add(&words, NULL);
+	EZ_APPEND(words.names, words.count); /* the null that ends them */
 
 	stop_spinning();
 	const int status = ez_exec_simulator(words.names);

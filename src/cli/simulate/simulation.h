@@ -43,7 +43,8 @@ struct ez_simulated_totals {
 	struct ez_simulated_counts whole_run;
 	size_t function_count;
 	struct ez_simulated_counts *functions; /* each name once */
-	size_t unfinished;		       /* processes whose counts are missing */
+	size_t busy_threads; /* with at least a twentieth of the busiest one's instructions */
+	size_t unfinished;   /* processes whose counts are missing */
 };
 
 struct ez_simulated_totals ez_read_simulated_totals(const char *folder);

@@ -6,6 +6,14 @@
 #include "common/lists.h"
 #include "lib/tool.h"
 
+#define BUSY_SHARE 20
+
+struct adding {
+	struct ez_simulated_totals totals;
+	json_t *function_numbers;
+	json_t *instructions; /* by thread id, which lasts through an exec */
+};
+
 /* Returns the rest of the line, or null if it lacks a count. */
 static const char *take_counts(const char *text, uint64_t counts[EZ_SIM_COUNTERS])
 {
@@ -19,33 +27,53 @@ static const char *take_counts(const char *text, uint64_t counts[EZ_SIM_COUNTERS
 	return text;
 }
 
-static struct ez_simulated_counts *function_named(struct ez_simulated_totals *totals,
-						  json_t *numbers, const char *name)
+static void add_counts(struct ez_simulated_counts *sum, const uint64_t counts[EZ_SIM_COUNTERS])
 {
-	const size_t number = ez_number_of(numbers, name);
-
-	if (number == totals->function_count)
-		EZ_APPEND(totals->functions, totals->function_count)->name = ez_copy(name);
-	return &totals->functions[number];
-}
-
-static bool add_line(struct ez_simulated_totals *totals, json_t *numbers, const char *line)
-{
-	const char *thread = ez_after(line, "thread "), *function = ez_after(line, "function");
-	const char *rest = thread ? strchr(thread, ' ') : function;
-	uint64_t counts[EZ_SIM_COUNTERS];
-
-	if (!rest || !(rest = take_counts(rest, counts)) || *rest != (thread ? '\0' : ' '))
-		return false;
-	struct ez_simulated_counts *sum =
-		thread ? &totals->whole_run : function_named(totals, numbers, rest + 1);
 	for (int i = 0; i < EZ_SIM_COUNTERS; i++)
 		sum->counts[i] += counts[i];
+}
+
+static bool add_thread(struct adding *adding, const char *text)
+{
+	uint64_t counts[EZ_SIM_COUNTERS];
+	const size_t id_length = strcspn(text, " ");
+
+	if (!take_counts(text + id_length, counts))
+		return false;
+	add_counts(&adding->totals.whole_run, counts);
+
+	char *id = ez_copy_trimmed(text, id_length);
+	json_object_set_new(adding->instructions, id,
+			    json_integer(ez_json_number_at(adding->instructions, id) +
+					 (json_int_t)counts[EZ_SIM_INSTRUCTIONS]));
+	free(id);
 	return true;
 }
 
+static bool add_function(struct adding *adding, const char *text)
+{
+	struct ez_simulated_totals *totals = &adding->totals;
+	uint64_t counts[EZ_SIM_COUNTERS];
+	const char *name = take_counts(text, counts);
+
+	if (!name || *name++ != ' ')
+		return false;
+	const size_t number = ez_number_of(adding->function_numbers, name);
+	if (number == totals->function_count)
+		EZ_APPEND(totals->functions, totals->function_count)->name = ez_copy(name);
+	add_counts(&totals->functions[number], counts);
+	return true;
+}
+
+static bool add_line(struct adding *adding, const char *line)
+{
+	const char *thread = ez_after(line, "thread "), *function = ez_after(line, "function");
+
+	return thread ? add_thread(adding, thread) : function && add_function(adding, function);
+}
+
 /* Whether the file was whole. */
-static bool add_file(struct ez_simulated_totals *totals, json_t *numbers, const char *path)
+static bool add_file(struct adding *adding, const char *path)
 {
 	FILE *file = fopen(path, "re");
 	char *line = NULL;
@@ -54,7 +82,7 @@ static bool add_file(struct ez_simulated_totals *totals, json_t *numbers, const 
 	for (size_t size = 0; file && getline(&line, &size, file) > 0;) {
 		line[strcspn(line, "\n")] = '\0';
 		ended = strcmp(line, "end") == 0;
-		if (!add_line(totals, numbers, line))
+		if (!add_line(adding, line))
 			break;
 	}
 	free(line);
@@ -63,10 +91,23 @@ static bool add_file(struct ez_simulated_totals *totals, json_t *numbers, const 
 	return ended;
 }
 
+static size_t count_busy_threads(json_t *instructions)
+{
+	const char *id;
+	json_t *each;
+	json_int_t most = 0;
+	size_t busy = 0;
+
+	json_object_foreach(instructions, id, each) most =
+		json_integer_value(each) > most ? json_integer_value(each) : most;
+	json_object_foreach(instructions, id, each) busy +=
+		json_integer_value(each) >= most / BUSY_SHARE;
+	return busy;
+}
+
 struct ez_simulated_totals ez_read_simulated_totals(const char *folder)
 {
-	struct ez_simulated_totals totals = {0};
-	json_t *numbers = json_object();
+	struct adding adding = {.function_numbers = json_object(), .instructions = json_object()};
 	DIR *listing = opendir(folder);
 	size_t files = 0;
 
@@ -74,15 +115,17 @@ struct ez_simulated_totals ez_read_simulated_totals(const char *folder)
 		if (entry->d_name[0] == '.')
 			continue;
 		char *path = ez_format("%s/%s", folder, entry->d_name);
-		totals.unfinished += !add_file(&totals, numbers, path);
+		adding.totals.unfinished += !add_file(&adding, path);
 		files++;
 		free(path);
 	}
-	totals.unfinished += files == 0;
 	if (listing)
 		closedir(listing);
-	json_decref(numbers);
-	return totals;
+	adding.totals.unfinished += files == 0;
+	adding.totals.busy_threads = count_busy_threads(adding.instructions);
+	json_decref(adding.function_numbers);
+	json_decref(adding.instructions);
+	return adding.totals;
 }
 
 void ez_simulated_totals_free(struct ez_simulated_totals *totals)
