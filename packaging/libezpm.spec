@@ -16,6 +16,12 @@ BuildRequires:  jansson-devel
 BuildRequires:  libpfm-devel
 BuildRequires:  libsmartcols-devel
 BuildRequires:  make
+BuildRequires:  zlib-devel
+%ifnarch ppc64le
+BuildRequires:  pkgconf-pkg-config
+BuildRequires:  valgrind-devel
+BuildRequires:  /usr/include/valgrind/pub_tool_tooliface.h
+%endif
 %if %{with pcp}
 BuildRequires:  pcp-libs-devel
 %endif
@@ -49,10 +55,24 @@ This package has libezpm's headers, Fortran modules, static libraries and manual
 %package -n ezpm
 Summary:        Measure and compare the hardware events of programs
 Recommends:     %{name}-plugins%{?_isa} = %{version}-%{release}
+Recommends:     ezpm-simulator%{?_isa} = %{version}-%{release}
 
 %description -n ezpm
 The ezpm command tells what a machine can count, measures a program region by
 region across threads and MPI ranks, and compares two sets of runs.
+
+%ifnarch ppc64le
+%package -n ezpm-simulator
+Summary:        Simulated CPU on which ezpm counts with no PMU
+# The program is linked with Valgrind's core.
+License:        GPL-2.0-or-later
+Requires:       ezpm%{?_isa} = %{version}-%{release}
+Requires:       valgrind
+
+%description -n ezpm-simulator
+With this Valgrind tool, "ezpm simulate" and "ezpm measure --simulate" count
+FLOPs, instructions, loads and stores on machines that have no counters.
+%endif
 
 %if %{with pcp}
 %package -n ezpm-pcp
@@ -112,6 +132,11 @@ examples/demo
 %dir %{_datadir}/ezpm
 %{_datadir}/bash-completion/completions/ezpm
 %{_mandir}/man1/*
+
+%ifnarch ppc64le
+%files -n ezpm-simulator
+%{_libdir}/ezpm/ezpm-*-linux
+%endif
 
 %if %{with pcp}
 %files -n ezpm-pcp

@@ -22,6 +22,7 @@ class Libezpm(AutotoolsPackage):
 
     variant("fortran", default=True, description="Compile the Fortran modules")
     variant("tools", default=True, description="Build the ezpm command")
+    variant("simulator", default=True, when="+tools", description="Count with no PMU")
 
     requires("platform=linux", msg="libezpm counts through Linux's perf_event")
     conflicts("%gcc@:7")
@@ -34,6 +35,11 @@ class Libezpm(AutotoolsPackage):
         depends_on("elfutils@0.171:")
         depends_on("jansson")
         depends_on("util-linux")  # for libsmartcols
+        depends_on("zlib-api")
+
+    with when("+simulator"):
+        depends_on("pkgconfig", type="build")
+        depends_on("valgrind@3.19:")
 
     def configure_args(self) -> List[str]:
         libpfm = self.spec["libpfm4"].prefix
@@ -43,4 +49,5 @@ class Libezpm(AutotoolsPackage):
             "--without-pcp",
             *self.enable_or_disable("fortran"),
             *self.enable_or_disable("tools"),
+            *self.enable_or_disable("simulator"),
         ]

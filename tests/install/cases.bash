@@ -132,6 +132,8 @@ missing_subcommands() {
 		"$prefix/bin/ezpm" $command true 2>err && return 1
 		grep "without '$command'.*leave out --disable-shared" err
 	done
+	"$prefix/bin/ezpm" simulate true 2>err && return 1
+	grep 'built without its simulator.*valgrind' err
 }
 
 # measures PROGRAM REGION FAULTS: with the ezpm on the PATH.

@@ -15,12 +15,14 @@ use_packages() {
 	ezpm check io::bytes-written
 	cc "$regions"/{marks,touch}.c $(pkg-config --cflags --libs ezpm-regions)
 	measures ./a.out solve/sweep 2000
+	cc -O2 "$first" $(pkg-config --cflags --libs ezpm)
+	ezpm simulate ./a.out | grep '^2000000 FLOPs'
 }
 
 # installed ROOT VARIABLE=VALUE...: runs use_packages where that tree lies over /usr, for it alone.
 installed() {
 	export -f use_packages counts_100 measures
-	export program work regions version
+	export program work regions version first=$srcdir/examples/first.c
 	# shellcheck disable=SC2016 # for the inner shell
 	env -u PKG_CONFIG_PATH PATH=/usr/bin:/bin "${@:2}" unshare --map-root-user --mount bash -exuc \
 		'mount -t overlay -o "lowerdir=$0/usr:/usr" overlay /usr; use_packages' "$PWD/$1"
@@ -44,6 +46,9 @@ debian_packages() {
 		dpkg-deb -x "$package" root
 	done
 	installed root
+	rm root/usr/lib/*/ezpm/ezpm-*-linux
+	root/usr/bin/ezpm simulate true 2>err && return 1
+	grep 'Install the package ezpm-simulator' err
 }
 
 # rpm cannot see Debian's packages, so the spec's BuildRequires go unchecked.
@@ -81,7 +86,7 @@ from_conda() {
 # The compiler, C library and kernel headers of RHEL 8, and the oldest tools' libraries on offer.
 use_oldest_toolchain() {
 	conda=$(from_conda {gcc,gfortran}_impl_linux-64=8 sysroot_linux-64=2.28 elfutils=0.176 \
-		jansson=2.14 util-linux=2.35)
+		jansson=2.14 zlib util-linux=2.35)
 	cc=$conda/bin/x86_64-conda-linux-gnu-gcc
 	fc=$conda/bin/x86_64-conda-linux-gnu-gfortran
 	local sysroot=$conda/x86_64-conda-linux-gnu/sysroot
