@@ -35,6 +35,7 @@ echo "Bad input"
 prints 2 '*name the program*' ezpm simulate
 prints 127 'ezpm simulate: *no-such-program*' ezpm simulate no-such-program
 prints 126 'ezpm simulate: *.valgrindrc*' ezpm simulate ./.valgrindrc
+prints 1 '*simulated already*' ezpm simulate ezpm simulate true
 for sizes in '' 32K 32K,1M 32K,1M,32M,1G 32,1M,32M 32K,1M,2G 32X,1M,32M -32K,1M,32M nan,1M,32M; do
 	prints 2 '*three sizes*' ezpm simulate --caches "$sizes" true
 done

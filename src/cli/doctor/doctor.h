@@ -3,7 +3,6 @@
 #define EZ_DOCTOR_H
 
 #include "cli/cli.h"
-#include "lib/simulator.h"
 #include "lib/tool.h"
 
 /* The events whose counts the kernels of known size predict. A null name ends the list. */

@@ -87,6 +87,8 @@ const char *ez_simulator_obstacle(void)
 	return "this ezpm was built without its simulator. Install the packages valgrind and "
 	       "pkgconf (and valgrind-devel on Fedora and RHEL), then configure and build again";
 #else
+	if (ez_is_simulated())
+		return "this process is simulated already. Leave out the outer 'ezpm simulate'";
 	if (!tool_path())
 		return "the simulator is not installed. Install the package ezpm-simulator";
 	if (access(EZ_VALGRIND_DIR "/vgpreload_core-" EZ_VALGRIND_PLATFORM ".so", R_OK) != 0)
