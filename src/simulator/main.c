@@ -25,7 +25,8 @@
 #endif
 #define ROOM_FOR_ENVIRONMENT (64 * 1024UL)
 
-/* Valgrind has it, but in no public header. */
+/* Valgrind has these, but in no public header. */
+extern Bool VG_(clo_sigill_diag);
 Bool VG_(extend_stack)(ThreadId thread, Addr lowest);
 
 static Bool wants_functions;
@@ -164,6 +165,7 @@ static void start_child(ThreadId thread)
 
 static void start(void)
 {
+	VG_(clo_sigill_diag) = False;
 	if (wants_functions)
 		start_functions();
 	if (totals_folder)
