@@ -10,15 +10,18 @@ declare -A x86_cpus=(
 	[haswell]=$intel,model=63
 	[broadwell]=$intel,model=79
 	[skylake]=$intel,model=85,stepping=4
+	[skylake-no-smt]=$intel,model=94
 	[icelake]=$intel,model=106
 	[sapphirerapids]=$intel,model=143
-	[cloud]=$intel,model=143,stepping=15
+	[cloud]=$intel,model=143,hypervisor=on
 	[graniterapids]=$intel,model=173
 	[alderlake]=$intel,model=151
 	[meteorlake]=$intel,model=170
+	[lunarlake]=$intel,model=189
 	[zen2]=$amd,family=23,model=49
 	[zen3]=$amd,family=25,model=1
 	[zen4]=$amd,family=25,model=17
+	[cloud-zen4]=$amd,family=25,model=17,hypervisor=on
 	[zen5]=$amd,family=26,model=2
 )
 
@@ -36,7 +39,7 @@ boot_of() {
 	case $cpu in
 	arm64) clock=steady ;;
 	arm64-hybrid) clock=steady count=2 ;;
-	alderlake | meteorlake) count=2 ;;
+	alderlake | meteorlake | lunarlake) count=2 ;;
 	*) [[ ${x86_cpus[$cpu]:-} ]] || fail "$1: the CPUs are arm64 arm64-hybrid ${!x86_cpus[*]}" ;;
 	esac
 	IFS=: read -ra words <<<"$1"
@@ -94,12 +97,12 @@ boot() (
 	IFS=: read -r cpu kernel clock count <<<"$1"
 	sysroot=$(sysroot_of "$(architecture_of "$cpu")")
 	images=("$sysroot/boot/vmlinuz-$kernel".*)
-	[[ $cpu == @(arm64-hybrid|alderlake|meteorlake) ]] && kind=hybrid
+	[[ $cpu == @(arm64-hybrid|alderlake|meteorlake|lunarlake) ]] && kind=hybrid
 	if [[ $cpu == arm64* ]]; then
 		qemu=(qemu-system-aarch64 "${arm64_options[@]}" -M "$arm64_board")
 		arguments+=' console=ttyAMA0'
 	else
-		qemu=("${emulators[x86_64]}" -M pc -cpu "max,-la57,-hypervisor,${x86_cpus[$cpu]}" -nodefaults
+		qemu=("${emulators[x86_64]}" -M pc -cpu "max,-la57,hypervisor=off,${x86_cpus[$cpu]}" -nodefaults
 			-display none -accel 'tcg,thread=single'
 			-L "$sysroot/usr/share/seabios" -L "$sysroot/usr/share/qemu")
 		# Linux's own checks of its timers fail on a busy host.
