@@ -116,8 +116,10 @@ static bool identify_arm(struct survey *survey, struct ez_core_pmu *pmu)
 	if (!found)
 		return false;
 	uint64_t midr = number_after(survey->text, "");
-	pmu->cpu = (struct ez_cpu_id){
-		.vendor = EZ_VENDOR_ARM, .family = midr >> 24 & 0xff, .model = midr >> 4 & 0xfff};
+	pmu->cpu = (struct ez_cpu_id){.vendor = EZ_VENDOR_ARM,
+				      .family = midr >> 24 & 0xff,
+				      .model = midr >> 4 & 0xfff,
+				      .stepping = (unsigned)((midr >> 16 & 0xf0) | (midr & 0xf))};
 
 	if (load(survey, EZ_PMU_ROOT "/%s/format/rdpmc", pmu->name))
 		pmu->user_read_config1 = ARM_USER_READ_FLAG;

@@ -37,7 +37,7 @@ struct ez_cpu_id {
 	unsigned family; /* x86: the family; Arm: the implementer; POWER: 0 */
 	unsigned model;	 /* x86: the model; Arm: the part number; POWER: the generation */
 	bool efficiency_core;
-	unsigned stepping; /* x86 only */
+	unsigned stepping; /* Arm: the variant and the revision, as in 0x12 for r1p2 */
 };
 
 struct ez_core_pmu {

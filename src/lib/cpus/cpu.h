@@ -85,6 +85,10 @@ const struct ez_cpu *ez_cpu_find_efficiency_core(const struct ez_cpu_id *id);
 
 struct ez_formula ez_cpu_formula(const struct ez_cpu *cpu, enum ez_quantity quantity);
 
+/* The same, and also for the top-down quantities, which depend on more than the PMU's row. */
+struct ez_formula ez_pmu_formula(const struct ez_core_pmu *pmu, const struct ez_cpu *cpu,
+				 enum ez_quantity quantity);
+
 /* Those that a made-up machine has in place of sysfs. Returns their number. */
 #define EZ_CPU_ALIASES 64
 size_t ez_cpu_aliases(const struct ez_cpu_id *id, struct ez_alias aliases[EZ_CPU_ALIASES]);

@@ -65,7 +65,7 @@ static void add_formula(struct ez_query *query, unsigned core)
 					  "in an event file");
 		return;
 	}
-	const struct ez_formula formula = ez_cpu_formula(cpu, query->event.quantity);
+	const struct ez_formula formula = ez_pmu_formula(pmu, cpu, query->event.quantity);
 	if (!can_count(query, pmu, cpu, &formula))
 		return;
 

@@ -6,6 +6,7 @@
 #define FORMULA(name, quantity, text) {name, NULL, NULL, quantity, false, text}
 #define SURE(name, quantity, text) {name, NULL, NULL, quantity, true, text} /* with must_count */
 #define ALIAS(name, alias_of, quantity) {name, alias_of, NULL, quantity, true, NULL} /* of a SURE */
+#define TOP_DOWN(part, text) FORMULA("TOPDOWN_" #part, EZ_TOPDOWN_##part, text)
 #define NOWHERE EZ_QUANTITIES /* no CPU in the tables has an event for it */
 /* clang-format on */
 
@@ -27,6 +28,22 @@ const struct ez_portable_name ez_portable_names[] = {
 	FORMULA("BYTES_LOADED", NOWHERE, "Bytes that loads read (simulator only)"),
 	FORMULA("BYTES_STORED", NOWHERE, "Bytes that stores write (simulator only)"),
 	FORMULA("MEMORY_BYTES", NOWHERE, "Bytes to and from main memory (simulator only)"),
+
+	TOP_DOWN(SLOTS, "Pipeline slots: one for each micro-op that could issue"),
+	TOP_DOWN(FRONT_END, "Slots for which the front end had no micro-op"),
+	TOP_DOWN(BACK_END, "Slots in which the back end took no micro-op"),
+	TOP_DOWN(CLEARS, "Slots of pipeline clears that count as back-end stalls"),
+	TOP_DOWN(RETIRING, "Slots whose micro-op completed"),
+	TOP_DOWN(BAD_SPECULATION, "Slots lost to wrong speculation"),
+	TOP_DOWN(SMT, "Slots that the core's other thread took"),
+	TOP_DOWN(USED, "Slots in which a micro-op issued"),
+	TOP_DOWN(FLUSHED, "Slots left empty after mispredicted branches"),
+	TOP_DOWN(OPS_ISSUED, "Micro-ops issued, on mispredicted paths too"),
+	TOP_DOWN(OPS_RETIRED, "Micro-ops completed"),
+	TOP_DOWN(MEMORY, "Slots in which the back end waited for memory"),
+	TOP_DOWN(MEMORY_STALLS, "Cycles of TOPDOWN_STALLS that were due to memory"),
+	TOP_DOWN(STALLS, "Cycles in which the back end did little or nothing"),
+	TOP_DOWN(TWO_PORTS, "Cycles in which two micro-ops executed"),
 
 	GENERIC("PAPI_TOT_CYC", "CPU_CYCLES", "cycles", NULL),
 	GENERIC("PAPI_TOT_INS", "INSTRUCTIONS_RETIRED", "instructions", NULL),
