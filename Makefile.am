@@ -48,6 +48,7 @@ include src/plugins/local.am
 include src/simulator/local.am
 include src/cli/local.am
 include src/report/local.am
+include src/roofline/local.am
 include src/record/local.am
 include fortran/local.am
 include src/regions/local.am
