@@ -14,7 +14,6 @@
 #define SUMMARY_WIDTH 310
 
 #define MOST_COLUMNS 250
-#define LONGEST_LABEL 48
 #define LEAST_SCALE 0.1 /* of the largest mean, so that noise stays pale */
 #define RATIO_SCALE 0.5 /* of its mean, in the costliest region */
 #define NO_DATA "#999999"
@@ -101,20 +100,7 @@ static double ratio_scale_of(const struct map *map, const struct strip *strip)
 /* A long path keeps its end. To be freed. */
 static char *label_of(const struct ez_region *region)
 {
-	char *text = ez_plain_text(region->title);
-	size_t length = strlen(text), start = 0;
-	if (length > LONGEST_LABEL) {
-		start = region->parent ? length - LONGEST_LABEL : 0;
-		length = start + LONGEST_LABEL;
-	}
-	while ((text[start] & 0xc0) == 0x80)
-		start++;
-	while ((text[length] & 0xc0) == 0x80)
-		length--;
-	char *label = ez_format("%s%.*s%s", start ? "..." : "", (int)(length - start), text + start,
-				text[length] ? "..." : "");
-	free(text);
-	return label;
+	return ez_svg_shorten(region->title, region->parent);
 }
 
 /* Threads, and processes without a rank, fill the last slots. */

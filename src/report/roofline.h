@@ -6,6 +6,19 @@
 
 #include "common/strings.h"
 
+#define EZ_ROOF_CACHES 3
+
+/* In FLOPs and bytes, and for each second. What the recording lacks is NaN. */
+struct ez_roofs {
+	double scalar, vector, memory;
+	struct {
+		json_int_t level;
+		double size, bandwidth;
+	} caches[EZ_ROOF_CACHES];
+};
+
+struct ez_roofs ez_read_roofs(const json_t *json);
+
 /* The totals of all threads, divided by the number of hosts. What was not counted is NaN. */
 struct ez_roofline_point {
 	const char *name;
@@ -19,7 +32,7 @@ struct ez_roofline_point {
 /* Such as "at 92% of the memory roof", to be freed; or null. roofs may be null. */
 char *ez_roofline_limit(const json_t *roofs, const struct ez_roofline_point *point);
 
-/* A sentence to be freed, if the simulated caches are far from the machine's; or else null. */
+/* To be freed. Null, unless the simulated caches are far from the machine's, or that was busy. */
 char *ez_roofline_cache_note(const json_t *roofs, const char *simulated_caches);
 
 /*

@@ -4,6 +4,7 @@
 #include "report/words.h"
 
 #define BASELINE 14
+#define LONGEST_LABEL 48
 
 void ez_svg_start(struct ez_svg *svg, int width)
 {
@@ -11,18 +12,41 @@ void ez_svg_start(struct ez_svg *svg, int width)
 	svg->out = ez_need(open_memstream(&svg->body, &svg->size));
 }
 
-void ez_svg_label(const struct ez_svg *svg, int x, const char *style, const char *text)
+void ez_svg_text(const struct ez_svg *svg, const char *text)
 {
 	char *plain = ez_plain_text(text);
-	fprintf(svg->out, "<text x='%d' y='%d' class='%s'>", x, svg->y + BASELINE, style);
 	for (text = plain; *text; text++) {
 		if (strchr("<>&", *text))
 			fprintf(svg->out, "&#%d;", *text);
 		else
 			putc(*text, svg->out);
 	}
-	fputs("</text>\n", svg->out);
 	free(plain);
+}
+
+char *ez_svg_shorten(const char *name, bool keep_end)
+{
+	char *text = ez_plain_text(name);
+	size_t length = strlen(text), start = 0;
+	if (length > LONGEST_LABEL) {
+		start = keep_end ? length - LONGEST_LABEL : 0;
+		length = start + LONGEST_LABEL;
+	}
+	while ((text[start] & 0xc0) == 0x80)
+		start++;
+	while ((text[length] & 0xc0) == 0x80)
+		length--;
+	char *label = ez_format("%s%.*s%s", start ? "..." : "", (int)(length - start), text + start,
+				text[length] ? "..." : "");
+	free(text);
+	return label;
+}
+
+void ez_svg_label(const struct ez_svg *svg, int x, const char *style, const char *text)
+{
+	fprintf(svg->out, "<text x='%d' y='%d' class='%s'>", x, svg->y + BASELINE, style);
+	ez_svg_text(svg, text);
+	fputs("</text>\n", svg->out);
 }
 
 void ez_svg_paragraph(struct ez_svg *svg, const char *style, const char *text)
@@ -65,7 +89,8 @@ void ez_svg_finish(struct ez_svg *svg)
 	       "font-family='DejaVu Sans Mono,Menlo,Consolas,monospace' font-size='12' "
 	       "shape-rendering='crispEdges'>\n"
 	       "<style>text{pointer-events:none}.end{text-anchor:end}.middle{text-anchor:middle}"
-	       ".bold{font-weight:bold}</style>\n"
+	       ".bold{font-weight:bold}.halo{stroke:white;stroke-width:3;paint-order:stroke}"
+	       "</style>\n"
 	       "<rect width='100%%' height='100%%' fill='white'/>\n",
 	       svg->width, height, svg->width, height);
 	fputs(body, stdout);

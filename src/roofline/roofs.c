@@ -19,6 +19,7 @@
 #define ROUNDS 10
 #define PERIOD 0.012	     /* in seconds */
 #define TIME_TO_START 100e-6 /* for each thread */
+#define QUIET 0.8 /* the least share of their CPUs that the threads get on a quiet machine */
 
 /* The work between two looks at the clock */
 #define TURNS 10000
@@ -44,15 +45,20 @@ struct worker {
 	double *arrays; /* three, one after the other */
 	size_t length;	/* of each, in bytes */
 	size_t offset;	/* where the tests of memory go on */
-	double start;
+	double start, cpu_time;
 	double work[ROUNDS][TESTS]; /* FLOPs or bytes */
 };
 
-static double now(void)
+static double seconds_of(clockid_t clock)
 {
 	struct timespec time;
-	clock_gettime(CLOCK_MONOTONIC, &time);
+	clock_gettime(clock, &time);
 	return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static double now(void)
+{
+	return seconds_of(CLOCK_MONOTONIC);
 }
 
 static double run_flops(const struct ez_flop_kernel *kernel)
@@ -123,6 +129,7 @@ static void *follow_timetable(void *argument)
 			}
 		}
 	}
+	worker->cpu_time = seconds_of(CLOCK_THREAD_CPUTIME_ID);
 	return NULL;
 }
 
@@ -197,7 +204,11 @@ static json_t *roofs_of(const struct worker *workers, unsigned count)
 						  roof(workers, count, CACHE_LOAD + level,
 						       CACHE_TRIAD + level)));
 	}
-	return json_pack("{s:i, s:s, s:I, s:I, s:o, s:I}", "threads", count, "instructions",
+	double cpu_time = 0;
+	for (unsigned i = 0; i < count; i++)
+		cpu_time += workers[i].cpu_time;
+	return json_pack("{s:i, s:b, s:s, s:I, s:I, s:o, s:I}", "threads", count, "busy",
+			 cpu_time < QUIET * count * ROUNDS * TESTS * PERIOD, "instructions",
 			 workers->kernels.instructions, "scalar",
 			 roof(workers, count, SCALAR, SCALAR), "vector",
 			 roof(workers, count, VECTOR, VECTOR), "caches", caches, "memory",
