@@ -53,9 +53,12 @@ struct ez_names ez_ready_set_events(const struct ez_ready_set *set,
 				    const struct ez_machine *machine)
 {
 	struct ez_names events = {0};
-	(void)machine;
-	for (const char *const *each = set->events; *each; each++)
-		ez_names_add(&events, *each);
+	for (const char *const *each = set->events; *each; each++) {
+		if (strcmp(*each, ez_top_down_events[EZ_TOP_DOWN_SLOTS]) == 0)
+			ez_add_top_down_events(&events, machine);
+		else
+			ez_names_add(&events, *each);
+	}
 	return events;
 }
 

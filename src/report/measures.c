@@ -51,6 +51,9 @@ static void classify(const struct ez_measures *measures, struct ez_measure *even
 	event->is_wall_clock = ez_measure_is(event, "wall-clock");
 	event->grows_while_spinning = grows_while_spinning(event->name, event->meaning);
 	event->is_peak = ez_measure_is(event, "peak-memory");
+	for (const char *const *each = ez_top_down_events; *each; each++)
+		if (ez_measure_is(event, *each))
+			event->top_down_event = each;
 	event->term_count = 0;
 	for (size_t i = 0; i < measures->ratio_count; i++) {
 		const struct ez_ratio *ratio = measures->ratios[i]->ratio;

@@ -5,7 +5,7 @@
 #include "report/report.h"
 
 /* These two take a report that is ranked, and the heat map one of a single job. */
-void ez_print_tables(const struct ez_report *report);
+void ez_print_tables(const struct ez_report *report, bool details);
 void ez_print_heat_map(const struct ez_report *report);
 void ez_print_job_list(const struct ez_jobs *jobs);
 

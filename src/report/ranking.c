@@ -13,33 +13,45 @@ static size_t nearness_to_time(const struct ez_measure *event)
 	for (size_t i = sizeof(nearest_last) / sizeof(*nearest_last); i-- > 0;)
 		if (ez_measure_is(event, nearest_last[i]))
 			return i + 2;
-	return event->kind == EZ_PER_THREAD;
+	return event->kind == EZ_PER_THREAD && !event->is_peak;
+}
+
+static size_t count_values(const struct ez_ranking *ranking, const struct ez_measure *measure)
+{
+	size_t count = 0;
+	for (size_t i = 0; measure->region_count > 0 && i < ranking->count; i++) {
+		const struct ez_result *result = ez_result_of(ranking->shown[i], measure);
+		count += result && result->values.count > 0;
+	}
+	return count;
 }
 
 /* The event that most regions have. Among equals, the nearest to elapsed time. */
-static const struct ez_measure *usual_cost(const struct ez_measures *measures)
+static const struct ez_measure *usual_cost(const struct ez_ranking *ranking,
+					   const struct ez_measures *measures)
 {
 	const struct ez_measure *best = NULL;
+	size_t most = 0;
 	for (size_t i = 0; i < measures->count; i++) {
 		const struct ez_measure *each = measures->all[i];
-		if (each->kind == EZ_RATIO || each->region_count == 0)
-			continue;
-		if (!best || each->region_count > best->region_count ||
-		    (each->region_count == best->region_count &&
-		     nearness_to_time(each) > nearness_to_time(best)))
+		const size_t count = each->kind == EZ_RATIO ? 0 : count_values(ranking, each);
+		if (count > most ||
+		    (best && count == most && nearness_to_time(each) > nearness_to_time(best))) {
 			best = each;
+			most = count;
+		}
 	}
 	return best;
 }
 
 /* A region with no value, as one that was left open, stands where its costliest child would. */
-static void set_sort_values(struct ez_report *report)
+static void set_sort_values(const struct ez_ranking *ranking)
 {
-	for (size_t i = 0; i < report->count; i++)
-		report->shown[i]->sort_value = NO_VALUE;
-	for (size_t i = report->count; i-- > 0;) {
-		struct ez_region *region = report->shown[i], *parent = region->parent;
-		const struct ez_result *result = ez_result_of(region, report->key);
+	for (size_t i = 0; i < ranking->count; i++)
+		ranking->shown[i]->sort_value = NO_VALUE;
+	for (size_t i = ranking->count; i-- > 0;) {
+		struct ez_region *region = ranking->shown[i], *parent = region->parent;
+		const struct ez_result *result = ez_result_of(region, ranking->key);
 		if (result && !isnan(result->cost))
 			region->sort_value = result->cost;
 		if (parent)
@@ -68,25 +80,47 @@ static int by_value_in_tree(const void *first, const void *second)
 	return compare(*(struct ez_region *const *)first, *(struct ez_region *const *)second, true);
 }
 
-void ez_rank(struct ez_report *report, const struct ez_measure *key, size_t top)
+/* Sorts the regions, and moves those that it shows to the end of the report's. */
+static struct ez_ranking rank(struct ez_report *report, struct ez_ranking all,
+			      const struct ez_measure *key, size_t top)
 {
-	report->cost = key && key->kind != EZ_RATIO ? key : usual_cost(&report->measures);
-	report->key = key ? key : report->cost;
-	set_sort_values(report);
+	key = key && count_values(&all, key) > 0 ? key : NULL;
+	all.cost = key && key->kind != EZ_RATIO ? key : usual_cost(&all, &report->measures);
+	all.key = key ? key : all.cost;
+	set_sort_values(&all);
 
-	EZ_SORT(report->shown, report->count, by_value);
+	EZ_SORT(all.shown, all.count, by_value);
 	bool *kept = EZ_ZEROED(report->regions.count, bool);
-	for (size_t i = 0; i < report->count && top > 0; i++) {
-		top -= report->shown[i]->kind != EZ_WHOLE_RUN;
-		for (const struct ez_region *at = report->shown[i]; at; at = at->parent)
+	for (size_t i = 0; i < all.count && top > 0; i++) {
+		top -= all.shown[i]->kind != EZ_WHOLE_RUN;
+		for (const struct ez_region *at = all.shown[i]; at; at = at->parent)
 			kept[at->number] = true;
 	}
-	size_t count = 0;
-	for (size_t i = 0; i < report->count; i++)
-		if (kept[report->shown[i]->number])
-			report->shown[count++] = report->shown[i];
+	struct ez_ranking ranking = {
+		.shown = report->shown + report->count, .cost = all.cost, .key = all.key};
+	for (size_t i = 0; i < all.count; i++)
+		if (kept[all.shown[i]->number])
+			ranking.shown[ranking.count++] = all.shown[i];
 	free(kept);
-	report->hidden_count = report->count - count;
-	report->count = count;
-	EZ_SORT(report->shown, report->count, by_value_in_tree);
+	ranking.hidden_count = all.count - ranking.count;
+	report->count += ranking.count;
+	EZ_SORT(ranking.shown, ranking.count, by_value_in_tree);
+	return ranking;
+}
+
+void ez_rank(struct ez_report *report, const struct ez_measure *key, size_t top_regions,
+	     size_t top_functions)
+{
+	if (report->count == 0)
+		return;
+	/* In source order, the functions come last. */
+	struct ez_ranking regions = {.shown = report->shown};
+	while (regions.count < report->count && report->shown[regions.count]->kind != EZ_FUNCTION)
+		regions.count++;
+	const struct ez_ranking functions = {.count = report->count - regions.count,
+					     .shown = report->shown + regions.count};
+	report->count = 0;
+	report->ranked_regions = rank(report, regions, key, top_regions);
+	report->ranked_functions = rank(report, functions, key, top_functions);
+	report->cost = report->ranked_regions.cost;
 }

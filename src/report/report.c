@@ -1,16 +1,16 @@
 #include "report/report.h"
 
 #include "common/lists.h"
+#include "common/output.h"
 #include "report/notes.h"
 #include "report/words.h"
 
-static bool is_further_pass(const struct ez_report *report, const struct ez_process *process)
+/* Whether both are passes of one run of ezpm measure. */
+static bool are_passes(const struct ez_job *first, const struct ez_job *second)
 {
-	if (!report->latest || !*process->series)
-		return false;
-	const struct ez_process *previous = report->latest->job->processes;
-	return strcmp(previous->series, process->series) == 0 &&
-	       strcmp(previous->repetition, process->repetition) == 0;
+	const struct ez_process *one = first->processes, *other = second->processes;
+	return *one->series && strcmp(one->series, other->series) == 0 &&
+	       strcmp(one->repetition, other->repetition) == 0;
 }
 
 static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job, enum ez_view view)
@@ -26,7 +26,14 @@ static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job
 	if (report->ends_empty)
 		return run;
 
-	report->repetitions += !is_further_pass(report, job->processes);
+	const bool is_further_pass = report->latest && are_passes(report->latest->job, job);
+	if (report->latest && !is_further_pass)
+		ez_forget_passes(&report->passes);
+	ez_keep_pass(&report->passes, &report->regions, run);
+	ez_derive_ratios(&report->passes, &report->regions, &report->measures, run);
+
+	report->repetitions += !is_further_pass;
+	report->roofs = run->roofs ? run->roofs : report->roofs;
 	*EZ_APPEND(report->runs, report->run_count) = run;
 	report->latest = run;
 	for (size_t i = 0; i < report->regions.count; i++)
@@ -51,12 +58,16 @@ static void forget_rows(struct ez_regions *regions)
 
 static void finish_region(struct ez_report *report, struct ez_region *region)
 {
+	/* Only a simulated pass has functions, and their calls are not counted. */
 	region->intervals_differ |= region->run_count < report->run_count;
+	region->intervals_differ &= region->kind != EZ_FUNCTION;
 	ez_finish_results(region);
 	for (size_t i = 0; i < region->result_count; i++) {
 		if (report->runs_differ || region->intervals_differ)
 			region->results[i].flags |= EZ_FLAG_RUNS_DIFFER;
 		report->flags |= region->results[i].flags;
+		region->shows_self |=
+			report->flat && region->results[i].self < region->results[i].values.median;
 	}
 	report->has_whole_run |= region->kind == EZ_WHOLE_RUN;
 	*EZ_APPEND(report->shown, report->count) = region;
@@ -96,8 +107,25 @@ static void finish(struct ez_report *report)
 						report->shown[1]->kind == EZ_NESTED;
 }
 
+/* A simulated pass needs the native one's times for its rates, and the other way round. */
+static void keep_other_passes(struct ez_report *report, const struct ez_job *job, enum ez_view view)
+{
+	for (size_t i = 0; i < report->jobs.count; i++) {
+		struct ez_run other = {.job = &report->jobs.jobs[i], .view = view};
+		if (!are_passes(job, other.job) ||
+		    !job->processes->simulated == !other.job->processes->simulated)
+			continue;
+		ez_add_up(report, &other);
+		ez_keep_pass(&report->passes, &report->regions, &other);
+		forget_rows(&report->regions);
+		ez_run_free(&other);
+	}
+}
+
 void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_view view)
 {
+	report->simulation = job->simulation;
+	keep_other_passes(report, job, view);
 	report->single = add_run(report, job, view);
 	finish(report);
 	ez_note_run(report->single, ~0U, &report->notes);
@@ -118,11 +146,13 @@ static char *difference_of(const struct ez_run *first, const struct ez_run *run)
 	if (first->rank_count != run->rank_count)
 		return ez_format("had %zu and %zu ranks", first->rank_count, run->rank_count);
 	if (are_steps(one, other))
-		return ez_format("are two steps of one run of '%s'", one->command);
+		return ez_format("are two steps of one run of '%s'", ez_command_text(one));
 	if (!json_equal(first->builds, run->builds))
 		return ez_copy("ran different binaries");
 	if (*one->command && *other->command && strcmp(one->command, other->command) != 0)
-		return ez_format("ran '%s' and '%s'", one->command, other->command);
+		return ez_is_markdown()
+			       ? ez_copy("ran different commands")
+			       : ez_format("ran '%s' and '%s'", one->command, other->command);
 	if (*one->cpu && *other->cpu && strcmp(one->cpu, other->cpu) != 0)
 		return ez_format("ran on different CPUs, %s and %s", one->cpu, other->cpu);
 	return NULL;
@@ -174,8 +204,11 @@ static bool run_one_program(const struct ez_job *first, const struct ez_job *sec
 		strcmp(first->processes->command, second->processes->command) == 0);
 }
 
-void ez_report_all_jobs(struct ez_report *report, const struct ez_job *chosen)
+/* series is null for all runs of the program. */
+static void report_runs(struct ez_report *report, const struct ez_job *chosen, const char *series)
 {
+	report->simulation = chosen->simulation;
+	size_t other_programs = 0, other_simulations = 0, other_series = 0;
 	json_t *launches = json_object();
 	for (size_t i = 0; i < report->jobs.process_count; i++)
 		if (report->jobs.processes[i].rank != EZ_UNKNOWN)
@@ -183,27 +216,54 @@ void ez_report_all_jobs(struct ez_report *report, const struct ez_job *chosen)
 	for (size_t i = 0; i < report->jobs.count; i++) {
 		const struct ez_job *job = &report->jobs.jobs[i];
 		report->has_steps |= are_steps(job->processes, chosen->processes);
-		if (!run_one_program(job, chosen) ||
-		    started_ranks(launches, job) != started_ranks(launches, chosen))
-			continue;
-		struct ez_run *run = add_run(report, job, EZ_BY_REGION);
-		forget_rows(&report->regions);
-		free(run->threads); /* only rows refer to them */
-		run->threads = NULL;
+		if (series && strcmp(series, job->processes->series) != 0) {
+			other_series++;
+		} else if (!run_one_program(job, chosen) ||
+			   started_ranks(launches, job) != started_ranks(launches, chosen)) {
+			other_programs++;
+		} else if (strcmp(job->simulation, chosen->simulation) != 0) {
+			other_simulations++;
+		} else {
+			struct ez_run *run = add_run(report, job, EZ_BY_REGION);
+			forget_rows(&report->regions);
+			free(run->threads); /* only rows refer to them */
+			run->threads = NULL;
+		}
 	}
 	json_decref(launches);
 
 	compare_runs(report);
 	finish(report);
 	compare_intervals(report);
-	if (report->tried_count < report->jobs.count)
+	if (other_series)
+		ez_names_format(&report->notes,
+				"This is the latest measurement. --jobs also lists %s, and "
+				"--all-jobs combines them.",
+				ez_counted(other_series, "earlier job").text);
+	if (other_programs)
 		ez_names_format(&report->notes,
 				"Left out %s of other programs than %s. 'ezpm report --jobs' lists "
 				"them; --job NUMBER picks the program.",
-				ez_counted(report->jobs.count - report->tried_count, "job").text,
+				ez_counted(other_programs, "job").text,
 				basename(chosen->processes->program));
+	if (other_simulations)
+		ez_names_format(
+			&report->notes,
+			"Left out %s, since simulated counts are never combined with real ones, or "
+			"with those for other caches. --job NUMBER picks the kind.",
+			ez_counted(other_simulations, "job").text);
 	ez_note_runs(report);
 	ez_note_report(report);
+}
+
+void ez_report_all_jobs(struct ez_report *report, const struct ez_job *chosen)
+{
+	report_runs(report, chosen, NULL);
+}
+
+void ez_report_series(struct ez_report *report, const struct ez_job *chosen)
+{
+	report_runs(report, chosen, chosen->processes->series);
 }
 
 void ez_report_free(struct ez_report *report)
@@ -217,6 +277,7 @@ void ez_report_free(struct ez_report *report)
 	}
 	for (size_t i = 0; i < report->tried_count; i++)
 		ez_run_free(&report->tried[i]);
+	ez_forget_passes(&report->passes);
 	free(report->tried);
 	free(report->runs);
 	free(report->shown);

@@ -5,7 +5,15 @@
 #ifndef EZ_REPORT_H
 #define EZ_REPORT_H
 
-#include "report/results.h"
+#include "report/derived.h"
+
+/* Functions have other events than regions, and so are ranked apart. */
+struct ez_ranking {
+	size_t count, hidden_count;
+	struct ez_region **shown;      /* a part of the report's */
+	const struct ez_measure *cost; /* an event; null if none was counted */
+	const struct ez_measure *key;  /* what the order follows: cost, or a ratio */
+};
 
 /* Starts as {0}. ez_find_jobs fills in its jobs, and one of the two calls below does the rest. */
 struct ez_report {
@@ -13,12 +21,15 @@ struct ez_report {
 	struct ez_regions regions;
 	struct ez_measures measures;
 	bool flat; /* the caller's choice: adds up each name over all its paths */
+	struct ez_passes passes;
 
 	size_t tried_count, run_count;
 	struct ez_run *tried;	     /* the oldest first */
 	struct ez_run **runs;	     /* those of them that recorded something */
 	const struct ez_run *latest; /* of those; null if there is none */
 	const struct ez_run *single; /* if it is a report of one job, which keeps its rows */
+	const json_t *roofs;	     /* of the latest run that has some; or null */
+	const char *simulation;	     /* as the jobs have it */
 	size_t repetitions; /* the runs, with the passes of one run of ezpm measure counted once */
 	bool ends_empty;    /* the last run that was tried recorded nothing */
 	bool has_steps;	    /* the latest run of ezpm measure made several jobs with ranks */
@@ -27,10 +38,10 @@ struct ez_report {
 	unsigned flags;	       /* of any result */
 	struct ez_names notes; /* whole sentences, for people */
 
-	size_t count, hidden_count;
+	size_t count;
 	struct ez_region **shown;      /* each after its parent; in source order until ranked */
-	const struct ez_measure *cost; /* once ranked: an event; null if none was counted */
-	const struct ez_measure *key;  /* what the ranking follows: cost, or a ratio */
+	const struct ez_measure *cost; /* once ranked: that of the regions */
+	struct ez_ranking ranked_regions, ranked_functions;
 };
 
 void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_view view);
@@ -38,11 +49,15 @@ void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_v
 /* Of all runs of the chosen job's program. */
 void ez_report_all_jobs(struct ez_report *report, const struct ez_job *chosen);
 
+/* Of the runs and passes that one call of ezpm measure made. */
+void ez_report_series(struct ez_report *report, const struct ez_job *chosen);
+
 /*
  * Sorts each region's children, and shows only the top costliest regions, their parents and the
- * whole run. key is the user's choice, or null.
+ * whole run; and after them the top functions. key is the user's choice, or null.
  */
-void ez_rank(struct ez_report *report, const struct ez_measure *key, size_t top);
+void ez_rank(struct ez_report *report, const struct ez_measure *key, size_t top_regions,
+	     size_t top_functions);
 
 void ez_report_free(struct ez_report *report);
 

@@ -258,6 +258,10 @@ char *ez_report_title(const struct ez_report *report)
 		describe_job(&title, run);
 	else
 		describe_runs(&title, report);
+	if (*report->simulation)
+		ez_append(&title, run->simulated || !report->single
+					  ? ", simulated"
+					  : ", native pass of a simulation");
 	ez_append(&title, ", started %s", ez_date(run->job->started).text);
 	return title;
 }

@@ -5,6 +5,7 @@
  * intervals and 1,000,000 * (R + 1) of each event, but twice the instructions. The exceptions:
  * rank 777 takes twice the cycles and time in region 3, and in region 7 they grow with the rank.
  */
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>

@@ -13,7 +13,7 @@ recording odd/0.ezpm '"=1+1,\"<b>&%1B[2J%0A%25s%C2%9B%EF%BF%BF%FF" as $odd |
 	threads([[tally(0; [1, 1, 1, 1, 1, 1]), {site: 0, intervals: 1, failed: [[0, 0]]}]])'
 
 for locale in C C.UTF-8; do
-	for form in --by=region --by=rank --by=thread --jobs --csv --json --svg; do
+	for form in --by=region --details --markdown --by=rank --by=thread --jobs --csv --json --svg; do
 		LC_ALL=$locale report 0 odd "$form"
 		iconv -f UTF-8 -t UTF-16 out err >/dev/null || fail "$form is not UTF-8"
 		! LC_ALL=C grep -q $'[\001-\037]\\|\302\233' out err || fail "$form has controls"
@@ -45,6 +45,22 @@ done
 LC_ALL=C report 0 names --svg
 xmllint --noout out || fail "the SVG is not XML"
 says out '=&#60;b&#62;grün\x1b'
+LC_ALL=C report 0 names --markdown --details
+says out '/=&lt;b\>grün\\x1b |'
 report 0 names --json
 gives '.rows[1].name' '"=<b>grün\u001b"'
 says out 'a\u202Eb'
+
+# Markdown holds no markup of the user's, and none of the command's arguments.
+# shellcheck disable=SC2016
+for run in 1 2; do
+	recording "pasted/$run.ezpm" ".job = \"j$run\" | .command = [\"app\", \"--token=secret$run\"] |"'
+		.regions = [region("a|b", "[x](http://www.y) *z* `c` @d"; null)] |
+		named([[timed(0; 2; 2), timed(1; 1; 1)]])'
+done
+report 0 pasted --all-jobs
+says out secret1
+report 0 pasted --all-jobs --markdown
+lacks out secret
+# shellcheck disable=SC2016
+says out '| SHARE | TOTAL | SPREAD | REGION | |--:|--:|--:|---| | 67% | 2 | 0% | a\|b &amp; | | 33% | 1 | 0% | \[x\](http\://www\.y) \*z\* \`c\` \@d &amp; |'

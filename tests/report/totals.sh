@@ -19,16 +19,16 @@ report 0 sum --json --by rank
 gives '[row("e") | [.rank, .thread, .total, .maximum]]' '[[0,null,60,40],[1,null,140,90]]'
 report 0 sum --json --by Threads
 gives '[row("e") | [.rank, .thread, .total]]' '[[0,0,40],[0,1,20],[1,0,50],[1,1,90]]'
-report 0 sum
-shows out 'f\+0x10: 5 intervals in 4 threads .* e 200 50 20 r0.t1 90 r1.t1 80% ████ '
-LC_ALL=C report 0 sum
+report 0 sum --details
+shows out 'f\+0x10: 5 intervals in 4 threads .* e 200 40 50 20 90 r1.t1 80% ████ '
+LC_ALL=C report 0 sum --details
 shows out ' 80% #### '
 report 0 sum --by rank
 shows out 'r1 a 140 █████ 70 50 r1.t0 90 r1.t1 29%'
 report 0 sum --by thread
 shows out 'r0.t0 a 40 ██▎ 2 20 10 30'
 report 0 sum --csv
-shows out ' "f\+0x10",,,"f","e",,"thread",,,,,200,50,4,0.8,20,0,"a",100,1,90,1,"a",101,1,5,5,0,0,0,10,90,,"line",,0,,1,4,4 '
+shows out ' "f\+0x10",,,"f","e",,"thread",,,,,200,50,4,0.8,20,0,"a",100,1,90,1,"a",101,1,5,5,0,0,0,10,90,,"line",,0,,1,4,4,40,,"native" '
 report 0 sum --svg
 shows out "fill='#3b83c4'><title>r0: 60<.*fill='#d63f2e'><title>r1: 140<"
 
@@ -100,7 +100,7 @@ gives '[.failures, .dropped, .job.unfinished]' \
 	'[[{"cause":"first cause","intervals":5}],[{"event":"d","cause":"d: no room","processes":1}],1]'
 report 0 marks --csv
 shows out ',estimated failed partial unfinished,.*,dropped partial unfinished,'
-report 0 marks
+report 0 marks --details
 shows out 'e ~!\* 50 .* 1 exact, 2 estimated, 4 failed'
 report 0 marks --by thread
 shows out 'r0.t0 ~\* a 50 .* r0.t1 !\* a - '
@@ -117,7 +117,8 @@ mkdir large
 report 0 large --json
 gives '[row("cycles")][3] | [.total, .maximum, .maximum_rank]' '[4004000000,8000000,777]'
 gives '[row("net::eth0.bytes-sent")][0] | [.total, .parts]' '[8000000,8]'
-report 0 large
+TERM=dumb script -qec 'stty cols 80; ezpm report large --details 2>err' /dev/null </dev/null | tr -d '\r' >out
+says out 'step19+0x10: 10000 intervals'
 (($(wc -L <out) <= 80)) || fail "the table is too wide"
 report 0 large --csv --by rank
 [[ $(grep -c '^"step3+.*"cycles".*,777,"node6",1009,,8000000,8000000,1,' out) == 1 ]] ||

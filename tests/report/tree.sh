@@ -30,7 +30,9 @@ SHARE   TOTAL    SELF  IMBALANCE  REGION
  0.2%    2 ns    2 ns       100%  solve/sweep
 END
 )
-shows out 'solve: 2 intervals in 2 threads EVENT TOTAL SELF MEAN .* wall-clock 1.70 us 600 ns 850 ns '
+shows out 'WHAT LIMITS IT solve/sweep the slowest thread takes 33% longer than the mean $'
+report 0 tree --details
+shows out 'solve: 2 intervals in 2 threads EVENT TOTAL SELF MEAN .* wall-clock 900 ns 100 ns 850 ns '
 lacks out 'Note:'
 report 0 tree --json --by rank
 gives '[.rows[] | select(.region == "solve").self]' '[100,500]'
@@ -50,6 +52,26 @@ report 0 tree --svg
 shows out ">solve/sweep</text> <rect [^>]*fill='#d63f2e'><title>r0: 600 ns<"
 shows out "fill='#f3f0ea'><title>r0: 2 ns<"
 
+# --flat adds up resid over its three paths. In one of them it calls itself.
+recording flat/0.ezpm "$clock"' | .regions = [region("main"; null), region("resid"; 0),
+		region("mg"; 0), region("resid"; 2), region("resid"; 3)] |
+	named([[timed(0; 1000; 100), timed(1; 200; 200) + {intervals: 2}, timed(2; 700; 300),
+		timed(3; 400; 250), timed(4; 150; 150)]]) |
+	.threads[0].region_tallies[1].exact[0][2, 3] = 100'
+report 0 flat --flat --json --strict
+gives '[.rows[] | [.region, .total, .self, .share, .intervals, .per_call]]' \
+	'[["main",1000,100,1,1,1000],["resid",600,600,0.6,4,150],["mg",700,300,0.7,1,700]]'
+report 0 flat --flat
+shows out 'SELF CALLS PER-CALL REGION .* 60% 600 ns 600 ns 4 150 ns resid'
+
+# The overview fits a screen.
+recording many/0.ezpm '.regions = [range(100) | region("r\(.)"; null)] |
+	named([[range(100) | timed(.; .; .)]])'
+report 0 many
+shows out ' r80 and 80 more regions'
+report 0 many --details
+says out 'r0: 1 interval'
+
 # --sort takes any usual name of an event, or a ratio.
 recording sort/0.ezpm '.events = [event("CPU_CYCLES"; "cycles"), event("i"; "instructions"),
 	event("page-faults"; null)] | threads([[tally(0; [90, 90, 1]), tally(1; [10, 30, 3])]])'
@@ -58,7 +80,7 @@ for each in Cycles:f ' faults :g' ipc:g; do
 	gives '.rows[0].function' "\"${each#*:}\""
 done
 report 0 sort --sort IPC
-shows out 'sorted by IPC: SHARE TOTAL IPC REGION 10% 10 3.00 g\+0x20 90% 90 1.00 f\+0x10 '
+shows out 'sorted by IPC: SHARE TOTAL i page-faults IPC REGION 10% 10 30 3 3.00 g\+0x20 90% 90 90 1 1.00 f\+0x10 '
 
 # Shares are of the whole run where there is one. MPI's thread is in no mean or imbalance.
 recording whole/0.ezpm '.thread_count = 2 | .events[0].name = "task-clock" |

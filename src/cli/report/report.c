@@ -4,13 +4,21 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "report/limits.h"
 #include "report/print.h"
+#include "report/roofline.h"
+
+/* So many fit a screen. */
+#define USUAL_REGIONS 20
+#define USUAL_FUNCTIONS 10
 
 enum form {
 	TABLES,
 	JSON,
 	CSV,
-	SVG
+	SVG,
+	ROOFLINE,
+	MARKDOWN
 };
 
 struct request {
@@ -18,17 +26,19 @@ struct request {
 	enum ez_view view;
 	const char *job, *sort;
 	uint64_t top; /* 0 for all */
-	int lists_jobs, all_jobs, strict;
+	int lists_jobs, all_jobs, strict, details, flat;
 };
 
 static const char help[] =
 	"Usage: ezpm report [OPTION]... [FOLDER]...\n"
 	"Show what 'ezpm record' or 'ezpm measure' left in FOLDER: an overview of the\n"
-	"regions by cost, and a table for each. The default FOLDER is " EZ_DEFAULT_FOLDER ".\n\n"
+	"costliest regions, and what limits them. The default FOLDER is " EZ_DEFAULT_FOLDER ".\n\n"
 	"Options:\n"
+	"      --details      also print a table for each region, with all its events\n"
+	"      --flat         add up each name over all the paths that lead to it\n"
 	"      --by WHAT      a row for each region (the default), rank or thread\n"
 	"      --sort EVENT   order the regions by this event or ratio\n"
-	"      --top N        show only the N costliest regions\n"
+	"      --top N        show the N costliest regions (20) and functions (10)\n"
 	"      --ratio [NAME=]EVENT/EVENT\n"
 	"                     add a ratio of two recorded events; may be repeated\n"
 	"      --jobs         list the jobs in FOLDER\n"
@@ -36,7 +46,9 @@ static const char help[] =
 	"      --all-jobs     give the median and spread over all runs of its program\n"
 	"      --json         print JSON\n"
 	"      --csv          print CSV\n"
-	"      --svg          print a heat map of ranks against regions\n"
+	"      --markdown     print Markdown\n"
+	"      --roofline     print the roofline of 'measure -e @roofline', as SVG\n"
+	"      --svg          print a heat map of ranks against regions, as SVG\n"
 	"      --strict       exit with 1 if any row is marked\n"
 	"  -h, --help         show this help\n\n"
 	"TOTAL includes the regions inside, and SELF does not. MEAN, MIN and MAX are over\n"
@@ -68,6 +80,10 @@ static void parse(int argc, char **argv, struct request *request)
 					 {"json", no_argument, NULL, JSON},
 					 {"csv", no_argument, NULL, CSV},
 					 {"svg", no_argument, NULL, SVG},
+					 {"roofline", no_argument, NULL, ROOFLINE},
+					 {"markdown", no_argument, NULL, MARKDOWN},
+					 {"details", no_argument, &request->details, true},
+					 {"flat", no_argument, &request->flat, true},
 					 {"strict", no_argument, &request->strict, true},
 					 {"help", no_argument, NULL, 'h'},
 					 {0}};
@@ -85,13 +101,21 @@ static void parse(int argc, char **argv, struct request *request)
 		else if (request->form == TABLES || request->form == (enum form)option)
 			request->form = (enum form)option;
 		else
-			ez_usage_error("choose one of --json, --csv and --svg");
+			ez_usage_error(
+				"choose one of --json, --csv, --markdown, --svg and --roofline");
 	}
 	if (request->lists_jobs && (request->form == SVG || request->all_jobs))
 		ez_usage_error("--jobs goes with neither --svg nor --all-jobs");
 	if (request->all_jobs && (request->form == SVG || request->view != EZ_BY_REGION))
 		ez_usage_error("--by and --svg show one job: give --job NUMBER in place of "
 			       "--all-jobs");
+	if (request->form == ROOFLINE && (request->lists_jobs || request->view != EZ_BY_REGION))
+		ez_usage_error("--roofline goes with neither --jobs nor --by");
+	if (request->form == MARKDOWN) {
+		ez_use_markdown();
+		request->form = TABLES;
+	}
+	request->details |= request->view != EZ_BY_REGION;
 	if (optind == argc && access(EZ_DEFAULT_FOLDER, F_OK) != 0)
 		ez_usage_error("name the folder that was given to 'ezpm record -o'");
 }
@@ -108,6 +132,19 @@ static const struct ez_job *choose_job(const struct ez_jobs *jobs, const char *n
 		if (strcmp(name, jobs->jobs[i].processes->job) == 0)
 			return &jobs->jobs[i];
 	return NULL;
+}
+
+/* People are shown all that ezpm measure counted, and not just its last pass. */
+static bool shows_series(const struct ez_jobs *jobs, const struct ez_job *job,
+			 const struct request *request)
+{
+	const char *series = job->processes->series;
+	size_t count = 0;
+	for (size_t i = 0; *series && i < jobs->count; i++)
+		count += strcmp(series, jobs->jobs[i].processes->series) == 0;
+	return count > 1 &&
+	       (request->form == ROOFLINE ||
+		(request->form == TABLES && request->view == EZ_BY_REGION && !request->job));
 }
 
 static void report_one_job(struct ez_report *report, const struct ez_job *job,
@@ -143,16 +180,35 @@ static const struct ez_measure *choose_key(const struct ez_measures *measures, c
 	return NULL;
 }
 
-static void print(const struct ez_report *report, enum form form)
+static void rank(struct ez_report *report, const struct ez_measure *key,
+		 const struct request *request)
 {
-	if (form == TABLES)
-		ez_print_tables(report);
-	else if (form == SVG)
+	const bool for_programs = request->form == JSON || request->form == CSV;
+	if (request->top)
+		ez_rank(report, key, request->top, request->top);
+	else if (!for_programs)
+		ez_rank(report, key,
+			request->details || request->form == SVG ? SIZE_MAX : USUAL_REGIONS,
+			USUAL_FUNCTIONS);
+	else if (request->sort) /* otherwise they get all rows, in source order */
+		ez_rank(report, key, SIZE_MAX, SIZE_MAX);
+}
+
+/* Returns false if there is nothing to draw. */
+static bool print(const struct ez_report *report, const struct request *request)
+{
+	bool printed = true;
+	if (request->form == TABLES)
+		ez_print_tables(report, request->details);
+	else if (request->form == SVG)
 		ez_print_heat_map(report);
+	else if (request->form == ROOFLINE)
+		printed = ez_print_report_roofline(report);
 	else
-		ez_export(report, form == JSON);
-	for (size_t i = 0; form != TABLES && i < report->notes.count; i++)
+		ez_export(report, request->form == JSON);
+	for (size_t i = 0; request->form != TABLES && i < report->notes.count; i++)
 		ez_error("%s", report->notes.names[i]);
+	return printed;
 }
 
 static int check_strictly(const struct ez_report *report)
@@ -172,10 +228,19 @@ static int report_jobs(struct ez_report *report, const struct request *request)
 	const struct ez_job *job = choose_job(&report->jobs, request->job);
 	if (!job)
 		return ez_error("there is no job '%s'; --jobs lists them", request->job);
+	report->flat = request->flat;
 	if (request->all_jobs)
 		ez_report_all_jobs(report, job);
+	else if (shows_series(&report->jobs, job, request))
+		ez_report_series(report, job);
 	else
 		report_one_job(report, job, request);
+	char *cache_note = *job->simulation && report->flags & EZ_FLAG_MODELLED
+				   ? ez_roofline_cache_note(report->roofs, job->simulation)
+				   : NULL;
+	if (cache_note)
+		ez_names_add(&report->notes, cache_note);
+	free(cache_note);
 
 	const struct ez_measure *key = NULL;
 	if (request->sort && report->count > 0) {
@@ -183,11 +248,8 @@ static int report_jobs(struct ez_report *report, const struct request *request)
 		if (!key)
 			return EZ_EXIT_NO;
 	}
-	/* Programs get the rows in source order, unless they ask. */
-	if (request->form == TABLES || request->form == SVG || request->sort || request->top)
-		ez_rank(report, key, request->top ? request->top : SIZE_MAX);
-	print(report, request->form);
-	if (report->ends_empty)
+	rank(report, key, request);
+	if (!print(report, request) || report->ends_empty)
 		return EZ_EXIT_NO;
 	return request->strict ? check_strictly(report) : EZ_EXIT_YES;
 }

@@ -1,0 +1,244 @@
+#include "report/derived.h"
+
+#include <math.h>
+
+#include "common/lists.h"
+#include "common/top_down.h"
+
+#define SHARE_DIVISOR (UINT64_C(1) << 53) /* a row holds a ratio as two whole numbers */
+
+/* Passes have other pids, so a group is known by its process's place in the job. */
+struct kept_row {
+	ptrdiff_t process;
+	int64_t thread;
+	double total, maximum;
+	uint64_t intervals;
+	uint32_t parts;
+	unsigned flags;
+};
+
+struct kept_result {
+	const struct ez_measure *measure;
+	bool simulated;
+	size_t count;
+	struct kept_row *rows; /* in the order of by_group */
+};
+
+struct ez_kept_region {
+	uint64_t intervals[2]; /* natively, and simulated */
+	size_t count;
+	struct kept_result *results;
+};
+
+/* The row that is being worked out. */
+struct derivation {
+	const struct ez_kept_region *kept;
+	struct kept_row group;
+	struct ez_row row;
+	bool sources[2]; /* it has a native term; a simulated one */
+};
+
+static struct kept_row key_of(const struct ez_run *run, const struct ez_group *group)
+{
+	if (!group->process)
+		return (struct kept_row){.process = -1};
+	return (struct kept_row){.process = group->process - run->job->processes,
+				 .thread = group->thread};
+}
+
+static int by_group(const void *left, const void *right)
+{
+	const struct kept_row *first = left, *second = right;
+	const int order = EZ_COMPARE(first->process, second->process);
+	return order ? order : EZ_COMPARE(first->thread, second->thread);
+}
+
+static struct kept_result *find_kept(const struct ez_kept_region *kept,
+				     const struct ez_measure *measure)
+{
+	for (size_t i = 0; i < kept->count; i++)
+		if (kept->results[i].measure == measure)
+			return &kept->results[i];
+	return NULL;
+}
+
+static bool is_whole(const struct kept_result *result)
+{
+	return result && !(result->rows->flags & EZ_FLAG_PARTIAL);
+}
+
+static void keep_result(struct ez_kept_region *kept, const struct ez_run *run,
+			const struct ez_result *result)
+{
+	struct kept_result *copy = find_kept(kept, result->measure);
+	if (is_whole(copy) && ez_figures_of(run, result, 0).flags & EZ_FLAG_PARTIAL)
+		return;
+	if (!copy)
+		copy = EZ_APPEND(kept->results, kept->count);
+	free(copy->rows);
+	*copy = (struct kept_result){result->measure, run->simulated, result->row_count,
+				     EZ_ZEROED(result->row_count, struct kept_row)};
+	for (size_t i = 0; i < result->row_count; i++) {
+		const struct ez_figures figures = ez_figures_of(run, result, i);
+		struct kept_row *row = &copy->rows[i];
+		*row = key_of(run, figures.group);
+		row->total = figures.total;
+		row->maximum = figures.maximum;
+		row->intervals = figures.attendance->intervals;
+		row->parts = figures.row->parts;
+		row->flags = figures.flags;
+	}
+}
+
+void ez_keep_pass(struct ez_passes *passes, const struct ez_regions *regions,
+		  const struct ez_run *run)
+{
+	const bool simulated = run->simulated;
+	passes->process_counts[simulated] = run->process_count;
+	while (passes->count < regions->count)
+		EZ_APPEND(passes->regions, passes->count);
+	for (size_t i = 0; i < regions->count; i++) {
+		const struct ez_region *region = regions->all[i];
+		if (region->kind == EZ_FUNCTION || !region->in_run.attendances)
+			continue;
+		passes->regions[i].intervals[simulated] = region->in_run.attendances->intervals;
+		for (size_t j = 0; j < region->result_count; j++) {
+			const struct ez_result *result = &region->results[j];
+			if (result->row_count > 0 &&
+			    (*run->job->simulation || result->measure->top_down_event))
+				keep_result(&passes->regions[i], run, result);
+		}
+	}
+}
+
+/* Null if the group has no such count. The row takes on the term's flags. */
+static const struct kept_row *take_term(struct derivation *derivation,
+					const struct kept_result *result)
+{
+	const struct kept_row *term = bsearch(&derivation->group, result->rows, result->count,
+					      sizeof(*result->rows), by_group);
+	if (!term || isnan(term->total))
+		return NULL;
+	derivation->sources[result->simulated] = true;
+	derivation->row.parts = term->parts;
+	derivation->row.flags |= term->flags;
+	if (term->intervals != derivation->row.counted)
+		derivation->row.flags |= EZ_FLAG_RUNS_DIFFER;
+	return term;
+}
+
+static bool add_term(struct derivation *derivation, size_t index, const struct ez_ratio *ratio,
+		     enum ez_ratio_term part)
+{
+	for (size_t i = 0; i < derivation->kept->count; i++) {
+		const struct kept_result *result = &derivation->kept->results[i];
+		const struct ez_measure *event = result->measure;
+		const struct kept_row *term =
+			index < event->term_count && event->terms[index] & part
+				? take_term(derivation, result)
+				: NULL;
+		if (!term)
+			continue;
+		if (part & (EZ_DIVIDEND | EZ_SECOND_DIVIDEND))
+			derivation->row.total += (ez_wide)term->total;
+		else if (ratio->scale == EZ_RATIO_JOB_PER_SECOND)
+			derivation->row.divisor += (ez_wide)term->maximum;
+		else
+			derivation->row.divisor += (ez_wide)term->total;
+		return true;
+	}
+	return false;
+}
+
+/* Counts of two native passes are not divided, as measure can count them together. */
+static bool divide(struct derivation *derivation, size_t index, const struct ez_ratio *ratio)
+{
+	return add_term(derivation, index, ratio, EZ_DIVIDEND) &&
+	       add_term(derivation, index, ratio, EZ_DIVISOR) &&
+	       (!ratio->second_dividend ||
+		add_term(derivation, index, ratio, EZ_SECOND_DIVIDEND)) &&
+	       (!ratio->second_divisor || add_term(derivation, index, ratio, EZ_SECOND_DIVISOR)) &&
+	       derivation->sources[false] && derivation->sources[true] &&
+	       derivation->row.divisor > 0;
+}
+
+static bool take_share(struct derivation *derivation, const char *name)
+{
+	double counts[EZ_TOP_DOWN_EVENTS];
+	for (size_t i = 0; i < EZ_TOP_DOWN_EVENTS; i++)
+		counts[i] = NAN;
+	for (size_t i = 0; i < derivation->kept->count; i++) {
+		const struct kept_result *result = &derivation->kept->results[i];
+		const char *const *event = result->measure->top_down_event;
+		const struct kept_row *term = event ? take_term(derivation, result) : NULL;
+		if (term)
+			counts[event - ez_top_down_events] = term->total;
+	}
+	const struct ez_top_down top_down = ez_top_down_of(counts);
+	for (size_t i = 0; i < EZ_TOP_DOWN_SHARES; i++) {
+		if (strcmp(name, ez_top_down_shares[i]) != 0 || isnan(top_down.shares[i]))
+			continue;
+		derivation->row.total = (ez_wide)(top_down.shares[i] * (double)SHARE_DIVISOR);
+		derivation->row.divisor = SHARE_DIVISOR;
+		derivation->row.flags |= top_down.inconsistent ? EZ_FLAG_INCONSISTENT : 0;
+		return true;
+	}
+	return false;
+}
+
+static void derive(struct ez_kept_region *kept, struct ez_region *region, const struct ez_run *run,
+		   struct ez_measure *measure, size_t index, unsigned flags)
+{
+	const struct ez_ratio *ratio = measure->ratio;
+	const bool is_top_down = ratio->scale == EZ_RATIO_TOP_DOWN;
+	struct ez_result *result = ez_result_of(region, measure);
+	if (is_whole(find_kept(kept, measure)) || (result && result->row_count > 0))
+		return;
+	for (uint32_t i = 0; i < region->in_run.attendance_count; i++) {
+		const struct ez_attendance *attendance = &region->in_run.attendances[i];
+		struct derivation derivation = {
+			.kept = kept,
+			.group = key_of(run, &run->groups[attendance->group]),
+			.row = {.counted = attendance->intervals,
+				.minimum.ratio = NAN,
+				.maximum.ratio = NAN,
+				.flags = is_top_down ? 0 : flags,
+				.attendance = i}};
+		if (is_top_down ? take_share(&derivation, ratio->name)
+				: divide(&derivation, index, ratio)) {
+			result = ez_add_result(region, measure);
+			*EZ_APPEND(result->rows, result->row_count) = derivation.row;
+		} else if (i == 0) {
+			return;
+		}
+	}
+	measure->simulated |= !is_top_down;
+	keep_result(kept, run, result);
+}
+
+void ez_derive_ratios(struct ez_passes *passes, const struct ez_regions *regions,
+		      const struct ez_measures *measures, const struct ez_run *run)
+{
+	/* A program that picks its work by the clock does less of it under the simulator. */
+	bool differ = passes->process_counts[false] != passes->process_counts[true];
+	for (size_t i = 0; i < passes->count; i++)
+		differ |= passes->regions[i].intervals[false] != passes->regions[i].intervals[true];
+
+	for (size_t i = 0; i < passes->count; i++)
+		for (size_t j = 0; passes->regions[i].count > 0 &&
+				   regions->all[i]->in_run.attendances && j < measures->ratio_count;
+		     j++)
+			derive(&passes->regions[i], regions->all[i], run, measures->ratios[j], j,
+			       differ ? EZ_FLAG_RUNS_DIFFER : 0);
+}
+
+void ez_forget_passes(struct ez_passes *passes)
+{
+	for (size_t i = 0; i < passes->count; i++) {
+		for (size_t j = 0; j < passes->regions[i].count; j++)
+			free(passes->regions[i].results[j].rows);
+		free(passes->regions[i].results);
+	}
+	free(passes->regions);
+	*passes = (struct ez_passes){0};
+}
