@@ -126,8 +126,51 @@ char *ez_top_down_limit(const struct ez_top_down *top_down)
 	return ez_format("%.0f%% %s", 100 * shares[largest], ez_top_down_shares[largest]);
 }
 
+/* A bit for each core type that this process may run on. */
+static unsigned usable_core_types(const struct ez_machine *machine)
+{
+	struct ez_cpu_mask allowed = {0};
+	const bool known = sched_getaffinity(0, sizeof(allowed), (cpu_set_t *)&allowed) == 0;
+	unsigned types = 0;
+
+	for (unsigned core = 0; core < machine->pmu_count; core++) {
+		const struct ez_core_pmu *pmu = &machine->pmus[core];
+		bool usable = !known || pmu->made_up_as || !ez_pmu_lists_cpus(pmu);
+
+		for (size_t i = 0; i < EZ_MAX_CPUS / 64; i++)
+			usable |= (allowed.words[i] & pmu->cpus.words[i]) != 0;
+		types |= (unsigned)usable << core;
+	}
+	return types;
+}
+
+/* An event that the PMU disowns is still added, so that the user is told of it. */
+static bool all_have(const struct ez_machine *machine, enum ez_quantity quantity)
+{
+	const unsigned types = usable_core_types(machine);
+
+	for (unsigned core = 0; core < machine->pmu_count; core++) {
+		const struct ez_core_pmu *pmu = &machine->pmus[core];
+		const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
+
+		if (types >> core & 1 &&
+		    (!cpu || !ez_pmu_formula(pmu, cpu, quantity).terms[0].weight))
+			return false;
+	}
+	return true;
+}
+
+_Static_assert(EZ_TOPDOWN_SLOTS + EZ_TOP_DOWN_EVENTS - 1 == EZ_TOPDOWN_TWO_PORTS,
+	       "the events are in the order of the library's quantities");
+
 void ez_add_top_down_events(struct ez_names *events, const struct ez_machine *machine)
 {
-	(void)machine;
+	struct ez_failure ignored;
+
 	ez_names_add(events, ez_top_down_events[EZ_TOP_DOWN_SLOTS]);
+	if (!machine && ez_machine_get(&machine, &ignored) < 0)
+		return;
+	for (int event = EZ_TOP_DOWN_SLOTS + 1; event < EZ_TOP_DOWN_EVENTS; event++)
+		if (all_have(machine, (enum ez_quantity)(EZ_TOPDOWN_SLOTS + event)))
+			ez_names_add(events, ez_top_down_events[event]);
 }

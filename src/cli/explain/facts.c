@@ -15,7 +15,8 @@ static struct ez_formula formula_of(const struct ez_event *event, const struct e
 {
 	const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
 	const bool from_tables = event->family == EZ_FAMILY_CORE && event->quantity < EZ_QUANTITIES;
-	return cpu && from_tables ? ez_cpu_formula(cpu, event->quantity) : (struct ez_formula){0};
+	return cpu && from_tables ? ez_pmu_formula(pmu, cpu, event->quantity)
+				  : (struct ez_formula){0};
 }
 
 static const char *term_name(struct ez_formula formula, const struct ez_term *term)
