@@ -13,7 +13,8 @@
 static const char help[] =
 	"Usage: ezpm explain [OPTION]... EVENT...\n"
 	"Show each event's meaning, formula, caveats and encodings, how it was verified,\n"
-	"and whether this machine counts it. Events may also be joined by commas.\n\n"
+	"and whether this machine counts it. Events may also be joined by commas, and a\n"
+	"set such as @topdown stands for its events.\n\n"
 	"      --cpu MODEL  for another CPU; 'ezpm list --cpus' shows the models\n"
 	"      --json       print JSON\n"
 	"  -h, --help       show this help\n\n"
@@ -105,16 +106,20 @@ static void print_facts(const json_t *facts, bool tried)
 }
 
 /* All of a set's events are worth explaining, also those that this machine lacks. */
-static struct ez_names event_arguments(char **arguments)
+static struct ez_names event_arguments(char **arguments, const struct ez_machine *machine)
 {
 	struct ez_names given = {0}, events = {0};
 	ez_event_arguments(arguments, &given, NULL);
 	for (size_t i = 0; i < given.count; i++) {
 		const struct ez_ready_set *set = ez_find_ready_set(given.names[i]);
-		if (!set)
+		if (!set) {
 			ez_names_add(&events, given.names[i]);
-		for (size_t j = 0; set && set->events[j]; j++)
-			ez_names_add(&events, set->events[j]);
+			continue;
+		}
+		struct ez_names members = ez_ready_set_events(set, machine);
+		for (size_t j = 0; j < members.count; j++)
+			ez_names_add(&events, members.names[j]);
+		ez_names_free(&members);
 	}
 	ez_names_free(&given);
 	return events;
@@ -124,8 +129,8 @@ int ez_explain_main(int argc, char **argv)
 {
 	const char *cpu = NULL;
 	const bool json = ez_plain_options(argc, argv, help, &cpu);
-	struct ez_names names = event_arguments(argv + optind);
 	struct ez_catalog catalog = {.made_up = cpu ? ez_model_pretend(cpu) : NULL};
+	struct ez_names names = event_arguments(argv + optind, catalog.made_up);
 	ez_catalog_gather(&catalog, ~(1U << EZ_KIND_PLUGIN | 1U << EZ_KIND_TRACEPOINT));
 
 	json_t *events = json_array();

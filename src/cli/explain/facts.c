@@ -92,6 +92,10 @@ static json_t *formulas(const struct ez_event *event, const struct ez_machine *m
 
 static const char *verification(const struct ez_event *event)
 {
+	if (event->family == EZ_FAMILY_SIMULATED)
+		return ez_is_modelled(event)
+			       ? "It comes from the simulator's model, and describes no real CPU."
+			       : "The simulator counts it exactly, as it runs each instruction.";
 	if (event->family == EZ_FAMILY_PLUGIN)
 		return "By the plug-in's author; 'ezpm test-source' checks how a plug-in behaves.";
 	if (event->family == EZ_FAMILY_ACCOUNT)

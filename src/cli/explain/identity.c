@@ -33,6 +33,9 @@ static bool covers(const struct ez_event *other, const struct ez_event *event)
 		return false;
 	if (event->family == EZ_FAMILY_ACCOUNT)
 		return other->account == event->account;
+	if (event->family == EZ_FAMILY_SIMULATED)
+		return other->simulated.added == event->simulated.added &&
+		       other->simulated.subtracted == event->simulated.subtracted;
 	for (unsigned i = 0; i < event->term_count; i++) {
 		if (!has_term(other, &event->terms[i]))
 			return false;
