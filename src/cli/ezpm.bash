@@ -18,7 +18,7 @@ _ezpm_offer() {
 
 _ezpm() {
 	local ezpm=${1/#\~/$HOME} replaced=$2 line=${COMP_LINE:0:COMP_POINT}
-	local words word=${line##*[[:blank:]]} listing=() wanted='' i
+	local words word=${line##*[[:blank:]]} listing=() wanted='' with_value='' i
 	# COMP_WORDS is of no use, since it cuts event names at their colons.
 	read -ra words <<<"${line%"$word"}"
 	if [[ $word == --*=* ]]; then
@@ -28,17 +28,15 @@ _ezpm() {
 	local command=${words[1]-} previous=${words[-1]}
 	COMPREPLY=()
 
+	# In the help, one blank parts an option from its value.
+	[[ $command != @(record|measure|simulate) ]] || with_value=$("$ezpm" "$command" --help |
+		sed -nE 's/^ *((-.), )?(--[a-z-]+) [^ ].*/ \2 \3 /p')
 	for ((i = 2; i < ${#words[@]}; i++)); do
-		case $command,${words[i]} in
-		*,--cpu) listing=(--cpu "${words[i + 1]-}") ;;
-		*,--cpu=*) listing=("${words[i]}") ;;
-		record,-[oe] | record,--output | record,--events | record,--caller-depth | \
-			record,--ratio | record,--label)
-			i=$((i + 1)) ;;
-		measure,-[eno] | measure,--events | measure,--runs | measure,--output | measure,--launcher | \
-			measure,--ratio | measure,--label | measure,--caller-depth | measure,--sort | measure,--top)
-			i=$((i + 1)) ;;
-		record,-- | record,[!-]* | measure,-- | measure,[!-]*) return ;; # the rest is the program's
+		case ${words[i]} in
+		--cpu) listing=(--cpu "${words[i + 1]-}") ;;
+		--cpu=*) listing=("${words[i]}") ;;
+		-- | [!-]*) [[ -z $with_value ]] || return ;; # the rest is the program's
+		*) [[ $with_value != *" ${words[i]} "* ]] || i=$((i + 1)) ;;
 		esac
 	done
 
@@ -48,7 +46,7 @@ _ezpm() {
 	*,*,-*) wanted=$("$ezpm" ${command:+"$command"} --help |
 		sed -n 's/^ *\(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p') ;;
 	,* | help,help,*) wanted=$("$ezpm" --help | sed -n '/^Commands:/,/^$/s/^  \([^ ]*\).*/\1/p') ;;
-	list,* | check,* | explain,* | record,-e,* | record,--events,* | measure,-e,* | measure,--events,* | diff,--fail-above,*)
+	list,* | check,* | explain,* | *,-e,* | *,--events,* | *,--fail-above,* | *,--fail-below,*)
 		word=${word##*[,\{]}
 		[[ $command == explain ]] && listing+=(--all)
 		[[ $word == *[!:]:* && $word != *::* && $line != *--cpu* ]] && listing+=(--tracepoints)

@@ -29,5 +29,8 @@ completes 'ezpm list --with cs wall' wall-clock
 completes 'ezpm explain --cpu gnr FP_OPS_D' FP_OPS_DOUBLE
 completes 'ezpm record -e wall' wall-clock
 completes 'ezpm record -e cs -- ./app -e wall' ''
+completes 'ezpm measure -n 3 --ratio a/b -e wall' wall-clock
+completes 'ezpm simulate --ca' --caches
+completes 'ezpm simulate ./app --ca' ''
 completes 'ezpm report --by r' 'region rank'
 completes 'ezpm doctor wall' ''
