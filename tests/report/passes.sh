@@ -95,7 +95,7 @@ for rank in 0 1; do
 		.events = [event(\"instructions\", \"FP_OPS_RETIRED\", \"BYTES_LOADED\", \"BYTES_STORED\"; null)] |
 		.regions += [(\"$long\", \"f\\(range(300))\") | region(.; null) + {kind: \"function\"}] |
 		named([[counts(0; [1000, 50, 100, 100]), counts(1; [700, 50, 100, 100]),
-			(range(300) | counts(. + 2; [1, 0, 0, 0]))]])"
+			(range(300) as \$i | counts(\$i + 2; [1, 0, 0, 0]))]])"
 done
 report 0 functions
 shows out 'peak-memory 4.00 MB.* FLOP/byte FUNCTION 70% 1400 .*100 .*0.25 std::vector<>::operator<<\(\) .* and 291 more functions'

@@ -20,7 +20,7 @@ gives '[row("e") | [.rank, .thread, .total, .maximum]]' '[[0,null,60,40],[1,null
 report 0 sum --json --by Threads
 gives '[row("e") | [.rank, .thread, .total]]' '[[0,0,40],[0,1,20],[1,0,50],[1,1,90]]'
 report 0 sum --details
-shows out 'f\+0x10: 5 intervals in 4 threads .* e 200 40 50 20 90 r1.t1 80% ████ '
+shows out 'f\+0x10: 5 intervals in 4 threads .* e 200 40 50 20 r0.t1 90 r1.t1 80% ████ '
 LC_ALL=C report 0 sum --details
 shows out ' 80% #### '
 report 0 sum --by rank
