@@ -97,7 +97,8 @@ struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result
 	if (row->parts)
 		work_out(&figures);
 	const bool is_sum = !isnan(figures.total) && !result->measure->is_peak;
-	if (is_sum && (region->kind == EZ_NESTED || region->kind == EZ_WHOLE_RUN))
+	if (is_sum && !row->lacks_self &&
+	    (region->kind == EZ_NESTED || region->kind == EZ_WHOLE_RUN))
 		figures.self = (double)row->self;
 	if (is_sum && result->measure->kind == EZ_PER_THREAD && region->kind != EZ_WHOLE_RUN &&
 	    region->kind != EZ_FUNCTION)

@@ -6,6 +6,7 @@ static void add_intervals(struct ez_row *row, const struct ez_row *more)
 		row->interval_minimum = more->interval_minimum;
 	if (more->interval_maximum > row->interval_maximum)
 		row->interval_maximum = more->interval_maximum;
+	row->lacks_self |= more->lacks_self;
 	row->counted += more->counted;
 	row->estimated += more->estimated;
 	row->failed += more->failed;
