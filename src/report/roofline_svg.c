@@ -263,18 +263,19 @@ static void draw_regions(struct plot *plot)
 	}
 }
 
-/* Each has a line of its own under the plot, with its name on the side that has more room. */
-static void draw_function(const struct plot *plot, const struct mark *mark, double y)
+/* The name goes beside the marks, or else on a line above them. Returns the next line's y. */
+static int draw_function(const struct plot *plot, const struct mark *mark, int y)
 {
 	const double ring = at(plot, mark->intensity, 1).x, dot = dot_of(plot, mark).x;
 	const double left = fmin(ring, dot) - 2 * RADIUS, right = fmax(ring, dot) + 2 * RADIUS;
 	const double width = width_of(mark->label);
-	draw_line(plot, (struct ez_xy){0, y}, (struct ez_xy){EZ_PLOT_WIDTH, y}, "#eeeeee", "");
-	draw_marks(plot, mark, y);
-	const double x = right + width <= EZ_PLOT_WIDTH ? right
-			 : left - width >= -LEFT	? left - width
-							: left + 4 * RADIUS;
+	const bool fits_right = right + width <= EZ_PLOT_WIDTH, fits_left = left - width >= -LEFT;
+	const double x = fits_right ? right : fits_left ? left - width : left + RADIUS;
 	draw_text(plot, (struct ez_xy){x, y}, 0, "start", "black", mark->label);
+	if (!fits_right && !fits_left)
+		y += EZ_TEXT_HEIGHT;
+	draw_marks(plot, mark, y);
+	return y + EZ_SVG_LINE;
 }
 
 static void draw_legend(struct plot *plot)
@@ -305,11 +306,11 @@ static void draw_plot(struct plot *plot)
 	int y = EZ_PLOT_HEIGHT + 2 * EZ_SVG_LINE + EZ_SVG_LINE / 2;
 	if (plot->functions.count > 0) {
 		draw_text(plot, (struct ez_xy){0, y}, 0, "bold", "black",
-			  "Functions, which have no time of their own");
+			  "Functions, at their FLOP/byte; they have no time of their own");
 		y += EZ_SVG_LINE;
 	}
-	for (size_t i = 0; i < plot->functions.count; i++, y += EZ_SVG_LINE)
-		draw_function(plot, &plot->functions.all[i], y);
+	for (size_t i = 0; i < plot->functions.count; i++)
+		y = draw_function(plot, &plot->functions.all[i], y);
 	fputs("</g>\n", plot->svg.out);
 	plot->svg.y += y;
 }
@@ -323,13 +324,11 @@ static void draw(struct plot *plot, const json_t *roofs, const char *title,
 	draw_legend(plot);
 	draw_plot(plot);
 
-	char *text = ez_format(
-		"The roofs were measured with %s and %s. The peaks are for double precision%s.",
+	char *text = ez_format("The roofs were measured with %s and %s, in double precision.",
 		ez_counted((uint64_t)ez_json_number_at(roofs, "threads"), "thread").text,
-		instructions ? instructions : "unknown vectors",
-		plot->peak > plot->roofs.vector ? ", but for the highest" : "");
+		instructions ? instructions : "unknown vectors");
 	if (plot->left_out > 0)
-		ez_append(&text, " Left out, for having few FLOPs, no time or a small cost: %zu.",
+		ez_append(&text, " Left out are %zu with few FLOPs, no time or a small cost.",
 			  plot->left_out);
 	ez_svg_paragraph(&plot->svg, "start", text);
 	free(text);
