@@ -16,6 +16,12 @@ struct own_row {
 	struct ez_row row;
 };
 
+struct ez_thread_rows {
+	uint64_t threads;
+	size_t count;
+	struct own_row *sums; /* over the threads, for each event */
+};
+
 struct adder {
 	struct ez_run *run;
 	struct ez_measures *measures;
@@ -29,6 +35,7 @@ struct adder {
 	/* The thread and the region that are being added */
 	const struct ez_recorded_thread *thread;
 	struct ez_region *region;
+	bool joins_job, joins_group; /* whether it adds to their rows */
 	size_t own_count;
 	struct own_row *own; /* has room for each measure of the file, and no_events */
 };
@@ -58,13 +65,8 @@ static struct ez_region *enter(struct ez_region *region)
 static struct ez_result *result_for(struct ez_region *region, struct ez_measure *measure)
 {
 	struct ez_result *result = ez_result_of(region, measure);
-	if (!result) {
-		/* With many regions, EZ_APPEND's spare room would add up. */
-		region->results = ez_need(
-			reallocarray(region->results, region->result_count + 1, sizeof(*result)));
-		result = &region->results[region->result_count++];
-		*result = (struct ez_result){.region = region, .measure = measure};
-	}
+	if (!result)
+		result = ez_add_result(region, measure);
 	if (result->row_count == 0)
 		EZ_APPEND(result->rows, result->row_count);
 	return result;
@@ -100,8 +102,9 @@ static void count_attendance(const struct adder *adder, bool takes_all, uint64_t
 		in_run->threads_unseen--;
 	else
 		more.threads_alive++;
-	attend(in_run->attendances, &more);
-	if (run->view == EZ_BY_REGION)
+	if (adder->joins_job)
+		attend(in_run->attendances, &more);
+	if (!adder->joins_group)
 		return;
 
 	const uint32_t group = (uint32_t)run->group_count - 1;
@@ -136,6 +139,7 @@ static struct ez_row row_of(const struct ez_count *count, uint64_t intervals)
 		return (struct ez_row){.failed = intervals};
 	return (struct ez_row){.total = count->total,
 			       .self = count->self,
+			       .lacks_self = count->lacks_self,
 			       .counted = intervals,
 			       .estimated = count->outcome == EZ_ESTIMATED ? intervals : 0,
 			       .interval_minimum = count->minimum,
@@ -183,18 +187,34 @@ static void add_tally(struct adder *adder, const struct ez_tally *tally)
 		return;
 	}
 
-	const bool spins = adder->process->openmp_spins && adder->thread->of_openmp;
-	adder->region->in_run.includes_spinning |= spins && takes_all_threads(adder->region, tally);
+	const struct ez_process *process = adder->process;
+	const bool openmp = process->openmp_spins && (adder->thread->of_openmp || process->outside);
+	adder->region->in_run.includes_spinning |= (openmp || process->mpi_spins) &&
+						   takes_all_threads(adder->region, tally) &&
+						   adder->region->kind != EZ_FUNCTION;
 	for (size_t i = 0; i < tally->count_count; i++) {
 		struct ez_measure *event = adder->events[tally->counts[i].event];
 		const struct ez_row row = row_of(&tally->counts[i], tally->intervals);
 		add_row(adder, tally, event, &row);
-		adder->run->may_spin |= spins && event->grows_while_spinning;
+		adder->run->openmp_spins |= openmp && event->grows_while_spinning;
+		adder->run->mpi_spins |= process->mpi_spins && event->grows_while_spinning;
 	}
 	add_ratios(adder, tally);
 	for (size_t i = 0; i < adder->process->recording->drop_count; i++)
 		add_row(adder, tally, adder->drops[i],
 			&(struct ez_row){.dropped = tally->intervals});
+}
+
+/* Keeps a thread's part of a whole run aside, as the outside file has the total. */
+static void add_thread_row(const struct adder *adder, const struct own_row *own, uint32_t thread)
+{
+	struct ez_thread_rows *rows = adder->region->in_run.thread_rows;
+	size_t index = 0;
+	while (index < rows->count && rows->sums[index].measure != own->measure)
+		index++;
+	if (index == rows->count)
+		EZ_APPEND(rows->sums, rows->count)->measure = own->measure;
+	ez_add_thread(&rows->sums[index].row, &own->row, own->measure, thread, own->is_helper);
 }
 
 /* Adds the thread to the row of the whole job, or of its host; and to that of its group. */
@@ -207,9 +227,12 @@ static void add_own_row(const struct adder *adder, const struct own_row *own)
 
 	if (own->measure->kind == EZ_NODE_WIDE && !result->by_host)
 		result->by_host = EZ_ZEROED(json_object_size(run->hosts), struct ez_row);
-	ez_add_thread(result->by_host ? &result->by_host[adder->host] : result->rows, &own->row,
-		      own->measure, thread, own->is_helper);
-	if (run->view == EZ_BY_REGION)
+	if (adder->joins_job)
+		ez_add_thread(result->by_host ? &result->by_host[adder->host] : result->rows,
+			      &own->row, own->measure, thread, own->is_helper);
+	else if (own->measure->kind == EZ_PER_THREAD && !own->measure->is_wall_clock)
+		add_thread_row(adder, own, thread);
+	if (!adder->joins_group)
 		return;
 
 	const uint32_t attendance = (uint32_t)adder->region->in_run.attendance_count - 1;
@@ -219,6 +242,29 @@ static void add_own_row(const struct adder *adder, const struct own_row *own)
 		      own->is_helper && run->view != EZ_BY_THREAD);
 }
 
+/* Under --by thread, the threads' own rows stand in for the outside file's, if there are any. */
+static bool has_group(const struct ez_run *run, const struct ez_process *process)
+{
+	return run->view == EZ_BY_RANK ||
+	       (run->view == EZ_BY_THREAD && !(process->outside && process->all_threads));
+}
+
+static void choose_rows(struct adder *adder, const struct ez_tally *tally)
+{
+	const struct ez_recording *recording = adder->process->recording;
+	struct ez_region_in_run *in_run = &adder->region->in_run;
+	const bool of_thread = tally->region >= recording->site_count &&
+			       recording->named[tally->region - recording->site_count].of_thread;
+
+	adder->joins_job = !of_thread;
+	adder->joins_group = of_thread ? adder->run->view == EZ_BY_THREAD
+				       : has_group(adder->run, adder->process);
+	if (of_thread && !in_run->thread_rows)
+		in_run->thread_rows = EZ_ZEROED(0, struct ez_thread_rows);
+	if (of_thread)
+		in_run->thread_rows->threads++;
+}
+
 /* Takes the visits to the first one's region, and returns how many those were. */
 static size_t add_region(struct adder *adder, const struct visit *visits, size_t count)
 {
@@ -226,6 +272,7 @@ static size_t add_region(struct adder *adder, const struct visit *visits, size_t
 	adder->region = region;
 	adder->run->lacks_programs |=
 		region->kind == EZ_WHOLE_RUN && adder->process->launch_lacks_programs;
+	choose_rows(adder, visits->tally);
 	adder->own_count = 0;
 	uint64_t intervals = 0;
 	size_t taken = 0;
@@ -249,10 +296,13 @@ static int by_region(const void *left, const void *right)
 static void add_thread(struct adder *adder, const struct ez_recorded_thread *thread)
 {
 	struct ez_run *run = adder->run;
-	const struct ez_group group = {adder->process, (int64_t)thread->number,
-				       !adder->process->finished};
+	const struct ez_process *process = adder->process;
+	const struct ez_group group = {process,
+				       process->outside ? EZ_UNKNOWN : (int64_t)thread->number,
+				       !process->finished};
 	*EZ_APPEND(run->threads, run->thread_count) = group;
-	if (run->view == EZ_BY_THREAD)
+	run->outside_count += process->outside;
+	if (run->view == EZ_BY_THREAD && has_group(run, process))
 		*EZ_APPEND(run->groups, run->group_count) = group;
 	run->needs_threads |= thread->number > 0;
 	run->shares_threads |= thread->shared_by > 1;
@@ -324,8 +374,11 @@ void ez_add_process(struct ez_report *report, struct ez_run *run, const struct e
 		const struct ez_recorded_thread *thread = &recording->threads[i];
 		if (thread->tally_count > 0)
 			add_thread(&adder, thread);
-		for (size_t j = 0; j < thread->mark_count; j++)
-			add_mark(run, &thread->marks[j], named);
+		for (size_t j = 0; j < thread->mark_count; j++) {
+			const int64_t region = thread->marks[j].named_region;
+			if (region == EZ_UNKNOWN || !recording->named[region].of_thread)
+				add_mark(run, &thread->marks[j], named);
+		}
 	}
 	free(adder.regions);
 	free(adder.events);
@@ -342,6 +395,29 @@ static void add_hosts(const struct ez_run *run, struct ez_result *result)
 	result->by_host = NULL;
 }
 
+/* The totals stay, and the mean and the extremes become those of the threads. */
+static void add_thread_rows(struct ez_region *region)
+{
+	struct ez_thread_rows *rows = region->in_run.thread_rows;
+	struct ez_attendance *all = region->in_run.attendances;
+	all->threads = all->threads_alive = rows->threads;
+	for (size_t i = 0; i < rows->count; i++) {
+		const struct ez_row *sum = &rows->sums[i].row;
+		struct ez_row *row = ez_result_of(region, rows->sums[i].measure)->rows;
+		if (row->parts == 0 || sum->parts == 0 || sum->counted < rows->threads)
+			continue;
+		row->helpers_total = (double)row->total - ((double)sum->total - sum->helpers_total);
+		row->parts = sum->parts;
+		row->minimum = sum->minimum;
+		row->maximum = sum->maximum;
+		row->minimum_at = sum->minimum_at;
+		row->maximum_at = sum->maximum_at;
+	}
+	free(rows->sums);
+	free(rows);
+	region->in_run.thread_rows = NULL;
+}
+
 void ez_complete_rows(struct ez_report *report, const struct ez_run *run)
 {
 	/* A run that recorded nothing has no rows at all. */
@@ -351,5 +427,7 @@ void ez_complete_rows(struct ez_report *report, const struct ez_run *run)
 			result_for(region, report->measures.no_events);
 		for (size_t j = 0; j < region->result_count; j++)
 			add_hosts(run, &region->results[j]);
+		if (region->in_run.thread_rows)
+			add_thread_rows(region);
 	}
 }

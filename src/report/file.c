@@ -11,7 +11,7 @@
 
 #define OPENING "{\"format\":\"ezpm-record\",\"version\":"
 #define VERSION 1
-#define FIRST_TABLE "\n\"threads\":"
+#define FIRST_TABLE ",\n\"threads\":"
 #define CHECKSUM_NAME "\"crc32\":\""
 #define CHECKSUM_SIZE 20
 #define LARGEST_FILE_MB 256
@@ -27,7 +27,6 @@ static char *read_all(int descriptor, struct ez_process *process, char **text, s
 		return ez_format("it is over the limit of %d MB", LARGEST_FILE_MB);
 
 	process->file_size = (size_t)status.st_size;
-	process->inode = status.st_ino;
 	*text = EZ_ZEROED(status.st_size + 1, char);
 	for (ssize_t got = 1; got > 0 && *size < process->file_size; *size += (size_t)got) {
 		got = read(descriptor, *text + *size, process->file_size - *size);
@@ -86,14 +85,21 @@ static char *check_frame(const char *text, size_t size)
 	return ez_copy("its checksum is wrong, so it was damaged or edited");
 }
 
+/* Returns the size of the head, after closing it as an object of its own. */
+static size_t cut_off_tables(char *text, size_t size)
+{
+	char *comma = strstr(text, FIRST_TABLE);
+	if (!comma)
+		return size;
+	*comma = '}';
+	return (size_t)(comma + 1 - text);
+}
+
 static json_t *parse(char *text, size_t size, enum ez_part part, char **problem)
 {
-	/* Else a report of one job would parse all jobs: docs/performance.md has the times. */
-	char *tables = part == EZ_HEAD ? strstr(text, FIRST_TABLE) : NULL;
-	if (tables)
-		size = (size_t)(stpcpy(tables, "\"\":0}") - text);
 	json_error_t error;
-	json_t *document = json_loadb(text, size, 0, &error);
+	json_t *document =
+		json_loadb(text, part == EZ_HEAD ? cut_off_tables(text, size) : size, 0, &error);
 	if (!document)
 		*problem = ez_format("line %d is not valid: %s", error.line, error.text);
 	return document;

@@ -5,11 +5,11 @@
 #include "report/process.h"
 
 enum ez_part {
-	EZ_HEAD, /* the members ahead of the tables */
+	EZ_HEAD, /* the members ahead of the tables, which suffice to sort files into jobs */
 	EZ_WHOLE_FILE
 };
 
-/* Returns the object, and sets the process's file_size and inode; or null, and sets its problem. */
+/* Returns the object, and sets the process's file_size; or null, and sets its problem. */
 json_t *ez_load_file(struct ez_process *process, enum ez_part part);
 
 #endif

@@ -4,14 +4,11 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "common/lists.h"
 #include "common/messages.h"
 #include "report/parallel.h"
-
-#define MOST_SECONDS_TO_WAIT 10
 
 static int progress_width;
 
@@ -78,21 +75,6 @@ static bool read_heads(struct ez_jobs *jobs, char *const *paths, size_t path_cou
 	return readable;
 }
 
-/* Returns whether the files have changed since they were read. */
-static bool await_last_snapshots(const struct ez_jobs *jobs)
-{
-	struct timespec now;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	const time_t deadline = now.tv_sec + MOST_SECONDS_TO_WAIT;
-	bool changed = false;
-	for (size_t i = 0; i < jobs->process_count; i++) {
-		const struct ez_process *process = &jobs->processes[i];
-		changed |= process->problem ? access(process->path, F_OK) != 0
-					    : ez_await_last_snapshot(process, deadline);
-	}
-	return changed;
-}
-
 /* Two files of one process are snapshots of the same totals, so only the later one counts. */
 static void keep_later(struct ez_process *known, struct ez_process *process)
 {
@@ -131,7 +113,7 @@ static void sift_processes(struct ez_jobs *jobs)
 	json_decref(numbers);
 }
 
-/* With --whole-run, a file is due from the launched program and from each that it led to. */
+/* In 1.1.0, --whole-run had a file from the launched program and from each that it led to. */
 static void find_unrecorded_programs(struct ez_jobs *jobs)
 {
 	json_t *numbers = json_object();
@@ -156,11 +138,6 @@ bool ez_find_jobs(struct ez_jobs *jobs, char *const *paths, size_t path_count)
 	json_object_seed(0); /* before several threads use jansson */
 	if (!read_heads(jobs, paths, path_count))
 		return false;
-	if (await_last_snapshots(jobs)) {
-		ez_jobs_free(jobs);
-		if (!read_heads(jobs, paths, path_count))
-			return false;
-	}
 	if (jobs->process_count == 0)
 		ez_error("there is no *.ezpm file in %s; 'ezpm record' and 'ezpm measure' write "
 			 "them",

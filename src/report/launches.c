@@ -1,5 +1,7 @@
 #include "report/launches.h"
 
+#include <inttypes.h>
+
 #include "common/lists.h"
 
 #define NO_RUN SIZE_MAX
@@ -34,6 +36,7 @@ static int by_rank(const void *left, const void *right)
 	order = order ? order : EZ_COMPARE((uint64_t)first->rank, (uint64_t)second->rank);
 	order = order ? order : EZ_COMPARE(first->started, second->started);
 	order = order ? order : EZ_COMPARE(first->pid, second->pid);
+	order = order ? order : EZ_COMPARE(second->outside, first->outside);
 	return order ? order : strcmp(first->path, second->path);
 }
 
@@ -118,6 +121,46 @@ static size_t number_runs(struct ez_process *start, const struct ez_process *end
 	return runs.count;
 }
 
+/* The first outside file with the process's key, which this takes; null if there is none yet. */
+static const struct ez_process *outside_file(json_t *indexes, char *key,
+					     const struct ez_process *all,
+					     const struct ez_process *process)
+{
+	if (process->outside && !json_object_get(indexes, key))
+		json_object_set_new_nocheck(indexes, key, json_integer(process - all));
+	const json_t *index = json_object_get(indexes, key);
+	free(key);
+	return index ? &all[json_integer_value(index)] : NULL;
+}
+
+/*
+ * All that one pass of ezpm measure has launched is one job, even if the launcher says nothing of
+ * ranks. And a program's own file is to sort right after its outside file.
+ */
+static void join_to_outside_files(struct ez_process *all, size_t count)
+{
+	json_t *indexes = json_object();
+	for (int round = 0; round < 2; round++) {
+		for (struct ez_process *each = all; each < all + count; each++) {
+			if (each->outside != (round == 0))
+				continue;
+			char *key = ez_format("pass %s %s %s", each->series, each->repetition,
+					      each->pass);
+			const struct ez_process *outside = outside_file(indexes, key, all, each);
+			if (outside && *each->series)
+				each->job = outside->job;
+			key = ez_format("process %s %" PRId64 " %s", each->launch, each->pid,
+					each->host);
+			outside = outside_file(indexes, key, all, each);
+			each->is_also_outside =
+				outside && !each->outside && outside->rank == each->rank;
+			if (each->is_also_outside)
+				each->started = outside->started;
+		}
+	}
+	json_decref(indexes);
+}
+
 static void find_simulations(struct ez_job *jobs, size_t count)
 {
 	json_t *of_series = json_object();
@@ -139,6 +182,7 @@ struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, siz
 {
 	struct ez_job *jobs = NULL;
 	*job_count = 0;
+	join_to_outside_files(processes, count);
 	EZ_SORT(processes, count, by_rank);
 	for (size_t start = 0, end = 0; start < count; start = end) {
 		while (end < count && compare_ids(&processes[start], &processes[end]) == 0)
@@ -153,6 +197,7 @@ struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, siz
 							.started = process->started,
 							.repeated = repeated};
 			struct ez_job *job = &jobs[*job_count - 1];
+			job->file_count++;
 			job->process_count += !process->placeholder;
 			if (process->started < job->started)
 				job->started = process->started;

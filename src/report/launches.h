@@ -8,6 +8,7 @@ struct ez_job {
 	/* By rank, those without one last; then by age. If there are none, [0] is a placeholder. */
 	struct ez_process *processes;
 	size_t process_count;
+	size_t file_count; /* with the placeholders, which follow the processes */
 	double started;
 	bool repeated; /* ranks with this job's id were launched more than once */
 	size_t number; /* as --jobs and --job have it */

@@ -22,7 +22,7 @@ static void note_emptiness(const struct ez_run *run, struct ez_names *notes)
 		ez_names_format(notes,
 				"The run of '%s' recorded nothing. Its program must call "
 				"ezpm_begin or ezpm_region_begin, or be recorded with --whole-run.",
-				*first->command ? first->command : first->program);
+				ez_command_text(first));
 	else if (run->thread_count == 0)
 		ez_names_add(notes, "No interval was recorded: the run completed no pair of "
 				    "ezpm_begin and ezpm_end, and no region.");
@@ -56,13 +56,24 @@ static void note_missing(const struct ez_run *run, struct ez_names *notes)
 		count += (uint64_t)(range->last - range->first + 1);
 	}
 	if (list)
-		ez_names_format(notes,
-				"%s missing: %s. A rank has no file if it never called "
-				"ezpm_initialize, or if it wrote to a folder that only its own "
-				"node sees.",
-				ez_counted(count, "rank").text, list);
+		ez_names_format(
+			notes,
+			"%s missing: %s. A rank has no file if it was not started through "
+			"ezpm record, if it wrote to a folder that only its own node sees, or "
+			"if it has no marks and no whole run of its own.",
+			ez_counted(count, "rank").text, list);
 	free(list);
-	if (run->lacks_programs)
+	for (size_t i = 0, listed = 0; i < run->job->file_count; i++) {
+		const struct ez_names *gaps = &run->job->processes[i].incomplete;
+		for (size_t j = 0; j < gaps->count && listed++ < MOST_LISTED; j++)
+			ez_names_add(notes, gaps->names[j]);
+	}
+	if (run->wraps_launcher)
+		ez_names_add(notes,
+			     "The whole run has only the launcher and its children on one node. "
+			     "To count each rank, put the launcher in front of 'ezpm record', or "
+			     "give it to 'ezpm measure' as --launcher.");
+	else if (run->lacks_programs)
 		ez_names_add(
 			notes,
 			"The whole run lacks a program that it started. One cannot be recorded if "
@@ -81,7 +92,9 @@ static void note_unfinished(const struct ez_run *run, struct ez_names *notes)
 	bool all_ended = true;
 	for (size_t i = 0; i < run->job->process_count; i++) {
 		const struct ez_group whole = {&run->job->processes[i], EZ_UNKNOWN, true};
-		if (!whole.process->finished) {
+		const bool is_listed =
+			i > 0 && whole.process->is_also_outside && !whole.process[-1].finished;
+		if (!whole.process->finished && !is_listed) {
 			list_item(&list, listed++, ez_group_name(run, &whole).text);
 			all_ended &= whole.process->ended;
 		}
@@ -100,6 +113,17 @@ static void note_unfinished(const struct ez_run *run, struct ez_names *notes)
 	free(list);
 }
 
+static void note_status(const struct ez_run *run, struct ez_names *notes)
+{
+	for (size_t i = 0; i < run->job->file_count; i++) {
+		if (run->job->processes[i].status > 0) {
+			ez_names_format(notes, "The program failed with status %" PRId64 ".",
+					run->job->processes[i].status);
+			return;
+		}
+	}
+}
+
 static void note_marks(const struct ez_troubles *marks, struct ez_names *notes)
 {
 	for (size_t i = 0; i < marks->count && i < MOST_LISTED; i++)
@@ -114,11 +138,16 @@ static void note_marks(const struct ez_troubles *marks, struct ez_names *notes)
 
 static void note_threads(const struct ez_run *run, struct ez_names *notes)
 {
-	if (run->may_spin)
+	if (run->openmp_spins)
 		ez_names_add(notes,
 			     "OpenMP threads spin while they wait. Where a region includes "
 			     "a wait, that adds CPU time, cycles and instructions, and hides "
 			     "their imbalance. Run with OMP_WAIT_POLICY=passive.");
+	if (run->mpi_spins)
+		ez_names_add(notes,
+			     "MPI ranks spin while they wait. Where a region includes a wait, that "
+			     "adds CPU time, cycles and instructions, and hides their imbalance. "
+			     "Mark a region that has the work and none of the MPI calls.");
 	if (run->has_helpers)
 		ez_names_add(notes,
 			     "The MPI library's own threads add to the totals, except that of "
@@ -153,6 +182,7 @@ void ez_note_run(const struct ez_run *run, unsigned flags, struct ez_names *note
 	note_emptiness(run, notes);
 	note_identity(run, notes);
 	note_missing(run, notes);
+	note_status(run, notes);
 	note_unfinished(run, notes);
 	note_marks(&run->marks, notes);
 	note_threads(run, notes);

@@ -1,21 +1,12 @@
 #include "report/process.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <sys/utsname.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "common/json.h"
 #include "common/lists.h"
-#include "common/proc.h"
 #include "report/file.h"
 
 #define LAST_DATE 1e11
-#define POLL_MICROSECONDS 10000
 
 static double read_date(struct ez_reader *reader, const json_t *value, const char *name)
 {
@@ -27,6 +18,18 @@ static double read_date(struct ez_reader *reader, const json_t *value, const cha
 static const char *text_or_empty(struct ez_reader *reader, const json_t *value, const char *name)
 {
 	return ez_is_absent(value) ? "" : ez_read_text(reader, value, name);
+}
+
+static bool is_set(const json_t *head, const char *name)
+{
+	return json_is_true(json_object_get(head, name));
+}
+
+static void read_texts(struct ez_reader *reader, const json_t *list, const char *name,
+		       struct ez_names *texts)
+{
+	for (size_t i = 0; i < json_array_size(ez_read_list(reader, list, name)); i++)
+		ez_names_add(texts, ez_read_text(reader, json_array_get(list, i), name));
 }
 
 static const char *read_command(struct ez_reader *reader, const json_t *words)
@@ -82,11 +85,10 @@ static void read_settings(struct ez_reader *reader, const json_t *head, struct e
 	process->status = ez_read_optional_number(reader, EZ_MEMBER(head, "status"));
 	process->roofs = json_incref(json_object_get(head, "roofs"));
 	read_labels(reader, json_object_get(head, "labels"), process);
-
-	const json_t *ratios = ez_read_list(reader, EZ_MEMBER(head, "ratios"));
-	for (size_t i = 0; i < json_array_size(ratios); i++)
-		ez_names_add(&process->ratios,
-			     ez_read_text(reader, json_array_get(ratios, i), "ratios"));
+	read_texts(reader, EZ_MEMBER(head, "ratios"), &process->ratios);
+	process->outside = is_set(head, "outside");
+	process->all_threads = is_set(head, "all_threads");
+	process->no_regions = is_set(head, "no_regions");
 }
 
 void ez_read_head(struct ez_process *process)
@@ -113,13 +115,16 @@ void ez_read_head(struct ez_process *process)
 	process->started = read_date(reader, EZ_MEMBER(head, "started"));
 	process->written = read_date(reader, EZ_MEMBER(head, "written"));
 	process->finished = ez_read_flag(reader, EZ_MEMBER(head, "finished"));
-	process->ended = json_is_true(json_object_get(head, "ended"));
-	process->placeholder = json_is_true(json_object_get(head, "placeholder"));
-	process->openmp_spins = json_is_true(json_object_get(head, "openmp_spins"));
-	process->forked = json_is_true(json_object_get(head, "forked"));
+	process->ended = is_set(head, "ended");
+	process->placeholder = is_set(head, "placeholder");
+	process->openmp_spins = is_set(head, "openmp_spins");
+	process->mpi_spins = is_set(head, "mpi_spins");
+	process->crowded = is_set(head, "crowded");
+	process->busy_threads = ez_read_optional_number(reader, EZ_MEMBER(head, "busy_threads"));
+	read_texts(reader, EZ_MEMBER(head, "incomplete"), &process->incomplete);
+	process->forked = is_set(head, "forked");
 	process->programs_started = (uint32_t)ez_json_number_at(head, "programs_started");
-	process->has_children = json_is_true(json_object_get(head, "has_children")) ||
-				process->programs_started > 0;
+	process->has_children = is_set(head, "has_children") || process->programs_started > 0;
 	process->thread_count = ez_read_optional_number(reader, EZ_MEMBER(head, "thread_count"));
 	ez_require(reader, process->thread_count <= INT32_MAX, "thread_count");
 	process->unrecorded = ez_read_number(reader, UINT64_MAX, EZ_MEMBER(head, "unrecorded"));
@@ -134,38 +139,7 @@ void ez_process_free(struct ez_process *process)
 	free(process->problem);
 	ez_names_free(&process->labels);
 	json_decref(process->roofs);
+	ez_names_free(&process->incomplete);
 	ez_names_free(&process->ratios);
 	ez_reader_free(&process->reader);
-}
-
-static bool is_dead_here(const struct ez_process *process)
-{
-	struct utsname machine;
-	struct rec_status status;
-	return uname(&machine) == 0 && strcmp(machine.nodename, process->host) == 0 &&
-	       (!rec_read_status((int)process->pid, &status) || status.zombie);
-}
-
-bool ez_await_last_snapshot(const struct ez_process *process, time_t deadline)
-{
-	if (process->finished || process->ended || !is_dead_here(process))
-		return false;
-	for (struct timespec now;; usleep(POLL_MICROSECONDS)) {
-		const int file = open(process->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-		if (file < 0)
-			return true;
-		const bool locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-		struct stat opened, named;
-		const bool replaced = fstat(file, &opened) != 0 ||
-				      stat(process->path, &named) != 0 ||
-				      named.st_ino != opened.st_ino;
-		close(file);
-		clock_gettime(CLOCK_MONOTONIC, &now);
-		if (now.tv_sec > deadline)
-			return true;
-		/* A file system may give a later snapshot the same inode number. */
-		if (!locked && !replaced)
-			return named.st_ino != process->inode ||
-			       (size_t)named.st_size != process->file_size;
-	}
 }

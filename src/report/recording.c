@@ -99,7 +99,8 @@ static void read_named(struct ez_reader *reader, struct ez_recording *recording,
 					     EZ_MEMBER(entry, "parent"));
 	const char *kind = ez_read_text(reader, EZ_MEMBER(entry, "kind"));
 	/* A kind that a later version adds is taken for a tag, which promises the least. */
-	region->kind = EZ_TAG;
+	region->of_thread = strcmp(kind, "thread-life") == 0;
+	region->kind = region->of_thread ? EZ_WHOLE_RUN : EZ_TAG;
 	for (enum ez_region_kind known = 0; known < EZ_REGION_KINDS; known++)
 		if (known != EZ_SOURCE_LINE && strcmp(kind, ez_region_kind_names[known]) == 0)
 			region->kind = known;
@@ -126,6 +127,7 @@ static void read_totals(struct ez_reader *reader, const json_t *entry, const cha
 	count->total = ez_read_wide(reader, json_array_get(entry, 1), name);
 	count->minimum = read_count(reader, json_array_get(entry, 2), name);
 	count->maximum = read_count(reader, json_array_get(entry, 3), name);
+	count->lacks_self = !self;
 	count->self = self ? ez_read_wide(reader, self, name) : count->total;
 	/* These bounds also keep the sums of a whole job from overflowing. */
 	ez_require(reader,
@@ -213,17 +215,17 @@ static void read_thread(struct ez_reader *reader, struct ez_recording *recording
 	READ_TABLE(entry, "marks", thread->marks, thread->mark_count, read_mark);
 }
 
-static void read_cause(struct ez_reader *reader, struct ez_recording *recording,
-		       const json_t *entry, const char **cause)
+static void read_string(struct ez_reader *reader, struct ez_recording *recording,
+			const json_t *entry, const char **text)
 {
-	(void)recording;
-	*cause = ez_read_text(reader, entry, "causes");
+	*text = ez_read_text(reader, entry, recording->refused ? "refused" : "causes");
 }
 
 static void read_drop(struct ez_reader *reader, struct ez_recording *recording, const json_t *entry,
 		      struct ez_drop *drop)
 {
 	drop->name = ez_read_text(reader, EZ_MEMBER(entry, "name"));
+	drop->conflict = json_is_true(json_object_get(entry, "conflict"));
 	drop->cause = look_up_cause(reader, recording, EZ_MEMBER(entry, "cause"));
 }
 
@@ -250,12 +252,21 @@ void ez_read_recording(struct ez_process *process)
 		read_place(reader, json_array_get(places, i), &recording->sites[i]);
 	READ_TABLE(file, "regions", recording->named, recording->named_count, read_named);
 	READ_TABLE(file, "events", recording->events, recording->event_count, read_event);
-	READ_TABLE(file, "causes", recording->causes, recording->cause_count, read_cause);
+	READ_TABLE(file, "causes", recording->causes, recording->cause_count, read_string);
 	READ_TABLE(file, "threads", recording->threads, recording->thread_count, read_thread);
 	READ_TABLE(file, "dropped", recording->drops, recording->drop_count, read_drop);
+	READ_TABLE(file, "refused", recording->refused, recording->refused_count, read_string);
 	EZ_SORT(recording->threads, recording->thread_count, by_number);
 	json_decref(file);
 	process->problem = ez_problem_of(reader);
+}
+
+bool ez_has_marked_regions(const struct ez_recording *recording)
+{
+	for (size_t i = 0; i < recording->named_count; i++)
+		if (recording->named[i].kind == EZ_NESTED || recording->named[i].kind == EZ_TAG)
+			return true;
+	return recording->site_count > 0;
 }
 
 void ez_recording_free(struct ez_recording *recording)

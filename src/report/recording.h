@@ -33,6 +33,7 @@ struct ez_named_region {
 	int64_t parent;
 	unsigned depth;
 	enum ez_region_kind kind;
+	bool of_thread; /* a whole run that is one thread's part of the outside file's */
 };
 
 struct ez_event_info {
@@ -52,6 +53,7 @@ struct ez_count {
 	uint64_t minimum, maximum;
 	size_t event;
 	enum ez_outcome outcome;
+	bool lacks_self;
 };
 
 struct ez_tally {
@@ -79,6 +81,7 @@ struct ez_recorded_thread {
 
 struct ez_drop {
 	const char *name, *cause;
+	bool conflict; /* it found no room, so that it might count in another pass */
 };
 
 struct ez_recording {
@@ -91,12 +94,18 @@ struct ez_recording {
 	const char **causes;
 	struct ez_recorded_thread *threads; /* by number */
 	struct ez_drop *drops;
+	size_t refused_count;
+	const char **refused;
 	ez_wide intervals; /* of all tallies */
 	struct ez_reader reader;
 };
 
 /* Sets the process's recording, and its problem if the file is not valid. */
 void ez_read_recording(struct ez_process *process);
+
+/* False for an outside file, and for that of a process that only --all-threads has followed. */
+bool ez_has_marked_regions(const struct ez_recording *recording);
+
 void ez_recording_free(struct ez_recording *recording);
 
 #endif

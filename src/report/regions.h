@@ -14,6 +14,9 @@ struct ez_attendance {
 	uint32_t group;			 /* indexes the run's groups */
 };
 
+/* The rows that --all-threads adds to a whole run that was counted from outside. */
+struct ez_thread_rows;
+
 /* All zero if the run does not have the region. */
 struct ez_region_in_run {
 	size_t attendance_count;
@@ -22,7 +25,8 @@ struct ez_region_in_run {
 
 	/* While files are added */
 	const struct ez_process *process; /* the last that was in the region */
-	uint64_t threads_unseen;	  /* of that process */
+	struct ez_thread_rows *thread_rows;
+	uint64_t threads_unseen; /* of that process */
 };
 
 struct ez_region {

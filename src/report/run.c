@@ -2,20 +2,43 @@
 #include "report/run.h"
 
 #include "common/lists.h"
+#include "common/openmp_libraries.h"
 #include "report/adder.h"
+#include "report/flat.h"
 #include "report/parallel.h"
 
 /* With no more intervals than this, no sum of them or of 64-bit counts can overflow. */
 #define MOST_INTERVALS INT64_MAX
 
+/*
+ * A launcher's own whole run has only its descendants. The second kind has a daemon start all of
+ * its ranks, and the first those on other nodes.
+ */
+static void check_for_launcher(struct ez_run *run, const struct ez_process *outside)
+{
+	static const char *const parents[] = {"mpirun*", "mpiexec*", "orterun",
+					      "prterun", "hydra*",   NULL};
+	static const char *const clients[] = {"srun", "aprun", "jsrun", "flux", "ibrun", NULL};
+	const bool is_client = ez_matches_any(basename(outside->program), clients);
+
+	run->wraps_launcher |=
+		is_client || ez_matches_any(basename(outside->program), parents) || run->size > 0;
+	run->lacks_programs |= is_client || (run->size > 0 && json_object_size(run->hosts) > 1);
+}
+
 /* What the heads of the files tell, whether or not their tables can be read. */
 static void survey(struct ez_run *run)
 {
-	run->simulated = run->job->processes->simulated;
-	run->failed = run->job->processes->status > 0;
+	const struct ez_process *files = run->job->processes;
+
+	run->simulated = files->simulated;
+	run->no_regions = files->no_regions;
+	for (size_t i = 0; i < run->job->file_count; i++) {
+		run->failed |= files[i].status > 0;
+		run->incomplete |= files[i].incomplete.count > 0;
+	}
 	for (size_t i = 0; i < run->job->process_count; i++) {
-		const struct ez_process *process = &run->job->processes[i];
-		run->failed |= process->status > 0;
+		const struct ez_process *process = &files[i];
 		if (!run->roofs && json_is_object(process->roofs))
 			run->roofs = process->roofs;
 		ez_number_of(run->hosts, process->host);
@@ -23,9 +46,13 @@ static void survey(struct ez_run *run)
 			run->size = process->ranks;
 		if (process->rank >= run->size)
 			run->size = process->rank + 1;
-		if (i > 0 && (process->rank == process[-1].rank || process->rank == EZ_UNKNOWN))
+		if (i > 0 && !process->is_also_outside &&
+		    (process->rank == process[-1].rank || process->rank == EZ_UNKNOWN))
 			run->needs_pids = true;
 	}
+	for (size_t i = 0; i < run->job->process_count; i++)
+		if (files[i].outside && files[i].rank == EZ_UNKNOWN)
+			check_for_launcher(run, &files[i]);
 }
 
 static void miss_ranks(struct ez_run *run, int64_t first, int64_t last)
@@ -41,6 +68,12 @@ static void add_build(struct ez_run *run, const struct ez_module *module)
 	free(key);
 }
 
+static bool shares_group(const struct ez_run *run, const struct ez_process *process)
+{
+	const struct ez_process *first = run->groups[run->group_count - 1].process;
+	return process->is_also_outside && first && first->pid == process->pid;
+}
+
 /* *next_rank is one above the highest so far. */
 static void count_process(struct ez_run *run, const struct ez_process *process, int64_t *next_rank)
 {
@@ -50,12 +83,13 @@ static void count_process(struct ez_run *run, const struct ez_process *process, 
 		*next_rank = process->rank + 1;
 		run->rank_count++;
 	}
-	if (run->view == EZ_BY_RANK && (is_new_rank || process->rank == EZ_UNKNOWN))
+	if (run->view == EZ_BY_RANK &&
+	    (is_new_rank || (process->rank == EZ_UNKNOWN && !shares_group(run, process))))
 		*EZ_APPEND(run->groups, run->group_count) =
 			(struct ez_group){process, EZ_UNKNOWN, false};
 	if (run->view == EZ_BY_RANK)
 		run->groups[run->group_count - 1].unfinished |= !process->finished;
-	run->process_count++;
+	run->process_count += !process->is_also_outside;
 	run->unfinished_count += !process->finished;
 	run->unrecorded += process->unrecorded;
 
@@ -63,6 +97,14 @@ static void count_process(struct ez_run *run, const struct ez_process *process, 
 		add_build(run, &process->executable);
 	for (size_t i = 0; i < process->recording->module_count; i++)
 		add_build(run, &process->recording->modules[i]);
+}
+
+/* The outside file has its counts, so it is no loss if it was killed, or outlives the program. */
+static bool is_mere_helper(const struct ez_process *process)
+{
+	const struct ez_recording *recording = process->recording;
+	return recording->named_count == 1 && recording->named->of_thread &&
+	       recording->site_count == 0;
 }
 
 static void add_processes(struct ez_report *report, struct ez_run *run)
@@ -81,13 +123,26 @@ static void add_processes(struct ez_report *report, struct ez_run *run)
 			ez_skip_file(&report->jobs, process);
 		} else {
 			intervals += process->recording->intervals;
+			process->finished |= is_mere_helper(process);
 			count_process(run, process, &next_rank);
+			if (report->flat)
+				ez_flatten(process->recording);
 			ez_add_process(report, run, process);
 		}
 		ez_recording_free(process->recording);
 		ez_progress("Adding up", i + 1, count);
 	}
 	miss_ranks(run, next_rank, run->size - 1);
+}
+
+/* Only marks bring a program's binaries into a recording, so a pass without them takes them over.
+ */
+static void inherit_builds(struct ez_run *run, const struct ez_run *previous)
+{
+	const char *series = run->job->processes->series;
+	if (run->no_regions && previous && *series &&
+	    strcmp(series, previous->job->processes->series) == 0)
+		json_object_update(run->builds, previous->builds);
 }
 
 void ez_add_up(struct ez_report *report, struct ez_run *run)
@@ -101,10 +156,11 @@ void ez_add_up(struct ez_report *report, struct ez_run *run)
 	run->builds = json_object();
 	EZ_APPEND(run->groups, run->group_count); /* the whole job */
 	survey(run);
+	inherit_builds(run, report->latest);
 	add_processes(report, run);
 	ez_complete_rows(report, run);
 	run->groups->unfinished = run->unfinished_count > 0;
-	run->incomplete = run->missing_count || report->jobs.skipped.count || run->unrecorded;
+	run->incomplete |= run->missing_count || report->jobs.skipped.count || run->unrecorded;
 }
 
 static void free_troubles(struct ez_troubles *troubles)

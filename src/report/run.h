@@ -14,7 +14,7 @@ enum ez_view {
 /* A thread, a rank, or the whole job. */
 struct ez_group {
 	const struct ez_process *process; /* a rank's first; null for the whole job */
-	int64_t thread;			  /* EZ_UNKNOWN for a rank */
+	int64_t thread;			  /* EZ_UNKNOWN for a rank, or for all of a launch */
 	bool unfinished;
 };
 
@@ -41,7 +41,7 @@ struct ez_run {
 	bool failed;	       /* some status is not 0 */
 
 	size_t thread_count, group_count;
-	struct ez_group *threads; /* those with an interval */
+	struct ez_group *threads; /* those with an interval, and one for each outside file */
 	struct ez_group *groups;  /* the whole job; and then, with --by, its ranks or threads */
 	struct ez_troubles drops, failures, marks;
 
@@ -50,19 +50,23 @@ struct ez_run {
 		int64_t first, last;
 	} * missing;
 
+	/* What ran without marks is in a launch's whole run, but is not among these. */
 	size_t process_count, rank_count, unfinished_count;
-	int64_t size; /* the ranks that the job should have */
+	size_t outside_count; /* of the entries in threads, those that are whole launches */
+	int64_t size;	      /* the ranks that the job should have */
 	ez_wide unrecorded;
 	json_t *hosts;	     /* numbers them */
 	json_t *builds;	     /* the set of the job's binaries */
 	bool is_current;     /* it has the builds and the command of the report's latest run */
 	bool incomplete;     /* ranks, files or intervals are missing */
-	bool lacks_programs; /* the whole run started some that left no file */
+	bool lacks_programs; /* the whole run lacks some of what it started */
+	bool wraps_launcher; /* ezpm record came before the launcher, and not after it */
+	bool no_regions;     /* it is a pass for the whole run alone */
 	bool shares_threads; /* some entry stands for several threads */
 	bool has_helpers;    /* some row has an MPI library's threads */
-	bool may_spin;	     /* an OpenMP thread counted an event that its waiting adds to */
-	bool needs_pids;     /* a rank is not enough to name a process */
-	bool needs_threads;  /* a process is not enough to name a thread */
+	bool openmp_spins, mpi_spins; /* and some event was counted that spinning adds to */
+	bool needs_pids;	      /* a rank is not enough to name a process */
+	bool needs_threads;	      /* a process is not enough to name a thread */
 };
 
 struct ez_report;

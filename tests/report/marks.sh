@@ -7,7 +7,7 @@
 marked() {
 	report 0 "$1" --json
 	gives '[.rows[].flags | join(" ")]' "$2"
-	report 1 "$1" --strict
+	report 1 "$1" --strict --details
 	says out "$3"
 }
 
@@ -84,15 +84,7 @@ for each in 1:2 2:30; do
 	gives 'row("e").total' "${each#*:}"
 done
 
-# The last snapshot of a killed process comes a moment after its death.
-need flock util-linux
-true &
-wait $!
-dead=".host = \"$(uname -n)\" | .pid = $! | .finished = false | .id = \"x\""
-recording killed/0.ezpm "$dead"
-recording last "$dead | .ended = true | threads([[tally(0; [9])]])"
-flock killed/0.ezpm sh -c 'echo yes >locked && sleep 0.5 && mv last killed/0.ezpm' &
-eventually yes cat locked
+recording killed/0.ezpm '.finished = false | .ended = true | threads([[tally(0; [9])]])'
 report 0 killed --json
 gives 'row("e") | [.total, .flags]' '[9,["unfinished"]]'
 says err 'All intervals that had ended by then are counted'

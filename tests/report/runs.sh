@@ -101,7 +101,7 @@ gives '[row("FLOP/cycle", "FLOP/access", "L1D-MPKI", "LLC-MPKI", "branch-MPKI", 
 says err 'The ratio none has no value'
 report 2 sets --ratio cycles
 report 0 sets --all-jobs
-shows out '100% 4.00 G .* wall-clock 6,000,000,000 .* wall-clock is the sum over'
+shows out ' wall-clock 4,000,000,000 '
 
 # The keys of 1.0.0 keep their order.
 report 0 sets --json
