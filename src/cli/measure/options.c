@@ -93,9 +93,15 @@ void ez_complete_measurement(struct ez_measurement *measurement)
 
 	ez_events_from_environment(events, &measurement->braced);
 	if (measurement->simulate && events->count == 0 && measurement->ratios.count == 0)
-		ez_split_events(SIMULATED_BY_DEFAULT, events, NULL);
+		ez_split_events(measurement->functions ? "@roofline" : SIMULATED_BY_DEFAULT, events,
+				NULL);
+	if (measurement->functions) /* they are ranked by it */
+		ez_add_event_once(events, "instructions");
 	measurement->roofs = ez_has_event(events, "@roofline");
-	ez_expand_sets(events, false);
+	if (measurement->simulate)
+		ez_expand_simulated_sets(events, true, false);
+	else
+		ez_expand_sets(events, false);
 	ez_add_ratio_events(events, &measurement->ratios);
 	if (events->count > MOST_EVENTS)
 		ez_usage_error("%zu events are too many; give at most %d", events->count,

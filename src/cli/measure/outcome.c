@@ -1,69 +1,79 @@
 #include "cli/measure/outcome.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <inttypes.h>
 
 #include "cli/sets.h"
-#include "common/messages.h"
-#include "report/file.h"
+#include "common/lists.h"
 #include "report/jobs.h"
+#include "report/recording.h"
 
-static void add_once(struct ez_names *names, const json_t *value)
+static void read_tables(struct ez_process *process, struct ez_pass_outcome *outcome)
 {
-	char *name = ez_decode(value);
+	ez_read_recording(process);
+	const struct ez_recording *recording = process->recording;
 
-	ez_add_event_once(names, name);
-	free(name);
+	/* The report names a bad file. */
+	if (!process->problem && ez_has_marked_regions(recording))
+		outcome->has_regions = true;
+	for (size_t i = 0; !process->problem && i < recording->drop_count; i++)
+		if (recording->drops[i].conflict)
+			ez_add_event_once(&outcome->dropped, recording->drops[i].name);
+	for (size_t i = 0; !process->problem && i < recording->refused_count; i++)
+		ez_add_event_once(&outcome->refused, recording->refused[i]);
+	ez_recording_free(process->recording);
 }
 
-static void read_outcome(struct ez_process *process, struct ez_pass_outcome *outcome)
+/* Each rank has one outside file, unless the launcher is one that tells no ranks. */
+static char *find_gap(const struct ez_jobs *jobs)
 {
-	json_t *file = ez_load_file(process, EZ_WHOLE_FILE), *each; /* the report names a bad one */
-	size_t i;
+	int64_t size = 0, ranked = 0, unranked = 0;
 
-	json_array_foreach(json_object_get(file, "dropped"), i, each)
-		add_once(&outcome->dropped, json_object_get(each, "name"));
-	json_array_foreach(json_object_get(file, "refused"), i, each)
-		add_once(&outcome->refused, each);
-	json_decref(file);
-}
-
-int ez_collect_pass(const char *from, const char *to, struct ez_names *paths,
-		    struct ez_pass_outcome *outcome)
-{
-	struct ez_jobs jobs = {0};
-	const bool whole = ez_find_jobs(&jobs, (char *[]){(char *)from}, 1) && !jobs.skipped.count;
-	int status = whole ? 0 : EZ_EXIT_NO;
-
-	for (size_t i = 0; status == 0 && i < jobs.process_count; i++) {
-		const char *path = jobs.processes[i].path;
-		if (outcome)
-			read_outcome(&jobs.processes[i], outcome);
-		char *moved = ez_format("%s/%s", to, basename(path));
-		if (rename(path, moved) == 0)
-			ez_names_add(paths, moved);
-		else
-			status =
-				ez_error("cannot move '%s' to '%s': %s", path, to, strerror(errno));
-		free(moved);
+	for (size_t i = 0; i < jobs->process_count; i++) {
+		const struct ez_process *process = &jobs->processes[i];
+		if (!process->outside)
+			continue;
+		++*(process->rank == EZ_UNKNOWN ? &unranked : &ranked);
+		if (process->rank >= size)
+			size = process->rank + 1;
+		if (process->ranks > size)
+			size = process->ranks;
 	}
-	ez_jobs_free(&jobs);
-	rmdir(from);
-	return status;
+	if (jobs->count > 1 || (ranked > 0 && unranked > 0))
+		return ez_copy("the launcher started the program in several steps; measure each "
+			       "step by itself, or the whole script without --launcher");
+	if (ranked < size)
+		return ez_format("only %" PRId64 " of the %" PRId64 " ranks left a recording; all "
+				 "nodes must see the folder, and --launcher takes no ':' between "
+				 "programs (start those from a script that chooses by rank)",
+				 ranked, size);
+	return NULL;
 }
 
-bool ez_mark_unfinished(const char *folder)
+bool ez_read_outcome(const char *folder, bool with_tables, struct ez_pass_outcome *outcome)
 {
 	struct ez_jobs jobs = {0};
-	const bool has_files = rmdir(folder) != 0 && errno != ENOENT;
-	const bool counted = has_files && ez_find_jobs(&jobs, (char *[]){(char *)folder}, 1) &&
-			     jobs.jobs[0].process_count > 0;
+	const bool readable =
+		ez_find_jobs(&jobs, (char *[]){(char *)folder}, 1) && jobs.skipped.count == 0;
 
+	for (size_t i = 0; readable && i < jobs.process_count; i++) {
+		struct ez_process *process = &jobs.processes[i];
+		ez_names_add(&outcome->files, process->path);
+		outcome->crowded |= process->crowded;
+		if (process->busy_threads > 0 && strcmp(process->host, jobs.processes->host) == 0)
+			outcome->busy_threads += (unsigned)process->busy_threads;
+		if (with_tables)
+			read_tables(process, outcome);
+	}
+	if (readable)
+		outcome->gap = find_gap(&jobs);
 	ez_jobs_free(&jobs);
-	mkdir(folder, 0777);
-	return counted;
+	return readable;
+}
+
+void ez_outcome_free(struct ez_pass_outcome *outcome)
+{
+	free(outcome->gap);
+	ez_names_free(&outcome->files);
+	ez_names_free(&outcome->dropped);
+	ez_names_free(&outcome->refused);
 }

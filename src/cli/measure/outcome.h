@@ -1,4 +1,4 @@
-/* What one run of the program has left in its folder. */
+/* What one pass has left in its folder. */
 #ifndef EZ_MEASURE_OUTCOME_H
 #define EZ_MEASURE_OUTCOME_H
 
@@ -8,19 +8,19 @@
 
 /* Starts as {0}. */
 struct ez_pass_outcome {
+	struct ez_names files;
+	char *gap;	       /* why the launch was not counted whole, or null */
+	bool crowded;	       /* the whole run lost its hardware counters */
+	unsigned busy_threads; /* on one host, if it was simulated */
+
+	/* Only if the tables are read */
+	bool has_regions;
 	struct ez_names dropped; /* events of -e that some thread had no room for */
 	struct ez_names refused; /* the program's own events, if they did not fit together */
 };
 
-/*
- * Moves the recordings from one folder to the other, and adds their new paths to the list. Fills in
- * the outcome unless it is null. Returns an exit status.
- */
-int ez_collect_pass(const char *from, const char *to, struct ez_names *paths,
-		    struct ez_pass_outcome *outcome);
-
-/* Leaves a failed run's folder, even if empty, for ezpm diff to see. Returns whether it has counts.
- */
-bool ez_mark_unfinished(const char *folder);
+/* Returns false if there is no recording, or one that cannot be read, and says which. */
+bool ez_read_outcome(const char *folder, bool with_tables, struct ez_pass_outcome *outcome);
+void ez_outcome_free(struct ez_pass_outcome *outcome);
 
 #endif

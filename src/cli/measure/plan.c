@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "cli/sets.h"
+#include "common/top_down.h"
+#include "lib/simulator.h"
+#include "record/usage_events.h"
 
 static bool any_has_event(const struct ez_selection *selections, size_t count,
 			  const struct ez_event *event)
@@ -26,7 +29,7 @@ static void add_lone_events(struct ez_plan *plan, const struct ez_event *const *
 {
 	for (size_t i = 0; i < count; i++)
 		if (!any_has_event(plan->groups, plan->group_count, events[i]) &&
-		    !any_has_event(plan->passes, plan->tried_count, events[i]))
+		    !any_has_event(plan->native, plan->tried_count, events[i]))
 			*EZ_APPEND(plan->groups, plan->group_count) =
 				(struct ez_selection){1, {events[i]}};
 }
@@ -50,6 +53,24 @@ static void add_ratio(struct ez_plan *plan, const struct ez_ratio *ratio)
 			 ratio->name);
 }
 
+/* The shares add up only if their events have seen the same work. */
+static void add_top_down_group(struct ez_plan *plan, size_t first, size_t end)
+{
+	struct ez_selection group = {0}, trial = {0};
+	struct ez_failure failure;
+
+	for (size_t i = first; i < end; i++) {
+		const size_t at = ez_find_event(&plan->names, ez_top_down_events[i]);
+		if (at < plan->names.count)
+			include(&group, plan->events[at]);
+	}
+	if (group.count > 0 && ez_selection_extend(&trial, &group, &failure) == 0)
+		*EZ_APPEND(plan->groups, plan->group_count) = group;
+	else if (group.count > 0)
+		ez_error("the top-down events do not count together here: %s",
+			 ez_explanation(&failure).text);
+}
+
 /* Returns an exit status. */
 static int add_braced(struct ez_plan *plan, const struct ez_names *names)
 {
@@ -69,10 +90,30 @@ static int add_braced(struct ez_plan *plan, const struct ez_names *names)
 	return 0;
 }
 
-/* A misspelt name would cost a whole measurement. Returns an exit status. */
-static int add_event(struct ez_plan *plan, const char *name)
+static bool can_be_simulated(const char *name, struct ez_failure *failure)
+{
+	struct ez_event *event = NULL;
+	const int code = ez_resolve_simulated(name, &event, failure);
+
+	free(event);
+	return code == 0;
+}
+
+static bool needs_no_pmu(const char *name)
 {
 	struct ez_failure failure;
+	struct ez_event *event;
+	const bool found = ez_choose_resolve(name, NULL, &event, &failure) == 0 &&
+			   event->family != EZ_FAMILY_CORE;
+
+	free(event);
+	return found;
+}
+
+/* A misspelt name would cost a whole measurement. Returns an exit status. */
+static int add_native_event(struct ez_plan *plan, const char *name)
+{
+	struct ez_failure failure, unused;
 	struct ez_event *event = ez_choose_event(name, &failure);
 
 	/* A lookup lets a passing shortage of counters go by, and a run would not. */
@@ -86,9 +127,29 @@ static int add_event(struct ez_plan *plan, const char *name)
 	free(event);
 	ez_error("%s: %s", name, ez_explanation(&failure).text);
 	ez_names_add(&plan->uncountable, name);
+	if (can_be_simulated(name, &unused))
+		plan->simulation_helps = true;
 	const bool misspelt =
 		failure.code == EZPM_ERR_UNKNOWN_EVENT || failure.code == EZPM_ERR_ARGUMENT;
 	return misspelt ? EZ_EXIT_USAGE : 0;
+}
+
+/* Returns an exit status. */
+static int add_event(struct ez_plan *plan, const char *name)
+{
+	struct ez_failure failure;
+
+	if (rec_is_usage_event(name)) {
+		ez_add_event_once(&plan->usage, name);
+	} else if (!plan->simulate || needs_no_pmu(name)) {
+		return ez_has_event(&plan->names, name) ? 0 : add_native_event(plan, name);
+	} else if (can_be_simulated(name, &failure)) {
+		ez_add_event_once(&plan->simulated, name);
+	} else {
+		ez_error("%s", ez_sentence(&failure).text);
+		return EZ_EXIT_USAGE;
+	}
+	return 0;
 }
 
 /* Replaces the passes that have not run yet. */
@@ -102,12 +163,14 @@ static int split(struct ez_plan *plan)
 		free(pass_of);
 		return ez_error("%s", ez_sentence(&failure).text);
 	}
-	plan->pass_count = plan->tried_count;
-	while (plan->pass_count < plan->tried_count + count || plan->pass_count == 0)
-		EZ_APPEND(plan->passes, plan->pass_count);
+	plan->native_count = plan->tried_count;
+	const bool needs_one = plan->simulated.count == 0 || plan->usage.count > 0;
+	while (plan->native_count < plan->tried_count + count ||
+	       (plan->native_count == 0 && needs_one))
+		EZ_APPEND(plan->native, plan->native_count);
 	for (size_t i = 0; i < plan->group_count; i++)
 		for (unsigned j = 0; j < plan->groups[i].count; j++)
-			include(&plan->passes[plan->tried_count + pass_of[i]],
+			include(&plan->native[plan->tried_count + pass_of[i]],
 				plan->groups[i].events[j]);
 	free(pass_of);
 	return 0;
@@ -117,16 +180,20 @@ int ez_plan_events(struct ez_plan *plan, const struct ez_names *names,
 		   const struct ez_groups *braced)
 {
 	for (size_t i = 0; i < names->count; i++) {
-		const bool known = ez_has_event(&plan->names, names->names[i]);
-		const int status = known ? 0 : add_event(plan, names->names[i]);
+		const int status = add_event(plan, names->names[i]);
 		if (status != 0)
 			return status;
 	}
+	if (plan->simulate &&
+	    plan->simulated.count == 0) /* the program may have events of its own */
+		ez_names_add(&plan->simulated, "instructions");
 	for (size_t i = 0; i < braced->count; i++)
 		if (add_braced(plan, &braced->all[i]) != 0)
 			return EZ_EXIT_NO;
 	for (size_t i = 0; i < ez_ratio_count(); i++)
 		add_ratio(plan, ez_ratio_at(i));
+	add_top_down_group(plan, 0, EZ_TOP_DOWN_SECOND_PASS);
+	add_top_down_group(plan, EZ_TOP_DOWN_SECOND_PASS, EZ_TOP_DOWN_EVENTS);
 	add_lone_events(plan, plan->events, plan->names.count);
 	return split(plan);
 }
@@ -160,9 +227,9 @@ static void break_up_first_group(struct ez_plan *plan, struct ez_selection *coun
 	add_lone_events(plan, group.events, group.count);
 }
 
-int ez_plan_after_pass(struct ez_plan *plan, const struct ez_names *dropped)
+static int move_dropped_events(struct ez_plan *plan, const struct ez_names *dropped)
 {
-	struct ez_selection *pass = &plan->passes[plan->tried_count], counted = {0};
+	struct ez_selection *pass = &plan->native[plan->tried_count], counted = {0};
 
 	for (unsigned i = 0; i < pass->count; i++)
 		if (!ez_has_event(dropped, pass->events[i]->name))
@@ -181,19 +248,123 @@ int ez_plan_after_pass(struct ez_plan *plan, const struct ez_names *dropped)
 	return split(plan);
 }
 
-struct ez_names ez_pass_events(const struct ez_plan *plan, size_t pass)
+static unsigned count_hardware_events(const struct ez_selection *selection)
 {
-	const struct ez_selection *selection = &plan->passes[pass];
-	struct ez_names names = {0};
+	unsigned count = 0;
+
+	for (unsigned i = 0; i < selection->count; i++)
+		count += selection->events[i]->family == EZ_FAMILY_CORE;
+	return count;
+}
+
+static void add_whole_run_pass(struct ez_plan *plan, const struct ez_selection *pass)
+{
+	*EZ_APPEND(plan->whole_run, plan->whole_run_count) = *pass;
+}
+
+/* For a pass in which only the program's own events can have held the counters. */
+static void halve(struct ez_plan *plan, struct ez_selection pass)
+{
+	const unsigned hardware = count_hardware_events(&pass);
+	struct ez_selection halves[2] = {0};
+
+	if (hardware < 2) {
+		plan->gave_up = true;
+		return;
+	}
+	/* Both keep the times, for their rates. */
+	for (unsigned i = 0, seen = 0; i < pass.count; i++) {
+		const bool is_hardware = pass.events[i]->family == EZ_FAMILY_CORE;
+		for (unsigned half = 0; half < 2; half++)
+			if (!is_hardware || half == 2 * seen / hardware)
+				include(&halves[half], pass.events[i]);
+		seen += is_hardware;
+	}
+	add_whole_run_pass(plan, &halves[0]);
+	add_whole_run_pass(plan, &halves[1]);
+}
+
+static size_t first_native(const struct ez_plan *plan)
+{
+	return plan->simulated.count > 0;
+}
+
+static size_t first_whole_run(const struct ez_plan *plan)
+{
+	return first_native(plan) + plan->native_count;
+}
+
+size_t ez_pass_count(const struct ez_plan *plan)
+{
+	return first_whole_run(plan) + plan->whole_run_count;
+}
+
+static int revise_native(struct ez_plan *plan, const struct ez_pass_outcome *outcome)
+{
+	const size_t tried = plan->tried_count;
+	const int status = move_dropped_events(plan, &outcome->dropped);
+
+	if (status != 0 || !outcome->crowded || plan->tried_count == tried)
+		return status;
+	/* What is left of the pass fits beside the program's own events, at least in a region. */
+	const struct ez_selection *pass = &plan->native[tried];
+	if (!outcome->has_regions)
+		halve(plan, *pass);
+	else if (count_hardware_events(pass) > 0 || pass->count == 0)
+		add_whole_run_pass(plan, pass);
+	return 0;
+}
+
+int ez_revise_plan(struct ez_plan *plan, size_t *index, const struct ez_pass_outcome *outcome)
+{
+	if (*index < first_native(plan)) {
+		++*index;
+	} else if (*index < first_whole_run(plan)) {
+		const int status = revise_native(plan, outcome);
+		*index = first_native(plan) + plan->tried_count;
+		return status;
+	} else if (outcome->crowded) {
+		/* It counted nothing, so later runs leave it out. */
+		const size_t at = *index - first_whole_run(plan);
+		const struct ez_selection pass = plan->whole_run[at];
+		memmove(&plan->whole_run[at], &plan->whole_run[at + 1],
+			(--plan->whole_run_count - at) * sizeof(pass));
+		halve(plan, pass);
+	} else {
+		++*index;
+	}
+	return 0;
+}
+
+static void add_names(struct ez_names *names, const struct ez_names *more)
+{
+	for (size_t i = 0; i < more->count && names->count < EZPM_MAX_EVENTS; i++)
+		ez_names_add(names, more->names[i]);
+}
+
+struct ez_pass ez_pass_at(const struct ez_plan *plan, size_t index)
+{
+	struct ez_pass pass = {.kind = index < first_native(plan)      ? EZ_PASS_SIMULATED
+				       : index < first_whole_run(plan) ? EZ_PASS_NATIVE
+								       : EZ_PASS_WHOLE_RUN};
+	if (pass.kind == EZ_PASS_SIMULATED) {
+		add_names(&pass.events, &plan->simulated);
+		return pass;
+	}
+	const struct ez_selection *selection =
+		pass.kind == EZ_PASS_NATIVE ? &plan->native[index - first_native(plan)]
+					    : &plan->whole_run[index - first_whole_run(plan)];
 
 	/* The order is the user's, unless it decides which events get the counters. */
 	for (unsigned i = 0; plan->crowded && i < selection->count; i++)
-		ez_names_add(&names, selection->events[i]->name);
+		ez_names_add(&pass.events, selection->events[i]->name);
 	for (size_t i = 0; !plan->crowded && i < plan->names.count; i++)
 		if (ez_selection_has(selection, plan->events[i]))
-			ez_names_add(&names, plan->names.names[i]);
-	for (size_t i = 0;
-	     pass == 0 && i < plan->uncountable.count && names.count < EZPM_MAX_EVENTS; i++)
-		ez_names_add(&names, plan->uncountable.names[i]);
-	return names;
+			ez_names_add(&pass.events, plan->names.names[i]);
+	if (index == first_native(plan)) {
+		add_names(&pass.events, &plan->usage);
+		add_names(&pass.events, &plan->uncountable);
+	}
+	pass.has_hardware = count_hardware_events(selection) > 0 || pass.events.count == 0;
+	return pass;
 }

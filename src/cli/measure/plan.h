@@ -1,21 +1,43 @@
-/* Which events each pass of ezpm measure counts. */
+/* Which events each pass of a run counts. */
 #ifndef EZ_MEASURE_PLAN_H
 #define EZ_MEASURE_PLAN_H
 
 #include "cli/chooser.h"
+#include "cli/measure/outcome.h"
 
-/* Starts as {0}, and lasts as long as the process. */
+/* In the order in which they run. */
+enum ez_pass_kind {
+	EZ_PASS_SIMULATED,
+	EZ_PASS_NATIVE,
+	EZ_PASS_WHOLE_RUN /* for hardware events that do not fit twice, so the regions are off */
+};
+
+struct ez_pass {
+	enum ez_pass_kind kind;
+	struct ez_names events; /* none for those that ezpm record counts by default */
+	bool has_hardware;	/* it may use the PMU */
+};
+
+/* Starts as {0} but for simulate, and lasts as long as the process. */
 struct ez_plan {
-	struct ez_names names;		/* of the events that this machine counts */
+	bool simulate;
+	struct ez_names simulated;
+	struct ez_names usage;		/* events of wait4, which need no counter */
+	struct ez_names names;		/* of the other events that this machine counts */
 	const struct ez_event **events; /* for each of those names */
 	struct ez_names uncountable;	/* they go with the first pass, whose recording says why */
+	bool simulation_helps;		/* with one of those */
 
 	size_t group_count;
 	struct ez_selection *groups; /* must each be within a pass, and have not been counted yet */
 
-	size_t pass_count, tried_count; /* the passes that have run once no longer change */
-	struct ez_selection *passes;	/* an empty one counts what ezpm record counts by default */
-	bool crowded;			/* the program has been seen to hold counters */
+	size_t native_count, tried_count; /* the passes that have run once no longer change */
+	struct ez_selection *native;
+	bool crowded; /* the program has been seen to hold counters */
+
+	size_t whole_run_count;
+	struct ez_selection *whole_run;
+	bool gave_up; /* the program leaves the whole run no room for some event */
 };
 
 /*
@@ -25,13 +47,15 @@ struct ez_plan {
 int ez_plan_events(struct ez_plan *plan, const struct ez_names *names,
 		   const struct ez_groups *braced);
 
-/*
- * Takes the outcome of the first pass that had not run yet. Events that were dropped from it move
- * to later passes, so this too returns an exit status.
- */
-int ez_plan_after_pass(struct ez_plan *plan, const struct ez_names *dropped);
+size_t ez_pass_count(const struct ez_plan *plan);
 
-/* The events of a pass, to be freed with ez_names_free. */
-struct ez_names ez_pass_events(const struct ez_plan *plan, size_t pass);
+/* Its events are to be freed. */
+struct ez_pass ez_pass_at(const struct ez_plan *plan, size_t index);
+
+/*
+ * Takes the outcome of a pass's first run, and moves what found no counter to later passes. Sets
+ * *index to the pass that is to run next. Returns an exit status.
+ */
+int ez_revise_plan(struct ez_plan *plan, size_t *index, const struct ez_pass_outcome *outcome);
 
 #endif

@@ -1,23 +1,25 @@
 #include "cli/measure/series.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
+#include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/installed.h"
 #include "cli/measure/input.h"
-#include "cli/measure/outcome.h"
 #include "cli/sets.h"
+#include "cli/simulate/simulation.h"
 #include "record/job.h"
 #include "report/diff/comparison.h"
-
-static char self[PATH_MAX];
+#include "roofline/roofs.h"
 
 static void announce(struct ez_series *series)
 {
 	const uint64_t runs = series->wanted->runs;
-	const size_t passes = series->plan.pass_count;
+	const size_t passes = ez_pass_count(&series->plan);
 
 	series->announced_passes = passes;
 	if (!series->alone || (runs == 1 && passes == 1))
@@ -42,9 +44,9 @@ static void show_progress(const struct ez_series *series, size_t pass,
 	if (series->wanted->runs > 1)
 		ez_append(&text, "run %" PRIu64 " of %" PRIu64, series->runs_done + 1,
 			  series->wanted->runs);
-	if (series->plan.pass_count > 1) {
+	if (ez_pass_count(&series->plan) > 1) {
 		ez_append(&text, "%spass %zu of %zu", text ? ", " : "", pass + 1,
-			  series->plan.pass_count);
+			  ez_pass_count(&series->plan));
 		for (size_t i = 0; i < events->count; i++)
 			ez_append(&text, "%s%s", i ? "," : ": ", events->names[i]);
 	}
@@ -88,78 +90,217 @@ static void add_labels(const struct ez_series *series, size_t pass, const struct
 	if (series->wanted->runs > 0)
 		ez_names_format(words, "--label=runs=%" PRIu64, series->wanted->runs);
 	ez_names_format(words, "--label=pass=%zu", pass + 1);
-	ez_names_format(words, "--label=passes=%zu", series->plan.pass_count);
+	ez_names_format(words, "--label=passes=%zu", ez_pass_count(&series->plan));
 	for (size_t i = 0; labels && i < labels->count; i++)
 		ez_names_format(words, "--label=%s", labels->names[i]);
 }
 
-static int record(const struct ez_series *series, size_t pass, const struct ez_names *labels)
+static void add_pass_options(const struct ez_series *series, const struct ez_pass *pass,
+			     struct ez_names *words)
 {
 	const struct ez_measurement *wanted = series->wanted;
-	struct ez_names events = ez_pass_events(&series->plan, pass), words = {0};
 
-	ez_names_add(&words, self);
-	ez_names_add(&words, "record");
-	ez_names_add(&words, "--whole-run");
-	add_words(&words, &wanted->record_options);
-	ez_names_format(&words, "--output=%s", series->pass_folder);
-	for (size_t i = 0; i < events.count; i++)
-		ez_names_format(&words, "--events=%s", events.names[i]);
-	/* ezpm record counts a ratio's events, so a pass is given only the ratios that it has. */
-	for (size_t i = 0; i < wanted->ratios.count; i++) {
-		const struct ez_ratio *ratio = ez_ratio_option(wanted->ratios.names[i]);
-		if (ez_has_event(&events, ratio->dividend) && ez_has_event(&events, ratio->divisor))
-			ez_names_format(&words, "--ratio=%s", wanted->ratios.names[i]);
+	if (pass->kind == EZ_PASS_SIMULATED) {
+		ez_names_add(words, "--simulate");
+		ez_names_format(words, "--caches=%s", wanted->caches);
+		if (wanted->functions)
+			ez_names_add(words, "--functions");
 	}
-	add_labels(series, pass, labels, &words);
+	ez_names_add(words, pass->kind == EZ_PASS_WHOLE_RUN ? "--no-regions" : "--whole-run");
+	if (series->roofs)
+		ez_names_format(words, "--member=roofs=%s", series->roofs);
+	for (size_t i = 0; i < pass->events.count; i++)
+		ez_names_format(words, "--events=%s", pass->events.names[i]);
+}
+
+/*
+ * ezpm record counts a ratio's events, so a pass is given only the ratios that it has. The
+ * simulated pass also stores those that it has half of, which the report works out across passes.
+ */
+static void add_ratios(const struct ez_series *series, const struct ez_pass *pass,
+		       struct ez_names *words)
+{
+	const struct ez_names *ratios = &series->wanted->ratios;
+
+	for (size_t i = 0; i < ratios->count; i++) {
+		const struct ez_ratio *ratio = ez_ratio_option(ratios->names[i]);
+		const int halves = ez_has_event(&pass->events, ratio->dividend) +
+				   ez_has_event(&pass->events, ratio->divisor);
+		if (halves == 2 || (halves == 1 && pass->kind == EZ_PASS_SIMULATED))
+			ez_names_format(words, "--ratio=%s", ratios->names[i]);
+	}
+}
+
+static int record(const struct ez_series *series, size_t index, const struct ez_pass *pass,
+		  const struct ez_names *labels)
+{
+	struct ez_names words = {0};
+
+	ez_names_add(&words, ez_own_path());
+	ez_names_add(&words, "record");
+	ez_names_format(&words, "--output=%s", series->pass_folder);
+	add_words(&words, &series->wanted->record_options);
+	add_pass_options(series, pass, &words);
+	add_ratios(series, pass, &words);
+	add_labels(series, index, labels, &words);
 	ez_names_add(&words, "--");
 
-	show_progress(series, pass, &events);
+	show_progress(series, index, &pass->events);
 	const int status = start_program(series, &words);
 	ez_names_free(&words);
-	ez_names_free(&events);
 	return status;
 }
 
-/* Only a run shows how many counters the program leaves, and whether its own events fit. */
-static int collect_and_revise_plan(struct ez_series *series)
+static bool uses_papi(const char *command)
 {
-	struct ez_plan *plan = &series->plan;
-	struct ez_pass_outcome outcome = {0};
-	const bool defaults = plan->tried_count == 0 && series->wanted->events.count == 0;
+	char *path = ez_find_program(command);
+	const int file = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+	const off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END);
+	void *bytes =
+		size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+	bool found = false;
 
-	int status = ez_collect_pass(series->pass_folder, series->folder, &series->files, &outcome);
-	if (status == 0)
-		status = ez_plan_after_pass(plan, &outcome.dropped);
-	const char *reason = "some events found no counter beside the program's own";
-	if (status == 0 && defaults && outcome.refused.count > 0) {
-		reason = "the program's own events do not fit together";
-		ez_names_add(&outcome.refused, "wall-clock");
-		status = ez_plan_events(plan, &outcome.refused, &(struct ez_groups){0});
+	if (bytes != MAP_FAILED) {
+		found = memmem(bytes, (size_t)size, "PAPI_library_init",
+			       strlen("PAPI_library_init")) ||
+			memmem(bytes, (size_t)size, "libpapi.", strlen("libpapi."));
+		munmap(bytes, (size_t)size);
 	}
-	if (status == 0 && plan->pass_count > series->announced_passes) {
-		ez_error("%s, so they get further passes", reason);
-		announce(series);
-	}
-	ez_names_free(&outcome.dropped);
-	ez_names_free(&outcome.refused);
-	return status;
+	if (file >= 0)
+		close(file);
+	free(path);
+	return found;
 }
 
+static void hint_at_own_counters(const struct ez_series *series)
+{
+	ez_error("%s counts hardware events itself, as PAPI does, and competes with ours for the "
+		 "counters; name fewer with -e, or none, as in -e @os",
+		 series->program[0]);
+}
+
+/* The folder stays, even if empty, for ezpm diff to see. Returns the status. */
 static int report_stop(const struct ez_series *series, const char *kind, uint64_t run, int status)
 {
-	const bool left_files = ez_mark_unfinished(series->pass_folder);
+	const bool left_files = rmdir(series->pass_folder) != 0 && errno != ENOENT;
 	char *text = ez_interruption() ? ez_format("interrupted in %s %" PRIu64, kind, run + 1)
 				       : ez_format("%s %" PRIu64 " failed with status %d", kind,
 						   run + 1, status);
 
-	if (series->files.count > 0)
+	mkdir(series->pass_folder, 0777);
+	if (series->files.count > 0 && !series->temporary)
 		ez_append(&text, "; what was done before is kept in %s", series->folder);
-	if (left_files)
+	if (left_files && !series->temporary && status != EZ_EXIT_NOT_FOUND &&
+	    status != EZ_EXIT_CANNOT_RUN)
 		ez_append(&text, "; 'ezpm report %s' shows the run that did not finish",
 			  series->pass_folder);
 	ez_error("%s", text);
 	free(text);
+	return status;
+}
+
+static int report_failed_pass(const struct ez_series *series, const struct ez_pass *pass,
+			      int status)
+{
+	struct ez_failure failure;
+
+	if (!ez_interruption() && pass->has_hardware && uses_papi(series->program[0]) &&
+	    ez_counts_here("instructions", &failure))
+		hint_at_own_counters(series);
+	if (!ez_interruption() && series->wanted->simulate && pass->kind != EZ_PASS_SIMULATED &&
+	    series->runs_done == 0)
+		ez_error("the program failed in the native pass, which takes the times; if it runs "
+			 "only "
+			 "under the simulator, name no time in -e, as in -e instructions");
+	return report_stop(series, pass->kind == EZ_PASS_SIMULATED ? "simulated run" : "run",
+			   series->runs_done, status);
+}
+
+static int keep_files(struct ez_series *series, const struct ez_names *paths)
+{
+	int status = 0;
+
+	for (size_t i = 0; status == 0 && i < paths->count; i++) {
+		const char *path = paths->names[i];
+		char *moved = ez_format("%s/%s", series->folder, basename(path));
+		if (rename(path, moved) == 0)
+			ez_names_add(&series->files, moved);
+		else
+			status = ez_error("cannot move '%s' to '%s': %s", path, series->folder,
+					  strerror(errno));
+		free(moved);
+	}
+	rmdir(series->pass_folder);
+	return status;
+}
+
+static void measure_roofs(struct ez_series *series, unsigned threads)
+{
+	json_t *roofs = ez_measure_roofs(threads > 0 ? threads : 1);
+
+	series->roofs = roofs ? json_dumps(roofs, JSON_COMPACT | JSON_ENSURE_ASCII) : NULL;
+	json_decref(roofs);
+}
+
+/* Only a run shows how many counters the program leaves, and whether its own events fit. */
+static int revise_plan(struct ez_series *series, size_t *index, struct ez_pass_outcome *outcome)
+{
+	struct ez_plan *plan = &series->plan;
+	const bool gave_up = plan->gave_up, adopts_refused = *index == 0 &&
+							     outcome->refused.count > 0 &&
+							     series->wanted->events.count == 0;
+	const char *reason = adopts_refused ? "the program's own events do not fit together"
+			     : outcome->dropped.count > 0 || !outcome->has_regions
+				     ? "some events found no counter beside the program's own"
+				     : "the whole run's events do not fit beside the regions'";
+
+	if (!ez_input_repeats() &&
+	    (adopts_refused || outcome->dropped.count > 0 || outcome->crowded)) {
+		ez_error("%s, and a further pass would miss the piped input; give it as a file, or "
+			 "add </dev/null",
+			 reason);
+		++*index;
+		return 0;
+	}
+	int status = ez_revise_plan(plan, index, outcome);
+	if (status == 0 && adopts_refused) {
+		ez_names_add(&outcome->refused, "wall-clock");
+		status = ez_plan_events(plan, &outcome->refused, &(struct ez_groups){0});
+	}
+	if (plan->gave_up && !gave_up)
+		hint_at_own_counters(series);
+	if (status == 0 && ez_pass_count(plan) > series->announced_passes) {
+		ez_error("%s, so they get further passes", reason);
+		announce(series);
+	}
+	return status;
+}
+
+/* Sets *index to the next pass. */
+static int take_pass(struct ez_series *series, size_t *index, const struct ez_names *labels)
+{
+	struct ez_pass pass = ez_pass_at(&series->plan, *index);
+	struct ez_pass_outcome outcome = {0};
+	const bool is_first = series->runs_done == 0, is_simulated = pass.kind == EZ_PASS_SIMULATED;
+	int status = record(series, *index, &pass, labels);
+
+	if (status != 0) {
+		report_failed_pass(series, &pass, status);
+	} else if (!ez_read_outcome(series->pass_folder, is_first && !is_simulated, &outcome)) {
+		status = report_stop(series, "run", series->runs_done, EZ_EXIT_NO);
+	} else if (outcome.gap) {
+		status = report_stop(series, "run", series->runs_done, ez_error("%s", outcome.gap));
+	} else {
+		status = keep_files(series, &outcome.files);
+	}
+	if (status == 0 && is_first && is_simulated && series->wanted->roofs)
+		measure_roofs(series, outcome.busy_threads);
+	if (status == 0 && is_first)
+		status = revise_plan(series, index, &outcome);
+	else
+		++*index;
+	ez_outcome_free(&outcome);
+	ez_names_free(&pass.events);
 	return status;
 }
 
@@ -170,20 +311,29 @@ int ez_take_run(struct ez_series *series, const struct ez_names *labels)
 	for (uint64_t i = 0; series->runs_done == 0 && i < series->wanted->warmups; i++)
 		if ((status = start_program(series, &(struct ez_names){0})) != 0)
 			return report_stop(series, "warm-up run", i, status);
-	for (size_t pass = 0; status == 0 && pass < series->plan.pass_count;) {
-		if ((status = record(series, pass, labels)) != 0)
-			return report_stop(series, "run", series->runs_done, status);
-		if (series->runs_done == 0) {
-			status = collect_and_revise_plan(series);
-			pass = series->plan.tried_count;
-		} else {
-			status = ez_collect_pass(series->pass_folder, series->folder,
-						 &series->files, NULL);
-			pass++;
-		}
-	}
+	for (size_t index = 0; status == 0 && index < ez_pass_count(&series->plan);)
+		status = take_pass(series, &index, labels);
 	series->runs_done += status == 0;
 	return status;
+}
+
+static int plan_passes(struct ez_plan *plan, const struct ez_measurement *wanted)
+{
+	plan->simulate = wanted->simulate;
+	const int status = ez_plan_events(plan, &wanted->events, &wanted->braced);
+
+	if (plan->simulation_helps)
+		ez_error("--simulate counts such events on any machine");
+	if (status != 0)
+		return status;
+	/* A launcher's nodes may count what this one cannot. */
+	if (wanted->launcher.count > 0)
+		return 0;
+	if (plan->uncountable.count > 0 &&
+	    plan->names.count + plan->usage.count + plan->simulated.count == 0)
+		return ez_error("none of these events can be counted here; 'ezpm list' shows those "
+				"that can");
+	return wanted->simulate && !ez_can_simulate() ? EZ_EXIT_NO : 0;
 }
 
 int ez_plan_series(struct ez_series *series)
@@ -199,22 +349,16 @@ int ez_plan_series(struct ez_series *series)
 	if (ez_options_from_environment().multiplex)
 		ez_error("EZPM_MULTIPLEX is ignored: passes give exact counts");
 	unsetenv("EZPM_MULTIPLEX");
-	if (!realpath("/proc/self/exe", self))
-		return ez_error("cannot find the ezpm command itself: %s", strerror(errno));
 	if (getrandom(&series->id, sizeof(series->id), 0) < 0)
 		return ez_error("cannot get a random number: %s", strerror(errno));
 	series->pass_folder =
 		ez_format("%s/" EZ_UNFINISHED "%08" PRIx32, series->folder, (uint32_t)series->id);
 
-	const int status = ez_plan_events(&series->plan, &wanted->events, &wanted->braced);
+	const int status = plan_passes(&series->plan, wanted);
 	if (status != 0)
 		return status;
-	/* A launcher's nodes may count what this one cannot. */
-	if (wanted->events.count > 0 && series->plan.names.count == 0 &&
-	    wanted->launcher.count == 0)
-		return ez_error("none of these events can be counted here; 'ezpm list' shows those "
-				"that can");
-	if (!series->alone || wanted->runs + wanted->warmups > 1 || series->plan.pass_count > 1)
+	if (!series->alone || wanted->runs + wanted->warmups > 1 ||
+	    ez_pass_count(&series->plan) > 1)
 		ez_repeat_input();
 	announce(series);
 	return 0;

@@ -16,6 +16,7 @@ struct ez_series {
 	const char *folder;
 	const char *prepare; /* a shell command, or null */
 	enum ez_program_output output;
+	bool temporary; /* the folder will be deleted, so no message names it */
 	bool alone; /* no other series runs, so this one says how often it will, and how far it is
 		     */
 
@@ -25,6 +26,7 @@ struct ez_series {
 	struct ez_plan plan;
 	size_t announced_passes;
 	uint64_t id;
+	char *roofs;	   /* as JSON, once they are measured */
 	char *pass_folder; /* files wait here, out of every report, until their pass has succeeded
 			    */
 };
