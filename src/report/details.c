@@ -6,7 +6,7 @@
 #include "report/cells.h"
 
 #define RIGHT SCOLS_FL_RIGHT
-#define WIDTH_FOR_CALLS 100
+#define WIDE_TERMINAL 100
 
 static const char *title_if(bool shown, const char *title)
 {
@@ -111,7 +111,8 @@ static void print_totals(struct ez_printer *printer, const struct ez_region *reg
 	const struct ez_run *run = printer->report->single;
 	const struct ez_attendance *all = region->in_run.attendances;
 	const int terminal = ez_terminal_width();
-	const bool has_calls = repeats(region) && (terminal == 0 || terminal >= WIDTH_FOR_CALLS);
+	const bool is_narrow = terminal > 0 && terminal < WIDE_TERMINAL;
+	const bool has_calls = repeats(region) && !is_narrow;
 	ez_heading(region->title, region->kind == EZ_FUNCTION ? NULL : attendance_of(all).text);
 	struct libscols_table *table = ez_new_plain_table();
 	struct ez_figures *shown = EZ_ZEROED(region->result_count, struct ez_figures);
@@ -131,7 +132,7 @@ static void print_totals(struct ez_printer *printer, const struct ez_region *reg
 			      ez_amount(figures->self_cost, measure).text, RIGHT},
 			     {title_if(has_calls, "PER-CALL"),
 			      ez_amount(figures->per_call, measure).text, RIGHT},
-			     CELLS_OVER_THREADS(run, figures, region->shows_self));
+			     CELLS_OVER_THREADS(run, figures, region->shows_self || is_narrow));
 		free(name);
 	}
 	ez_print_table(table);

@@ -132,6 +132,7 @@ void ez_take_samples(struct ez_region *region, const struct ez_run *run)
 			.run = run,
 			.value = all.value,
 			.self = all.self,
+			.mean_self = all.self / all.row->parts,
 			.imbalance = all.imbalance,
 			.per_call = all.per_call,
 			.cost = all.cost,
@@ -259,6 +260,14 @@ void ez_finish_results(struct ez_region *region)
 	}
 }
 
+/* The slowest thread differs from region to region, so its times would add up to too much. */
+static double own_part(const struct ez_result *result)
+{
+	if (result->measure->is_wall_clock)
+		return over_samples(result, offsetof(struct ez_sample, mean_self)).median;
+	return result->self;
+}
+
 /*
  * The whole is the whole run. Without one it is the sum of the outermost regions, but of one kind
  * only, as a line may lie in a named region. A region that was left open counts as its children.
@@ -267,16 +276,17 @@ void ez_finish_results(struct ez_region *region)
 void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure,
 			bool flat)
 {
-	double wholes[EZ_REGION_KINDS] = {0};
+	double wholes[EZ_REGION_KINDS] = {0}, largest = 0;
 	double *inside = EZ_ZEROED(regions->count, double);
 	for (size_t i = regions->count; i-- > 0;) {
 		const struct ez_region *region = regions->all[i];
 		const struct ez_result *result = ez_result_of(region, measure);
 		double cost = result ? result->cost : 0;
+		largest = fmax(largest, cost);
 		if (!result || result->flags & EZ_FLAG_MISUSED)
 			cost = fmax(cost, inside[i]);
 		else if (flat && region->kind == EZ_NESTED)
-			cost = result->self_cost;
+			cost = own_part(result);
 		if (!isnan(cost))
 			*(region->parent ? &inside[region->parent->number]
 					 : &wholes[region->kind]) += cost;
@@ -285,7 +295,7 @@ void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measur
 
 	double whole = wholes[EZ_WHOLE_RUN];
 	for (size_t kind = 0; wholes[EZ_WHOLE_RUN] == 0 && kind < EZ_REGION_KINDS; kind++)
-		whole = fmax(whole, wholes[kind]);
+		whole = fmax(whole, fmax(wholes[kind], flat ? largest : 0));
 	for (size_t i = 0; whole > 0 && i < regions->count; i++) {
 		struct ez_result *result = ez_result_of(regions->all[i], measure);
 		if (result)
