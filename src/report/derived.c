@@ -94,7 +94,8 @@ void ez_keep_pass(struct ez_passes *passes, const struct ez_regions *regions,
 		  const struct ez_run *run)
 {
 	const bool simulated = run->simulated;
-	passes->process_counts[simulated] = run->process_count;
+	if (!run->no_regions)
+		passes->process_counts[simulated] = run->process_count;
 	while (passes->count < regions->count)
 		EZ_APPEND(passes->regions, passes->count);
 	for (size_t i = 0; i < regions->count; i++) {

@@ -98,6 +98,13 @@ static struct ez_word thread_name(const struct ez_run *run, const struct ez_figu
 		"IMBALANCE", ez_imbalance((figures)->imbalance).text, 0                            \
 	}
 
+/* Functions, and whole runs that were counted from outside, have no known calls or threads. */
+static bool lacks_calls(const struct ez_report *report, const struct ez_region *region)
+{
+	return region->kind == EZ_FUNCTION ||
+	       (region->kind == EZ_WHOLE_RUN && report->latest->outside_count > 0);
+}
+
 static bool repeats(const struct ez_region *region)
 {
 	for (size_t i = 0; i < region->result_count; i++)
@@ -113,7 +120,8 @@ static void print_totals(struct ez_printer *printer, const struct ez_region *reg
 	const int terminal = ez_terminal_width();
 	const bool is_narrow = terminal > 0 && terminal < WIDE_TERMINAL;
 	const bool has_calls = repeats(region) && !is_narrow;
-	ez_heading(region->title, region->kind == EZ_FUNCTION ? NULL : attendance_of(all).text);
+	ez_heading(region->title,
+		   lacks_calls(printer->report, region) ? NULL : attendance_of(all).text);
 	struct libscols_table *table = ez_new_plain_table();
 	struct ez_figures *shown = EZ_ZEROED(region->result_count, struct ez_figures);
 	size_t count = 0;
@@ -143,11 +151,12 @@ static void print_totals(struct ez_printer *printer, const struct ez_region *reg
 static void print_medians_heading(const struct ez_report *report, const struct ez_region *region)
 {
 	struct ez_word detail = ez_counted(region->intervals, "interval");
-	if (region->run_count < report->run_count)
-		detail = ez_word_of("in %zu of %zu runs", region->run_count, report->run_count);
+	if (region->run_count < report->runs_with_regions)
+		detail = ez_word_of("in %zu of %zu runs", region->run_count,
+				    report->runs_with_regions);
 	else if (region->intervals_differ)
 		detail = ez_word_of("a varying number of intervals");
-	ez_heading(region->title, region->kind == EZ_FUNCTION ? NULL : detail.text);
+	ez_heading(region->title, lacks_calls(report, region) ? NULL : detail.text);
 }
 
 static void print_medians(struct ez_printer *printer, const struct ez_region *region)
@@ -262,7 +271,8 @@ static void print_functions(const struct ez_region *region)
 void ez_print_details(struct ez_printer *printer, const struct ez_region *region)
 {
 	const struct ez_run *run = printer->report->single;
-	if (!run) {
+	if (!run || (run->view == EZ_BY_REGION && lacks_calls(printer->report, region) &&
+		     region->in_run.attendances->threads == 1)) {
 		print_medians(printer, region);
 	} else if (run->view == EZ_BY_REGION) {
 		print_totals(printer, region);

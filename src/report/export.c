@@ -46,7 +46,7 @@ static json_t *describe_run(const struct ez_run *run)
 			 "started", run->job->started,
 			 "ranks", (json_int_t)run->rank_count,
 			 "processes", (json_int_t)run->process_count,
-			 "threads", (json_int_t)run->thread_count,
+			 "threads", (json_int_t)ez_threads_found(run),
 			 "simulated", ez_json_text(run->simulated));
 	/* clang-format on */
 }

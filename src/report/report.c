@@ -59,7 +59,7 @@ static void forget_rows(struct ez_regions *regions)
 static void finish_region(struct ez_report *report, struct ez_region *region)
 {
 	/* Only a simulated pass has functions, and their calls are not counted. */
-	region->intervals_differ |= region->run_count < report->run_count;
+	region->intervals_differ |= region->run_count < report->runs_with_regions;
 	region->intervals_differ &= region->kind != EZ_FUNCTION;
 	ez_finish_results(region);
 	for (size_t i = 0; i < region->result_count; i++) {
@@ -85,7 +85,8 @@ static void finish(struct ez_report *report)
 	report->one_thread = true;
 	for (size_t i = 0; i < report->run_count; i++) {
 		struct ez_run *run = report->runs[i];
-		report->one_thread &= run->thread_count == 1;
+		report->one_thread &= ez_threads_found(run) == 1;
+		report->runs_with_regions += !run->no_regions;
 		run->is_current =
 			json_equal(run->builds, latest->builds) &&
 			strcmp(run->job->processes->command, latest->job->processes->command) == 0;

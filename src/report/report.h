@@ -30,6 +30,7 @@ struct ez_report {
 	const struct ez_run *single; /* if it is a report of one job, which keeps its rows */
 	const json_t *roofs;	     /* of the latest run that has some; or null */
 	const char *simulation;	     /* as the jobs have it */
+	size_t runs_with_regions;    /* all but the passes for the whole run alone */
 	size_t repetitions; /* the runs, with the passes of one run of ezpm measure counted once */
 	bool ends_empty;    /* the last run that was tried recorded nothing */
 	bool has_steps;	    /* the latest run of ezpm measure made several jobs with ranks */

@@ -5,6 +5,12 @@
 
 #include "common/lists.h"
 
+size_t ez_threads_found(const struct ez_run *run)
+{
+	const size_t known = run->thread_count - run->outside_count;
+	return known > run->outside_count ? known : run->outside_count;
+}
+
 struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure)
 {
 	for (size_t i = 0; i < region->result_count; i++)

@@ -57,6 +57,9 @@ struct ez_figures {
 	unsigned flags;
 };
 
+/* Those that marked something or were followed. Without any, each launch stands for one. */
+size_t ez_threads_found(const struct ez_run *run);
+
 /* Null if the region has no such result. */
 struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure);
 

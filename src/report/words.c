@@ -219,19 +219,33 @@ static char *list_programs(const struct ez_job *job)
 	return list;
 }
 
+/* A count from outside does not tell how many processes and threads ran. */
+static bool knows_threads(const struct ez_run *run)
+{
+	return run->outside_count == 0 || run->thread_count > run->outside_count;
+}
+
+static struct ez_word members_of(const struct ez_run *run)
+{
+	if (run->missing_count)
+		return ez_word_of("%zu of %" PRId64 " ranks", run->rank_count, run->size);
+	if (run->rank_count)
+		return ez_counted(run->rank_count, "rank");
+	return knows_threads(run) ? ez_counted(run->process_count, "process")
+				  : (struct ez_word){""};
+}
+
 static void describe_job(char **title, const struct ez_run *run)
 {
-	struct ez_word members = ez_counted(run->process_count, "process");
-	if (run->missing_count)
-		members = ez_word_of("%zu of %" PRId64 " ranks", run->rank_count, run->size);
-	else if (run->rank_count)
-		members = ez_counted(run->rank_count, "rank");
-	if (run->job->process_count == 0)
+	const struct ez_word members = members_of(run);
+	if (run->job->process_count == 0) {
 		ez_append(title, ": nothing recorded");
-	else
-		ez_append(title, ": %s, %s, %s", members.text,
-			  ez_counted(run->thread_count, "thread").text,
-			  ez_counted(json_object_size(run->hosts), "host").text);
+		return;
+	}
+	ez_append(title, ": %s%s", members.text, *members.text ? ", " : "");
+	if (knows_threads(run))
+		ez_append(title, "%s, ", ez_counted(ez_threads_found(run), "thread").text);
+	ez_append(title, "%s", ez_counted(json_object_size(run->hosts), "host").text);
 }
 
 static void describe_runs(char **title, const struct ez_report *report)
@@ -241,11 +255,10 @@ static void describe_runs(char **title, const struct ez_report *report)
 	if (report->run_count > report->repetitions)
 		ez_append(title, " (%zu passes%s)", report->run_count,
 			  report->repetitions > 1 ? " in all" : "");
-	if (!report->runs_differ)
-		ez_append(title, " of %s and %s",
-			  run->rank_count ? ez_counted(run->rank_count, "rank").text
-					  : ez_counted(run->process_count, "process").text,
-			  ez_counted(run->thread_count, "thread").text);
+	if (!report->runs_differ && *members_of(run).text)
+		ez_append(title, " of %s", members_of(run).text);
+	if (!report->runs_differ && knows_threads(run))
+		ez_append(title, " and %s", ez_counted(ez_threads_found(run), "thread").text);
 }
 
 char *ez_report_title(const struct ez_report *report)
