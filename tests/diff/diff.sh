@@ -1,29 +1,8 @@
 #!/bin/bash
 # ezpm diff on made-up recordings, whose figures are known.
-# shellcheck source=../report/common.bash
-. "${srcdir:?}/tests/report/common.bash"
-
-# A file has what it says of the process ahead of its threads.
-threads_last='del(.threads) + {threads}'
-
-# runs FOLDER FILTER COUNT...: a run for each count of the event e, in the regions a and b.
-# b always counts 500.
-runs() {
-	local count number=0
-	rm -rf "$1"
-	for count in "${@:3}"; do
-		number=$((number + 1))
-		recording "$1/$number.ezpm" ".job = \"j$number\" | .started += $number | .cpu = \"one\"
-			| .build_id = \"ab\" | .threads[0].tallies = []
-			| .regions = [{name: (\"a\", \"b\"), parent: null, kind: \"tag\"}]
-			| .threads[0].region_tallies = [tally(0; [$count]), tally(1; [500])
-				| .region = .site | del(.site)] | $2 | $threads_last"
-	done
-}
-
-compare() {
-	expect "$1" ezpm diff "${@:2}"
-}
+# shellcheck source=common.bash
+# shellcheck disable=SC2016 # the variables are jq's
+. "${srcdir:?}/tests/diff/common.bash"
 
 runs base . 1000 1010 990 1020 980
 runs more . 1100 1110 1090 1120 1080
@@ -33,61 +12,85 @@ gives 'row("e") | select(.region == "a") | [.base_median, .base_spread, .base_ru
 	(.change * 1e6 | round), (.p * 252 | round), .finding]' '[1000,0.02,5,1100,100000,2,"higher"]'
 gives '[row("e").finding]' '["higher","noise"]'
 compare 0 more base
-says out 'a 1,100 1.8% 1,000 2.0% -9.09% lower (p=0.008, n=5+5)'
+says out 'a 1,100 1,000 -9.09% -11.6% to -6.48% lower From 5 and 5 runs.'
+says out 'No change was found in 1 more row'
+says out "did not take turns"
+compare 0 --details more base
+says out 'b 500 500 0% exactly the same'
 compare 1 -e f base more
 says out "There is no f in more"
 compare 1 -e f --fail-above e=1% base more
-says out "+10.0% FAILS"
+says out "+10.0% +6.93% to +13.1% higher: FAILS"
 compare 0 --csv base more
 equal "$(cut -d , -f 1,3 out | tr -d '"\r' | xargs)" 'region,event a,e b,e'
 
-compare 1 --json --fail-above e=20% --fail-above ' E = 9.9 %' base more
+compare 1 --json --fail-above e=20% --fail-above ' E = 6.9 %' base more
 gives '[.gates[].result, row("e").gate]' '["passed","regressed","regressed","passed"]'
 says err "fails. a: +10.0%"
-compare 0 --fail-above e=10% base more
+gate cannot-judge --fail-above e=10% base more
+says err "widen the limit to 13.2%"
+gate passed --fail-above e=13.2% base more
 compare 0 --fail-above e=0% more base
-compare 0 --fail-above e=1% base mixed
+gate cannot-judge --fail-above e=1% base mixed
 compare 0 --fail-above e=1% --region 'b*' base more
-for bad in e e=2 =2% e=-1% e=nan% e=1,5% e=2%x; do
+for bad in e e=2 =2% e=-1% e=nan% e=1,5% e=2%x e=2%@; do
 	compare 2 --fail-above $bad base more
 done
 compare 2 base
 
-# One run a side is enough for a count, but not for a time.
-runs one . 1000
-runs other . 1011
-compare 0 one other
-says out "at least 4 runs on each side"
-compare 1 --fail-above e=1% one other
-compare 0 --fail-above e=2% one other
-runs zero . 0
-compare 1 --json --fail-above e=1000% zero one
-runs time '.events[0].unit = "ns"' 1000 1000 1000
-compare 1 --fail-above e=50% time time
-says out "needs 4 runs"
+gate passed --fail-below e=0% base more
+gate regressed --fail-below e=6% more base
+gate cannot-judge --fail-below e=9% more base
+gate passed --fail-below e=12% more base
+compare 2 --fail-below e=100% more base
 
-# Many runs on the other side do not turn one run's rise into noise.
-runs many . {1000..1044}
-runs double . 2000
-compare 1 --fail-above e=1% many double
-says out "fails. a: +95.7%"
-compare 1 --fail-above e=1% one many
+# A region's own gate replaces the general one, and needs no --region.
+compare 0 --fail-above e=1% --fail-above 'e=20%@a' base more
+compare 1 --json --fail-above e=20% --fail-above 'e=1%@a*' --region b base more
+gives '[.gates[] | .region, .result]' '[null,"passed","a*","regressed"]'
+gate cannot-judge --fail-above e=20%@c base more
 
-# The rank test tells these apart, but times this close may be the machine's drift.
-for each in 'null higher' '"ns" noise'; do
-	runs early ".events[0].unit = ${each% *}" {1000..1090..10}
-	runs late ".events[0].unit = ${each% *}" {1055..1145..10}
-	compare 0 --json early late
-	gives '[row("e")][0] | [.p < 0.01, .finding]' "[true,\"${each#* }\"]"
-done
-runs slow '.events[0].unit = "ns"' 1091 1092 1093 2000 3000
-compare 1 --fail-above e=2% early slow
-says out "fails. a: +4.59%"
+# One run a side is enough for a count that repeats, and three show that it does.
+runs one "$repeats" 1000
+runs other "$repeats" 1010
+gate regressed --fail-above e=0.99% one other
+gate passed --fail-above e=1% one other
+runs zero "$repeats" 0
+gate regressed --fail-above e=1000% zero one
+gate passed --fail-above e=0% zero zero
+runs single . 1000
+gate cannot-judge --fail-above e=50% single single
+says err "at least 4 runs on each side"
+runs three . 1000 1000 1000
+gate passed --fail-above e=0% three three
+runs time "$timed" 1e7 1e7 1e7
+gate cannot-judge --fail-above e=50% time time
+says err "needs 4 runs"
+runs ranks "$repeats | .ranks = 2" 1000
+recording ranks/2.ezpm "$(sed 's/"crc32.*/"crc32":0}/' ranks/1.ezpm) | del(.crc32) | rank(1; 2) | .id = \"2\""
+gate cannot-judge --fail-above e=50% ranks ranks
+says err "needs 4 runs"
+
+# One slow run in the base does not turn a rise into a pass.
+runs cold . 9000 1000 1010 990 1000
+runs slow . 5000 5010 4990 5000 5020
+gate cannot-judge --fail-above e=5% cold slow
+
+# Runs that took turns are compared in pairs, which takes out the machine's drift.
+drifting=(1000 2000 3000 1500 2500 1200)
+runs first '.started += $number * 9 + $number % 2' "${drifting[@]}"
+runs second ".started += \$number * 9 + 0.5 | $tally.exact[0][1:][] += \$count / 50" "${drifting[@]}"
+runs later '.started += 100' "${drifting[@]}"
+gate regressed --fail-above e=1.9% first second
+gives '[.took_turns, (row("e") | .change_low * 1e6 | round)]' '[true,20000,0]'
+lacks err "take turns"
+gate passed --fail-above e=2% first second
+gate cannot-judge --fail-above e=50% first later
+says err "ezpm compare"
 
 # A gate never passes on nothing.
-tally='.threads[0].region_tallies[0]'
 while IFS=@ read -r reason filter; do
-	runs bad "$filter" 1000
+	runs bad "$repeats | $filter" 1000
 	for folders in 'one bad' 'bad one'; do
 		# shellcheck disable=SC2086 # two folders
 		compare 1 --json --fail-above e=50% $folders
@@ -106,7 +109,7 @@ END
 compare 1 --fail-above e=50% --region c one one
 compare 1 --fail-above e=50% --region a --region c one one
 says out "matches 'c'"
-runs parallel '.thread_count = 4 | .threads[0].role = "main" | .openmp_spins = false' 200
+runs parallel "$repeats"' | .thread_count = 4 | .threads[0].role = "main" | .openmp_spins = false' 200
 compare 1 --fail-above e=50% one parallel
 says out "(one-thread)"
 mkdir empty
@@ -125,11 +128,11 @@ compare 0 --markdown one elsewhere
 says out '| c\|\*&lt;b\>\\x0a |'
 
 # An earlier build's runs in the same folder do not water down the latest's.
-rebuild='.started += 100 | .job += "x" | .id += "x" | .build_id = "cd" | .modules[0].build_id = "cd"'
+rebuild=$repeats' | .started += 100 | .job += "x" | .id += "x" | .build_id = "cd" | .modules[0].build_id = "cd"'
 runs rebuilt "$rebuild" 2000
 cp rebuilt/1.ezpm base/latest.ezpm
-compare 1 --fail-above e=50% one base
-says out "Only the runs of the latest build"
+gate regressed --fail-above e=50% one base
+says err "Only the runs of the latest build"
 # Nor do they stand in for a count that the latest build failed to get.
 while IFS=@ read -r reason filter; do
 	runs rebuilt "$rebuild | $tally |= ($filter del(.exact))" 1000
@@ -140,7 +143,7 @@ done <<'END'
 The count in a is not exact@.failed = [[0, 0]] |
 a has no count of it in rebuilt@
 END
-runs commands '.command = ["app", (.started > 1002 | tostring)]' 1000 1000 2000
+runs commands "$repeats"' | .command = ["app", (.started > 1002 | tostring)]' 1000 1000 2000
 compare 1 --fail-above e=50% one commands
 says out "1 of 3"
 
@@ -153,7 +156,7 @@ lines() {
 		| .sites = [\$all[] | [[0, 4096 + .[0], \"f\", .[0]]]]
 		| .places = [\$all[] | {frame: 0, file: \"/$1/app.c\", line: .[0], function: \"f\"}]
 		| threads([[\$all | to_entries[] | tally(.key; [0]) + {intervals: .value[1]}]])
-		| ${also:-.} | $threads_last"
+		| ${also:-.}"
 }
 
 # pairs 'BASE_LINE>NEW_LINE...' NEW_REGION...
@@ -177,8 +180,8 @@ also='.job = "k" | .launch = "k" | .started -= 100 | .places[].file = "/bb/app.c
 pairs '10>10 20>20' 10:1 20:2 30:1
 
 # Of a script that starts two programs' ranks, only the second would be compared.
-runs steps '.labels = {series: "s", run: "1", pass: "1"} | .program = "/step\(.started)"' 9000 1000
-compare 1 --fail-above e=1% base steps
+runs steps "$repeats"' | .labels = {series: "s", run: "1", pass: "1"} | .program = "/step\(.started)"' 9000 1000
+compare 1 --fail-above e=1% one steps
 says out "started ranks more than once"
 rm steps/1.ezpm
-compare 0 --fail-above e=1% base steps
+compare 0 --fail-above e=1% one steps

@@ -11,6 +11,7 @@
 #include <fnmatch.h>
 #include <gelf.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -18,7 +19,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "cli/record/record.h"
+#include "cli/installed.h"
 #include "common/lists.h"
 
 #define MOST_ENTRIES 20000 /* of all folders together */
@@ -170,7 +171,7 @@ static void add_libraries(struct build *build, char *linker, char *program)
 }
 
 /* With what lies beside it: plug-ins, helper programs, or a script's modules. */
-static void add_program(struct build *build, char path[PATH_MAX])
+static void add_program(struct build *build, char *path)
 {
 	Elf *file = build->programs++ < MOST_PROGRAMS ? map_file(path) : NULL;
 	if (!file)
@@ -192,11 +193,11 @@ static void add_program(struct build *build, char path[PATH_MAX])
 
 static void add_word(struct build *build, const char *word)
 {
-	char path[PATH_MAX];
+	char *path = is_named(word, "@(" SCRIPTS "|" LIBRARIES ")") ? realpath(word, NULL) : NULL;
 
-	if ((is_named(word, "@(" SCRIPTS "|" LIBRARIES ")") && realpath(word, path)) ||
-	    rec_find_program(word, path))
+	if (path || (path = ez_find_program(word)))
 		add_program(build, path);
+	free(path);
 }
 
 char *ez_describe_build(char *const *command)

@@ -2,25 +2,47 @@
 
 #include <fnmatch.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "common/lists.h"
-#include "report/diff/rank_test.h"
 
 /* The flags that keep a count from being compared. */
 #define INEXACT_FLAGS                                                                              \
 	(EZ_FLAG_ESTIMATED | EZ_FLAG_FAILED | EZ_FLAG_DROPPED | EZ_FLAG_PARTIAL |                  \
 	 EZ_FLAG_UNFINISHED | EZ_FLAG_JOB_INCOMPLETE | EZ_FLAG_MISUSED)
 
+/* In nanoseconds for a run. One interrupt can change a shorter time by several percent. */
+#define SHORTEST_TIME 1e6
+
+/* One measure, as a side has it. */
+struct source {
+	const struct ez_measure *measure;
+	const struct ez_measure *clock; /* the measure itself or a rate's time; or null */
+	unsigned *kinds;		/* by run: a bit for each kind of region that counted it */
+};
+
 bool ez_is_paired(const struct ez_pair *pair)
 {
 	return pair->sides[EZ_BASE] && pair->sides[EZ_NEW];
 }
 
+/* A function's name may hold brackets and stars of its own. */
 bool ez_pair_matches(const struct ez_pair *pair, const char *pattern)
 {
-	return fnmatch(pattern, pair->region->name, 0) == 0;
+	return strcmp(pattern, pair->region->name) == 0 ||
+	       fnmatch(pattern, pair->region->name, 0) == 0;
+}
+
+bool ez_matches_any(const struct ez_pair *pair, const struct ez_names *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++)
+		if (ez_pair_matches(pair, patterns->names[i]))
+			return true;
+	return false;
+}
+
+double ez_rise_of(const struct ez_change *change)
+{
+	return change->total.sides[EZ_NEW].median - change->total.sides[EZ_BASE].median;
 }
 
 struct ez_word ez_change_text(double change)
@@ -34,307 +56,348 @@ struct ez_word ez_change_text(double change)
 	return ez_word_of("%+.*f%%", (size < 1) + (size < 0.1), 100 * change);
 }
 
-/* Of the current runs that lack the excluded flags. Leaves their values in the array, sorted. */
-static struct ez_side_figures sum_up(const struct ez_result *result, unsigned excluded,
-				     double *values)
+struct ez_word ez_interval_text(const struct ez_interval *interval)
 {
-	size_t count = 0;
-	unsigned flags = 0;
+	if (isnan(interval->low) || interval->low == interval->high)
+		return ez_word_of("%s", isnan(interval->low) ? "" : "exactly");
+	if (isinf(interval->high))
+		return ez_word_of("%s or more", ez_change_text(interval->low).text);
+	return ez_word_of("%s to %s", ez_change_text(interval->low).text,
+			  ez_change_text(interval->high).text);
+}
 
-	for (size_t i = 0; result && i < result->sample_count; i++) {
-		const struct ez_sample *sample = &result->samples[i];
-		if (sample->run->is_current && !(sample->flags & excluded)) {
-			flags |= sample->flags;
-			values[count++] = sample->cost;
-		}
+/* The values that exist, to be freed. Counts those whose run has no counterpart with a value. */
+static struct ez_values values_of(const struct ez_comparison *comparison,
+				  double *const values[EZ_SIDES], int side, size_t *unpaired)
+{
+	const size_t count = comparison->sides[side].run_count;
+	struct ez_values kept = {0, EZ_ZEROED(count, double)};
+
+	for (size_t run = 0; run < count; run++) {
+		if (isnan(values[side][run]))
+			continue;
+		kept.all[kept.count++] = values[side][run];
+		*unpaired += run < comparison->sides[!side].run_count && isnan(values[!side][run]);
 	}
-	return (struct ez_side_figures){ez_statistics_of(values, count), flags};
+	return kept;
 }
 
-static bool was_tried(const struct ez_side_figures *figures)
+struct ez_difference ez_difference_of(const struct ez_comparison *comparison,
+				      double *const values[EZ_SIDES], bool repeat)
 {
-	return figures->runs.count > 0 || figures->flags & INEXACT_FLAGS;
+	size_t unpaired = 0;
+	const struct ez_values base = values_of(comparison, values, EZ_BASE, &unpaired);
+	const struct ez_values new = values_of(comparison, values, EZ_NEW, &unpaired);
+	const size_t runs = base.count < new.count ? base.count : new.count;
+	struct ez_interval interval = {NAN, NAN, NAN, NAN};
+
+	if (comparison->took_turns && unpaired == 0 && runs >= EZ_PAIRS_NEEDED)
+		interval = ez_paired_interval(base, new);
+	else if (runs > 0)
+		interval = ez_unpaired_interval(base, new, repeat);
+
+	const struct ez_difference difference = {
+		{ez_statistics_of(base.all, base.count), ez_statistics_of(new.all, new.count)},
+		interval,
+		isnan(interval.low) ? EZ_TOO_FEW_RUNS
+		: interval.low > 0  ? EZ_HIGHER
+		: interval.high < 0 ? EZ_LOWER
+				    : EZ_NOISE};
+	free(base.all);
+	free(new.all);
+	return difference;
 }
 
-static bool is_clock(const char *event)
+/* These count the program's own work, which the state of the machine does not change. */
+static bool counts_work(const char *event, const char *meaning)
 {
-	return ez_is_event("wall-clock", event, NULL) || ez_is_event("task-clock", event, NULL);
+	static const char *const events[] = {"instructions", "flops", "flops-single",
+					     "flops-double", "loads", "stores",
+					     "branches"};
+
+	for (size_t i = 0; i < sizeof(events) / sizeof(*events); i++)
+		if (ez_is_event(events[i], event, meaning))
+			return true;
+	return false;
 }
 
-static bool depends_on_time(const struct ez_measure *measure)
+static bool is_known_to_repeat(const struct ez_side *side, const struct source *source,
+			       const struct ez_counts *counts)
 {
-	if (measure->ratio)
-		return is_clock(measure->ratio->dividend) || is_clock(measure->ratio->divisor);
-	return measure->unit && strcmp(measure->unit, "ns") == 0;
+	const struct ez_measure *measure = source->measure;
+
+	/* MPI's ranks spin while they wait, as OpenMP's threads may. */
+	if (source->clock || counts->flags & EZ_FLAG_SPINNING ||
+	    (measure->grows_while_spinning && side->report.latest->rank_count > 1))
+		return false;
+	if (counts->simulated)
+		return true;
+	return measure->ratio ? counts_work(measure->ratio->dividend, NULL) &&
+					counts_work(measure->ratio->divisor, NULL)
+			      : counts_work(measure->name, measure->meaning);
 }
 
-static double interquartile_range(const double *values, size_t count)
+/* By chance, a count that varies shows a change in this way at most one time in 64. */
+static bool is_seen_to_repeat(const struct ez_statistics *runs)
 {
-	return values[count - 1 - count / 4] - values[count / 4];
+	return runs->count >= EZ_RUNS_NEEDED - 1 && runs->minimum == runs->maximum;
 }
 
-/*
- * The rank test takes runs to be independent, but a busy machine's speed drifts between one side's
- * runs and the other's. So times must also lie clearly apart; docs/measuring.md has the figures.
- */
-static bool beyond_drift(const struct ez_change *change, double *const values[EZ_SIDES])
+static struct ez_difference compare_values(const struct ez_comparison *comparison,
+					   double *const values[EZ_SIDES], bool timed, bool *repeat)
 {
-	const enum ez_side low = change->change > 0 ? EZ_BASE : EZ_NEW, high = !low;
-	const struct ez_statistics *lower = &change->sides[low].runs;
-	const struct ez_statistics *higher = &change->sides[high].runs;
-	const double widths = interquartile_range(values[low], lower->count) +
-			      interquartile_range(values[high], higher->count);
+	const struct ez_difference first = ez_difference_of(comparison, values, *repeat);
 
-	return lower->maximum < higher->minimum || higher->median - lower->median > widths;
+	if (*repeat || timed || !is_seen_to_repeat(&first.sides[EZ_BASE]) ||
+	    !is_seen_to_repeat(&first.sides[EZ_NEW]))
+		return first;
+	*repeat = true;
+	return ez_difference_of(comparison, values, true);
 }
 
-static enum ez_finding judge(struct ez_change *change, double *const values[EZ_SIDES])
+/* A function that did not run counted 0. Any other gap is a count that was lost or left out. */
+static struct ez_counts counts_with_gaps_marked(const struct ez_side *side,
+						const struct source *source,
+						const struct ez_pair *pair, int number)
 {
-	const struct ez_side_figures *base = &change->sides[EZ_BASE], *new = &change->sides[EZ_NEW];
+	struct ez_counts counts = ez_counts_of(side, pair->sides[number], source->measure);
+	const bool is_function = pair->region->kind == EZ_FUNCTION;
+	const bool was_tried = !isnan(counts.most_calls);
+	bool has_gap = false, has_value = false;
 
-	change->change = new->runs.median == base->runs.median
-				 ? 0
-				 : new->runs.median / base->runs.median - 1;
-	if (!was_tried(base) || !was_tried(new))
-		return was_tried(base) ? EZ_ONLY_BASE : EZ_ONLY_NEW;
+	for (size_t run = 0; run < side->run_count; run++) {
+		if (is_function && isnan(counts.totals[run]) && !source->measure->ratio &&
+		    source->kinds[run] & 1U << EZ_FUNCTION) {
+			counts.totals[run] = 0;
+			counts.simulated = true;
+		}
+		has_value |= !isnan(counts.totals[run]);
+		has_gap |= isnan(counts.totals[run]) && source->kinds[run];
+	}
+	if (was_tried && has_value && has_gap && !is_function)
+		counts.flags |= EZ_FLAG_PARTIAL;
+	return counts;
+}
+
+static void take_duration(const struct ez_comparison *comparison,
+			  const struct source sources[EZ_SIDES], struct ez_change *change)
+{
+	double medians[EZ_SIDES];
+
+	for (int i = 0; i < EZ_SIDES; i++) {
+		const struct ez_side *side = &comparison->sides[i];
+		struct ez_counts times =
+			ez_counts_of(side, change->pair->sides[i], sources[i].clock);
+		medians[i] = ez_statistics_of(times.totals, side->run_count).median;
+		ez_counts_free(&times);
+	}
+	change->duration = medians[EZ_BASE];
+	change->too_short = medians[EZ_BASE] < SHORTEST_TIME && medians[EZ_NEW] < SHORTEST_TIME;
+}
+
+bool ez_are_simulated_alike(const struct ez_side sides[EZ_SIDES])
+{
+	return strcmp(sides[EZ_BASE].report.latest->job->simulation,
+		      sides[EZ_NEW].report.latest->job->simulation) == 0;
+}
+
+/* Replaces the finding if the two sides' counts do not stand for the same thing. */
+static void check_likeness(const struct ez_comparison *comparison,
+			   const struct ez_counts counts[EZ_SIDES], struct ez_change *change)
+{
+	const struct ez_counts *base = &counts[EZ_BASE], *new = &counts[EZ_NEW];
+	const bool in_base = change->total.sides[EZ_BASE].count || base->flags & INEXACT_FLAGS;
+	const bool in_new = change->total.sides[EZ_NEW].count || new->flags &INEXACT_FLAGS;
+	/* A rate may take its count from a simulated pass, and its time from another. */
+	const bool may_be_simulated = base->simulated || new->simulated || change->measure->ratio;
+
 	/* Work that has moved to threads which the region does not count would look like a gain. */
-	change->inexact = ((base->flags | new->flags) & INEXACT_FLAGS) |
-			  ((base->flags ^ new->flags) & EZ_FLAG_ONE_THREAD);
-	if (change->inexact)
-		return EZ_NOT_EXACT;
-	if (base->runs.count < EZ_RUNS_NEEDED || new->runs.count < EZ_RUNS_NEEDED)
-		return EZ_TOO_FEW_RUNS;
-	change->p =
-		ez_rank_test(values[EZ_BASE], base->runs.count, values[EZ_NEW], new->runs.count);
-	if (change->p > EZ_SIGNIFICANCE || change->change == 0 ||
-	    (change->timed && !beyond_drift(change, values)))
-		return EZ_NOISE;
-	return change->change > 0 ? EZ_HIGHER : EZ_LOWER;
+	change->inexact =
+		(change->flags & INEXACT_FLAGS) | ((base->flags ^ new->flags) & EZ_FLAG_ONE_THREAD);
+	if (in_base && in_new && may_be_simulated && !ez_are_simulated_alike(comparison->sides)) {
+		change->total.finding = EZ_NOT_COMPARABLE;
+		change->total.interval = (struct ez_interval){NAN, NAN, NAN, NAN};
+	} else if (!ez_is_paired(change->pair)) {
+		change->total.finding = change->pair->sides[EZ_BASE] ? EZ_ONLY_BASE : EZ_ONLY_NEW;
+	} else if (!in_base || !in_new) {
+		change->total.finding = in_base ? EZ_ONLY_BASE : EZ_ONLY_NEW;
+	} else if (change->inexact) {
+		change->total.finding = EZ_NOT_EXACT;
+		change->total.interval =
+			(struct ez_interval){change->total.interval.change, NAN, NAN, NAN};
+	}
 }
 
-/* The measures are the same one, as each side has it. */
-static void compare_measure(struct ez_comparison *comparison,
-			    const struct ez_measure *const measures[EZ_SIDES])
+static bool calls_differ(const struct ez_change *change, const struct ez_counts counts[EZ_SIDES])
 {
-	const bool timed = depends_on_time(measures[EZ_NEW]);
-	double *values[EZ_SIDES];
+	const struct ez_counts *base = &counts[EZ_BASE], *new = &counts[EZ_NEW];
 
-	for (int side = 0; side < EZ_SIDES; side++)
-		values[side] = EZ_ZEROED(comparison->reports[side].run_count, double);
-	for (size_t i = 0; i < comparison->pair_count; i++) {
-		struct ez_change change = {.pair = &comparison->pairs[i],
-					   .measure = measures[EZ_NEW],
-					   .timed = timed,
-					   .p = NAN};
-		for (int side = 0; side < EZ_SIDES; side++) {
-			const struct ez_region *region = change.pair->sides[side];
-			const struct ez_result *result =
-				region ? ez_result_of(region, measures[side]) : NULL;
-			change.sides[side] = sum_up(result, INEXACT_FLAGS, values[side]);
-			/* Inexact counts are shown only if there are no others. */
-			if (change.sides[side].runs.count == 0)
-				change.sides[side] = sum_up(result, 0, values[side]);
-		}
-		if (!was_tried(&change.sides[EZ_BASE]) && !was_tried(&change.sides[EZ_NEW]))
-			continue;
-		change.finding = judge(&change, values);
+	/* The whole run's intervals are its ranks or threads. */
+	return change->total.finding <= EZ_TOO_FEW_RUNS && !change->measure->ratio &&
+	       change->pair->region->kind != EZ_WHOLE_RUN && base->least_calls > 0 &&
+	       new->least_calls > 0 &&
+	       fmin(base->least_calls, new->least_calls) != fmax(base->most_calls, new->most_calls);
+}
+
+static void compare_region(struct ez_comparison *comparison, const struct source sources[EZ_SIDES],
+			   const struct ez_pair *pair)
+{
+	struct ez_change change = {pair, sources[EZ_NEW].measure, .duration = NAN, .repeats = true};
+	const bool timed = sources[EZ_NEW].clock;
+	struct ez_counts counts[EZ_SIDES], *base = &counts[EZ_BASE], *new = &counts[EZ_NEW];
+
+	for (int i = 0; i < EZ_SIDES; i++) {
+		counts[i] = counts_with_gaps_marked(&comparison->sides[i], &sources[i], pair, i);
+		change.flags |= counts[i].flags;
+		change.calls[i] = counts[i].least_calls;
+		change.repeats &=
+			is_known_to_repeat(&comparison->sides[i], &sources[i], &counts[i]);
+	}
+	bool call_repeats = change.repeats;
+	change.total = compare_values(comparison, (double *[]){base->totals, new->totals}, timed,
+				      &change.repeats);
+	check_likeness(comparison, counts, &change);
+	if (calls_differ(&change, counts)) {
+		change.per_call = EZ_ZEROED(0, struct ez_difference);
+		*change.per_call =
+			compare_values(comparison, (double *[]){base->per_call, new->per_call},
+				       timed, &call_repeats);
+	}
+	if (timed)
+		take_duration(comparison, sources, &change);
+	if (change.total.sides[EZ_BASE].count || change.total.sides[EZ_NEW].count || change.inexact)
 		*EZ_APPEND(comparison->changes, comparison->change_count) = change;
-	}
-	for (int side = 0; side < EZ_SIDES; side++)
-		free(values[side]);
+	ez_counts_free(base);
+	ez_counts_free(new);
 }
 
-/* A gate needs its event, whatever -e says. */
+static bool is_time(const struct ez_measure *measure)
+{
+	return measure && measure->unit && strcmp(measure->unit, "ns") == 0;
+}
+
+static const struct ez_measure *clock_of(const struct ez_report *report,
+					 const struct ez_measure *measure)
+{
+	if (measure->ratio) {
+		const struct ez_ratio *ratio = measure->ratio;
+		measure = ez_find_measure(&report->measures, ratio->divisor);
+		if (!is_time(measure))
+			measure = ez_find_measure(&report->measures, ratio->dividend);
+	}
+	return is_time(measure) ? measure : NULL;
+}
+
+/* A folder may hold measurements of different events, so not every run need have this one. */
+static struct source source_of(const struct ez_side *side, const struct ez_measure *measure)
+{
+	const struct ez_report *report = &side->report;
+	const struct source source = {measure, clock_of(report, measure),
+				      EZ_ZEROED(side->run_count, unsigned)};
+
+	for (size_t i = 0; i < report->count; i++) {
+		const struct ez_result *result = ez_result_of(report->shown[i], measure);
+		for (size_t j = 0; result && j < result->sample_count; j++)
+			if (ez_is_compared(side, result->samples[j].run))
+				source.kinds[side->run_of[result->samples[j].run -
+							  report->tried]] |=
+					1U << report->shown[i]->kind;
+	}
+	for (size_t i = 0; i < report->tried_count; i++) {
+		const struct ez_run *run = &report->tried[i];
+		for (size_t j = 0; ez_is_compared(side, run) && j < run->drops.count; j++)
+			if (ez_measure_is(measure, run->drops.all[j].name))
+				source.kinds[side->run_of[i]] |= 1U << EZ_NESTED;
+	}
+	return source;
+}
+
+/* A gate needs its event and its own regions, whatever -e and --region say. */
 static bool is_wanted_measure(const struct ez_comparison *comparison,
-			      const struct ez_measure *measure)
+			      const struct ez_measure *measure, struct ez_names *patterns)
 {
-	const struct ez_measures *all = &comparison->reports[EZ_NEW].measures;
+	const struct ez_diff_request *request = comparison->request;
+	const struct ez_measures *all = &comparison->sides[EZ_NEW].report.measures;
+	bool wanted = request->events.count == 0;
 
-	for (size_t i = 0; i < comparison->events.count; i++)
-		if (ez_find_measure(all, comparison->events.names[i]) == measure)
-			return true;
-	for (size_t i = 0; i < comparison->gate_count; i++)
-		if (ez_find_measure(all, comparison->gates[i].event) == measure)
-			return true;
-	return comparison->events.count == 0;
-}
-
-static void compare_measures(struct ez_comparison *comparison, bool ratios)
-{
-	const struct ez_measures *all = &comparison->reports[EZ_NEW].measures;
-
-	for (size_t i = 0; i < all->count; i++) {
-		const struct ez_measure *new = all->all[i];
-		if (!new->name || (new->kind == EZ_RATIO) != ratios ||
-		    !is_wanted_measure(comparison, new))
+	for (size_t i = 0; i < request->events.count; i++)
+		wanted |= ez_find_measure(all, request->events.names[i]) == measure;
+	for (size_t i = 0; i < request->gate_count; i++) {
+		if (ez_find_measure(all, request->gates[i].event) != measure)
 			continue;
-		const struct ez_measure *base =
-			ez_find_measure(&comparison->reports[EZ_BASE].measures, new->name);
-		if (base)
-			compare_measure(comparison, (const struct ez_measure *[]){base, new});
+		wanted = true;
+		if (request->gates[i].region)
+			ez_names_add(patterns, request->gates[i].region);
 	}
+	return wanted;
 }
 
-static void note_lone_events(struct ez_comparison *comparison, enum ez_side side)
+static int by_function_change(const void *one, const void *other)
 {
-	const struct ez_report *report = &comparison->reports[side];
-	char *names = NULL;
+	const struct ez_change *first = one, *second = other;
+	const bool is_function = first->pair->region->kind == EZ_FUNCTION;
+	int order = EZ_COMPARE(is_function, second->pair->region->kind == EZ_FUNCTION);
 
-	for (size_t i = 0; i < report->measures.count; i++) {
-		const struct ez_measure *measure = report->measures.all[i];
-		if (measure->name && measure->kind != EZ_RATIO &&
-		    !ez_find_measure(&comparison->reports[!side].measures, measure->name))
-			ez_append(&names, "%s%s", names ? ", " : "", measure->name);
-	}
-	if (names)
-		ez_names_format(&comparison->notes, "Only %s has %s.", comparison->folders[side],
-				names);
-	free(names);
+	if (order == 0 && is_function)
+		order = EZ_COMPARE(fmax(fabs(ez_rise_of(second)), 0),
+				   fmax(fabs(ez_rise_of(first)), 0));
+	return order ? order : EZ_COMPARE(first->pair, second->pair);
 }
 
-static bool is_wanted_region(const struct ez_names *patterns, const struct ez_pair *pair)
+static void compare_measure(struct ez_comparison *comparison, const struct ez_measure *measure)
 {
-	for (size_t i = 0; i < patterns->count; i++)
-		if (ez_pair_matches(pair, patterns->names[i]))
-			return true;
-	return patterns->count == 0;
-}
+	const struct ez_names *patterns = &comparison->request->patterns;
+	const struct ez_measure *base =
+		ez_find_measure(&comparison->sides[EZ_BASE].report.measures, measure->name);
+	struct ez_names gated = {0};
 
-static void choose_pairs(struct ez_comparison *comparison)
-{
-	size_t all;
-
-	comparison->pairs = ez_pair_regions(comparison->reports, &all);
-	for (size_t i = 0; i < all; i++)
-		if (is_wanted_region(&comparison->patterns, &comparison->pairs[i]))
-			comparison->pairs[comparison->pair_count++] = comparison->pairs[i];
-}
-
-static void note_side(struct ez_comparison *comparison, enum ez_side side)
-{
-	const struct ez_report *report = &comparison->reports[side];
-	size_t earlier = 0;
-
-	for (size_t i = 0; i < report->notes.count; i++)
-		ez_names_format(&comparison->notes, "%s: %s", comparison->folders[side],
-				report->notes.names[i]);
-	for (size_t i = 0; i < report->run_count; i++)
-		earlier += !report->runs[i]->is_current;
-	if (earlier > 0)
-		ez_names_format(&comparison->notes,
-				"%s: Only the runs of the latest build and command are compared, "
-				"%zu of %zu.",
-				comparison->folders[side], report->run_count - earlier,
-				report->run_count);
-}
-
-/* The models of a side's CPUs, sorted and joined; null if the recordings do not say. */
-static char *cpus_of(const struct ez_report *report)
-{
-	char *text = NULL;
-
-	for (const char *last = "";;) {
-		const char *next = NULL;
-		for (size_t i = 0; i < report->run_count; i++) {
-			const struct ez_job *job = report->runs[i]->job;
-			for (size_t j = 0; report->runs[i]->is_current && j < job->process_count;
-			     j++) {
-				const char *cpu = job->processes[j].cpu;
-				if (strcmp(cpu, last) > 0 && (!next || strcmp(cpu, next) < 0))
-					next = cpu;
-			}
-		}
-		if (!next)
-			return text;
-		ez_append(&text, "%s%s", text ? " and " : "", next);
-		last = next;
-	}
-}
-
-static void note_differences(struct ez_comparison *comparison)
-{
-	const struct ez_report *base = &comparison->reports[EZ_BASE];
-	const struct ez_report *new = &comparison->reports[EZ_NEW];
-	if (!base->latest || !new->latest)
+	if (!base || !is_wanted_measure(comparison, measure, &gated))
 		return;
 
-	char *base_cpus = cpus_of(base), *new_cpus = cpus_of(new);
-	if (base_cpus && new_cpus && strcmp(base_cpus, new_cpus) != 0)
-		ez_names_format(&comparison->notes,
-				"The CPUs differ, which alone can change any count: %s in %s, and "
-				"%s in %s.",
-				base_cpus, comparison->folders[EZ_BASE], new_cpus,
-				comparison->folders[EZ_NEW]);
-	free(base_cpus);
-	free(new_cpus);
-
-	const size_t base_ranks = base->latest->rank_count;
-	const size_t new_ranks = new->latest->rank_count;
-	if (base_ranks != new_ranks)
-		ez_names_format(&comparison->notes,
-				"The figures are totals over %zu ranks in %s, but over %zu in %s.",
-				base_ranks, comparison->folders[EZ_BASE], new_ranks,
-				comparison->folders[EZ_NEW]);
-}
-
-static void note_findings(struct ez_comparison *comparison)
-{
-	size_t paired = 0;
-
-	for (size_t i = 0; i < comparison->pair_count; i++)
-		paired += ez_is_paired(&comparison->pairs[i]);
-	if (paired == 0)
-		ez_names_format(&comparison->notes, "The folders have no region in common%s.",
-				comparison->patterns.count ? " that --region matches" : "");
-	for (size_t i = 0; i < comparison->events.count; i++)
-		if (!ez_find_measure(&comparison->reports[EZ_NEW].measures,
-				     comparison->events.names[i]))
-			ez_names_format(&comparison->notes, "There is no %s in %s.",
-					comparison->events.names[i], comparison->folders[EZ_NEW]);
-	for (size_t i = 0; i < comparison->change_count; i++) {
-		if (comparison->changes[i].finding != EZ_TOO_FEW_RUNS)
-			continue;
-		ez_names_format(
-			&comparison->notes,
-			"It takes at least %d runs on each side to tell a change from noise, as "
-			"from 'ezpm measure -n %d'; 10 are better.",
-			EZ_RUNS_NEEDED, EZ_RUNS_NEEDED);
-		break;
+	const struct source sources[EZ_SIDES] = {source_of(&comparison->sides[EZ_BASE], base),
+						 source_of(&comparison->sides[EZ_NEW], measure)};
+	const size_t first = comparison->change_count;
+	for (size_t i = 0; i < comparison->pair_count; i++) {
+		const struct ez_pair *pair = &comparison->pairs[i];
+		const bool has_result =
+			(pair->sides[EZ_BASE] && ez_result_of(pair->sides[EZ_BASE], base)) ||
+			(pair->sides[EZ_NEW] && ez_result_of(pair->sides[EZ_NEW], measure));
+		if (has_result && (patterns->count == 0 || ez_matches_any(pair, patterns) ||
+				   ez_matches_any(pair, &gated)))
+			compare_region(comparison, sources, pair);
 	}
+	EZ_SORT(comparison->changes + first, comparison->change_count - first, by_function_change);
+	free(sources[EZ_BASE].kinds);
+	free(sources[EZ_NEW].kinds);
+	ez_names_free(&gated);
 }
 
 bool ez_compare(struct ez_comparison *comparison)
 {
-	for (enum ez_side side = 0; side < EZ_SIDES; side++) {
-		struct ez_report *report = &comparison->reports[side];
-		if (!ez_find_jobs(&report->jobs, &comparison->folders[side], 1))
-			return false;
-		ez_report_all_jobs(report, &report->jobs.jobs[report->jobs.count - 1]);
-		note_side(comparison, side);
-	}
-	choose_pairs(comparison);
-	compare_measures(comparison, false);
-	compare_measures(comparison, true);
-	note_lone_events(comparison, EZ_BASE);
-	note_lone_events(comparison, EZ_NEW);
-	note_differences(comparison);
-	note_findings(comparison);
+	if (!ez_read_side(&comparison->sides[EZ_BASE]) || !ez_read_side(&comparison->sides[EZ_NEW]))
+		return false;
+	comparison->took_turns = ez_took_turns(comparison->sides);
+	comparison->pairs = ez_pair_regions(comparison->sides, &comparison->pair_count);
+
+	const struct ez_measures *all = &comparison->sides[EZ_NEW].report.measures;
+	if (!comparison->sides[EZ_BASE].report.latest || !comparison->sides[EZ_NEW].report.latest)
+		return true;
+	for (size_t i = 0; i < all->count; i++)
+		if (all->all[i]->name && all->all[i]->kind != EZ_RATIO)
+			compare_measure(comparison, all->all[i]);
+	for (size_t i = 0; i < all->ratio_count; i++)
+		compare_measure(comparison, all->ratios[i]);
 	return true;
 }
 
 void ez_comparison_free(struct ez_comparison *comparison)
 {
-	for (size_t i = 0; i < comparison->gate_count; i++) {
-		free(comparison->gates[i].event);
-		ez_names_free(&comparison->gates[i].reasons);
-	}
+	for (size_t i = 0; i < comparison->change_count; i++)
+		free(comparison->changes[i].per_call);
 	for (int side = 0; side < EZ_SIDES; side++)
-		ez_report_free(&comparison->reports[side]);
-	free(comparison->gates);
+		ez_side_free(&comparison->sides[side]);
 	free(comparison->pairs);
 	free(comparison->changes);
-	ez_names_free(&comparison->patterns);
-	ez_names_free(&comparison->events);
 	ez_names_free(&comparison->notes);
 	ez_names_free(&comparison->verdicts);
 }

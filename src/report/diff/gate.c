@@ -1,157 +1,339 @@
-/* --fail-above: a gate passes only if it has compared something, and could compare everything. */
-#include <dirent.h>
+/* A gate passes only what it has shown to be within its limit. */
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
-#include "lib/tool.h"
-#include "report/diff/comparison.h"
-#include "report/diff/rank_test.h"
+#include "common/lists.h"
+#include "report/diff/scope.h"
 
-/* So that a rise of just the limit passes, though neither has an exact binary form. */
+/* So that a change of just the limit passes, though neither has an exact binary form. */
 #define ROUNDING 1e-15
 
 /* A gate may fail in thousands of regions. */
 #define MOST_REASONS 10
+#define MOST_FUNCTIONS 3
+
+struct judge {
+	const struct ez_comparison *comparison;
+	struct ez_gate *gate;
+	struct ez_scope scope;
+	double short_regions_rise; /* of those that are not within the limit, in nanoseconds */
+
+	struct ez_names doubts; /* they follow the regressions among the reasons */
+	double limit_needed;	/* for the unsettled rows to pass */
+	size_t compared, left_out, excused;
+};
 
 static enum ez_gate_result worse(enum ez_gate_result first, enum ez_gate_result second)
 {
 	return first > second ? first : second;
 }
 
-static enum ez_gate_result judge(const struct ez_comparison *comparison,
-				 const struct ez_change *change, struct ez_gate *gate)
+/* The ends of the interval, as the gate sees them: higher is worse. */
+static double best_case(const struct ez_gate *gate, const struct ez_difference *difference)
 {
-	const char *region = change->pair->region->name;
+	return gate->below ? -difference->interval.high : difference->interval.low;
+}
 
-	if (change->finding == EZ_ONLY_BASE || change->finding == EZ_ONLY_NEW) {
-		ez_names_format(
-			&gate->reasons, "%s has no count of it in %s.", region,
-			comparison->folders[change->finding == EZ_ONLY_BASE ? EZ_NEW : EZ_BASE]);
-		return EZ_CANNOT_JUDGE;
-	}
-	if (change->finding == EZ_NOT_EXACT) {
-		ez_names_format(&gate->reasons, "The count in %s is not exact (%s).", region,
-				ez_flag_list(change->inexact, ", ").text);
-		return EZ_CANNOT_JUDGE;
-	}
-	if (change->finding == EZ_TOO_FEW_RUNS && change->timed) {
-		ez_names_format(&gate->reasons,
-				"A time needs %d runs on each side, and %s has %zu and %zu.",
-				EZ_RUNS_NEEDED, region, change->sides[EZ_BASE].runs.count,
-				change->sides[EZ_NEW].runs.count);
-		return EZ_CANNOT_JUDGE;
-	}
-	if (change->finding == EZ_NOISE || change->change <= gate->limit + ROUNDING)
+static double worst_case(const struct ez_gate *gate, const struct ez_difference *difference)
+{
+	return gate->below ? -difference->interval.low : difference->interval.high;
+}
+
+static enum ez_gate_result result_of(const struct ez_gate *gate,
+				     const struct ez_difference *difference)
+{
+	const double limit = gate->limit + ROUNDING * (1 + gate->limit);
+
+	if (!difference || worst_case(gate, difference) <= limit)
 		return EZ_PASSED;
-	ez_names_format(&gate->reasons, "%s: %s.", region, ez_change_text(change->change).text);
-	return EZ_REGRESSED;
+	return best_case(gate, difference) > limit ? EZ_REGRESSED : EZ_CANNOT_JUDGE;
 }
 
-/* Whether ezpm measure has stopped early since the latest run. */
-static bool has_later_failure(const char *folder, const struct ez_report *report)
+static enum ez_gate_result result_of_row(const struct ez_gate *gate, const struct ez_change *change)
 {
-	const double latest = report->latest->job->started;
-	DIR *entries = opendir(folder);
-	bool found = false;
-	struct stat status;
+	return worse(result_of(gate, &change->total), result_of(gate, change->per_call));
+}
 
-	if (!entries)
+/* The time that a region loses, if its time rises or its rate falls by this share. */
+static double time_lost(const struct ez_gate *gate, const struct ez_change *change, double share)
+{
+	return change->duration * (gate->below ? share / (1 - share) : share);
+}
+
+static bool is_too_short_to_matter(const struct judge *judge, const struct ez_change *change)
+{
+	const double allowed = judge->gate->limit * judge->scope.longest;
+
+	return change->too_short && judge->short_regions_rise <= allowed &&
+	       time_lost(judge->gate, change, worst_case(judge->gate, &change->total)) <= allowed &&
+	       change->duration < judge->scope.longest;
+}
+
+/* Whether the count outside the gated regions rose by enough to hide a regression of this one. */
+static bool may_have_moved_out(const struct judge *judge, const struct ez_change *change)
+{
+	const struct ez_scope *scope = &judge->scope;
+	const struct ez_difference *outside = &scope->outside;
+	const double limit = judge->gate->limit, before = outside->sides[EZ_BASE].median;
+	const double rise =
+		before > 0 ? before * outside->interval.low : outside->sides[EZ_NEW].minimum;
+	const double size =
+		change->too_short ? scope->longest : change->total.sides[EZ_BASE].median;
+	const bool fell = change->total.interval.high < -limit;
+
+	if (judge->gate->below || change->measure->ratio || outside->finding != EZ_HIGHER ||
+	    rise <= limit * size)
 		return false;
-	for (const struct dirent *entry; !found && (entry = readdir(entries));)
-		found = ez_starts_with(entry->d_name, EZ_UNFINISHED) &&
-			fstatat(dirfd(entries), entry->d_name, &status, 0) == 0 &&
-			(double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 >=
-				latest;
-	closedir(entries);
-	return found;
+	if (scope->has_whole_run)
+		return fell && outside->interval.low > limit;
+	/* Otherwise the rise is in code that the user chose not to gate. */
+	return fell || change->flags & EZ_FLAG_ONE_THREAD ||
+	       (judge->comparison->sides[EZ_NEW].has_children && !change->measure->is_wall_clock);
 }
 
-static bool is_whole(const struct ez_comparison *comparison, enum ez_side side,
-		     struct ez_gate *gate)
+/* Why the region may no longer hold the same work; or null. */
+static const char *sign_of_moved_work(const struct judge *judge, const struct ez_change *change)
 {
-	const struct ez_report *report = &comparison->reports[side];
-	const char *folder = comparison->folders[side];
+	const struct ez_side *base = judge->comparison->sides, *new = base + EZ_NEW;
+	const enum ez_region_kind kind = change->pair->region->kind;
 
-	if (report->ends_empty)
-		ez_names_format(&gate->reasons, "The latest run in %s recorded nothing.", folder);
-	else if (has_later_failure(folder, report))
-		ez_names_format(&gate->reasons,
-				"The latest measurement in %s failed or was interrupted; to judge "
-				"the earlier runs, remove %s/" EZ_UNFINISHED "*.",
-				folder, folder);
-	else if (report->has_steps)
-		ez_names_format(&gate->reasons,
-				"The latest run in %s started ranks more than once; measure each "
-				"step by itself.",
-				folder);
-	else if (report->jobs.skipped.count > 0)
-		ez_names_format(&gate->reasons, "%s has files that cannot be read.", folder);
-	else if (!ez_find_measure(&report->measures, gate->event))
-		ez_names_format(&gate->reasons, "It was not counted in %s.", folder);
-	else
-		return true;
-	return false;
+	if (kind == EZ_WHOLE_RUN)
+		return NULL;
+	if (change->calls[EZ_BASE] != change->calls[EZ_NEW] &&
+	    (base->has_misuses || new->has_misuses))
+		return "the number of its calls changed, and some region was not ended properly";
+	if (change->calls[EZ_NEW] < change->calls[EZ_BASE] && judge->scope.has_new_region)
+		return "it had fewer calls, and there is a new region";
+	if (base->has_children != new->has_children && kind != EZ_FUNCTION &&
+	    !change->measure->is_wall_clock && change->measure->kind != EZ_NODE_WIDE)
+		return "only one side started child processes, which a region does not count";
+	if (may_have_moved_out(judge, change))
+		return "the count outside the gated regions rose";
+	return NULL;
+}
+
+/* Why more runs would not help, as a sentence to be freed; or null. */
+static char *flaw_of(const struct judge *judge, const struct ez_change *change)
+{
+	const struct ez_side *sides = judge->comparison->sides;
+	const char *region = change->pair->region->name;
+	const enum ez_finding finding = change->total.finding;
+
+	if (finding == EZ_NOT_COMPARABLE)
+		return ez_format("%s was not simulated alike on both sides.", region);
+	if (finding >= EZ_ONLY_BASE && !ez_is_paired(change->pair))
+		return ez_format("Only %s has %s; choose other regions with --region.",
+				 sides[finding == EZ_ONLY_NEW].name, region);
+	if (finding >= EZ_ONLY_BASE)
+		return ez_format("%s has no count of it in %s.", region,
+				 sides[finding != EZ_ONLY_NEW].name);
+	if (finding == EZ_NOT_EXACT)
+		return ez_format("The count in %s is not exact in every run (%s).", region,
+				 ez_flag_list(change->inexact, ", ").text);
+	if (judge->comparison->cpus_differ && !change->repeats)
+		return ez_format("%s was counted on different CPUs.", region);
+
+	const char *sign = sign_of_moved_work(judge, change);
+	if (!sign || result_of_row(judge->gate, change) == EZ_REGRESSED)
+		return NULL;
+	return ez_format("Work may have left %s: %s.", region, sign);
+}
+
+static void explain(struct judge *judge, const struct ez_change *change,
+		    const struct ez_difference *difference)
+{
+	const enum ez_gate_result result = result_of(judge->gate, difference);
+	const char *region = change->pair->region->name;
+	if (result == EZ_PASSED)
+		return;
+
+	const struct ez_word amount = ez_change_text(difference->interval.change);
+	const struct ez_word interval = ez_interval_text(&difference->interval);
+	const char *each = difference == change->per_call ? " for each call" : "";
+	if (result == EZ_REGRESSED)
+		ez_names_format(&judge->gate->reasons, "%s: %s%s (%s).", region, amount.text, each,
+				interval.text);
+	else if (difference->finding != EZ_TOO_FEW_RUNS)
+		ez_names_format(&judge->doubts, "%s is unsettled at %s%s (%s).", region,
+				amount.text, each, interval.text);
+	else if (difference == &change->total || change->total.finding != EZ_TOO_FEW_RUNS)
+		ez_names_format(&judge->doubts,
+				"%s needs %d runs on each side, and has %zu and %zu.", region,
+				EZ_RUNS_NEEDED, difference->sides[EZ_BASE].count,
+				difference->sides[EZ_NEW].count);
+	if (result == EZ_CANNOT_JUDGE) {
+		judge->gate->unsettled = true;
+		judge->limit_needed =
+			fmax(judge->limit_needed, worst_case(judge->gate, difference));
+	}
+}
+
+/* Whether a new region's work is in a count that the gate compares. */
+static bool is_counted_elsewhere(const struct judge *judge, const struct ez_change *change)
+{
+	for (const struct ez_region *outer = change->pair->region->parent; outer;
+	     outer = outer->parent)
+		if (judge->scope.gated[EZ_NEW][outer->number])
+			return true;
+	return judge->scope.has_whole_run;
+}
+
+static enum ez_gate_result judge_row(struct judge *judge, const struct ez_change *change)
+{
+	if (!change->pair->sides[EZ_BASE] && is_counted_elsewhere(judge, change)) {
+		judge->left_out++;
+		return EZ_NOT_GATED;
+	}
+
+	char *flaw = flaw_of(judge, change);
+	if (flaw) {
+		ez_names_add(&judge->doubts, flaw);
+		free(flaw);
+		judge->gate->incomplete = true;
+		return EZ_CANNOT_JUDGE;
+	}
+
+	const enum ez_gate_result result = result_of_row(judge->gate, change);
+	if (result != EZ_PASSED && is_too_short_to_matter(judge, change)) {
+		judge->excused++;
+		return EZ_NOT_GATED;
+	}
+	explain(judge, change, &change->total);
+	explain(judge, change, change->per_call);
+	judge->compared++;
+	return result;
 }
 
 /* A region that was misspelt or renamed would otherwise go unwatched. */
-static bool judged_each_pattern(const struct ez_comparison *comparison,
-				const struct ez_measure *measure, struct ez_gate *gate)
+static void check_pattern(struct judge *judge, const struct ez_measure *measure,
+			  const char *pattern)
 {
-	for (size_t i = 0; i < comparison->patterns.count; i++) {
-		const char *pattern = comparison->patterns.names[i];
-		bool judged = false;
-		for (size_t j = 0; !judged && j < comparison->change_count; j++) {
-			const struct ez_change *change = &comparison->changes[j];
-			judged = change->measure == measure && ez_is_paired(change->pair) &&
-				 ez_pair_matches(change->pair, pattern);
-		}
-		if (!judged) {
-			ez_names_format(&gate->reasons,
-					"No region that matches '%s' has it on both sides.",
-					pattern);
-			return false;
-		}
+	for (size_t i = 0; i < judge->comparison->change_count; i++) {
+		const struct ez_change *change = &judge->comparison->changes[i];
+		if (change->measure == measure && ez_is_paired(change->pair) &&
+		    (!pattern || ez_pair_matches(change->pair, pattern)))
+			return;
 	}
-	return true;
+	if (pattern)
+		ez_names_format(&judge->doubts, "No region that matches '%s' has it on both sides.",
+				pattern);
+	else
+		ez_names_add(&judge->doubts, "No region has it on both sides.");
+	judge->gate->incomplete = true;
 }
 
-static enum ez_gate_result apply(struct ez_comparison *comparison, struct ez_gate *gate)
+/* The changes have the most changed function first. */
+static void name_functions(const struct judge *judge, const struct ez_measure *measure)
 {
-	if (!is_whole(comparison, EZ_BASE, gate) || !is_whole(comparison, EZ_NEW, gate))
-		return EZ_CANNOT_JUDGE;
+	char *list = NULL;
+	size_t count = 0;
 
-	const struct ez_measure *measure =
-		ez_find_measure(&comparison->reports[EZ_NEW].measures, gate->event);
-	enum ez_gate_result result = EZ_NOT_GATED;
-	size_t compared = 0, unpaired = 0;
-	for (size_t i = 0; i < comparison->change_count; i++) {
-		struct ez_change *change = &comparison->changes[i];
-		if (change->measure != measure)
-			continue;
-		if (!ez_is_paired(change->pair)) {
-			unpaired++;
-			continue;
-		}
-		const enum ez_gate_result own = judge(comparison, change, gate);
-		change->gate = worse(change->gate, own);
-		result = worse(result, own);
-		compared++;
+	for (size_t i = 0; count < MOST_FUNCTIONS && i < judge->comparison->change_count; i++) {
+		const struct ez_change *change = &judge->comparison->changes[i];
+		const double rise = judge->gate->below ? -ez_rise_of(change) : ez_rise_of(change);
+		if (change->measure == measure && !measure->ratio &&
+		    change->pair->region->kind == EZ_FUNCTION && rise > 0)
+			ez_append(&list, "%s%s (by %s)", count++ ? ", " : "",
+				  change->pair->region->name, ez_full_amount(rise, measure).text);
 	}
-	if (compared == 0) {
-		ez_names_format(&gate->reasons, "No region has it on both sides.");
-		return EZ_CANNOT_JUDGE;
-	}
-	if (!judged_each_pattern(comparison, measure, gate))
-		result = worse(result, EZ_CANNOT_JUDGE);
-	if (result == EZ_PASSED)
+	if (list)
+		ez_names_format(&judge->gate->reasons, "It %s most in %s.",
+				judge->gate->below ? "fell" : "rose", list);
+	free(list);
+}
+
+static void sum_up(const struct judge *judge, const struct ez_measure *measure)
+{
+	struct ez_gate *gate = judge->gate;
+	const double percent = ceil(1000 * judge->limit_needed) / 10;
+
+	if (gate->result == EZ_REGRESSED)
+		name_functions(judge, measure);
+	if (gate->result == EZ_CANNOT_JUDGE && !gate->incomplete)
+		ez_names_format(&gate->reasons, "To settle it, take more runs%s, or %s.",
+				percent > 0 && isfinite(percent)
+					? ez_word_of(", widen the limit to %g%%", percent).text
+					: "",
+				"gate on a count that repeats, such as cycles with --simulate");
+	for (size_t i = 0; i < judge->doubts.count; i++)
+		ez_names_add(&gate->reasons, judge->doubts.names[i]);
+	if (gate->result == EZ_PASSED)
 		ez_names_format(&gate->reasons, "It compared %s.",
-				ez_counted(compared, "region").text);
-	if (unpaired > 0)
-		ez_names_format(&gate->reasons, "It left out %s that only one side has.",
-				ez_counted(unpaired, "region").text);
-	return result;
+				ez_counted(judge->compared, "region").text);
+	if (judge->excused > 0)
+		ez_names_format(&gate->reasons, "It left out %s too short to time or to matter.",
+				ez_counted(judge->excused, "region").text);
+	if (judge->left_out > 0)
+		ez_names_format(&gate->reasons, "It left out %s.",
+				ez_counted(judge->left_out, "new region").text);
+}
+
+static void judge_scope(struct judge *judge, const struct ez_measure *measure)
+{
+	const struct ez_names *patterns = &judge->comparison->request->patterns;
+	struct ez_gate *gate = judge->gate;
+
+	for (size_t i = 0; i < judge->scope.count; i++) {
+		const struct ez_change *change = judge->scope.changes[i];
+		const double share = change->total.interval.change;
+		if (change->too_short && result_of_row(gate, change) != EZ_PASSED)
+			judge->short_regions_rise +=
+				fmax(time_lost(gate, change, gate->below ? -share : share), 0);
+	}
+	if (gate->region || patterns->count == 0)
+		check_pattern(judge, measure, gate->region);
+	for (size_t i = 0; !gate->region && i < patterns->count; i++)
+		check_pattern(judge, measure, patterns->names[i]);
+
+	gate->result = gate->incomplete ? EZ_CANNOT_JUDGE : EZ_PASSED;
+	for (size_t i = 0; i < judge->scope.count; i++) {
+		struct ez_change *change = judge->scope.changes[i];
+		const enum ez_gate_result result = judge_row(judge, change);
+		change->gate = worse(change->gate, result);
+		gate->result = worse(gate->result, result);
+	}
+	sum_up(judge, measure);
+}
+
+/* Why the gate cannot trust the side, as a sentence to be freed; or null. */
+static char *problem_of(const struct ez_comparison *comparison, const struct ez_side *side,
+			const struct ez_gate *gate)
+{
+	char *problem = ez_side_problem(side);
+
+	if (problem)
+		return problem;
+	if (!ez_find_measure(&side->report.measures, gate->event))
+		return ez_format("It was not counted in %s.", side->name);
+	if (side->build_unknown || (side->script_repeated && !comparison->took_turns))
+		return ez_format(
+			"The runs in %s are not known to be of one build; take them with one "
+			"'ezpm compare', or one 'ezpm measure -n' into a new folder.",
+			side->name);
+	return NULL;
+}
+
+static void apply(const struct ez_comparison *comparison, struct ez_gate *gate)
+{
+	const struct ez_measure *measures[EZ_SIDES];
+
+	for (int i = 0; i < EZ_SIDES; i++) {
+		const struct ez_side *side = &comparison->sides[i];
+		char *problem = problem_of(comparison, side, gate);
+		if (problem)
+			ez_names_add(&gate->reasons, problem);
+		free(problem);
+		measures[i] = ez_find_measure(&side->report.measures, gate->event);
+	}
+	if (gate->reasons.count > 0) {
+		gate->result = EZ_CANNOT_JUDGE;
+		gate->incomplete = true;
+		return;
+	}
+
+	struct judge judge = {comparison, gate, .scope = ez_scope_of(comparison, gate, measures)};
+	judge_scope(&judge, measures[EZ_NEW]);
+	ez_names_free(&judge.doubts);
+	ez_scope_free(&judge.scope);
 }
 
 static void add_verdict(struct ez_names *verdicts, const struct ez_gate *gate)
@@ -159,8 +341,9 @@ static void add_verdict(struct ez_names *verdicts, const struct ez_gate *gate)
 	static const char *const words[] = {[EZ_PASSED] = "passes",
 					    [EZ_CANNOT_JUDGE] = "fails, since it cannot judge",
 					    [EZ_REGRESSED] = "fails"};
-	char *text = ez_format("The gate %s=%g%% %s.", gate->event, 100 * gate->limit,
-			       words[gate->result]);
+	char *text = ez_format("The gate %s=%g%%%s%s%s %s.", gate->event, 100 * gate->limit,
+			       gate->region ? "@" : "", gate->region ? gate->region : "",
+			       gate->below ? " on a fall" : "", words[gate->result]);
 
 	for (size_t i = 0; i < gate->reasons.count && i < MOST_REASONS; i++)
 		ez_append(&text, " %s", gate->reasons.names[i]);
@@ -170,15 +353,13 @@ static void add_verdict(struct ez_names *verdicts, const struct ez_gate *gate)
 	free(text);
 }
 
-enum ez_gate_result ez_apply_gates(struct ez_comparison *comparison)
+void ez_apply_gates(struct ez_comparison *comparison)
 {
-	enum ez_gate_result worst = EZ_NOT_GATED;
-
-	for (size_t i = 0; i < comparison->gate_count; i++) {
-		struct ez_gate *gate = &comparison->gates[i];
-		gate->result = apply(comparison, gate);
+	for (size_t i = 0; i < comparison->request->gate_count; i++) {
+		struct ez_gate *gate = &comparison->request->gates[i];
+		ez_names_free(&gate->reasons);
+		gate->unsettled = gate->incomplete = false;
+		apply(comparison, gate);
 		add_verdict(&comparison->verdicts, gate);
-		worst = worse(worst, gate->result);
 	}
-	return worst;
 }

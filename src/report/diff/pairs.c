@@ -11,16 +11,17 @@
 
 struct entry {
 	char *group;
-	enum ez_side side;
+	enum ez_side_number side;
 	const struct ez_region *region;
 	struct ez_pair *pair;
 };
 
-static bool has_current_run(const struct ez_region *region)
+static bool has_compared_run(const struct ez_side *side, const struct ez_region *region)
 {
 	for (size_t i = 0; i < region->result_count; i++)
-		if (ez_has_current_sample(&region->results[i]))
-			return true;
+		for (size_t j = 0; j < region->results[i].sample_count; j++)
+			if (ez_is_compared(side, region->results[i].samples[j].run))
+				return true;
 	return false;
 }
 
@@ -94,7 +95,7 @@ static void pair_group(const struct entry *base, size_t base_count, const struct
 }
 
 static size_t group_size(const struct entry *entries, const struct entry *end, const char *group,
-			 enum ez_side side)
+			 enum ez_side_number side)
 {
 	const struct entry *each = entries;
 	while (each < end && each->side == side && strcmp(each->group, group) == 0)
@@ -102,28 +103,29 @@ static size_t group_size(const struct entry *entries, const struct entry *end, c
 	return (size_t)(each - entries);
 }
 
-struct ez_pair *ez_pair_regions(const struct ez_report reports[EZ_SIDES], size_t *count)
+struct ez_pair *ez_pair_regions(const struct ez_side sides[EZ_SIDES], size_t *count)
 {
-	const size_t most = reports[EZ_BASE].count + reports[EZ_NEW].count;
+	const size_t most = sides[EZ_BASE].report.count + sides[EZ_NEW].report.count;
 	struct ez_pair *pairs = EZ_ZEROED(most, struct ez_pair);
 	struct entry *entries = EZ_ZEROED(most, struct entry);
 	size_t total = 0;
 
 	for (int side = EZ_NEW; side >= EZ_BASE; side--) {
-		for (size_t i = 0; i < reports[side].count; i++) {
-			const struct ez_region *region = reports[side].shown[i];
-			if (!has_current_run(region))
+		for (size_t i = 0; i < sides[side].report.count; i++) {
+			const struct ez_region *region = sides[side].report.shown[i];
+			if (!has_compared_run(&sides[side], region))
 				continue;
 			pairs[total].region = region;
 			pairs[total].sides[side] = region;
-			entries[total] = (struct entry){group_of(region), (enum ez_side)side,
+			entries[total] = (struct entry){group_of(region), (enum ez_side_number)side,
 							region, &pairs[total]};
 			total++;
 		}
 	}
 	qsort(entries, total, sizeof(*entries), compare_entries);
 
-	const struct ez_run *before = reports[EZ_BASE].latest, *after = reports[EZ_NEW].latest;
+	const struct ez_run *before = sides[EZ_BASE].report.latest,
+			    *after = sides[EZ_NEW].report.latest;
 	const bool same_build = before && after && json_equal(before->builds, after->builds);
 	for (const struct entry *base = entries, *end = entries + total; base < end;) {
 		const size_t base_count = group_size(base, end, base->group, EZ_BASE);

@@ -2,13 +2,7 @@
 #ifndef EZ_DIFF_PAIRS_H
 #define EZ_DIFF_PAIRS_H
 
-#include "report/report.h"
-
-enum ez_side {
-	EZ_BASE,
-	EZ_NEW,
-	EZ_SIDES
-};
+#include "report/diff/side.h"
 
 struct ez_pair {
 	const struct ez_region *sides[EZ_SIDES]; /* one is null if only the other side has it */
@@ -16,9 +10,9 @@ struct ez_pair {
 };
 
 /*
- * The regions of the current runs, as only those are compared: in the new side's order, and then
+ * The regions of the runs that are compared: in the new side's order, and then
  * those that only the base has. Released with free.
  */
-struct ez_pair *ez_pair_regions(const struct ez_report reports[EZ_SIDES], size_t *count);
+struct ez_pair *ez_pair_regions(const struct ez_side sides[EZ_SIDES], size_t *count);
 
 #endif

@@ -1,170 +1,173 @@
 /* A comparison for people: one table, on a terminal or in Markdown. */
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "common/lists.h"
 #include "common/output.h"
 #include "report/diff/comparison.h"
 
-enum column {
-	EVENT,
-	REGION,
-	BASE,
-	BASE_SPREAD,
-	NEW,
-	NEW_SPREAD,
-	CHANGE,
-	FINDING,
-	COLUMNS
+#define MOST_FUNCTIONS 5     /* for each event, without --details */
+#define SMALLEST_CHANGE 1e-4 /* a PMU's count of instructions varies by less */
+
+struct printer {
+	const struct ez_comparison *comparison;
+	struct libscols_table *table;
+	const struct ez_measure *measure;  /* of the last row that was added */
+	size_t functions;		   /* that were added for it */
+	size_t unchanged, other_functions; /* rows that were left out */
 };
-
-static const char *const titles[COLUMNS] = {"EVENT", "REGION", "BASE",	 "SPREAD",
-					    "NEW",   "SPREAD", "CHANGE", "FINDING"};
-
-static bool is_figure(enum column column)
-{
-	return column > REGION && column != FINDING;
-}
 
 static char *region_cell(const struct ez_pair *pair)
 {
-	const struct ez_region *region = pair->region;
-	char *text = ez_copy(region->title);
+	char *text = ez_short_name(pair->region);
 
-	if (ez_is_paired(pair) && strcmp(pair->sides[EZ_BASE]->name, region->name) != 0)
+	if (ez_is_paired(pair) && strcmp(pair->sides[EZ_BASE]->name, pair->region->name) != 0)
 		ez_append(&text, " (was %s)", pair->sides[EZ_BASE]->name);
 	return text;
 }
 
-static char *finding_cell(const struct ez_change *change)
+static char *finding_cell(const struct ez_change *change, const struct ez_difference *difference)
 {
-	static const char *const words[] = {
-		[EZ_NOISE] = "noise",	      [EZ_HIGHER] = "higher",
-		[EZ_LOWER] = "lower",	      [EZ_TOO_FEW_RUNS] = "too few runs",
-		[EZ_NOT_EXACT] = "not exact", [EZ_ONLY_BASE] = "only in base",
-		[EZ_ONLY_NEW] = "only in new"};
-	const size_t base = change->sides[EZ_BASE].runs.count,
-		     new = change->sides[EZ_NEW].runs.count;
-	const bool same = change->change == 0 && change->finding != EZ_NOT_EXACT;
-	char *text = ez_copy(change->gate == EZ_REGRESSED ? "FAILS"
-			     : same			  ? "the same"
-							  : words[change->finding]);
+	static const char *const words[] = {[EZ_NOISE] = "noise",
+					    [EZ_HIGHER] = "higher",
+					    [EZ_LOWER] = "lower",
+					    [EZ_TOO_FEW_RUNS] = "too few runs",
+					    [EZ_NOT_EXACT] = "not exact",
+					    [EZ_NOT_COMPARABLE] = "not comparable",
+					    [EZ_ONLY_BASE] = "only in base",
+					    [EZ_ONLY_NEW] = "only in new"};
+	const bool same = difference->finding == EZ_NOISE && difference->interval.low == 0 &&
+			  difference->interval.high == 0;
+	char *text = ez_copy(same ? "the same" : words[difference->finding]);
 
-	if (change->finding == EZ_NOT_EXACT) {
+	if (difference->finding == EZ_NOT_EXACT)
 		ez_append(&text, " (%s)", ez_flag_list(change->inexact, ", ").text);
-	} else if (change->finding == EZ_TOO_FEW_RUNS) {
-		ez_append(&text, " (n=%zu+%zu)", base, new);
-	} else if (!isnan(change->p)) {
-		ez_append(&text, " (p%s%.3f, n=%zu+%zu)", change->p < 0.001 ? "<" : "=",
-			  fmax(change->p, 0.001), base, new);
-	}
+	if (difference == &change->total && change->gate > EZ_PASSED)
+		ez_append(&text, ": %s", change->gate == EZ_REGRESSED ? "FAILS" : "NOT JUDGED");
 	return text;
 }
 
-/* The cells are released with free. */
-static void fill_cells(const struct ez_comparison *comparison, const struct ez_change *change,
-		       char *cells[COLUMNS])
+static void add_line(struct printer *printer, const struct ez_change *change,
+		     const struct ez_difference *difference, const char *region)
 {
-	const bool continues =
-		change > comparison->changes && change[-1].measure == change->measure;
+	const struct ez_measure *measure = change->measure;
+	const bool continues = printer->measure == measure;
+	char *event =
+		ez_format("%s%s", continues ? "" : measure->name,
+			  !continues && change->flags & EZ_FLAG_MODELLED ? " (modelled)" : "");
+	char *finding = finding_cell(change, difference);
+	struct libscols_line *line = EZ_ADD_CELLS(
+		printer->table, {"EVENT", event, 0}, {"REGION", region, 0},
+		{"BASE", ez_full_amount(difference->sides[EZ_BASE].median, measure).text,
+		 SCOLS_FL_RIGHT},
+		{"NEW", ez_full_amount(difference->sides[EZ_NEW].median, measure).text,
+		 SCOLS_FL_RIGHT},
+		{"CHANGE", ez_change_text(difference->interval.change).text, SCOLS_FL_RIGHT},
+		{"INTERVAL", ez_interval_text(&difference->interval).text, SCOLS_FL_RIGHT},
+		{"FINDING", finding, 0});
+	const size_t last = scols_line_get_ncells(line) - 1;
 
-	cells[EVENT] = ez_copy(continues ? "" : change->measure->name);
-	cells[REGION] = region_cell(change->pair);
-	cells[BASE] =
-		ez_copy(ez_full_amount(change->sides[EZ_BASE].runs.median, change->measure).text);
-	cells[BASE_SPREAD] = ez_copy(ez_percent(change->sides[EZ_BASE].runs.spread).text);
-	cells[NEW] =
-		ez_copy(ez_full_amount(change->sides[EZ_NEW].runs.median, change->measure).text);
-	cells[NEW_SPREAD] = ez_copy(ez_percent(change->sides[EZ_NEW].runs.spread).text);
-	cells[CHANGE] = ez_copy(ez_change_text(change->change).text);
-	cells[FINDING] = finding_cell(change);
+	if (change->gate > EZ_PASSED)
+		ez_colour_cell(line, last, EZ_RED);
+	else if (difference->finding == EZ_HIGHER || difference->finding == EZ_LOWER)
+		ez_colour_cell(line, last, EZ_BOLD);
+	printer->measure = measure;
+	free(event);
+	free(finding);
+}
+
+static void add_change(struct printer *printer, const struct ez_change *change)
+{
+	char *region = region_cell(change->pair);
+
+	add_line(printer, change, &change->total, region);
+	free(region);
+	if (change->per_call)
+		add_line(printer, change, change->per_call,
+			 ez_word_of("  each call (%.0f, now %.0f)", change->calls[EZ_BASE],
+				    change->calls[EZ_NEW])
+				 .text);
+}
+
+static bool has_changed(const struct ez_difference *difference)
+{
+	return difference && difference->finding != EZ_NOISE &&
+	       (difference->finding > EZ_TOO_FEW_RUNS ||
+		!(fabs(difference->interval.change) < SMALLEST_CHANGE));
+}
+
+/* An event's first row stays if the reader came for it, since its interval is the answer. */
+static bool is_headline(const struct printer *printer, const struct ez_change *change)
+{
+	const bool first =
+		change == printer->comparison->changes || change[-1].measure != change->measure;
+
+	return first && (change == printer->comparison->changes || change->gate ||
+			 (!change->measure->ratio && !isnan(change->duration)));
+}
+
+static void add_or_fold(struct printer *printer, const struct ez_change *change)
+{
+	const bool is_function = change->pair->region->kind == EZ_FUNCTION;
+
+	if (printer->measure != change->measure)
+		printer->functions = 0;
+	if (printer->comparison->request->details || change->gate > EZ_PASSED ||
+	    is_headline(printer, change))
+		add_change(printer, change);
+	else if (!has_changed(&change->total) && !has_changed(change->per_call))
+		printer->unchanged++;
+	/* A ratio says nothing of how much a function matters. */
+	else if (is_function && (change->measure->ratio || printer->functions++ >= MOST_FUNCTIONS))
+		printer->other_functions++;
+	else
+		add_change(printer, change);
 }
 
 static void print_table(const struct ez_comparison *comparison)
 {
-	struct libscols_table *table = ez_new_table();
+	struct printer printer = {comparison, .table = ez_new_plain_table()};
+	const size_t base = comparison->sides[EZ_BASE].run_count,
+		     new = comparison->sides[EZ_NEW].run_count;
 
-	for (enum column column = 0; column < COLUMNS; column++)
-		ez_add_column(table, titles[column], is_figure(column) ? SCOLS_FL_RIGHT : 0);
-	for (size_t i = 0; i < comparison->change_count; i++) {
-		const struct ez_change *change = &comparison->changes[i];
-		struct libscols_line *row = ez_add_row(table, NULL);
-		char *cells[COLUMNS];
-		fill_cells(comparison, change, cells);
-		for (size_t column = 0; column < COLUMNS; column++) {
-			ez_fill_cell(row, column, "%s", cells[column]);
-			free(cells[column]);
-		}
-		if (change->gate > EZ_PASSED)
-			ez_colour_cell(row, FINDING, EZ_RED);
-		else if (change->finding == EZ_HIGHER || change->finding == EZ_LOWER)
-			ez_colour_cell(row, FINDING, EZ_BOLD);
-	}
-	ez_print_table(table);
-	putchar('\n');
+	for (size_t i = 0; i < comparison->change_count; i++)
+		add_or_fold(&printer, &comparison->changes[i]);
+	ez_print_table(printer.table);
+	ez_gap();
+
+	char *text = comparison->took_turns && base == new
+			     ? ez_format("From %s of runs.", ez_counted(base, "pair").text)
+			     : ez_format("From %zu and %s.", base, ez_counted(new, "run").text);
+	if (printer.unchanged > 0)
+		ez_append(&text, " No change was found in %s.",
+			  ez_counted(printer.unchanged, "more row").text);
+	if (printer.other_functions > 0)
+		ez_append(&text, " Lesser changes in functions fill %s.",
+			  ez_counted(printer.other_functions, "more row").text);
+	ez_paragraph("", 0, "%s%s", text,
+		     printer.unchanged + printer.other_functions > 0 ? " --details shows all."
+								     : "");
+	free(text);
 }
 
-void ez_print_diff_tables(const struct ez_comparison *comparison)
+static void print_paragraphs(const struct ez_names *paragraphs)
 {
+	for (size_t i = 0; i < paragraphs->count; i++)
+		ez_paragraph(ez_is_markdown() ? "-" : "", 0, "%s", paragraphs->names[i]);
+}
+
+/* A reviewer wants the outcome first; on a terminal, the last line is the one in sight. */
+void ez_print_diff(const struct ez_comparison *comparison)
+{
+	if (ez_is_markdown()) {
+		char *title = ez_format("%s against %s", comparison->sides[EZ_NEW].name,
+					comparison->sides[EZ_BASE].name);
+		ez_heading(title, NULL);
+		free(title);
+		print_paragraphs(&comparison->verdicts);
+	}
 	if (comparison->change_count > 0)
 		print_table(comparison);
-	for (size_t i = 0; i < comparison->notes.count; i++)
-		ez_paragraph("", 0, "%s", comparison->notes.names[i]);
-	for (size_t i = 0; i < comparison->verdicts.count; i++)
-		ez_paragraph("", 0, "%s", comparison->verdicts.names[i]);
-}
-
-static void print_escaped(const char *text)
-{
-	char *plain = ez_plain_text(text);
-
-	for (const char *each = plain; *each; each++) {
-		if (*each == '<' || *each == '&')
-			fputs(*each == '<' ? "&lt;" : "&amp;", stdout);
-		else
-			printf(strchr("\\`*_[]>#|~$", *each) ? "\\%c" : "%c", *each);
-	}
-	free(plain);
-}
-
-static void print_items(const struct ez_names *items)
-{
-	for (size_t i = 0; i < items->count; i++) {
-		fputs("- ", stdout);
-		print_escaped(items->names[i]);
-		putchar('\n');
-	}
-}
-
-static void print_markdown_table(const struct ez_comparison *comparison)
-{
-	puts("\n| Event | Region | Base | Spread | New | Spread | Change | Finding |\n"
-	     "|---|---|--:|--:|--:|--:|--:|---|");
-	for (size_t i = 0; i < comparison->change_count; i++) {
-		const struct ez_change *change = &comparison->changes[i];
-		char *cells[COLUMNS];
-		fill_cells(comparison, change, cells);
-		for (size_t column = 0; column < COLUMNS; column++) {
-			fputs("| ", stdout);
-			print_escaped(cells[column]);
-			putchar(' ');
-			free(cells[column]);
-		}
-		puts("|");
-	}
-}
-
-/* A reviewer wants the outcome first. */
-void ez_print_diff_markdown(const struct ez_comparison *comparison)
-{
-	fputs("### ", stdout);
-	print_escaped(comparison->folders[EZ_NEW]);
-	fputs(" against ", stdout);
-	print_escaped(comparison->folders[EZ_BASE]);
-	puts("\n");
-	print_items(&comparison->verdicts);
-	print_items(&comparison->notes);
-	if (comparison->change_count > 0)
-		print_markdown_table(comparison);
+	print_paragraphs(&comparison->notes);
+	if (!ez_is_markdown())
+		print_paragraphs(&comparison->verdicts);
 }

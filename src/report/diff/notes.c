@@ -1,0 +1,220 @@
+/* What the reader has to know of a comparison's two sides. */
+#include <math.h>
+
+#include "common/lists.h"
+#include "report/diff/comparison.h"
+
+#define MOST_LISTED 8
+
+static bool has_name(const struct ez_names *list, const char *name)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (strcmp(list->names[i], name) == 0)
+			return true;
+	return false;
+}
+
+/* A note of both sides needs no side's name. */
+static void note_side(struct ez_comparison *comparison, enum ez_side_number number)
+{
+	const struct ez_side *side = &comparison->sides[number];
+	const struct ez_names *notes = &side->report.notes;
+
+	for (size_t i = 0; i < notes->count; i++) {
+		if (!has_name(&comparison->sides[!number].report.notes, notes->names[i]))
+			ez_names_format(&comparison->notes, "%s: %s", side->name, notes->names[i]);
+		else if (number == EZ_BASE)
+			ez_names_add(&comparison->notes, notes->names[i]);
+	}
+	if (side->earlier_count > 0)
+		ez_names_format(
+			&comparison->notes,
+			"%s: Only the runs of the latest %s are compared, %zu of %zu.", side->name,
+			side->report.latest->job->processes->of_compare ? "'ezpm compare'"
+									: "build and command",
+			side->run_count, side->run_count + side->earlier_count);
+}
+
+static void note_lone_events(struct ez_comparison *comparison, enum ez_side_number number)
+{
+	const struct ez_side *side = &comparison->sides[number];
+	char *names = NULL;
+
+	for (size_t i = 0; i < side->report.measures.count; i++) {
+		const struct ez_measure *measure = side->report.measures.all[i];
+		if (measure->name && measure->kind != EZ_RATIO &&
+		    !ez_find_measure(&comparison->sides[!number].report.measures, measure->name))
+			ez_append(&names, "%s%s", names ? ", " : "", measure->name);
+	}
+	if (names)
+		ez_names_format(&comparison->notes, "Only %s has %s.", side->name, names);
+	free(names);
+}
+
+static void note_labels(struct ez_comparison *comparison, const struct ez_side *side)
+{
+	const struct ez_names *labels = &side->report.latest->job->processes->labels;
+	char *list = NULL;
+
+	for (size_t i = 0; i < labels->count; i++)
+		ez_append(&list, "%s%s", i ? ", " : "", labels->names[i]);
+	if (list)
+		ez_names_format(&comparison->notes, "Labels of %s: %s.", side->name, list);
+	free(list);
+}
+
+static void note_commands(struct ez_comparison *comparison)
+{
+	const struct ez_side *base = &comparison->sides[EZ_BASE], *new = &comparison->sides[EZ_NEW];
+	const struct ez_process *before = base->report.latest->job->processes;
+	const struct ez_process *after = new->report.latest->job->processes;
+	if (!*before->command || !*after->command || strcmp(before->command, after->command) == 0)
+		return;
+
+	const char *first = ez_command_text(before), *second = ez_command_text(after);
+	if (strcmp(first, second) == 0)
+		ez_names_format(&comparison->notes, "The commands differ, though both run %s.",
+				first);
+	else
+		ez_names_format(&comparison->notes,
+				"The commands differ: %s ran '%s', and %s ran '%s'.", base->name,
+				first, new->name, second);
+}
+
+static void note_simulation(struct ez_comparison *comparison, const struct ez_side *side)
+{
+	const char *caches = side->report.latest->job->simulation;
+
+	if (*caches)
+		ez_names_format(&comparison->notes, "%s was simulated with caches of %s.",
+				side->name, caches);
+}
+
+/* The models of a side's CPUs, sorted and joined; null if the recordings do not say. */
+static char *cpus_of(const struct ez_side *side)
+{
+	char *text = NULL;
+
+	for (const char *last = "";;) {
+		const char *next = NULL;
+		for (size_t i = 0; i < side->report.run_count; i++) {
+			const struct ez_run *run = side->report.runs[i];
+			for (size_t j = 0; ez_is_compared(side, run) && j < run->job->process_count;
+			     j++) {
+				const char *cpu = run->job->processes[j].cpu;
+				if (strcmp(cpu, last) > 0 && (!next || strcmp(cpu, next) < 0))
+					next = cpu;
+			}
+		}
+		if (!next)
+			return text;
+		ez_append(&text, "%s%s", text ? " and " : "", next);
+		last = next;
+	}
+}
+
+static void note_machines(struct ez_comparison *comparison)
+{
+	const struct ez_side *base = &comparison->sides[EZ_BASE], *new = &comparison->sides[EZ_NEW];
+	char *base_cpus = cpus_of(base), *new_cpus = cpus_of(new);
+
+	comparison->cpus_differ = base_cpus && new_cpus && strcmp(base_cpus, new_cpus) != 0;
+	if (comparison->cpus_differ)
+		ez_names_format(&comparison->notes,
+				"The CPUs differ, which alone can change any count: %s in %s, and "
+				"%s in %s.",
+				base_cpus, base->name, new_cpus, new->name);
+	free(base_cpus);
+	free(new_cpus);
+
+	const size_t base_ranks = base->report.latest->rank_count;
+	const size_t new_ranks = new->report.latest->rank_count;
+	if (base_ranks != new_ranks)
+		ez_names_format(&comparison->notes,
+				"The figures are totals over %zu ranks in %s, but over %zu in %s.",
+				base_ranks, base->name, new_ranks, new->name);
+}
+
+static void note_short_regions(struct ez_comparison *comparison)
+{
+	json_t *numbers = json_object();
+	char *list = NULL;
+
+	for (size_t i = 0; i < comparison->change_count; i++) {
+		const char *name = comparison->changes[i].pair->region->name;
+		const size_t count = json_object_size(numbers);
+		if (comparison->changes[i].too_short && ez_number_of(numbers, name) == count &&
+		    count < MOST_LISTED)
+			ez_append(&list, "%s%s", list ? ", " : "", name);
+	}
+	const size_t count = json_object_size(numbers);
+	if (list)
+		ez_names_format(
+			&comparison->notes, "Too short to time, at under 1 ms a run: %s%s.", list,
+			ez_and_more(count > MOST_LISTED ? count - MOST_LISTED : 0, "other").text);
+	free(list);
+	json_decref(numbers);
+}
+
+static void note_runs(struct ez_comparison *comparison)
+{
+	bool lacks_runs = false, may_drift = false;
+
+	for (size_t i = 0; i < comparison->change_count; i++) {
+		const struct ez_change *change = &comparison->changes[i];
+		lacks_runs |= change->total.finding == EZ_TOO_FEW_RUNS;
+		may_drift |= change->total.finding < EZ_TOO_FEW_RUNS && !change->repeats;
+	}
+	if (lacks_runs)
+		ez_names_format(
+			&comparison->notes,
+			"It takes at least %d runs on each side to tell a change from noise; "
+			"'ezpm compare' takes as many as it needs.",
+			EZ_RUNS_NEEDED);
+	if (may_drift && !comparison->took_turns)
+		ez_names_add(
+			&comparison->notes,
+			"The sides did not take turns, so a drift in the machine's speed can pass "
+			"for a change. 'ezpm compare' runs them in turns.");
+}
+
+static void note_choices(struct ez_comparison *comparison)
+{
+	const struct ez_diff_request *request = comparison->request;
+	const struct ez_side *new = &comparison->sides[EZ_NEW];
+	bool any_paired = false;
+
+	for (size_t i = 0; i < comparison->pair_count; i++)
+		any_paired |= ez_is_paired(&comparison->pairs[i]) &&
+			      (request->patterns.count == 0 ||
+			       ez_matches_any(&comparison->pairs[i], &request->patterns));
+	if (!any_paired)
+		ez_names_format(&comparison->notes, "The sides have no region in common%s.",
+				request->patterns.count ? " that --region matches" : "");
+	for (size_t i = 0; i < request->events.count; i++)
+		if (!ez_find_measure(&new->report.measures, request->events.names[i]))
+			ez_names_format(&comparison->notes, "There is no %s in %s.",
+					request->events.names[i], new->name);
+}
+
+void ez_note_comparison(struct ez_comparison *comparison)
+{
+	const struct ez_side *sides = comparison->sides;
+
+	note_side(comparison, EZ_BASE);
+	note_side(comparison, EZ_NEW);
+	note_choices(comparison);
+	if (!sides[EZ_BASE].report.latest || !sides[EZ_NEW].report.latest)
+		return;
+
+	note_commands(comparison);
+	for (enum ez_side_number side = 0; side < EZ_SIDES; side++) {
+		note_labels(comparison, &sides[side]);
+		note_lone_events(comparison, side);
+		if (!ez_are_simulated_alike(sides))
+			note_simulation(comparison, &sides[side]);
+	}
+	note_machines(comparison);
+	note_short_regions(comparison);
+	note_runs(comparison);
+}

@@ -1,0 +1,184 @@
+#include "report/diff/side.h"
+
+#include <dirent.h>
+#include <math.h>
+#include <sys/stat.h>
+
+#include "common/lists.h"
+#include "lib/tool.h"
+#include "report/words.h"
+
+static bool are_of_one_series(const struct ez_run *first, const struct ez_run *second)
+{
+	const char *series = first->job->processes->series;
+
+	return first == second || (*series && strcmp(series, second->job->processes->series) == 0);
+}
+
+static bool are_passes(const struct ez_run *first, const struct ez_run *second)
+{
+	return are_of_one_series(first, second) &&
+	       strcmp(first->job->processes->repetition, second->job->processes->repetition) == 0;
+}
+
+/* ezpm compare has judged its own runs alone, and ezpm diff is to agree with it. */
+static bool may_be_of_latest_build(const struct ez_report *report, const struct ez_run *run)
+{
+	const struct ez_run *latest = report->latest;
+	const struct ez_process *own = run->job->processes, *other = latest->job->processes;
+
+	return are_of_one_series(run, latest) ||
+	       (!other->of_compare && strcmp(own->command, other->command) == 0 &&
+		strcmp(own->build, other->build) == 0 &&
+		strcmp(run->job->simulation, latest->job->simulation) == 0);
+}
+
+static void add_pass(struct ez_side *side, const struct ez_run *pass, const struct ez_run *previous)
+{
+	const char *build = pass->job->processes->build;
+
+	if (!previous || !are_passes(previous, pass))
+		*EZ_APPEND(side->started, side->run_count) = pass->job->started;
+	side->run_of[pass - side->report.tried] = side->run_count - 1;
+	side->has_misuses |= pass->marks.count > 0;
+	for (size_t i = 0; i < pass->job->process_count; i++)
+		side->has_children |= pass->job->processes[i].has_children;
+	side->build_unknown |= !pass->is_current;
+	if (!are_of_one_series(pass, side->report.latest)) {
+		side->build_unknown |= !*build;
+		side->script_repeated |= ez_starts_with(build, "script-");
+	}
+}
+
+bool ez_read_side(struct ez_side *side)
+{
+	struct ez_report *report = &side->report;
+	const struct ez_run *previous = NULL;
+
+	if (!ez_find_jobs(&report->jobs, &side->folder, 1))
+		return false;
+	ez_report_all_jobs(report, &report->jobs.jobs[report->jobs.count - 1]);
+	side->run_of = EZ_ZEROED(report->tried_count, size_t);
+	for (size_t i = 0; report->latest && i < report->tried_count; i++) {
+		const struct ez_run *pass = &report->tried[i];
+		const bool belongs = may_be_of_latest_build(report, pass);
+		side->run_of[i] = SIZE_MAX;
+		side->failed_count += belongs && (pass->failed || pass->thread_count == 0);
+		if (pass->thread_count == 0)
+			continue;
+		if (belongs && (pass->is_current || are_of_one_series(pass, report->latest))) {
+			add_pass(side, pass, previous);
+			previous = pass;
+		} else {
+			side->earlier_count += i == 0 || !are_passes(pass - 1, pass);
+		}
+	}
+	return true;
+}
+
+void ez_side_free(struct ez_side *side)
+{
+	ez_report_free(&side->report);
+	free(side->started);
+	free(side->run_of);
+	*side = (struct ez_side){.folder = side->folder, .name = side->name};
+}
+
+bool ez_is_compared(const struct ez_side *side, const struct ez_run *run)
+{
+	return side->run_of[run - side->report.tried] != SIZE_MAX;
+}
+
+bool ez_took_turns(const struct ez_side sides[EZ_SIDES])
+{
+	const struct ez_side *base = &sides[EZ_BASE], *new = &sides[EZ_NEW];
+	double previous = -INFINITY;
+
+	/* The last pair may have been cut short. */
+	if (base->run_count > new->run_count + 1 || new->run_count > base->run_count + 1)
+		return false;
+	for (size_t i = 0; i < base->run_count || i < new->run_count; i++) {
+		const double first = i < base->run_count ? base->started[i] : NAN;
+		const double second = i < new->run_count ? new->started[i] : NAN;
+		if (fmin(first, second) < previous || first == second)
+			return false;
+		previous = fmax(first, second);
+	}
+	return true;
+}
+
+/* Whether ezpm measure has stopped early since the first run that is compared. */
+static bool has_unfinished_run(const struct ez_side *side)
+{
+	DIR *entries = opendir(side->folder);
+	bool found = false;
+	struct stat status;
+
+	if (!entries)
+		return false;
+	for (const struct dirent *entry; !found && (entry = readdir(entries));)
+		found = ez_starts_with(entry->d_name, EZ_UNFINISHED) &&
+			fstatat(dirfd(entries), entry->d_name, &status, 0) == 0 &&
+			(double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 >=
+				side->started[0];
+	closedir(entries);
+	return found;
+}
+
+char *ez_side_problem(const struct ez_side *side)
+{
+	if (side->report.ends_empty)
+		return ez_format("The latest run in %s recorded nothing.", side->name);
+	if (has_unfinished_run(side))
+		return ez_format(
+			"A measurement in %s failed or was interrupted; to judge the other "
+			"runs, remove its subfolder " EZ_UNFINISHED "*.",
+			side->name);
+	if (side->failed_count > 0)
+		return ez_format("In %s, %s failed or recorded nothing.", side->name,
+				 ez_counted(side->failed_count, "run").text);
+	if (side->report.has_steps)
+		return ez_format("The latest run in %s started ranks more than once; measure each "
+				 "step by itself.",
+				 side->name);
+	if (side->report.jobs.skipped.count > 0)
+		return ez_format("%s has files that cannot be read.", side->name);
+	return NULL;
+}
+
+struct ez_counts ez_counts_of(const struct ez_side *side, const struct ez_region *region,
+			      const struct ez_measure *measure)
+{
+	const struct ez_result *result = region ? ez_result_of(region, measure) : NULL;
+	struct ez_counts counts = {EZ_ZEROED(side->run_count, double),
+				   EZ_ZEROED(side->run_count, double), .least_calls = NAN,
+				   .most_calls = NAN};
+	size_t *passes = EZ_ZEROED(side->run_count, size_t);
+
+	for (size_t i = 0; result && i < result->sample_count; i++) {
+		const struct ez_sample *sample = &result->samples[i];
+		if (!ez_is_compared(side, sample->run))
+			continue;
+		const size_t run = side->run_of[sample->run - side->report.tried];
+		passes[run]++;
+		counts.totals[run] += sample->cost;
+		counts.per_call[run] += sample->value / (double)sample->calls;
+		counts.least_calls = fmin(counts.least_calls, (double)sample->calls);
+		counts.most_calls = fmax(counts.most_calls, (double)sample->calls);
+		counts.flags |= sample->flags;
+		counts.simulated |= sample->run->simulated != NULL;
+	}
+	/* Passes that follow each other are too alike to count as separate runs. */
+	for (size_t run = 0; run < side->run_count; run++) {
+		counts.totals[run] /= passes[run] ? (double)passes[run] : NAN;
+		counts.per_call[run] /= passes[run] ? (double)passes[run] : NAN;
+	}
+	free(passes);
+	return counts;
+}
+
+void ez_counts_free(struct ez_counts *counts)
+{
+	free(counts->totals);
+	free(counts->per_call);
+}
