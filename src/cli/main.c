@@ -43,6 +43,8 @@ static const struct subcommand {
 	 "run a program, and keep totals for each of its regions"},
 	{"report", ez_report_main, "add up a recorded job, region by region"},
 	{"measure", WITH_RECORDER(ez_measure_main), "run a program as often as needed, and report"},
+	{"compare", WITH_RECORDER(ez_compare_main),
+	 "run two commands in turns, and judge the change"},
 	{"diff", ez_diff_main, "compare two measurements, and fail on a regression"},
 	{NULL, NULL, NULL},
 };
