@@ -75,12 +75,12 @@ static void keep_result(struct ez_kept_region *kept, const struct ez_run *run,
 		return;
 	if (!copy)
 		copy = EZ_APPEND(kept->results, kept->count);
+	struct kept_row *rows = EZ_ZEROED(result->row_count, struct kept_row);
 	free(copy->rows);
-	*copy = (struct kept_result){result->measure, run->simulated, result->row_count,
-				     EZ_ZEROED(result->row_count, struct kept_row)};
+	*copy = (struct kept_result){result->measure, run->simulated, result->row_count, rows};
 	for (size_t i = 0; i < result->row_count; i++) {
 		const struct ez_figures figures = ez_figures_of(run, result, i);
-		struct kept_row *row = &copy->rows[i];
+		struct kept_row *row = &rows[i];
 		*row = key_of(run, figures.group);
 		row->total = figures.total;
 		row->maximum = figures.maximum;
@@ -214,7 +214,8 @@ static void derive(struct ez_kept_region *kept, struct ez_region *region, const 
 		}
 	}
 	measure->simulated |= !is_top_down;
-	keep_result(kept, run, result);
+	if (result)
+		keep_result(kept, run, result);
 }
 
 void ez_derive_ratios(struct ez_passes *passes, const struct ez_regions *regions,

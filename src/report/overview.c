@@ -131,7 +131,7 @@ static bool is_main_ratio(const struct ez_report *report, const struct ez_measur
 static bool is_main_event(const struct overview *overview, const struct ez_measure *event)
 {
 	const struct ez_report *report = overview->printer->report;
-	if (overview->of_functions && ez_measure_is(event, "FP_OPS_RETIRED"))
+	if (report->ranked_functions.count > 0 && ez_measure_is(event, "FP_OPS_RETIRED"))
 		return true;
 	for (size_t i = 0; i < event->term_count; i++)
 		if (event->terms[i] && has_column(overview, report->measures.ratios[i]))

@@ -11,7 +11,7 @@ struct ez_sample {
 	const struct ez_run *run;
 	double value; /* the job's total, or a ratio */
 	double self, imbalance, per_call;
-	double mean_self; /* over the threads */
+	double mean_self;	/* over the threads */
 	double cost, self_cost; /* value and self; but for wall-clock, the slowest thread's */
 	uint64_t calls; /* the intervals that were counted, in all threads; 0 for a function */
 	unsigned flags;
