@@ -4,6 +4,8 @@
 
 #include <fnmatch.h>
 #include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* patterns: as for fnmatch, with a null after the last. */
 static inline bool ez_matches_any(const char *name, const char *const *patterns)
@@ -20,6 +22,18 @@ static inline bool ez_is_openmp_library(const char *name)
 					       "libnvomp*",    "libxlsmp*",   "libcraymp*",
 					       "libfjomp*",    NULL};
 	return ez_matches_any(name, patterns);
+}
+
+/* Whether its threads spin while they wait. A variable of its own overrides the standard one. */
+static inline bool ez_openmp_spins(const char *name)
+{
+	const char *own = getenv(strstr(name, "gomp") ? "GOMP_SPINCOUNT" : "KMP_BLOCKTIME");
+	const char *policy = getenv("OMP_WAIT_POLICY");
+	char *end;
+
+	if (own && *own)
+		return strtoul(own, &end, 10) != 0 || end == own;
+	return !policy || !strcasestr(policy, "passive");
 }
 
 #endif

@@ -242,8 +242,9 @@ static bool name_one_function(const char *first, const char *second)
 	       isdigit((unsigned char)first[at]) && strcmp(first + at + 1, second + at + 1) == 0;
 }
 
-static void locate_symbol(struct ez_binary *binary, uint64_t call, struct ez_position *position)
+void ez_locate_symbol(struct ez_binary *binary, uint64_t address, struct ez_position *position)
 {
+	const uint64_t call = address - 1;
 	const struct ez_span *span = ez_innermost_span(&binary->symbol_spans, call);
 	if (!span)
 		return;
@@ -262,7 +263,7 @@ static void locate_symbol(struct ez_binary *binary, uint64_t call, struct ez_pos
 void ez_locate_call(struct ez_binary *binary, uint64_t address, uint64_t *depth,
 		    struct ez_position *position)
 {
-	locate_symbol(binary, address - 1, position);
+	ez_locate_symbol(binary, address, position);
 	const Dwarf_Addr call = address - 1 - binary->bias;
 	const struct ez_span *span = ez_innermost_span(&binary->unit_spans, call);
 	if (span)

@@ -33,6 +33,9 @@ struct ez_binary *ez_open_binary(const struct ez_module *module, const char **pr
 void ez_locate_call(struct ez_binary *binary, uint64_t address, uint64_t *depth,
 		    struct ez_position *position);
 
+/* The same by the symbol tables alone, which give a function and an offset. */
+void ez_locate_symbol(struct ez_binary *binary, uint64_t address, struct ez_position *position);
+
 void ez_close_binary(struct ez_binary *binary);
 
 #endif

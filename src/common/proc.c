@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define THREADS_FIELD 20
@@ -39,4 +40,27 @@ bool rec_read_status(int pid, struct rec_status *status)
 	status->parent = (int)strtol(name_end + strlen(") S"), NULL, 10);
 	status->wait_status = (int)strtol(strrchr(text, ' '), NULL, 10); /* the last field */
 	return true;
+}
+
+/* The folder has a link for each thread, beside the usual two. */
+unsigned rec_count_threads(int pid)
+{
+	char path[64] = "/proc/self/task";
+	struct stat status;
+
+	if (pid)
+		snprintf(path, sizeof(path), "/proc/%d/task", pid);
+	return stat(path, &status) == 0 && status.st_nlink > 2 ? (unsigned)status.st_nlink - 2 : 0;
+}
+
+size_t rec_list_children(int pid, int *children, size_t room)
+{
+	char name[64], text[4096], *next = text;
+	size_t count = 0;
+
+	snprintf(name, sizeof(name), "task/%d/children", pid);
+	rec_read_proc(pid, name, text, sizeof(text));
+	for (long child; count < room && (child = strtol(next, &next, 10)) > 0 && *next == ' ';)
+		children[count++] = (int)child;
+	return count;
 }

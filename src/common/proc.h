@@ -16,4 +16,10 @@ struct rec_status {
 
 bool rec_read_status(int pid, struct rec_status *status);
 
+/* Of its living threads; pid 0 is the caller. 0 if /proc does not tell. */
+unsigned rec_count_threads(int pid);
+
+/* Stores the children of its main thread, as far as there is room, and returns their number. */
+size_t rec_list_children(int pid, int *children, size_t room);
+
 #endif

@@ -1,10 +1,18 @@
-/* The public names, but for begin and end. They are weak, so that a recorder can define its own. */
+/* The public names, but for begin and end. Under ezpm record they hand each call to the recorder. */
 #include "ezpm_diag.h"
 
 #include "lib/tool.h"
+#include "loader/loader.h"
 
 #define PUBLIC EZ_EXPORT __attribute__((weak))
-#define CALL(name) (&ezpm_recorder_1 ? ezpm_recorder_1.name : ez_##name)
+#define CALL(name) (ez_recorder_calls ? ez_recorder_calls->name : ez_##name)
+
+const struct ez_recorder_calls *ez_recorder_calls;
+
+__attribute__((constructor(101))) static void load_recorder(void)
+{
+	ez_recorder_calls = ez_load_recorder("ezpm_recorder_calls_1");
+}
 
 PUBLIC int ezpm_initialize(void)
 {

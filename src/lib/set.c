@@ -324,6 +324,23 @@ static int carry_on(struct ez_reader *reader, struct ez_failure *failure)
 	return 0;
 }
 
+static int lap_by_sources(struct ez_set *set, bool stopped, unsigned long *counts,
+			  struct ez_failure *failure)
+{
+	int saved_errno = errno;
+	int result = ez_set_end_sources(set, stopped, counts, NULL, failure);
+
+	for (unsigned i = 0; result == 0 && i < set->reader_count; i++)
+		result = outcome(set, carry_on(set->readers[i], failure), failure);
+	errno = saved_errno;
+	return result;
+}
+
+int ez_set_lap_other(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
+{
+	return lap_by_sources(set, false, counts, failure);
+}
+
 __attribute__((noinline)) static int lap_sources(struct ez_set *set, unsigned long *counts,
 						 struct ez_failure *failure)
 {
@@ -334,13 +351,7 @@ __attribute__((noinline)) static int lap_sources(struct ez_set *set, unsigned lo
 		ez_direct_carry_on(set->innermost->direct);
 		return 0;
 	}
-
-	int saved_errno = errno;
-	int result = ez_set_end_sources(set, stopped, counts, NULL, failure);
-	for (unsigned i = 0; result == 0 && i < set->reader_count; i++)
-		result = outcome(set, carry_on(set->readers[i], failure), failure);
-	errno = saved_errno;
-	return result;
+	return lap_by_sources(set, stopped, counts, failure);
 }
 
 /* The usual case comes first and alone, so that it needs no stack frame. */

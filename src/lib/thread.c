@@ -556,14 +556,14 @@ EZ_EXPORT __attribute__((weak)) INTERVAL_CODE int ezpm_begin(void)
 {
 	if (self.state == READY && self.reading == PLAIN)
 		return start_plain(begin_through_set);
-	return &ezpm_recorder_1 ? ezpm_recorder_1.begin(__builtin_return_address(0)) : ez_begin();
+	return ez_recorder_calls ? ez_recorder_calls->begin(__builtin_return_address(0)) : ez_begin();
 }
 
 EZ_EXPORT __attribute__((weak)) INTERVAL_CODE int ezpm_end(unsigned long *count)
 {
 	if (self.state == COUNTING && self.reading == PLAIN)
 		return end_directly(count, false);
-	return &ezpm_recorder_1 ? ezpm_recorder_1.end(count) : end_otherwise(count);
+	return ez_recorder_calls ? ez_recorder_calls->end(count) : end_otherwise(count);
 }
 
 /* Fortran's calls need no translation. */

@@ -27,6 +27,9 @@ int ez_resolve(const char *name, const struct ez_machine *machine, struct ez_eve
 /* What an id stands for; null if it was never issued, or could not be described yet. */
 const struct ez_event *ez_event_with_id(int id);
 
+/* A bit for each general counter that the kernel may give the term, and that would miscount it. */
+uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term *term);
+
 /* Trying events */
 
 struct ez_options ez_options_from_environment(void);
@@ -89,10 +92,7 @@ int ez_coverage(double *fraction, int num_events);
 
 #define EZ_EXPORT __attribute__((visibility("default")))
 
-/*
- * If the process has this table, the public names of every copy of the library call it. That
- * catches calls through a dlopen handle, which preloading alone would miss.
- */
+/* Under ezpm record, the public names call these, which use the recorder's copy of the library. */
 struct ez_recorder_calls {
 	int (*initialize)(void);
 	int (*lookup)(const char *name);
@@ -103,7 +103,7 @@ struct ez_recorder_calls {
 	const char *(*last_error)(void);
 	int (*coverage)(double *fraction, int num_events);
 };
-extern EZ_EXPORT const struct ez_recorder_calls ezpm_recorder_1 __attribute__((weak));
+extern __attribute__((visibility("hidden"))) const struct ez_recorder_calls *ez_recorder_calls;
 
 /* Writes the message to stderr, unless this process has done so before or is told to be quiet. */
 void ez_warn(const char *message);

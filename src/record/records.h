@@ -1,38 +1,47 @@
 /*
  * What a recorded process shares with the collector, which runs outside it and writes its file.
  *
- * The processes of a launch share one sparse file in memory, the arena. Each takes chunks of it and
- * appends records to them: its log. A record refers only to earlier ones, by their index among
- * those of their type. Once it is published, only its atomic members and its sums change. Pointers
- * in a record are for the process alone.
+ * The processes of a launch share one sparse file in a private folder, the arena. Each takes chunks
+ * of it and appends records to them: its log. A record refers only to earlier ones, by their index
+ * among those of their type. Once it is published, only its atomic members and its sums change.
+ * Pointers in a record are for the process alone. Both sides come from one build.
  */
 #ifndef REC_RECORDS_H
 #define REC_RECORDS_H
 
-#include <limits.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#include "record/job.h"
+#include "record/identity.h"
+
+#define REC_ARENA_VARIABLE "_EZPM_RECORDER_TOTALS" /* holds its path */
 
 #define REC_NONE (-1)	     /* in place of an index */
 #define REC_ALIGNMENT 64     /* of records, so that no two threads write to one cache line */
 #define REC_CHUNK_UNIT 65536 /* the largest page size */
-#define REC_MAX_BUILD_ID 64  /* bytes */
+#define REC_MAX_CALLER_DEPTH 16
 #define REC_MAX_NAME 256
 #define REC_MAX_NESTING 64
 #define REC_MAX_REGIONS 131072
 
+struct rec_settings {
+	char launch[17]; /* random */
+	unsigned caller_depth;
+	bool all_threads, whole_run, simulated;
+	bool only_regions; /* the events are the default ones, and intervals do without them */
+};
+
 /* The arena's first REC_CHUNK_UNIT bytes. Places in the arena are offsets, and 0 is none. */
 struct rec_arena {
-	uint64_t size, inode;
+	uint64_t size;
 	_Atomic uint64_t used;
-	_Atomic uint64_t newest_log; /* of those that the collector has not seen yet */
-	_Atomic uint32_t wakeups;    /* a futex that wakes the collector */
-	pthread_mutex_t collector;   /* robust; held for as long as the collector lives */
+	_Atomic uint64_t newest_log;	 /* of those that the collector has not seen yet */
+	_Atomic uint32_t wakeups;	 /* a futex that wakes the collector */
+	_Atomic uint32_t lost_processes; /* which found no room for a log */
+	struct rec_settings settings;
+	char events[REC_CHUNK_UNIT - 256]; /* a name to a line; after a tab, why it is refused */
 };
 
 struct rec_chunk {
@@ -41,54 +50,37 @@ struct rec_chunk {
 	_Atomic uint64_t next;
 };
 
-struct rec_binary {
-	char build_id[2 * REC_MAX_BUILD_ID + 1]; /* empty if there is none */
-	int64_t size, modified;			 /* or REC_UNKNOWN */
-};
-
-struct rec_identity {
-	struct rec_job job;
-	struct rec_binary binary;
-	char program[PATH_MAX];
-	char host[HOST_NAME_MAX + 1];
-	int32_t pid, parent;
-	uint64_t pid_namespace; /* its inode, or 0 if unknown */
-	uint64_t id;		/* random */
-	int64_t started_s, started_us;
-	bool placeholder;
-	bool forked; /* it goes on with its parent's program */
-};
-
 /* The start of a log. */
 struct rec_head {
 	struct rec_chunk chunk;
 	uint64_t earlier_log;
 	struct rec_identity identity;
-
-	/* From the process. It raises asked for a snapshot, and waits until answered follows. */
-	_Atomic uint32_t asked;
-	atomic_bool finished, openmp_spins;
-	_Atomic uint32_t thread_count, programs_started;
+	bool all_threads; /* the recorder was preloaded, so it follows them */
+	bool uses_mpi;
+	atomic_bool has_calls, exited, has_children;
+	atomic_bool openmp_spins;      /* if the runtime starts threads */
+	_Atomic uint32_t thread_count; /* at least */
 	_Atomic uint64_t unrecorded;
-
-	/* From the collector. */
-	_Atomic uint32_t answered;
-	atomic_int file_error, publish_error;
 };
 
+/* Each type of record: its name, its struct, and the array or text at its end. */
+#define REC_EACH_TYPE(TYPE)                                                                        \
+	TYPE(REC_MODULE, module, path)                                                             \
+	TYPE(REC_SITE, site, frames)                                                               \
+	TYPE(REC_REGION, region, name)                                                             \
+	TYPE(REC_EVENT, event, name)                                                               \
+	TYPE(REC_CAUSE, cause, text)                                                               \
+	TYPE(REC_DROP, drop, name)                                                                 \
+	TYPE(REC_REFUSED, refused, name)                                                           \
+	/* From here on, each belongs to one thread and goes on changing. */                       \
+	TYPE(REC_THREAD, thread, nothing)                                                          \
+	TYPE(REC_NODE, node, events)                                                               \
+	TYPE(REC_TALLY, tally, columns)                                                            \
+	TYPE(REC_MARK, mark, name)
+
+#define REC_AS_CONSTANT(type, name, tail) type,
 enum rec_type {
-	REC_MODULE,
-	REC_SITE,
-	REC_REGION,
-	REC_EVENT,
-	REC_CAUSE,
-	REC_DROP,
-	REC_REFUSED,
-	REC_THREAD, /* from here on, each belongs to one thread and goes on changing */
-	REC_NODE,
-	REC_TALLY,
-	REC_MARK,
-	REC_TYPES
+	REC_EACH_TYPE(REC_AS_CONSTANT) REC_TYPES
 };
 
 /* The start of each record. */
@@ -115,7 +107,7 @@ struct rec_site {
 enum rec_kind {
 	REC_NESTED,
 	REC_TAG,
-	REC_LIFETIME, /* of --whole-run */
+	REC_LIFETIME, /* of a thread, under --all-threads --whole-run */
 	REC_KINDS
 };
 
@@ -128,20 +120,26 @@ struct rec_region {
 
 struct rec_event {
 	struct rec_entry entry;
-	uint8_t node_wide;
+	uint8_t node_wide, modelled;
 	char unit[64], meaning[32]; /* each may be empty */
 	char name[];
 };
 
-/* A cause; or the name of an event in a set that the library refused. */
-struct rec_text {
+struct rec_cause {
 	struct rec_entry entry;
 	char text[];
+};
+
+/* An event in a set that the library refused. */
+struct rec_refused {
+	struct rec_entry entry;
+	char name[];
 };
 
 struct rec_drop {
 	struct rec_entry entry;
 	int32_t cause;
+	uint8_t conflict; /* it might be counted in a smaller set */
 	char name[];
 };
 
@@ -159,6 +157,7 @@ struct rec_thread {
 	uint32_t role;
 	_Atomic uint32_t openmp_number; /* 0 if it has none */
 	_Atomic uint32_t shared_by;
+	char nothing[];
 };
 
 /* One thread's use of a site or a region. A path is open at most once, so it needs no stack. */
@@ -182,6 +181,7 @@ struct rec_node {
 	const char *literal; /* the name as the program passes it, if that text cannot change */
 	size_t literal_length;
 	uint64_t path_hash;
+	uint64_t begin_ns, total_ns; /* of a tag, if wall-clock is not among the events */
 	enum rec_kind kind;
 	unsigned depth;
 	struct rec_progress {
@@ -247,33 +247,13 @@ struct rec_mark {
 	char name[];
 };
 
+#define REC_AS_MEMBER(type, name, tail) struct rec_##name name;
 union rec_record {
 	struct rec_entry entry;
-	struct rec_module module;
-	struct rec_site site;
-	struct rec_region region;
-	struct rec_event event;
-	struct rec_text text;
-	struct rec_drop drop;
-	struct rec_thread thread;
-	struct rec_node node;
-	struct rec_tally tally;
-	struct rec_mark mark;
+	REC_EACH_TYPE(REC_AS_MEMBER)
 };
 
-/* Of each type, without the array or text at its end. */
-static const size_t rec_fixed_size[REC_TYPES] = {
-	[REC_MODULE] = offsetof(struct rec_module, path),
-	[REC_SITE] = offsetof(struct rec_site, frames),
-	[REC_REGION] = offsetof(struct rec_region, name),
-	[REC_EVENT] = offsetof(struct rec_event, name),
-	[REC_CAUSE] = offsetof(struct rec_text, text),
-	[REC_DROP] = offsetof(struct rec_drop, name),
-	[REC_REFUSED] = offsetof(struct rec_text, text),
-	[REC_THREAD] = sizeof(struct rec_thread),
-	[REC_NODE] = offsetof(struct rec_node, events),
-	[REC_TALLY] = offsetof(struct rec_tally, columns),
-	[REC_MARK] = offsetof(struct rec_mark, name),
-};
+#define REC_AS_SIZE(type, name, tail) offsetof(struct rec_##name, tail),
+static const size_t rec_fixed_size[REC_TYPES] = {REC_EACH_TYPE(REC_AS_SIZE)};
 
 #endif

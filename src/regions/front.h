@@ -2,14 +2,20 @@
 #ifndef EZ_REGIONS_FRONT_H
 #define EZ_REGIONS_FRONT_H
 
+#include "loader/loader.h"
 #include "regions/recorder_table.h"
 
-#pragma weak ezpm_recorder_table_1
+static const struct ez_recorder_table *ez_loaded_table;
+
+__attribute__((constructor(101))) static void load_recorder(void)
+{
+	ez_loaded_table = ez_load_recorder("ezpm_recorder_table_1");
+}
 
 /* Null when nothing records. */
 static inline const struct ez_recorder_table *ez_recorder(void)
 {
-	return &ezpm_recorder_table_1;
+	return ez_loaded_table;
 }
 
 /*

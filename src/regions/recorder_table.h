@@ -1,4 +1,4 @@
-/* All that libezpm-regions knows of the recorder: one table, which ezpm record preloads. */
+/* All that libezpm-regions knows of the recorder: one table. */
 #ifndef EZ_REGIONS_RECORDER_TABLE_H
 #define EZ_REGIONS_RECORDER_TABLE_H
 
@@ -25,7 +25,7 @@ struct ez_recorder_table {
 	/*
 	 * The sums of a tag's ended intervals. *event_count is the room in counts on entry, and
 	 * then how many were stored, in the order of -e. An event that was dropped or failed is
-	 * NaN, and so is *seconds if wall-clock is not counted. An unknown tag gives 0 intervals.
+	 * NaN. An unknown tag gives 0 intervals.
 	 */
 	int (*tag_read)(const char *name, size_t length, int *event_count, double *counts,
 			double *seconds, int *intervals);
@@ -34,7 +34,6 @@ struct ez_recorder_table {
 	int (*tag_reset)(const char *name, size_t length);
 };
 
-/* Declare it weak, in position-independent code: its address is null when nothing records. */
 extern const struct ez_recorder_table ezpm_recorder_table_1;
 
 #endif

@@ -1,21 +1,25 @@
 /* What every file of a launch says of it. */
 #include "cli/record/record.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
 
-#include "lib/tool.h"
-#include "record/collector/values.h"
+#include "cli/installed.h"
+#include "cli/record/build.h"
+#include "record/collector/file.h"
 
-/* The text passes through the environment, where it must not crowd out a long command line. */
 #define LONGEST_COMMAND 1024
 
-static void put_list(FILE *out, const char *member, char *const *texts, size_t count)
+static json_t *list_json(char *const *texts, size_t count)
 {
-	fprintf(out, "\"%s\":[", member);
+	json_t *list = json_array();
+
 	for (size_t i = 0; i < count; i++)
-		rec_put_string(out, i ? "," : "", texts[i]);
-	fputs("],", out);
+		json_array_append_new(list, rec_text_json(texts[i]));
+	return list;
 }
 
 static size_t words_that_fit(char *const *command)
@@ -25,19 +29,6 @@ static size_t words_that_fit(char *const *command)
 	while (command[count] && (length += strlen(command[count]) + 1) <= LONGEST_COMMAND)
 		count++;
 	return count;
-}
-
-static void put_labels(FILE *out, const struct ez_names *labels)
-{
-	fputs("\"labels\":{", out);
-	for (size_t i = 0; i < labels->count; i++) {
-		const char *equals = strchr(labels->names[i], '=');
-		char *key = ez_format("%.*s", (int)(equals - labels->names[i]), labels->names[i]);
-		rec_put_string(out, i ? "," : "", key);
-		rec_put_string(out, ":", equals + 1);
-		free(key);
-	}
-	fputs("},", out);
 }
 
 /* The kernel's name for it on x86 and POWER. Arm has none. */
@@ -73,17 +64,54 @@ static char *cpu_model(void)
 	return text;
 }
 
-char *rec_describe_launch(const struct rec_request *request)
+json_t *rec_describe_launch(const struct rec_request *request)
 {
-	char *text, *cpu = cpu_model();
-	size_t size;
-	FILE *out = ez_need(open_memstream(&text, &size));
+	struct rec_job job;
 
-	put_list(out, "command", request->command, words_that_fit(request->command));
-	put_labels(out, &request->labels);
-	put_list(out, "sets", request->sets.names, request->sets.count);
-	put_list(out, "ratios", request->ratios.names, request->ratios.count);
-	rec_put_string(out, "\"cpu\":", cpu);
+	rec_job_identify(&job, NULL);
+	char *cpu = cpu_model(), *build = job.rank > 0 ? NULL : ez_describe_build(request->command);
+	json_t *members = json_pack(
+		"{so sO so so so so so sb}", "command",
+		list_json(request->command, words_that_fit(request->command)), "labels",
+		request->labels, "sets", list_json(request->sets.names, request->sets.count),
+		"ratios", list_json(request->ratios.names, request->ratios.count), "cpu",
+		rec_text_json(cpu), "build", rec_text_json(build), "simulated",
+		rec_text_json(request->caches), "no_regions", request->no_regions);
+	json_object_update_missing(members, request->members);
+	free(build);
 	free(cpu);
-	return ez_need(fclose(out) == 0 ? text : NULL);
+	return members;
+}
+
+static bool gains_privileges(int file)
+{
+	struct stat status;
+
+	if (fstat(file, &status) != 0)
+		return false;
+	return ((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
+	       ((status.st_mode & S_ISGID) && status.st_gid != getgid()) ||
+	       (getuid() != 0 && fgetxattr(file, "security.capability", NULL, 0) > 0);
+}
+
+void rec_examine_program(const char *command, struct rec_identity *identity)
+{
+	char *path = ez_find_program(command);
+	const int file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	const void *build_id = NULL;
+
+	elf_version(EV_CURRENT);
+	Elf *elf = elf_begin(file, ELF_C_READ, NULL);
+	if (elf_kind(elf) == ELF_K_ELF && gains_privileges(file))
+		exit(ez_error("'%s' gains privileges as it starts (set-user-ID, set-group-ID or file "
+			      "capabilities), so the kernel lets nobody count it; record a copy",
+			      command));
+	const ssize_t size = elf_kind(elf) == ELF_K_ELF ? dwelf_elf_gnu_build_id(elf, &build_id) : 0;
+	snprintf(identity->program, sizeof(identity->program), "%s", path ? path : command);
+	identity->binary = rec_describe_binary(
+		identity->program, build_id, size > 0 && size <= REC_MAX_BUILD_ID ? (size_t)size : 0);
+	elf_end(elf);
+	if (file >= 0)
+		close(file);
+	free(path);
 }

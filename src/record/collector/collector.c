@@ -1,208 +1,261 @@
 #include "record/collector/collector.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
-#include <sys/eventfd.h>
-#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "common/lists.h"
-#include "common/messages.h"
-#include "record/arena.h"
+#include "common/proc.h"
 #include "record/collector/file.h"
 #include "record/collector/locate.h"
-#include "record/collector/server.h"
+#include "record/collector/process_file.h"
 #include "record/collector/watch.h"
-#include "record/pcp/publisher.h"
 
-/* The collector looks at least once a second, so the snapshots come within 5 s of each other. */
-#define LONGEST_PAUSE_MS 1000
+#define ARENA_SIZE (UINT64_C(1) << 40) /* it takes memory only where it is written */
+#define MOST_LOSSES 5
+
+/* With a poll each second, the snapshots come within 5 s of each other. */
 #define SAVE_SECONDS 4
 #define PUBLISH_SECONDS 0.9
 
-struct process {
+struct rec_process {
 	struct rec_recording recording;
 	struct rec_watch watch;
-	int lock; /* see rec_write_file */
-	uint32_t answered;
 	double next_save, next_publishing;
 	struct rec_publication *publication;
 };
 
-static struct rec_server server;
-static const struct rec_publisher *publisher; /* null without --pcp */
-static struct process **processes;
-static size_t process_count;
-
-static void follow_new_logs(void)
+static rlim_t raise_limit(int resource)
 {
-	for (uint64_t offset = atomic_exchange(&rec_arena->newest_log, 0); offset;) {
-		struct process *process = ez_need(calloc(1, sizeof(*process)));
-		if (!rec_open_recording(&process->recording, server.arena, offset)) {
-			free(process);
-			return;
-		}
-		process->watch = rec_watch(&process->recording.identity);
-		process->lock = -1;
-		*EZ_APPEND(processes, process_count) = process;
-		offset = process->recording.head->earlier_log;
-	}
+	struct rlimit limit = {0};
+
+	getrlimit((unsigned)resource, &limit);
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit((unsigned)resource, &limit);
+	return limit.rlim_cur;
 }
 
-static void update(struct rec_recording *recording)
+int rec_collector_open(struct rec_collector *self, const char *path, const char *events)
+{
+	const rlim_t limit = raise_limit(RLIMIT_FSIZE);
+	const uint64_t size = limit < ARENA_SIZE ? limit : ARENA_SIZE;
+
+	raise_limit(RLIMIT_NOFILE);
+	if (size < 2 * (uint64_t)REC_CHUNK_UNIT || strlen(events) >= sizeof(self->arena->events))
+		return EFBIG;
+	/* Its folder and its random name keep others out. Root's programs may change their user. */
+	self->file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (self->file < 0 || fchmod(self->file, geteuid() == 0 ? 0666 : 0600) != 0)
+		return errno;
+	int error = posix_fallocate(self->file, 0, REC_CHUNK_UNIT);
+	if (!error && ftruncate(self->file, (off_t)size) != 0)
+		error = errno;
+	void *arena = mmap(NULL, REC_CHUNK_UNIT, PROT_READ | PROT_WRITE, MAP_SHARED, self->file, 0);
+	if (error || arena == MAP_FAILED) {
+		error = error ? error : errno;
+		unlink(path);
+		return error;
+	}
+	self->arena = arena;
+	self->arena->size = size;
+	self->arena->used = REC_CHUNK_UNIT;
+	self->arena->settings = self->settings;
+	memcpy(self->arena->events, events, strlen(events));
+	return 0;
+}
+
+static double seconds_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void update(const struct rec_collector *self, struct rec_recording *recording)
 {
 	rec_read_records(recording);
 	rec_refresh(recording);
-	rec_locate_sites(recording);
+	rec_locate_sites(recording, self->settings.caller_depth);
 }
 
-static void save(struct process *process)
+/* Under --all-threads every process has a log, even one that has nothing to show. */
+static bool deserves_a_file(const struct rec_recording *recording)
 {
-	static bool placeholder_is_gone;
-	struct rec_recording *recording = &process->recording;
-	const int error = rec_write_file(recording, &process->lock);
-
-	if (!error && !recording->identity.placeholder && !placeholder_is_gone) {
-		unlink(rec_settings.text[REC_PLACEHOLDER]);
-		placeholder_is_gone = true;
-	}
-	if (recording->ended && process->publication) {
-		publisher->withdraw(process->publication);
-		process->publication = NULL;
-	}
-	recording->head->file_error = error;
-	recording->unsaved = error != 0;
+	return recording->head->has_calls || recording->lists[REC_TALLY].count > 0;
 }
 
-static void answer(struct process *process, uint32_t question, double now)
+/* A failure is a loss only if it is the last chance. */
+static void save(struct rec_collector *self, struct rec_recording *recording, bool is_last)
 {
-	struct rec_recording *recording = &process->recording;
+	struct rec_identity identity = recording->identity;
 
-	recording->finished = recording->head->finished;
-	recording->ended = recording->finished;
-	update(recording);
-	save(process);
-	/* Ranks start together, and should not come to the file system together ever after. */
-	process->next_save = now + (double)(recording->identity.id % (SAVE_SECONDS + 1));
-	process->answered = question;
-	recording->head->answered = question;
-	rec_futex_wake(&recording->head->answered);
-}
-
-/* Answers the process, and writes or publishes what is due. */
-static void serve(struct process *process, double now)
-{
-	struct rec_recording *recording = &process->recording;
-	const uint32_t question = recording->head->asked;
-
-	if (question != process->answered)
-		answer(process, question, now);
-	if (recording->ended || !question)
+	if (!deserves_a_file(recording))
 		return;
-	rec_read_records(recording);
-	rec_open_binaries(recording);
-	if (publisher && now >= process->next_publishing) {
-		update(recording);
-		recording->head->publish_error = publisher->publish(
-			&process->publication, recording, rec_settings.text[REC_PCP_FOLDER]);
-		process->next_publishing = now + PUBLISH_SECONDS;
+	if (self->job) {
+		memcpy(identity.job.name, self->job->name, sizeof(identity.job.name));
+		identity.job.certain = self->job->certain;
 	}
-	if (now >= process->next_save) {
-		update(recording);
-		if (recording->unsaved)
-			save(process);
-		process->next_save = now + SAVE_SECONDS;
-	}
+	char *name = ez_format("%s.%d", identity.host, identity.pid);
+	char *path = rec_file_path(self->folder, name, identity.id);
+	json_t *head = rec_head_json(&identity, &self->settings, self->members,
+				     self->uses_mpi || recording->head->uses_mpi);
+	const int error = rec_write_process_file(path, head, recording);
+	if (error && is_last && self->losses.count < MOST_LOSSES)
+		ez_names_format(&self->losses,
+				"the latest totals of process %d are lost: cannot write to %s: %s",
+				identity.pid, self->folder, strerror(error));
+	self->has_written |= !error;
+	recording->unsaved = error != 0;
+	free(path);
+	free(name);
 }
 
-/* For a process that is gone. It may not have been able to ask for its last snapshot. */
-static void close_process(struct process *process)
+/* Where nothing tells how a process ended, it went by _exit or exec, unless it was in a region. */
+static bool has_finished(const struct rec_collector *self, const struct rec_process *process)
+{
+	const struct rec_recording *recording = &process->recording;
+	const int status = process->watch.pid == self->program ? self->program_status
+							       : rec_wait_status(&process->watch);
+
+	if (status != REC_UNKNOWN)
+		return WIFEXITED(status);
+	return recording->head->exited || !rec_has_open_region(recording);
+}
+
+static void close_process(struct rec_collector *self, struct rec_process *process, bool by_exec)
 {
 	struct rec_recording *recording = &process->recording;
 
-	if (!recording->ended) {
-		recording->finished = rec_has_exited(&process->watch);
-		recording->ended = true;
-		update(recording);
-		save(process);
-	}
+	update(self, recording);
+	recording->finished = by_exec || has_finished(self, process);
+	recording->ended = true;
+	save(self, recording, true);
+	self->on_close(recording);
+	if (process->publication)
+		self->publisher->withdraw(process->publication);
 	if (process->watch.pidfd >= 0)
 		close(process->watch.pidfd);
 	rec_close_recording(recording);
 	free(process);
 }
 
-/* Returns whether a process is known to run still. */
-static bool serve_all(void)
+/* The arena lists them latest first, and they are added in the order of their start. */
+static void follow_new_logs(struct rec_collector *self, double now)
 {
-	struct timespec now;
-	size_t kept = 0;
-	bool running = false;
+	const size_t first = self->process_count;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	for (size_t i = 0; i < process_count; i++) {
-		struct process *process = processes[i];
-		if (rec_is_gone(&process->watch)) {
-			close_process(process);
-			continue;
-		}
-		serve(process, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
-		running |= process->watch.pid != 0;
-		processes[kept++] = process;
-	}
-	process_count = kept;
-	return running;
-}
-
-/* Returns whether a process has called or ended. */
-static bool await_news(int milliseconds)
-{
-	struct pollfd *watched = EZ_ZEROED(process_count + 1, struct pollfd);
-
-	for (size_t i = 0; i < process_count; i++)
-		watched[i] = (struct pollfd){processes[i]->watch.pidfd, .events = POLLIN};
-	watched[process_count] = (struct pollfd){server.wakeups, .events = POLLIN};
-	const bool news = poll(watched, process_count + 1, milliseconds) > 0;
-	eventfd_read(server.wakeups, &(eventfd_t){0});
-	free(watched);
-	return news;
-}
-
-/*
- * Whoever has the arena mapped holds a shared flock on it, so the exclusive one proves that nobody
- * can record any more. A process has no mapping in the middle of an exec; its pid tells of it then.
- */
-static void run(void)
-{
-	for (int pause = 1;; pause = await_news(pause) ? 1 : pause) {
-		follow_new_logs();
-		if (!serve_all() && flock(server.arena, LOCK_EX | LOCK_NB) == 0)
+	for (uint64_t offset = atomic_exchange(&self->arena->newest_log, 0); offset;) {
+		struct rec_process *process = EZ_ZEROED(0, struct rec_process);
+		if (!rec_open_recording(&process->recording, self->file, offset)) {
+			ez_names_add(&self->losses, "the totals of some processes cannot be read");
+			free(process);
 			break;
-		/* The end of a job may come with no signal to us, but seldom long after one. */
-		pause = 4 * pause < LONGEST_PAUSE_MS ? 4 * pause : LONGEST_PAUSE_MS;
+		}
+		const struct rec_identity *identity = &process->recording.identity;
+		const bool is_visible = identity->pid_namespace == self->pid_namespace;
+		process->watch = rec_watch(is_visible ? identity->pid : 0);
+		/* Ranks start together, and should not come to the file system together. */
+		process->next_save = now + 0.5 + (double)(identity->id % 1000) * 0.003;
+		*EZ_APPEND(self->processes, self->process_count) = process;
+		offset = process->recording.head->earlier_log;
 	}
-	follow_new_logs();
-	for (size_t i = 0; i < process_count; i++)
-		close_process(processes[i]);
-	free(processes);
+	for (size_t i = first, j = self->process_count; i + 1 < j; i++, j--) {
+		struct rec_process *later = self->processes[i];
+		self->processes[i] = self->processes[j - 1];
+		self->processes[j - 1] = later;
+	}
 }
 
-int rec_collect(void)
+static void serve(struct rec_collector *self, struct rec_process *process, double now)
 {
-	/* Only a fresh arena lacks this seal; a failure has all bits. */
-	if (!rec_read_settings() || fcntl(STDIN_FILENO, F_GET_SEALS) & F_SEAL_SEAL)
-		ez_usage_error("only ezpm record itself can start a collector");
+	struct rec_recording *recording = &process->recording;
+	const unsigned threads = process->watch.pid ? rec_count_threads(process->watch.pid) : 0;
 
-	const int error = rec_start_server(&server);
-	const char *pcp = rec_settings.text[REC_PCP_MODULE];
-	void *module = pcp && !error ? dlopen(pcp, RTLD_NOW) : NULL;
-	publisher = module ? dlsym(module, REC_PUBLISHER) : NULL;
-	if (write(STDOUT_FILENO, &error, sizeof(error)) != sizeof(error) || error)
-		return EZ_EXIT_NO;
-	dup2(STDERR_FILENO, STDOUT_FILENO);
-	run();
-	return EZ_EXIT_YES;
+	/* The threads of MPI are not the program's, and they are gone when it exits. */
+	if (!self->uses_mpi && !recording->head->uses_mpi && threads > recording->thread_count)
+		recording->thread_count = threads;
+	rec_read_records(recording);
+	rec_open_binaries(recording);
+	if (self->publisher && now >= process->next_publishing) {
+		update(self, recording);
+		self->publish_error =
+			self->publisher->publish(&process->publication, recording, self->pcp_folder);
+		process->next_publishing = now + PUBLISH_SECONDS;
+	}
+	if (now >= process->next_save) {
+		update(self, recording);
+		if (recording->unsaved)
+			save(self, recording, false);
+		process->next_save = now + SAVE_SECONDS;
+	}
+}
+
+static bool has_successor(const struct rec_collector *self, size_t index)
+{
+	const pid_t pid = self->processes[index]->watch.pid;
+
+	while (pid && ++index < self->process_count)
+		if (self->processes[index]->watch.pid == pid)
+			return true;
+	return false;
+}
+
+/* Whoever has the arena mapped holds a shared lock on it. */
+static bool is_mapped(const struct rec_collector *self)
+{
+	struct flock lock = {.l_type = F_WRLCK};
+
+	return fcntl(self->file, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+static bool is_gone(const struct rec_collector *self, const struct rec_process *process)
+{
+	if (process->watch.pid == self->program)
+		return self->program_status != REC_UNKNOWN;
+	return process->watch.pid ? rec_is_gone(&process->watch) : !is_mapped(self);
+}
+
+void rec_collector_poll(struct rec_collector *self)
+{
+	const double now = seconds_now();
+	size_t kept = 0;
+
+	follow_new_logs(self, now);
+	for (size_t i = 0; i < self->process_count; i++) {
+		struct rec_process *process = self->processes[i];
+		const bool by_exec = has_successor(self, i);
+		if (by_exec || is_gone(self, process)) {
+			close_process(self, process, by_exec);
+		} else {
+			serve(self, process, now);
+			self->processes[kept++] = process;
+		}
+	}
+	self->process_count = kept;
+}
+
+bool rec_collector_is_needed(const struct rec_collector *self)
+{
+	return self->process_count > 0 || is_mapped(self) || self->arena->newest_log;
+}
+
+void rec_collector_flush(struct rec_collector *self)
+{
+	rec_collector_poll(self);
+	for (size_t i = 0; i < self->process_count; i++) {
+		struct rec_recording *recording = &self->processes[i]->recording;
+		update(self, recording);
+		save(self, recording, true);
+		self->on_close(recording);
+	}
+	if (self->arena->lost_processes)
+		ez_names_format(&self->losses,
+				"%u processes found no memory for their totals; raise ulimit -v or "
+				"ulimit -f, or make room in /dev/shm",
+				self->arena->lost_processes);
 }

@@ -3,221 +3,158 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "common/lists.h"
-#include "record/collector/put_threads.h"
-#include "record/collector/values.h"
 
-static void put_process(FILE *out, const struct rec_recording *recording)
+json_t *rec_text_json(const char *text)
 {
-	const struct rec_identity *identity = &recording->identity;
-
-	fputs("{\"format\":\"ezpm-record\",\"version\":1,", out);
-	fprintf(out, "\n\"id\":\"%016" PRIx64 "\",", identity->id);
-	rec_put_string(out, "\"job\":", identity->job.name);
-	rec_put_flag(out, ",\"job_certain\":", identity->job.certain);
-	rec_put_string(out, ",\"launch\":", rec_settings.text[REC_LAUNCH]);
-	rec_put_number(out, ",\"rank\":", identity->job.rank);
-	rec_put_number(out, ",\"ranks\":", identity->job.ranks);
-	rec_put_string(out, ",\n\"host\":", identity->host);
-	rec_put_number(out, ",\"pid\":", identity->pid);
-	rec_put_number(out, ",\"parent\":", identity->parent);
-	rec_put_string(out, ",\"program\":", identity->program);
-	fprintf(out, ",\n\"started\":%" PRId64 ".%06" PRId64, identity->started_s,
-		identity->started_us);
-	rec_put_number(out, ",\"written\":", time(NULL));
-	/* What is missing from a damaged log is as good as lost in a crash. */
-	rec_put_flag(out, ",\"finished\":", recording->finished && !recording->cut_short);
-	rec_put_number(out, ",\"caller_depth\":", rec_settings.caller_depth);
-	rec_put_count(out, ",\"unrecorded\":", recording->unrecorded);
-	rec_put_flag(out, ",\n\"ended\":", recording->ended && !recording->cut_short);
-	rec_put_flag(out, ",\"placeholder\":", identity->placeholder);
-	rec_put_flag(out, ",\"all_threads\":", rec_settings.all_threads);
-	rec_put_flag(out, ",\"whole_run\":", rec_settings.whole_run);
-	rec_put_number(out, ",\"thread_count\":", recording->thread_count);
-	rec_put_flag(out, ",\"openmp_spins\":", recording->openmp_spins);
-	rec_put_flag(out, ",\"forked\":", identity->forked);
-	rec_put_number(out, ",\"programs_started\":", recording->programs_started);
-	rec_put_optional(out, ",\n\"build_id\":", identity->binary.build_id);
-	rec_put_number(out, ",\"program_size\":", identity->binary.size);
-	rec_put_number(out, ",\"program_modified\":", identity->binary.modified);
-	fprintf(out, ",\n%s", rec_settings.text[REC_DESCRIPTION]);
+	if (!text)
+		return json_null();
+	char *encoded = EZ_ZEROED(3 * strlen(text), char), *end = encoded;
+	for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+		if (*byte < ' ' || *byte > '~' || *byte == '%')
+			end += sprintf(end, "%%%02X", *byte);
+		else
+			*end++ = (char)*byte;
+	}
+	json_t *string = ez_need(json_string(encoded));
+	free(encoded);
+	return string;
 }
 
-static void put_site(FILE *out, const struct rec_site *site, const struct rec_symbol *symbols)
+json_t *rec_optional_json(const char *text)
 {
-	for (unsigned i = 0; i < site->frame_count; i++) {
-		rec_put_number(out, i ? ",[" : "[[", site->frames[i].module);
-		rec_put_count(out, ",", site->frames[i].address & INT64_MAX);
-		if (symbols[i].function) {
-			rec_put_string(out, ",", symbols[i].function);
-			rec_put_count(out, ",", symbols[i].offset);
-		}
-		putc(']', out);
-	}
-	putc(']', out);
+	return rec_text_json(*text ? text : NULL);
 }
 
-static void put_place(FILE *out, const struct rec_place *place)
+json_t *rec_number_json(int64_t number)
 {
-	if (!place->position.file && !place->position.shared) {
-		fputs("null", out);
-		return;
-	}
-	rec_put_number(out, "{\"frame\":", place->frame);
-	rec_put_string(out, ",\"file\":", place->position.file);
-	rec_put_count(out, ",\"line\":", place->position.line);
-	rec_put_string(out, ",\"function\":", place->position.function);
-	rec_put_flag(out, ",\"shared\":", place->position.shared);
-	putc('}', out);
+	return number < 0 ? json_null() : json_integer(number);
 }
 
-static void put_record(FILE *out, const union rec_record *record)
+json_t *rec_count_json(unsigned __int128 count)
 {
-	static const char *const kinds[REC_KINDS] = {"nested", "tag", "whole-run"};
+	char digits[40] = "", *first = digits + sizeof(digits) - 1;
 
-	switch (record->entry.type) {
-	case REC_MODULE:
-		rec_put_string(out, "{\"path\":", record->module.path);
-		rec_put_optional(out, ",\"build_id\":", record->module.binary.build_id);
-		rec_put_number(out, ",\"size\":", record->module.binary.size);
-		rec_put_number(out, ",\"modified\":", record->module.binary.modified);
-		break;
-	case REC_REGION:
-		rec_put_string(out, "{\"name\":", record->region.name);
-		rec_put_number(out, ",\"parent\":", record->region.parent);
-		rec_put_string(out, ",\"kind\":", kinds[record->region.kind]);
-		break;
-	case REC_EVENT:
-		rec_put_string(out, "{\"name\":", record->event.name);
-		rec_put_optional(out, ",\"unit\":", record->event.unit);
-		rec_put_flag(out, ",\"node_wide\":", record->event.node_wide);
-		rec_put_optional(out, ",\"meaning\":", record->event.meaning);
-		break;
-	case REC_DROP:
-		rec_put_string(out, "{\"name\":", record->drop.name);
-		rec_put_number(out, ",\"cause\":", record->drop.cause);
-		break;
-	default:
-		rec_put_string(out, "", record->text.text);
-		return;
-	}
-	putc('}', out);
+	if (count <= INT64_MAX)
+		return json_integer((json_int_t)count);
+	for (; count; count /= 10)
+		*--first = (char)('0' + count % 10);
+	return json_string(first);
 }
 
-/* Leaves the list open. */
-static void put_table(FILE *out, const char *before, const struct rec_list *list)
+json_t *rec_event_json(const char *name, const struct rec_event *event)
 {
-	fputs(before, out);
-	for (size_t i = 0; i < list->count; i++) {
-		rec_put_separator(out, i);
-		put_record(out, list->items[i].copy);
-	}
+	return json_pack("{so so sb so sb}", "name", rec_text_json(name), "unit",
+			 rec_optional_json(event->unit), "node_wide", event->node_wide, "meaning",
+			 rec_optional_json(event->meaning), "modelled", event->modelled);
 }
 
-static void put_tables(FILE *out, const struct rec_recording *recording,
-		       const struct ez_names *sentences)
+json_t *rec_region_json(const char *name, int32_t parent, const char *kind)
 {
-	const struct rec_list *lists = recording->lists;
-
-	fputs(",\n\"sites\":[", out);
-	for (size_t i = 0; i < recording->place_count; i++) {
-		rec_put_separator(out, i);
-		put_site(out, &lists[REC_SITE].items[i].copy->site, recording->places[i].symbols);
-	}
-	fputs("],\n\"places\":[", out);
-	for (size_t i = 0; i < recording->place_count; i++) {
-		rec_put_separator(out, i);
-		put_place(out, &recording->places[i]);
-	}
-	put_table(out, "],\n\"modules\":[", &lists[REC_MODULE]);
-	put_table(out, "],\n\"regions\":[", &lists[REC_REGION]);
-	put_table(out, "],\n\"events\":[", &lists[REC_EVENT]);
-	put_table(out, "],\n\"dropped\":[", &lists[REC_DROP]);
-	put_table(out, "],\n\"refused\":[", &lists[REC_REFUSED]);
-	put_table(out, "],\n\"causes\":[", &lists[REC_CAUSE]);
-	for (size_t i = 0; i < sentences->count; i++) {
-		rec_put_separator(out, lists[REC_CAUSE].count + i);
-		rec_put_string(out, "", sentences->names[i]);
-	}
-	fputs("],\n", out);
+	return json_pack("{so so ss}", "name", rec_text_json(name), "parent",
+			 rec_number_json(parent), "kind", kind);
 }
 
-static char *snapshot(const struct rec_recording *recording, size_t *size)
+json_t *rec_head_json(const struct rec_identity *identity, const struct rec_settings *settings,
+		      json_t *members, bool uses_mpi)
 {
-	struct ez_names sentences = {0};
-	char *text;
-	FILE *out = ez_need(open_memstream(&text, size));
+	json_t *head = json_pack("{ss si}", "format", "ezpm-record", "version", 1);
 
-	put_process(out, recording);
-	rec_put_threads(out, recording, &sentences);
-	put_tables(out, recording, &sentences);
-	fflush(out);
-	fprintf(out, "\"crc32\":\"%08" PRIx32 "\"}\n",
-		(uint32_t)crc32_z(0, (const Bytef *)text, *size));
-	ez_names_free(&sentences);
-	const bool whole = !ferror(out);
-	return ez_need(fclose(out) == 0 && whole ? text : NULL);
+	json_object_set_new(head, "id", json_sprintf("%016" PRIx64, identity->id));
+	json_object_set_new(head, "job", rec_text_json(identity->job.name));
+	json_object_set_new(head, "job_certain", json_boolean(identity->job.certain));
+	json_object_set_new(head, "launch", json_string(settings->launch));
+	json_object_set_new(head, "rank", rec_number_json(identity->job.rank));
+	json_object_set_new(head, "ranks", rec_number_json(identity->job.ranks));
+	json_object_set_new(head, "host", rec_text_json(identity->host));
+	json_object_set_new(head, "pid", rec_number_json(identity->pid));
+	json_object_set_new(head, "parent", rec_number_json(identity->parent));
+	json_object_set_new(head, "program", rec_text_json(identity->program));
+	json_object_set_new(head, "started", json_real((double)identity->started_us / 1e6));
+	json_object_set_new(head, "written", json_integer(time(NULL)));
+	json_object_set_new(head, "finished", json_false());
+	json_object_set_new(head, "caller_depth", json_integer(settings->caller_depth));
+	json_object_set_new(head, "unrecorded", json_integer(0));
+	json_object_set_new(head, "ended", json_false());
+	json_object_set_new(head, "placeholder", json_false());
+	json_object_set_new(head, "all_threads", json_boolean(settings->all_threads));
+	json_object_set_new(head, "whole_run", json_boolean(settings->whole_run));
+	json_object_set_new(head, "mpi_spins",
+			    json_boolean(uses_mpi && identity->job.rank != REC_UNKNOWN &&
+					 identity->job.ranks != 1));
+	json_object_set_new(head, "build_id", rec_optional_json(identity->binary.build_id));
+	json_object_set_new(head, "program_size", rec_number_json(identity->binary.size));
+	json_object_set_new(head, "program_modified", rec_number_json(identity->binary.modified));
+	json_object_update_missing(head, members);
+	return head;
 }
 
-static char *path_of(const struct rec_identity *identity)
+char *rec_file_path(const char *folder, const char *name, uint64_t id)
 {
-	if (identity->placeholder)
-		return ez_format("%s", rec_settings.text[REC_PLACEHOLDER]);
-	char *name = ez_format("%s.%d.%016" PRIx64, identity->host, identity->pid, identity->id);
-	for (char *slash; (slash = strchr(name, '/'));)
+	char *path = ez_format("%s/%s.%016" PRIx64 ".ezpm", folder, name, id);
+
+	for (char *slash; (slash = strchr(path + strlen(folder) + 1, '/'));)
 		*slash = '_';
-	char *path = ez_format("%s/%s.ezpm", rec_settings.text[REC_FOLDER], name);
-	free(name);
 	return path;
 }
 
-/* Through a second descriptor: a network file system may tell of a full disk only at close. */
-static int write_snapshot(int descriptor, const struct rec_recording *recording)
+/* 16 digits hold a date to the microsecond. */
+static void put(struct rec_file *file, const char *before, json_t *value, size_t flags)
 {
-	FILE *file = fdopen(dup(descriptor), "w");
-	size_t size;
+	fputs(before, file->stream);
+	flags |= JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(16);
+	if (json_dumpf(ez_need(value), file->stream, flags) != 0)
+		ez_need(NULL);
+	json_decref(value);
+}
 
-	if (!file)
+void rec_file_start(struct rec_file *file, json_t *head)
+{
+	*file = (struct rec_file){0};
+	file->stream = ez_need(open_memstream(&file->text, &file->size));
+	put(file, "{", head, JSON_EMBED);
+	fputs(",\n\"threads\":[", file->stream);
+}
+
+void rec_file_add_thread(struct rec_file *file, json_t *thread)
+{
+	put(file, file->thread_count++ ? ",\n" : "\n", thread, 0);
+}
+
+/* A network file system may tell of a full disk only at close. */
+static int store(const char *path, const char *text, size_t size)
+{
+	const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC;
+	const int descriptor = open(path, flags, 0666);
+
+	if (descriptor < 0)
 		return errno;
-	char *text = snapshot(recording, &size);
-	int error = fwrite(text, 1, size, file) == size ? 0 : errno;
-	if (fclose(file) != 0 && !error)
-		error = errno;
-	free(text);
-	return error;
+	FILE *stream = ez_need(fdopen(descriptor, "w"));
+	const int error = fwrite(text, 1, size, stream) == size ? 0 : errno;
+	return fclose(stream) != 0 && !error ? errno : error;
 }
 
-static void release(int *descriptor)
+int rec_file_finish(struct rec_file *file, json_t *tables, const char *path)
 {
-	if (*descriptor >= 0)
-		close(*descriptor);
-	*descriptor = -1;
-}
+	put(file, "],\n", tables, JSON_EMBED);
+	fputs(",\n", file->stream);
+	fflush(file->stream);
+	fprintf(file->stream, "\"crc32\":\"%08" PRIx32 "\"}\n",
+		(uint32_t)crc32_z(0, (const Bytef *)file->text, file->size));
+	const bool whole = !ferror(file->stream);
+	ez_need(fclose(file->stream) == 0 && whole ? file->text : NULL);
 
-int rec_write_file(const struct rec_recording *recording, int *lock)
-{
-	char *path = path_of(&recording->identity), *draft = ez_format("%s.tmp", path);
-	int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
-	int error = descriptor < 0 ? errno : write_snapshot(descriptor, recording);
-
-	if (!error && !recording->ended)
-		flock(descriptor, LOCK_EX | LOCK_NB);
+	char *draft = ez_format("%s.tmp", path);
+	int error = store(draft, file->text, file->size);
 	if (!error && rename(draft, path) != 0)
 		error = errno;
 	if (error)
 		unlink(draft);
-	if (!error || recording->ended)
-		release(lock);
-	if (!error && !recording->ended)
-		*lock = descriptor;
-	else
-		release(&descriptor);
 	free(draft);
-	free(path);
+	free(file->text);
 	return error;
 }

@@ -1,14 +1,39 @@
-/* Writing a recording's file. docs/record-format.md describes it. */
+/* What all files of a recording have in common. docs/record-format.md describes them. */
 #ifndef REC_FILE_H
 #define REC_FILE_H
 
-#include "record/collector/recording.h"
+#include <stdio.h>
 
-/*
- * Replaces the file with a snapshot, whose sites must have their places. *lock is a descriptor that
- * tells readers of snapshots to come, or -1. It moves to the new file, and is closed with the last
- * snapshot. Returns 0 or an errno.
- */
-int rec_write_file(const struct rec_recording *recording, int *lock);
+#include "common/json.h"
+#include "record/records.h"
+
+/* Values as a recording has them. These give null for null, for "", and for a negative number. */
+json_t *rec_text_json(const char *text);
+json_t *rec_optional_json(const char *text);
+json_t *rec_number_json(int64_t number);
+json_t *rec_count_json(unsigned __int128 count);
+
+json_t *rec_event_json(const char *name, const struct rec_event *event);
+json_t *rec_region_json(const char *name, int32_t parent, const char *kind);
+
+/* The members that come before the threads, as for a process that has only just started. */
+json_t *rec_head_json(const struct rec_identity *identity, const struct rec_settings *settings,
+		      json_t *members, bool uses_mpi);
+
+/* To be freed. */
+char *rec_file_path(const char *folder, const char *name, uint64_t id);
+
+/* A file is put together in memory, a thread at a time. Each call releases the JSON it is given. */
+struct rec_file {
+	FILE *stream;
+	char *text;
+	size_t size, thread_count;
+};
+
+void rec_file_start(struct rec_file *file, json_t *head);
+void rec_file_add_thread(struct rec_file *file, json_t *thread);
+
+/* Adds the tables, and replaces the file at the path in one step. Returns 0 or an errno. */
+int rec_file_finish(struct rec_file *file, json_t *tables, const char *path);
 
 #endif

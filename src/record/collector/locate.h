@@ -8,6 +8,6 @@
 void rec_open_binaries(struct rec_recording *recording);
 
 /* Gives each new site its place. */
-void rec_locate_sites(struct rec_recording *recording);
+void rec_locate_sites(struct rec_recording *recording, unsigned caller_depth);
 
 #endif

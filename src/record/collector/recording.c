@@ -237,12 +237,22 @@ static void refresh_record(struct rec_recording *recording, struct rec_item item
 void rec_refresh(struct rec_recording *recording)
 {
 	REFRESH(recording, recording->head, unrecorded);
-	REFRESH(recording, recording->head, thread_count);
-	REFRESH(recording, recording->head, programs_started);
-	recording->openmp_spins = recording->head->openmp_spins;
+	if (recording->head->thread_count > recording->thread_count)
+		REFRESH(recording, recording->head, thread_count);
 	for (enum rec_type type = REC_THREAD; type < REC_TYPES; type++)
 		for (size_t i = 0; i < recording->lists[type].count; i++)
 			refresh_record(recording, recording->lists[type].items[i]);
+}
+
+bool rec_has_open_region(const struct rec_recording *recording)
+{
+	for (size_t i = 0; i < recording->lists[REC_NODE].count; i++) {
+		const struct rec_node *node = &recording->lists[REC_NODE].items[i].copy->node;
+		if (node->open && node->region != REC_NONE &&
+		    rec_at(recording, REC_REGION, node->region)->region.kind != REC_LIFETIME)
+			return true;
+	}
+	return false;
 }
 
 void rec_close_recording(struct rec_recording *recording)

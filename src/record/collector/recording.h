@@ -4,7 +4,6 @@
 
 #include "common/places.h"
 #include "record/records.h"
-#include "record/settings.h"
 
 struct rec_list {
 	size_t count;
@@ -18,18 +17,15 @@ struct rec_list {
 struct rec_place {
 	unsigned frame; /* that has the position */
 	struct ez_position position;
-	struct rec_symbol {
-		const char *function; /* or null */
-		uint64_t offset;
-	} * symbols; /* for each frame */
+	struct ez_position *symbols; /* a function and an offset for each frame */
 };
 
 struct rec_recording {
 	struct rec_identity identity;
-	bool finished, ended, openmp_spins;
+	bool finished, ended;
 	bool cut_short; /* the rest of the log is damaged, or cannot be mapped */
 	bool unsaved;	/* each change sets it */
-	uint32_t thread_count, programs_started;
+	uint32_t thread_count; /* the most that were seen */
 	uint64_t unrecorded;
 
 	struct rec_list lists[REC_TYPES];
@@ -38,7 +34,7 @@ struct rec_recording {
 	} * by_thread; /* the same items again */
 
 	size_t binary_count, place_count;
-	struct rec_known_binary **binaries; /* by module */
+	struct ez_binary **binaries; /* by module */
 	struct rec_place *places;	    /* by site */
 
 	int arena;
@@ -78,6 +74,8 @@ void rec_read_records(struct rec_recording *recording);
 
 /* Brings the copies up to date. */
 void rec_refresh(struct rec_recording *recording);
+
+bool rec_has_open_region(const struct rec_recording *recording);
 
 /* Also gives the log's memory back, so the process must be gone. */
 void rec_close_recording(struct rec_recording *recording);

@@ -3,12 +3,11 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdint.h>
 #include <sys/ioctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/proc.h"
-#include "record/arena.h"
 
 /* Older headers lack these. The number is the same on all architectures. */
 #define SYSCALL_PIDFD_OPEN 434
@@ -20,12 +19,11 @@ struct pid_information {
 #define GET_PID_INFORMATION _IOWR(0xFF, 11, struct pid_information)
 #define HAS_WAIT_STATUS (1U << 3)
 
-struct rec_watch rec_watch(const struct rec_identity *identity)
+struct rec_watch rec_watch(pid_t pid)
 {
-	if (identity->pid <= 0 || identity->pid_namespace != rec_pid_namespace())
+	if (pid <= 0)
 		return (struct rec_watch){.pidfd = -1};
-	return (struct rec_watch){identity->pid,
-				  (int)syscall(SYSCALL_PIDFD_OPEN, identity->pid, 0)};
+	return (struct rec_watch){pid, (int)syscall(SYSCALL_PIDFD_OPEN, pid, 0)};
 }
 
 bool rec_is_gone(const struct rec_watch *watch)
@@ -34,21 +32,21 @@ bool rec_is_gone(const struct rec_watch *watch)
 
 	if (watch->pidfd >= 0)
 		return poll(&(struct pollfd){.fd = watch->pidfd, .events = POLLIN}, 1, 0) == 1;
-	if (!watch->pid)
-		return false;
 	if (rec_read_status(watch->pid, &status))
 		return status.zombie;
 	return kill(watch->pid, 0) != 0 && errno == ESRCH;
 }
 
 /* /proc tells until the parent has waited, and from Linux 6.15 on the pidfd tells after that. */
-bool rec_has_exited(const struct rec_watch *watch)
+int rec_wait_status(const struct rec_watch *watch)
 {
 	struct pid_information information = {.mask = HAS_WAIT_STATUS};
 	struct rec_status status;
 
 	if (watch->pid && rec_read_status(watch->pid, &status) && status.zombie)
-		return WIFEXITED(status.wait_status);
-	return ioctl(watch->pidfd, GET_PID_INFORMATION, &information) == 0 &&
-	       information.mask & HAS_WAIT_STATUS && WIFEXITED(information.wait_status);
+		return status.wait_status;
+	if (ioctl(watch->pidfd, GET_PID_INFORMATION, &information) == 0 &&
+	    information.mask & HAS_WAIT_STATUS)
+		return information.wait_status;
+	return -1;
 }

@@ -1,18 +1,19 @@
-/* Learning that a process has ended, and how, without being its parent. */
+/* Learning of the end of a process that is not our child. */
 #ifndef REC_WATCH_H
 #define REC_WATCH_H
 
-#include "record/records.h"
+#include <stdbool.h>
+#include <sys/types.h>
 
 struct rec_watch {
-	pid_t pid; /* 0 for a process in another pid namespace, which never counts as gone */
-	int pidfd; /* to be polled and closed; -1 without a pid, or before Linux 5.3 */
+	pid_t pid; /* 0 if the process is in another namespace */
+	int pidfd; /* or -1 */
 };
 
-struct rec_watch rec_watch(const struct rec_identity *identity);
+struct rec_watch rec_watch(pid_t pid);
 bool rec_is_gone(const struct rec_watch *watch);
 
-/* False if it was killed, or if that cannot be told any more. */
-bool rec_has_exited(const struct rec_watch *watch);
+/* For one that is gone: what wait has given, or -1 if the kernel does not tell. */
+int rec_wait_status(const struct rec_watch *watch);
 
 #endif

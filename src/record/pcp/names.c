@@ -46,14 +46,15 @@ static void name_site(char *name, const struct rec_recording *recording, int32_t
 
 	for (unsigned i = site->frame_count; i-- > 0;) {
 		const struct rec_frame *frame = &site->frames[i];
-		struct rec_symbol symbol = recording->places[index].symbols[i];
+		struct ez_position symbol = recording->places[index].symbols[i];
 		if (!symbol.function && frame->module != REC_NONE) {
 			const char *path =
 				rec_at(recording, REC_MODULE, frame->module)->module.path;
 			const char *slash = strrchr(path, '/');
-			symbol = (struct rec_symbol){slash ? slash + 1 : path, frame->address};
+			symbol.function = slash ? slash + 1 : path;
+			symbol.offset = frame->address;
 		} else if (!symbol.function) {
-			symbol = (struct rec_symbol){"unknown", frame->address};
+			symbol = (struct ez_position){.function = "unknown", .offset = frame->address};
 		}
 		size_t length = strlen(name);
 		snprintf(name + length, LONGEST - length, "%s%.100s+0x%" PRIx64, length ? ">" : "",

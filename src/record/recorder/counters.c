@@ -6,6 +6,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "record/recorder/stack.h"
+
 #define EACH_EVENT(event, mask)                                                                    \
 	for (unsigned(event) = 0; (event) < rec_chosen_count; (event)++)                           \
 		if ((mask)&REC_BIT(event))
@@ -16,6 +18,13 @@ static const struct ez_failure partly_counted = {
 		 "ezpm_set_events comes first",
 	.remedy = "Name fewer events with -e",
 };
+
+static atomic_uint descriptors; /* about one for each open set but those of accounts */
+
+void rec_counters_forget_parent(void)
+{
+	descriptors = 0;
+}
 
 static void note_gap(struct rec_counters *counters, uint64_t events, const struct ez_failure *why)
 {
@@ -57,11 +66,12 @@ void rec_counters_lost_only(struct rec_counters *counters)
 	errno = error;
 }
 
-static void lap_part(struct rec_counters *counters, struct rec_part *part)
+static void lap_part(struct rec_counters *counters, struct rec_part *part, enum rec_reading reading)
 {
+	__typeof__(ez_set_lap) *lap = reading == REC_FROM_OUTSIDE ? ez_set_lap_other : ez_set_lap;
 	unsigned long counts[EZPM_MAX_EVENTS], *count = counts;
 
-	if (part->stopped || ez_set_lap(part->set, counts, &part->failure) != 0) {
+	if (part->stopped || lap(part->set, counts, &part->failure) != 0) {
 		restart(counters, part);
 		return;
 	}
@@ -78,7 +88,7 @@ void rec_counters_lap_parts(struct rec_counters *counters, enum rec_reading read
 		enum rec_source source = reading == REC_AT_BEGIN ? i : REC_SOURCES - 1 - i;
 		if (counters->parts[source].set &&
 		    (source != REC_PLUGINS || reading != REC_FROM_OUTSIDE))
-			lap_part(counters, &counters->parts[source]);
+			lap_part(counters, &counters->parts[source], reading);
 	}
 	errno = error;
 }
@@ -91,8 +101,12 @@ void rec_counters_add_lap(struct rec_counters *counters)
 
 void rec_counters_read(struct rec_counters *counters, enum rec_reading reading)
 {
-	rec_counters_lap(counters, reading);
-	rec_counters_add_lap(counters);
+	if (reading == REC_FROM_OUTSIDE) {
+		rec_counters_lap_parts(counters, reading);
+	} else {
+		rec_counters_lap(counters, reading);
+		rec_counters_add_lap(counters);
+	}
 }
 
 struct rec_count rec_count_since(const struct rec_counters *counters, unsigned event,
@@ -110,7 +124,7 @@ struct rec_count rec_count_since(const struct rec_counters *counters, unsigned e
 	return count;
 }
 
-/* The upper half of the descriptors is left to the program. */
+/* The recorder takes at most a quarter of the descriptors, and none once half are in use. */
 static bool descriptors_to_spare(void)
 {
 	struct rlimit limit;
@@ -119,18 +133,16 @@ static bool descriptors_to_spare(void)
 	if (lowest_free < 0)
 		return false;
 	close(lowest_free);
-	return getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)lowest_free < limit.rlim_cur / 2;
+	return getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)lowest_free < limit.rlim_cur / 2 &&
+	       descriptors < limit.rlim_cur / 4;
 }
 
-#define SHORT_STACK "a thread has too little stack left to open it; give threads 64 kB"
-
-static const char *reason_to_drop(const struct ez_event *event, bool from_outside)
+static const char *reason_to_drop(const struct ez_event *event)
 {
-	if (rec_stack_is_short())
-		return SHORT_STACK;
-	if (event->family == EZ_FAMILY_CORE && !from_outside && ez_thread_takes_turns())
+	if (event->family == EZ_FAMILY_CORE && ez_thread_takes_turns())
 		return "the program's own events already take turns on the counters";
-	if (event->family != EZ_FAMILY_ACCOUNT && !descriptors_to_spare())
+	if (event->family != EZ_FAMILY_ACCOUNT && event->family != EZ_FAMILY_SIMULATED &&
+	    !descriptors_to_spare())
 		return "the program is short of descriptors; raise the limit with ulimit -n";
 	return NULL;
 }
@@ -161,7 +173,8 @@ __attribute__((noinline)) static void drop(uint64_t events, const struct ez_fail
 			      failure->code == EZPM_ERR_CONFLICT
 				      ? "no counter is left beside the program's events and the "
 					"extra events before it"
-				      : ez_sentence(failure).text);
+				      : ez_sentence(failure).text,
+			      failure->code == EZPM_ERR_CONFLICT);
 }
 
 /* Keeps each event that runs beside those before it. Returns those that are open. */
@@ -187,15 +200,25 @@ static uint64_t open_those_that_fit(struct rec_part *part, uint64_t mask, struct
 static void suspend(struct rec_counters *counters, struct rec_part *part)
 {
 	if (part->set)
-		lap_part(counters, part);
+		lap_part(counters, part, REC_AT_END);
+	descriptors -= part->set && part != &counters->parts[REC_ACCOUNTS];
 	close_set(part);
 	counters->only = NULL;
 	memset(counters->lap, 0, sizeof(counters->lap));
 }
 
-static void reopen(struct rec_counters *counters, struct rec_part *part, uint64_t wanted,
-		   bool from_outside)
+struct reopening {
+	struct rec_counters *counters;
+	struct rec_part *part;
+	uint64_t wanted;
+};
+
+static void reopen(void *context)
 {
+	const struct reopening *request = context;
+	struct rec_counters *counters = request->counters;
+	struct rec_part *part = request->part;
+	const uint64_t wanted = request->wanted;
 	struct ez_options options = ez_options_from_environment();
 	uint64_t allowed = 0, before = part->counted;
 
@@ -203,14 +226,15 @@ static void reopen(struct rec_counters *counters, struct rec_part *part, uint64_
 	options.thread = part == &counters->parts[REC_PLUGINS] ? 0 : counters->shared_tid;
 	suspend(counters, part);
 	EACH_EVENT (event, wanted) {
-		const char *cause = reason_to_drop(rec_chosen[event].event, from_outside);
+		const char *cause = reason_to_drop(rec_chosen[event].event);
 		if (cause)
-			rec_note_drop(event, cause);
+			rec_note_drop(event, cause, false);
 		else
 			allowed |= REC_BIT(event);
 	}
 	part->wanted = wanted;
 	part->counted = open_those_that_fit(part, allowed, options);
+	descriptors += part->set && part != &counters->parts[REC_ACCOUNTS];
 	counters->counted ^= before ^ part->counted;
 	note_gap(counters, before ^ part->counted, &partly_counted);
 	part->stopped = part->set && ez_set_begin(part->set, &part->failure) != 0;
@@ -228,7 +252,7 @@ static enum rec_source source_of(const struct ez_event *event)
 	return event->family == EZ_FAMILY_ACCOUNT ? REC_ACCOUNTS : REC_PERF;
 }
 
-void rec_counters_choose(struct rec_counters *counters, uint64_t wanted, bool from_outside)
+void rec_counters_choose(struct rec_counters *counters, uint64_t wanted)
 {
 	uint64_t masks[REC_SOURCES] = {0};
 
@@ -237,14 +261,13 @@ void rec_counters_choose(struct rec_counters *counters, uint64_t wanted, bool fr
 		if (chosen->event)
 			masks[source_of(chosen->event)] |= REC_BIT(event);
 		else
-			rec_note_drop(event, chosen->refusal ? chosen->refusal : SHORT_STACK);
+			rec_note_drop(event, chosen->refusal ? chosen->refusal : strerror(ENOMEM), false);
 	}
-	if (from_outside)
-		masks[REC_PLUGINS] = counters->parts[REC_PLUGINS].wanted;
 	for (enum rec_source source = 0; source < REC_SOURCES; source++) {
 		struct rec_part *part = &counters->parts[source];
 		if (masks[source] != part->wanted || (part->wanted && !part->set))
-			reopen(counters, part, masks[source], from_outside);
+			rec_call_with_large_stack(
+				reopen, &(struct reopening){counters, part, masks[source]});
 	}
 	find_only(counters);
 }

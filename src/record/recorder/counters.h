@@ -49,14 +49,15 @@ struct rec_count {
 	enum rec_quality quality;
 };
 
-/* Opens those that fit and notes the others as dropped. Counts that go on stay whole. */
-void rec_counters_choose(struct rec_counters *counters, uint64_t wanted, bool from_outside);
+/* For their own thread. Opens those that fit, and drops the others. Counts that go on stay whole. */
+void rec_counters_choose(struct rec_counters *counters, uint64_t wanted);
 
 /* Gives the perf counters back until the next rec_counters_choose. */
 void rec_counters_yield(struct rec_counters *counters);
 
 /* Brings now up to date. */
 void rec_counters_read(struct rec_counters *counters, enum rec_reading reading);
+void rec_counters_forget_parent(void);
 void rec_counters_add_lap(struct rec_counters *counters);
 
 void rec_counters_lap_parts(struct rec_counters *counters, enum rec_reading reading);

@@ -14,18 +14,17 @@ struct rec_chosen {
 
 extern struct rec_chosen rec_chosen[EZPM_MAX_EVENTS];
 extern __attribute__((visibility("hidden"))) unsigned rec_chosen_count; /* at least 1 */
+extern __attribute__((visibility("hidden"))) atomic_int rec_wall_clock; /* its place, or REC_NONE */
 
 /* Sets of them are masks, by their places in the list. */
 #define REC_BIT(place) (UINT64_C(1) << (place))
 #define REC_ALL_CHOSEN UINT64_MAX
 
-bool rec_read_chosen(void);
+/* It keeps the text, which is that of the arena. */
+void rec_read_chosen(char *lines);
 
 /* The caller holds no lock, since a plug-in may have to be loaded. */
 void rec_resolve_chosen(void);
-
-/* Whether the calling thread would overflow its stack if it resolved or opened an event. */
-bool rec_stack_is_short(void);
 
 bool rec_same_count(const struct ez_event *first, const struct ez_event *second);
 
@@ -33,7 +32,7 @@ bool rec_same_count(const struct ez_event *first, const struct ez_event *second)
 int32_t rec_event_index(const struct ez_event *event);
 
 /* Only an event's first cause is kept. */
-void rec_note_drop(unsigned place, const char *cause);
+void rec_note_drop(unsigned place, const char *cause, bool conflict);
 
 /* For each event of a set that did not fit, if the program goes on without a set. */
 void rec_note_refused(const struct ez_event *event);

@@ -2,7 +2,6 @@
  * The six calls, as the recorder takes them over. All its work for an interval comes before the
  * library's begin or after the library's end, and so stays out of the program's counts.
  */
-#define EZPM_NO_INLINE /* this file has a real ezpm_begin */
 #include <execinfo.h>
 #include <string.h>
 
@@ -25,10 +24,13 @@ static const struct rec_refusal nested_begin = {
 static const struct rec_refusal new_set = {
 	EZPM_ERR_ARGUMENT, "ezpm_set_events was called inside this interval. Call ezpm_end first"};
 
+/* The program's begin failed, and only the chosen events count. It is one load away for end. */
+static REC_THREAD_LOCAL bool without_set;
+
 /* How many of the chosen events are counted in intervals. */
 static unsigned extra_count(void)
 {
-	return rec_settings.text[REC_ONLY_REGIONS] ? 0 : rec_chosen_count;
+	return rec_settings.only_regions ? 0 : rec_chosen_count;
 }
 
 static inline struct rec_recent_site *recent_site(struct rec_state *self)
@@ -41,16 +43,11 @@ static struct rec_node *find_node(struct rec_state *self, bool all_threads)
 {
 	struct rec_interval *interval = &self->interval;
 	/* A site has a second node for when it counts all threads. */
-	const uintptr_t callers = all_threads ? ~interval->callers : interval->callers;
-	const uint64_t key = rec_mix(callers);
-	const unsigned unloads = rec_unloads;
-
-	if (self->sites.unloads != unloads) {
-		rec_table_clear(&self->sites.nodes);
-		memset(self->sites.recent, 0, sizeof(self->sites.recent));
-		self->sites.unloads = unloads;
-	}
+	const uint64_t key =
+		(rec_settings.caller_depth ? interval->callers : rec_key_of(interval->callers)) +
+		all_threads;
 	struct rec_node *node = rec_table_find(&self->sites.nodes, key);
+
 	if (node)
 		return node;
 	if (rec_settings.caller_depth == 0) {
@@ -101,14 +98,14 @@ static void tally(struct rec_state *self, const unsigned long *own,
 	struct rec_tally *quick = node ? rec_tally_interval(node, refusal, counts, size) : NULL;
 	if (!node)
 		rec_log_count_unrecorded();
-	if (quick && interval->plain && !refusal)
+	if (quick && interval->plain && !refusal && rec_is_in_program(interval->callers))
 		*recent_site(self) = (struct rec_recent_site){interval->callers, quick};
 	if (interval->serial)
 		rec_end_in_others(interval->serial, refusal ? rec_abandon_node : rec_close_node);
 	interval->serial = NULL;
 	interval->callers = 0;
 	interval->nested = false;
-	interval->without_set = false;
+	without_set = false;
 }
 
 SLOW void tally_failure(struct rec_state *self, int code)
@@ -119,7 +116,7 @@ SLOW void tally_failure(struct rec_state *self, int code)
 /* The library's begin returns straight to the program, so its failure shows only later. */
 static void tally_failed_begin(struct rec_state *self)
 {
-	if (self->interval.callers && !self->interval.without_set && !ez_thread_status().counting)
+	if (self->interval.callers && !without_set && !ez_thread_status().counting)
 		tally_failure(self, EZPM_ERR_NOT_COUNTING);
 }
 
@@ -140,9 +137,9 @@ static void follow_set(struct rec_state *self)
 		}
 	}
 	if (self->has_regions)
-		rec_counters_choose(&self->counters, REC_ALL_CHOSEN, false);
+		rec_counters_choose(&self->counters, REC_ALL_CHOSEN);
 	else if (extra_count())
-		rec_counters_choose(&self->counters, ~interval->shared, false);
+		rec_counters_choose(&self->counters, ~interval->shared);
 	memset(self->sites.recent, 0, sizeof(self->sites.recent));
 	interval->set_is_known = true;
 	interval->plain = interval->own_count > 0 && !rec_settings.caller_depth && !extra_count() &&
@@ -206,12 +203,13 @@ static int finalize(void)
 	if (self->interval.serial)
 		rec_end_in_others(self->interval.serial, rec_abandon_node);
 	self->interval = (struct rec_interval){0};
+	without_set = false;
 
 	int result = ez_finalize();
 	if (self->has_regions)
 		follow_set(self);
 	else
-		rec_counters_choose(&self->counters, 0, false);
+		rec_counters_choose(&self->counters, 0);
 	rec_leave(self);
 	return result;
 }
@@ -231,7 +229,7 @@ static uintptr_t note_callers(struct rec_interval *interval, void *return_addres
 	while (++at < count && interval->frame_count <= rec_settings.caller_depth)
 		interval->frames[interval->frame_count++] = frames[at];
 	for (unsigned i = 0; i < interval->frame_count; i++)
-		hash = rec_mix(hash ^ (uintptr_t)interval->frames[i]);
+		hash = rec_mix(hash) ^ rec_key_of((uintptr_t)interval->frames[i]);
 	return hash ? hash : 1;
 }
 
@@ -274,7 +272,7 @@ static int prepare(struct rec_state *self, void *return_address)
 		tally_failure(self, result);
 		return result;
 	}
-	interval->without_set = result != 0;
+	without_set = result != 0;
 	if (rec_counts_all_threads(self) && (interval->serial = find_node(self, true)))
 		rec_begin_in_others(interval->serial);
 	read_start(self);
@@ -311,11 +309,11 @@ SLOW int end_slowly(int result, const unsigned long *count)
 	/* A null array leaves the interval open. */
 	if (!self || !self->interval.callers || !count || !(self = rec_enter()))
 		return result;
-	if (extra_count())
+	if (extra_count() && !without_set)
 		rec_counters_read(&self->counters, REC_AT_END);
 	if (self->interval.nested)
 		tally(self, NULL, &nested_begin);
-	else if (self->interval.without_set)
+	else if (without_set)
 		tally(self, NULL, NULL);
 	else if (result != 0)
 		tally_failure(self, result);
@@ -344,8 +342,7 @@ SLOW int tally_end(int result, const unsigned long *count)
 		return end_slowly(result, count);
 	const struct rec_recent_site *recent = recent_site(self);
 	struct rec_tally *quick = recent->tally;
-	if (recent->callers != self->interval.callers || !quick ||
-	    self->sites.unloads != atomic_load_explicit(&rec_unloads, memory_order_relaxed))
+	if (recent->callers != self->interval.callers || !quick)
 		return end_slowly(result, count);
 
 	const uint64_t version = rec_update_start(quick);
@@ -359,25 +356,22 @@ SLOW int tally_end(int result, const unsigned long *count)
 	return 0;
 }
 
+/* The library's end is sure to fail, and the work on its message must not be counted. */
+SLOW int end_without_set(unsigned long *count)
+{
+	struct rec_state *self = count ? rec_enter() : NULL;
+
+	if (self) {
+		rec_counters_read(&self->counters, REC_AT_END);
+		rec_leave(self);
+	}
+	return end_slowly(ez_end(count), count);
+}
+
 static int end(unsigned long *count)
 {
-	return tally_end(ez_end(count), count);
+	return without_set ? end_without_set(count) : tally_end(ez_end(count), count);
 }
 
-/* For the copies of libezpm that a program reaches through a handle of dlopen. */
-EZ_EXPORT const struct ez_recorder_calls ezpm_recorder_1 = {
+EZ_EXPORT const struct ez_recorder_calls ezpm_recorder_calls_1 = {
 	initialize, ez_lookup, set_events, begin, end, finalize, ez_last_error, ez_coverage};
-
-/* A linked program comes here directly, which keeps a jump out of its counts. */
-
-static int begin_at_caller(void)
-{
-	return begin(__builtin_return_address(0));
-}
-
-EZ_EXPORT int ezpm_begin(void) __attribute__((alias("begin_at_caller")));
-EZ_EXPORT int ezpm_end(unsigned long *count) __attribute__((alias("end")));
-
-/* Fortran's, with no frame in between that would pass for the call site. */
-EZ_EXPORT int ezpm_begin_(void) __attribute__((alias("begin_at_caller")));
-EZ_EXPORT int ezpm_end_(unsigned long *count) __attribute__((alias("end")));

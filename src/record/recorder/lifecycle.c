@@ -1,9 +1,14 @@
 #include "record/recorder/lifecycle.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
 
-#include "record/arena.h"
+#include "common/proc.h"
+#include "loader/loader.h"
 #include "record/recorder/log.h"
 #include "record/recorder/openmp.h"
 #include "record/recorder/sites.h"
@@ -18,6 +23,12 @@ static REC_THREAD_LOCAL struct call {
 } call;
 
 static bool recording;
+
+/* What other threads and children had used when the program started: an exec does not reset it. */
+static struct others {
+	int64_t threads_ns;
+	long child_faults;
+} at_start;
 
 static pthread_key_t exit_key; /* its value is the address of one of these: */
 static char first_round, second_round;
@@ -45,9 +56,8 @@ static void add_thread(enum rec_role role, unsigned openmp_number)
 void rec_thread_starts(enum rec_role role, unsigned openmp_number)
 {
 	step_in();
-	if (rec_settings.whole_run)
-		rec_resolve_chosen();
-	if (!rec_settings.whole_run || rec_log_open())
+	rec_resolve_chosen();
+	if (rec_log_open())
 		add_thread(role, openmp_number);
 	step_out();
 }
@@ -84,8 +94,10 @@ static void after_fork_in_child(void)
 {
 	rec_log_forget_parent();
 	rec_threads_forget_parent();
+	rec_counters_forget_parent();
 	memcpy(inherited, open_at_fork, sizeof(inherited));
-	if (rec_follows_threads() && !call.inside)
+	at_start = (struct others){0};
+	if (rec_settings.all_threads && !call.inside)
 		rec_thread_starts(REC_MAIN, 0);
 }
 
@@ -97,35 +109,103 @@ bool rec_end_inherited(enum rec_kind kind)
 	return true;
 }
 
-void rec_conclude(bool finished)
+static int64_t nanoseconds(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static long child_faults(void)
+{
+	struct rusage usage;
+
+	return getrusage(RUSAGE_CHILDREN, &usage) == 0 ? usage.ru_minflt : 0;
+}
+
+/* Threads that are gone show only in the process's CPU time. Those of MPI use little. */
+static unsigned count_threads(const struct rec_head *head)
+{
+	const int64_t all = nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
+	const int64_t others = all - nanoseconds(CLOCK_THREAD_CPUTIME_ID) - at_start.threads_ns;
+	const unsigned living = rec_count_threads(0);
+
+	return living < 2 && others > (head->uses_mpi ? all / 4 : 0) ? 2 : living;
+}
+
+void rec_process_exits(void)
 {
 	const struct call interrupted = call;
+	struct rec_head *head = rec_log_head();
 
-	if (!rec_log_is_open())
+	if (!head || head->identity.pid != getpid())
 		return;
 	step_in();
-	if (rec_settings.whole_run && !interrupted.inside)
-		rec_conclude_lifetimes(finished);
-	rec_log_conclude(finished);
+	if (rec_settings.all_threads && rec_settings.whole_run && !interrupted.inside)
+		rec_end_lifetimes();
+	head->thread_count = count_threads(head);
+	head->has_children = child_faults() > at_start.child_faults;
+	head->exited = true;
 	step_out();
 	call = interrupted;
 }
 
+static void at_exit(int status, void *unused)
+{
+	(void)status;
+	(void)unused;
+	rec_process_exits();
+}
+
+/* A child may have set an LD_PRELOAD of its own. */
+static bool is_preloaded(void)
+{
+	const char *list = getenv("LD_PRELOAD"), *path = getenv(EZ_RECORDER_VARIABLE);
+
+	return list && path && strstr(list, path);
+}
+
+/* Returns why the process cannot be recorded, or null. */
+static const char *join(void)
+{
+	static struct rec_head model;
+	char *events = rec_arena_join();
+
+	if (!events)
+		return "it cannot open the file of totals. Put ezpm record on the same host, and "
+		       "inside any container or sudo";
+	if (rec_settings.simulated != ez_is_simulated())
+		return "simulated and real counts do not mix. Use ezpm record --simulate";
+	rec_read_chosen(events);
+	rec_settings.all_threads &= is_preloaded();
+	model.all_threads = rec_settings.all_threads;
+	rec_identify(&model.identity, rec_settings.launch);
+	rec_describe_program(&model.identity);
+	rec_describe_runtimes(&model);
+	if (pthread_key_create(&exit_key, thread_exits) != 0 || !rec_threads_set_up() ||
+	    !rec_log_set_up(&model))
+		return "it has run out of memory";
+	return NULL;
+}
+
 static void set_up(void)
 {
-	static struct rec_identity identity;
-
 	step_in();
-	if (rec_read_settings() && rec_read_chosen() &&
-	    pthread_key_create(&exit_key, thread_exits) == 0) {
-		rec_identify(&identity);
-		rec_describe_program(&identity);
-		recording = rec_threads_set_up() && rec_log_set_up(&identity);
-	}
-	if (recording)
+	const char *obstacle = join();
+	recording = !obstacle;
+	if (recording) {
+		at_start.threads_ns = -nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+		at_start.threads_ns += nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
+		at_start.child_faults = child_faults();
 		pthread_atfork(before_fork, NULL, after_fork_in_child);
+		/* Unlike atexit's, this handler runs after the destructors of all libraries. */
+		on_exit(at_exit, NULL);
+	} else {
+		ez_report_unreached(obstacle);
+	}
 	step_out();
-	if (recording && rec_follows_threads())
+	if (recording && rec_settings.all_threads)
 		rec_thread_starts(REC_OTHER, 0);
 }
 
@@ -144,6 +224,7 @@ static struct rec_state *attach(void)
 {
 	if (!rec_log_open())
 		return NULL;
+	rec_log_head()->has_calls = true;
 	rec_resolve_chosen();
 	const int openmp_number = rec_openmp_number();
 	if (!rec_self || !rec_self->tid)
@@ -156,8 +237,6 @@ static struct rec_state *attach(void)
 	self->attached = rec_record_thread(self);
 	if (self->attached && openmp_number > 0 && self->record->shared_by == 1)
 		self->record->openmp_number = (uint32_t)openmp_number;
-	if (self->has_regions) /* another thread could not open the plug-ins */
-		rec_counters_choose(&self->counters, REC_ALL_CHOSEN, false);
 	pthread_mutex_unlock(&self->lock);
 	return self->attached ? self : NULL;
 }

@@ -7,7 +7,7 @@
 /* Whether this program runs under ezpm record. The first call sets the recorder up. */
 bool rec_recording(void);
 
-/* A thread's first step, if rec_follows_threads. */
+/* A thread's first step, under --all-threads. */
 void rec_thread_starts(enum rec_role role, unsigned openmp_number);
 
 /*
@@ -18,8 +18,8 @@ void rec_thread_starts(enum rec_role role, unsigned openmp_number);
 struct rec_state *rec_enter(void);
 void rec_leave(struct rec_state *self);
 
-/* Before an exit or exec, or after one that failed. Safe in a signal handler, and after vfork. */
-void rec_conclude(bool finished);
+/* Safe in a signal handler, and after vfork. */
+void rec_process_exits(void);
 
 /* Ends, unrecorded, a region or tag that was open when the process forked. False if none is. */
 bool rec_end_inherited(enum rec_kind kind);

@@ -1,15 +1,11 @@
 #include "record/recorder/log.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <stdio.h>
+#include <pthread.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lib/tool.h"
-#include "record/arena.h"
+#include "record/recorder/arena.h"
 #include "record/recorder/table.h"
-#include "record/settings.h"
 
 #define LARGEST_CHUNK (64 * (size_t)REC_CHUNK_UNIT)
 
@@ -20,45 +16,14 @@ static struct {
 	struct rec_chunk *chunk;
 	int32_t counts[REC_TYPES];
 	struct rec_table shared[REC_TYPES], loaded_modules;
-	_Atomic uint32_t started_threads;
-	atomic_bool openmp_spins;
 } * rec_log;
 
-static const struct rec_identity *identity;
+static const struct rec_head *head_model;
 
-/* A write that fails raises a signal, which would kill the program. */
-static void discard_if_new(int signal, const sigset_t *pending_before)
+bool rec_log_set_up(const struct rec_head *model)
 {
-	sigset_t only;
-
-	sigemptyset(&only);
-	sigaddset(&only, signal);
-	if (!sigismember(pending_before, signal))
-		sigtimedwait(&only, NULL, &(struct timespec){0});
-}
-
-static void warn(const char *what, enum rec_setting where, const char *cause)
-{
-	char message[EZ_MESSAGE_SIZE];
-	sigset_t all, blocked, pending;
-
-	snprintf(message, sizeof(message), "record: %s %.400s: %s", what, rec_settings.text[where],
-		 cause);
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &blocked);
-	sigpending(&pending);
-	ez_warn(message);
-	discard_if_new(SIGXFSZ, &pending);
-	discard_if_new(SIGPIPE, &pending);
-	pthread_sigmask(SIG_SETMASK, &blocked, NULL);
-}
-
-bool rec_log_set_up(const struct rec_identity *program)
-{
-	identity = program;
+	head_model = model;
 	rec_log = rec_private_memory(sizeof(*rec_log));
-	if (rec_log)
-		rec_arena_join();
 	return rec_log;
 }
 
@@ -67,112 +32,29 @@ void rec_log_forget_parent(void)
 	memset(rec_log, 0, sizeof(*rec_log));
 }
 
-static struct rec_head *open_head(void)
-{
-	return rec_log ? rec_log->head : NULL;
-}
-
-static void copy_thread_facts(struct rec_head *head)
-{
-	atomic_store_explicit(&head->thread_count, 1 + rec_log->started_threads,
-			      memory_order_relaxed);
-	atomic_store_explicit(&head->openmp_spins, rec_log->openmp_spins, memory_order_relaxed);
-}
-
-/* On another host, or in another network namespace, the process starts a collector of its own. */
-static struct rec_head *start(void)
-{
-	int error = rec_arena ? 0 : rec_arena_create();
-
-	if (error) {
-		warn("this process is not recorded: cannot start the collector", REC_EZPM,
-		     strerror(error));
-		return NULL;
-	}
-	struct rec_head *head = rec_arena_start_log(identity);
-	if (!head) {
-		warn("this process is not recorded in", REC_FOLDER,
-		     "there is no memory for its totals; raise ulimit -v or ulimit -f");
-		return NULL;
-	}
-	rec_log->chunk = &head->chunk;
-	copy_thread_facts(head);
-	/* A program that crashed at once would otherwise leave no trace. */
-	rec_arena_ask(head);
-	return head;
-}
-
 bool rec_log_open(void)
 {
 	if (rec_log->head)
 		return true;
 	pthread_mutex_lock(&rec_log->lock);
 	if (!rec_log->head && !rec_log->refused) {
-		rec_log->head = start();
-		rec_log->refused = !rec_log->head;
+		struct rec_head *head = rec_arena_start_log(head_model);
+		rec_log->chunk = (struct rec_chunk *)head;
+		rec_log->refused = !head;
+		rec_log->head = head;
 	}
 	pthread_mutex_unlock(&rec_log->lock);
 	return rec_log->head;
 }
 
-bool rec_log_is_open(void)
+struct rec_head *rec_log_head(void)
 {
-	const struct rec_head *head = open_head();
-
-	return head && head->identity.pid == getpid();
-}
-
-void rec_log_conclude(bool finished)
-{
-	struct rec_head *head = rec_log->head;
-
-	copy_thread_facts(head);
-	atomic_store(&head->finished, finished);
-	if (!rec_arena_ask(head))
-		warn("the latest totals are lost: nothing writes to", REC_FOLDER,
-		     "the process ezpm-collector was killed, or is stuck");
-	else if (head->file_error)
-		warn("the latest totals are lost: cannot write to", REC_FOLDER,
-		     strerror(head->file_error));
-	if (head->publish_error)
-		warn("could not publish to", REC_PCP_FOLDER, strerror(head->publish_error));
-}
-
-void rec_log_warn_if_empty(void)
-{
-	int error = errno;
-
-	if (rec_log && !rec_log->head &&
-	    (unsigned long)getpid() == rec_setting_number(REC_LAUNCH_PID) &&
-	    access(rec_settings.text[REC_PLACEHOLDER], F_OK) == 0)
-		warn("nothing was recorded in", REC_FOLDER,
-		     "the program has marked no region and made no call of libezpm.so. "
-		     "--whole-run counts a program without marks");
-	errno = error;
-}
-
-void rec_log_count_thread(bool spins_in_openmp)
-{
-	struct rec_head *head = rec_log->head;
-
-	atomic_fetch_add(&rec_log->started_threads, 1);
-	if (spins_in_openmp)
-		rec_log->openmp_spins = true;
-	if (head)
-		copy_thread_facts(head);
+	return rec_log ? rec_log->head : NULL;
 }
 
 void rec_log_count_unrecorded(void)
 {
 	atomic_fetch_add(&rec_log->head->unrecorded, 1);
-}
-
-void rec_log_count_program(int change)
-{
-	struct rec_head *head = open_head();
-
-	if (head)
-		atomic_fetch_add(&head->programs_started, (uint32_t)change);
 }
 
 /* Chunks double, so that there are few. Near a limit, a small one may still fit. */
@@ -200,7 +82,8 @@ static union rec_record *reserve(enum rec_type type, const void *model, size_t t
 		return NULL;
 	union rec_record *record = (void *)((char *)rec_log->chunk + rec_log->chunk->used);
 	/* This also takes the page faults, which would otherwise come inside a region. */
-	memset(record, 0, size);
+	if (!rec_arena_commit(record, size))
+		return NULL;
 	memcpy(record, model, rec_fixed_size[type]);
 	record->entry = (struct rec_entry){type, (uint32_t)size, rec_log->counts[type]};
 	return record;
@@ -283,7 +166,7 @@ bool rec_regions_are_full(void)
 
 int32_t rec_text_index(enum rec_type type, const char *text)
 {
-	return rec_index_of(rec_log_share(type, &(struct rec_text){0}, text, strlen(text)));
+	return rec_index_of(rec_log_share(type, &(struct rec_cause){0}, text, strlen(text)));
 }
 
 void rec_log_remember(uint64_t key, const union rec_record *module)

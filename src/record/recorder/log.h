@@ -4,27 +4,17 @@
 
 #include "record/records.h"
 
-/* Once for each program, while its paths and rights are still those of the launch. */
-bool rec_log_set_up(const struct rec_identity *program);
+/* Once for each program. It keeps the model for the heads of its logs. */
+bool rec_log_set_up(const struct rec_head *model);
 void rec_log_forget_parent(void);
 
-/* Waits for the process's first file, if it has none. False if it cannot be recorded. */
+/* Starts the log if need be. False if the process cannot be recorded. */
 bool rec_log_open(void);
 
-/* False in a child of vfork, which sees its parent's log. */
-bool rec_log_is_open(void);
+/* Null until the log is open. */
+struct rec_head *rec_log_head(void);
 
-/* Waits for a snapshot, and warns of what went wrong. A signal handler may call it. */
-void rec_log_conclude(bool finished);
-
-/* As the launched program exits: says so if no process has recorded anything. */
-void rec_log_warn_if_empty(void);
-
-void rec_log_count_thread(bool spins_in_openmp);
 void rec_log_count_unrecorded(void);
-
-/* Adds 1 for an exec or a spawn, or -1 once that has failed. A child of vfork may call it. */
-void rec_log_count_program(int change);
 
 /*
  * Starts a record as a copy of model, with zeros for its tail. The log stays locked until the

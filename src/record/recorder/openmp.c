@@ -1,42 +1,32 @@
 #include "record/recorder/openmp.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/openmp_libraries.h"
+#include "record/recorder/log.h"
 #include "record/recorder/sites.h"
 #include "record/recorder/state.h"
 
 extern int omp_get_level(void) __attribute__((weak));
 extern int omp_get_thread_num(void) __attribute__((weak));
+extern int PMPI_Init(int *argc, char ***argv) __attribute__((weak));
 
 typedef int question(void);
 
 /* For a runtime that came with dlopen, after the references above were bound. */
 static question *_Atomic loaded_level, *_Atomic loaded_number;
-static atomic_bool has_runtime, spins;
+static atomic_bool has_runtime;
 
 /* MPI libraries leave some threads to their transports. */
 static const char *const mpi_libraries[] = {
 	"libmpi*", "libopen-pal*", "libopen-rte*", "libpmi*", "mca_*", "libucs*",
 	"libucp*", "libuct*",	   "libfabric*",   "libpsm*", NULL};
 
-/* Each runtime has a variable of its own that overrides the standard one. */
-static bool may_spin(const char *library)
-{
-	const char *own = getenv(strstr(library, "gomp") ? "GOMP_SPINCOUNT" : "KMP_BLOCKTIME");
-	const char *policy = getenv("OMP_WAIT_POLICY");
-	char *end;
-
-	if (own && *own)
-		return strtoul(own, &end, 10) != 0 || end == own;
-	return !policy || !strcasestr(policy, "passive");
-}
-
 static void examine_runtime(const char *path)
 {
-	spins = may_spin(basename(path));
+	if (rec_log_head())
+		rec_log_head()->openmp_spins = ez_openmp_spins(basename(path));
 	void *runtime = omp_get_level ? NULL : dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
 	if (runtime) {
 		loaded_level = (question *)dlsym(runtime, "omp_get_level");
@@ -62,9 +52,11 @@ enum rec_role rec_role_of(const void *start_routine)
 	return role;
 }
 
-bool rec_openmp_spins(void)
+void rec_describe_runtimes(struct rec_head *head)
 {
-	return spins;
+	head->uses_mpi = PMPI_Init != NULL;
+	head->openmp_spins = omp_get_level &&
+			     ez_openmp_spins(basename(rec_library_at((const void *)omp_get_level)));
 }
 
 static int ask(question *linked, question *loaded)

@@ -7,8 +7,8 @@
 /* Judges a thread by the library that holds its start routine. */
 enum rec_role rec_role_of(const void *start_routine);
 
-/* Whether the OpenMP runtime that has started threads lets them spin while they wait. */
-bool rec_openmp_spins(void);
+/* Fills in what the libraries that the program was linked with imply. */
+void rec_describe_runtimes(struct rec_head *head);
 
 /* Both are 0 for the calling thread if there is no OpenMP runtime. */
 int rec_openmp_level(void);

@@ -4,6 +4,7 @@
  */
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 #include "record/recorder/lifecycle.h"
 #include "record/recorder/log.h"
@@ -61,6 +62,16 @@ static int refuse_at_limit(struct rec_state *self, struct name name, const struc
 		return refuse(self, REC_TOO_MANY, name, parent);
 	rec_log_count_unrecorded();
 	return EZPM_ERR_RESOURCES;
+}
+
+/* LIKWID's programs may ask for a tag's time, whatever the events are. */
+static uint64_t clock_unless_counted(void)
+{
+	struct timespec now = {0};
+
+	if (rec_wall_clock == REC_NONE)
+		clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static void start(struct rec_state *self, struct rec_node *node)
@@ -187,6 +198,7 @@ static int begin_tag_slowly(struct rec_state *self, struct name name)
 		return refuse_at_limit(self, name, root);
 	remember(self, node, name);
 	self->open.tags++;
+	node->begin_ns = clock_unless_counted();
 	start(self, node);
 	return 0;
 }
@@ -197,6 +209,7 @@ static int end_tag_slowly(struct rec_state *self, struct name name)
 
 	if (node) {
 		self->open.tags--;
+		node->total_ns += clock_unless_counted() - node->begin_ns;
 		return stop(self, node);
 	}
 	if (rec_end_inherited(REC_TAG))
@@ -348,6 +361,7 @@ static int tag_begin(const char *text, size_t length)
 	    node->open || !matches(node, text, length))
 		return call(begin_tag_slowly, NO_READ_FIRST, text, length);
 	self->open.tags++;
+	node->begin_ns = clock_unless_counted();
 	return start_quickly(self, node);
 }
 
@@ -363,6 +377,7 @@ static int tag_end(const char *text, size_t length)
 	    !matches(node, text, length))
 		return end_after_lap(end_tag_slowly, text, length);
 	self->open.tags--;
+	node->total_ns += clock_unless_counted() - node->begin_ns;
 	return stop_quickly(self, node);
 }
 
@@ -395,26 +410,23 @@ static int tag_read(const char *text, size_t length, int *event_count, double *c
 {
 	const struct name name = measure(text, length);
 	double sums[EZPM_MAX_EVENTS] = {0};
-	uint64_t ended = 0;
+	uint64_t ended = 0, nanoseconds = 0;
 	struct rec_state *self = rec_enter();
 
-	if (self && self->has_regions && is_valid(name))
-		ended = add_up(find_tag(self, name, false), sums) +
-			add_up(find_tag(self, name, true), sums);
+	for (int serial = 0; self && self->has_regions && is_valid(name) && serial <= 1; serial++) {
+		const struct rec_node *node = find_tag(self, name, serial);
+		ended += add_up(node, sums);
+		nanoseconds += node ? node->total_ns : 0;
+	}
 	if (self)
 		rec_leave(self);
 
 	*intervals = ended < INT_MAX ? (int)ended : INT_MAX;
-	*seconds = (double)NAN;
+	*seconds = (rec_wall_clock == REC_NONE ? (double)nanoseconds : sums[rec_wall_clock]) / 1e9;
 	if (*event_count > (int)rec_chosen_count)
 		*event_count = (int)rec_chosen_count;
-	for (int i = 0; i < (int)rec_chosen_count; i++) {
-		const struct ez_event *event = rec_chosen[i].event;
-		if (i < *event_count)
-			counts[i] = sums[i];
-		if (event && event->family == EZ_FAMILY_ACCOUNT && event->account == EZ_WALL_CLOCK)
-			*seconds = sums[i] / 1e9;
-	}
+	for (int i = 0; i < *event_count; i++)
+		counts[i] = sums[i];
 	return is_valid(name) ? 0 : EZPM_ERR_ARGUMENT;
 }
 

@@ -1,33 +1,33 @@
 #include "record/recorder/sites.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/stat.h>
 
-#include "record/arena.h"
+#include "record/recorder/arena.h"
 #include "record/recorder/log.h"
 #include "record/recorder/table.h"
-#include "record/settings.h"
 
-atomic_uint rec_unloads;
-
-static const struct rec_identity *program;
-static struct range {
+struct range {
 	uintptr_t start, size;
-} constants;
+};
 
 /* What the dynamic linker knows of the object at an address. */
 struct object {
 	uintptr_t address, bias;
 	const char *name;
 	struct range constants; /* the last segment that is not writable */
+	struct range whole;
 	const unsigned char *build_id;
 	size_t build_id_size;
 };
+
+static const struct rec_identity *program;
+static struct object executable;
 
 static size_t round_up(size_t size, size_t alignment)
 {
@@ -53,28 +53,58 @@ static void read_build_id(struct object *object, const Elf64_Phdr *segment)
 	}
 }
 
-static int examine(struct dl_phdr_info *loaded, size_t size, void *context)
+/* Not by dl_iterate_phdr: a forked child may find its lock held by a thread that it lacks. */
+static const struct link_map *find_object(uintptr_t address, const Elf64_Ehdr **header)
 {
-	struct object *object = context;
-	const Elf64_Phdr *end = loaded->dlpi_phdr + loaded->dlpi_phnum;
-	bool inside = false;
+#if __GLIBC_PREREQ(2, 35)
+	struct dl_find_object found;
 
-	(void)size;
-	for (const Elf64_Phdr *segment = loaded->dlpi_phdr; segment < end; segment++)
-		inside |= segment->p_type == PT_LOAD &&
-			  object->address - loaded->dlpi_addr - segment->p_vaddr < segment->p_memsz;
-	if (!inside)
-		return 0;
-	object->bias = loaded->dlpi_addr;
-	object->name = loaded->dlpi_name;
-	for (const Elf64_Phdr *segment = loaded->dlpi_phdr; segment < end; segment++) {
-		if (segment->p_type == PT_NOTE)
-			read_build_id(object, segment);
-		if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W))
-			object->constants =
-				(struct range){object->bias + segment->p_vaddr, segment->p_memsz};
+	if (_dl_find_object((void *)address, &found) != 0)
+		return NULL;
+	/* An executable with gaps between its segments comes as several pieces. */
+	if (*found.dlfo_link_map->l_name) {
+		*header = found.dlfo_map_start;
+		return found.dlfo_link_map;
 	}
-	return 1;
+	if (executable.name) {
+		*header = (const Elf64_Ehdr *)executable.whole.start;
+		return found.dlfo_link_map;
+	}
+#endif
+	struct link_map *map;
+	Dl_info symbol;
+
+	if (!dladdr1((void *)address, &symbol, (void **)&map, RTLD_DL_LINKMAP))
+		return NULL;
+	*header = symbol.dli_fbase;
+	return map;
+}
+
+static struct object object_at(uintptr_t address)
+{
+	const Elf64_Ehdr *header;
+	const struct link_map *map = find_object(address, &header);
+	struct object object = {.address = address};
+
+	if (!map)
+		return object;
+	object.bias = map->l_addr;
+	object.name = map->l_name;
+	object.whole.start = (uintptr_t)header;
+	/* Linkers put both kinds of header into the first page. */
+	if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_phoff != sizeof(*header))
+		return object;
+	const Elf64_Phdr *segments = (const Elf64_Phdr *)(header + 1);
+	for (const Elf64_Phdr *each = segments; each < segments + header->e_phnum; each++) {
+		const struct range range = {object.bias + each->p_vaddr, each->p_memsz};
+		if (each->p_type == PT_NOTE)
+			read_build_id(&object, each);
+		if (each->p_type == PT_LOAD)
+			object.whole.size = range.start + range.size - object.whole.start;
+		if (each->p_type == PT_LOAD && !(each->p_flags & PF_W))
+			object.constants = range;
+	}
+	return object;
 }
 
 /* The dynamic linker has no name for the executable, and a relative one may be out of date. */
@@ -100,45 +130,44 @@ static char *mapped_path(uintptr_t address)
 	return path;
 }
 
-static struct object object_at(uintptr_t address)
-{
-	struct object object = {.address = address};
-
-	dl_iterate_phdr(examine, &object);
-	return object;
-}
-
-static struct rec_binary describe(const struct object *object, const char *path)
-{
-	struct rec_binary binary = {.size = REC_UNKNOWN, .modified = REC_UNKNOWN};
-	struct stat status;
-
-	for (size_t i = 0; i < object->build_id_size; i++)
-		sprintf(binary.build_id + 2 * i, "%02x", object->build_id[i]);
-	if (stat(path, &status) == 0) {
-		binary.size = status.st_size;
-		binary.modified = status.st_mtime;
-	}
-	return binary;
-}
-
 void rec_describe_program(struct rec_identity *identity)
 {
-	const struct object object = object_at(getauxval(AT_ENTRY));
+	executable = object_at(getauxval(AT_ENTRY));
 	/* The mapping names the program even if it was started through the dynamic linker. */
-	char *path = mapped_path(object.address);
+	char *path = mapped_path(executable.address);
 
 	snprintf(identity->program, sizeof(identity->program), "%s",
 		 path ? path : program_invocation_name);
-	identity->binary = describe(&object, identity->program);
+	identity->binary = rec_describe_binary(identity->program, executable.build_id,
+					       executable.build_id_size);
 	program = identity;
-	constants = object.constants;
 	free(path);
 }
 
 bool rec_is_literal(const char *text)
 {
-	return (uintptr_t)text - constants.start < constants.size;
+	return (uintptr_t)text - executable.constants.start < executable.constants.size;
+}
+
+bool rec_is_in_program(uintptr_t address)
+{
+	return address - executable.whole.start < executable.whole.size;
+}
+
+static uint64_t key_of_object(const struct object *object)
+{
+	const char *name = object->name ? object->name : "";
+
+	return rec_hash(rec_hash(object->bias, name, strlen(name)), object->build_id,
+			object->build_id_size);
+}
+
+uint64_t rec_key_of(uintptr_t address)
+{
+	if (rec_is_in_program(address))
+		return rec_mix(address);
+	const struct object object = object_at(address - 1);
+	return rec_mix(key_of_object(&object) + address);
 }
 
 const char *rec_library_at(const void *address)
@@ -163,7 +192,8 @@ static const union rec_record *share_library(const struct object *object)
 {
 	char *absolute = *object->name == '/' ? NULL : mapped_path(object->address);
 	const char *path = absolute ? absolute : object->name;
-	const struct rec_binary binary = describe(object, path);
+	const struct rec_binary binary = 
+		rec_describe_binary(path, object->build_id, object->build_id_size);
 	const union rec_record *module = share_module(path, &binary);
 
 	free(absolute);
@@ -173,7 +203,7 @@ static const union rec_record *share_library(const struct object *object)
 /* A module's path and size are looked up once each time it is loaded. */
 static const union rec_record *module_of(const struct object *object)
 {
-	const uint64_t key = rec_mix(rec_mix(object->bias) + rec_unloads);
+	const uint64_t key = key_of_object(object);
 	const union rec_record *module = rec_log_recall(key);
 
 	if (module)

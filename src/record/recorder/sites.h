@@ -4,14 +4,17 @@
 
 #include "record/records.h"
 
-/* How often a library was closed. After that, an address may mean another one. */
-extern __attribute__((visibility("hidden"))) atomic_uint rec_unloads;
-
 /* Fills in the executable's path and what tells its builds apart. It keeps the pointer. */
 void rec_describe_program(struct rec_identity *identity);
 
 /* Whether the text is a constant of the executable. A library's may be unloaded. */
 bool rec_is_literal(const char *text);
+
+/* Only the executable's code is sure to stay where it is. */
+bool rec_is_in_program(uintptr_t address);
+
+/* A number for an address and what is loaded there, since one library may take another's place. */
+uint64_t rec_key_of(uintptr_t address);
 
 /* The dynamic linker's name for the library at an address; empty for anything else. */
 const char *rec_library_at(const void *address);

@@ -66,7 +66,7 @@ bool rec_prepare_regions(struct rec_state *thread)
 		return false;
 	thread->innermost = thread->roots[REC_NESTED];
 	thread->has_regions = true;
-	rec_counters_choose(&thread->counters, REC_ALL_CHOSEN, thread != rec_self);
+	rec_counters_choose(&thread->counters, REC_ALL_CHOSEN);
 	return true;
 }
 
@@ -141,37 +141,12 @@ struct rec_node *rec_counterpart(struct rec_state *thread, const struct rec_node
 	return parent ? rec_child_node(thread, parent, of_main->name, of_main->length, true) : NULL;
 }
 
-/*
- * The self count of a thread's whole life leaves out the stretches that nested regions cover. Those
- * of all threads may overlap its own, so the root keeps the start of the present stretch.
- */
-static void start_stretch(struct rec_state *thread)
-{
-	for (unsigned event = 0; event < rec_chosen_count; event++)
-		thread->roots[REC_NESTED]->events[event].start = thread->counters.now[event];
-}
-
-static void end_stretch(struct rec_state *thread)
-{
-	for (unsigned event = 0; event < rec_chosen_count; event++)
-		thread->lifetime->events[event].inner +=
-			thread->counters.now[event] -
-			thread->roots[REC_NESTED]->events[event].start;
-}
-
 void rec_open_node(struct rec_state *thread, struct rec_node *node)
 {
 	for (unsigned event = 0; event < rec_chosen_count; event++)
 		node->events[event] = (struct rec_progress){.start = thread->counters.now[event]};
 	node->begin_generation = thread->counters.generation;
 	atomic_store_explicit(&node->open, true, memory_order_relaxed);
-	if (node == thread->lifetime) {
-		start_stretch(thread);
-	} else if (thread->lifetime && node->kind == REC_NESTED) {
-		if (thread->open.regions == 0)
-			start_stretch(thread);
-		thread->open.regions++;
-	}
 }
 
 /* Where plain threads all run the same marked code, each one's own marks already count it. */
@@ -187,21 +162,9 @@ static bool counts_itself(const struct rec_state *thread, const struct rec_node 
 	return false;
 }
 
-static void leave_node(struct rec_state *thread, struct rec_node *node)
-{
-	atomic_store_explicit(&node->open, false, memory_order_relaxed);
-	if (node == thread->lifetime && thread->open.regions > 0) {
-		end_stretch(thread);
-	} else if (thread->lifetime && node->kind == REC_NESTED) {
-		thread->open.regions--;
-		if (thread->open.regions == 0)
-			end_stretch(thread);
-	}
-}
-
 void rec_abandon_node(struct rec_state *thread, struct rec_node *node)
 {
-	leave_node(thread, node);
+	atomic_store_explicit(&node->open, false, memory_order_relaxed);
 	atomic_fetch_add(&node->left_open, 1);
 	for (unsigned event = 0; event < rec_chosen_count; event++)
 		node->parent->events[event].inner +=
@@ -214,7 +177,7 @@ void rec_close_node(struct rec_state *thread, struct rec_node *node)
 	const bool is_counterpart = node->all_threads && thread->role != REC_MAIN;
 	struct rec_count counts[EZPM_MAX_EVENTS];
 
-	leave_node(thread, node);
+	atomic_store_explicit(&node->open, false, memory_order_relaxed);
 	if (is_counterpart && counts_itself(thread, node))
 		return;
 

@@ -5,13 +5,15 @@
 #ifndef REC_STATE_H
 #define REC_STATE_H
 
+#include <pthread.h>
+
+#include "record/recorder/arena.h"
 #include "record/recorder/counters.h"
 #include "record/recorder/table.h"
-#include "record/settings.h"
 
 #define REC_RECENT 256
 
-/* A preloaded library has its place in each thread from the start, and needs no call to find it. */
+/* These take a few of the C library's spare bytes in each thread, and need no call to be found. */
 #define REC_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
 /* The program's own use of the six calls. It is all zeros while the thread has not made any. */
@@ -19,7 +21,6 @@ struct rec_interval {
 	uintptr_t callers; /* stands for the frames of the open interval; 0 if there is none */
 	bool plain;	   /* it takes no more than a return address and the program's counts */
 	bool nested;	   /* a begin was refused inside it */
-	bool without_set;  /* the program's begin failed, and only the chosen events count */
 	struct rec_node *serial; /* its node, if it counts all threads */
 	uint64_t begin_generation, start[EZPM_MAX_EVENTS];
 	unsigned frame_count;
@@ -33,9 +34,8 @@ struct rec_interval {
 	unsigned char own_places[EZPM_MAX_EVENTS]; /* and where */
 };
 
-/* From an interval's callers to its node, and for a plain one with the present set to its tally. */
+/* From an interval's callers to its node, and for a plain one in the executable to its tally. */
 struct rec_site_cache {
-	unsigned unloads; /* rec_unloads, as of the rest */
 	struct rec_table nodes;
 	struct rec_recent_site {
 		uintptr_t callers;
@@ -46,7 +46,6 @@ struct rec_site_cache {
 /* What is open in a thread. */
 struct rec_nesting {
 	unsigned tags;
-	unsigned regions;    /* of kind REC_NESTED, under --whole-run; those of all threads too */
 	unsigned past_limit; /* begins that a limit has refused, and that await their ends */
 	unsigned past_limit_like_innermost; /* those of them that have the innermost one's name */
 	struct rec_node *end_refused;	    /* the outermost open region whose end was refused */
@@ -82,7 +81,7 @@ extern REC_THREAD_LOCAL struct rec_state *rec_self;
 /* Makes the thread's record, if it has none. False if memory has run out. */
 bool rec_record_thread(struct rec_state *thread);
 
-/* From now on the thread counts all chosen events. False if memory has run out. */
+/* From now on the calling thread counts all chosen events. False if memory has run out. */
 bool rec_prepare_regions(struct rec_state *thread);
 
 /* Null if the thread has not used it. */

@@ -104,6 +104,7 @@ struct rec_tally *rec_tally_interval(struct rec_node *node, const struct rec_ref
 /* A reader leaves the sums of a tally without intervals alone. */
 void rec_tally_reset(struct rec_node *node)
 {
+	node->total_ns = 0;
 	for (struct rec_tally *tally = node->tallies; tally; tally = tally->next) {
 		atomic_store(&tally->version, (tally->version | REC_INTERVALS) + 1);
 		atomic_thread_fence(memory_order_release);

@@ -82,9 +82,10 @@ static void open_node(struct rec_state *thread, struct rec_node *node)
 		rec_log_count_unrecorded();
 }
 
+/* Each thread opens its own counters, or it could not read them in user space. */
 static void join_regions(struct rec_state *self)
 {
-	if (!rec_settings.whole_run && !list->serial)
+	if (!rec_settings.all_threads || (self->role == REC_MAIN && !rec_settings.whole_run))
 		return;
 	if (!rec_prepare_regions(self)) {
 		rec_log_count_unrecorded();
@@ -116,7 +117,7 @@ void rec_add_thread(enum rec_role role, unsigned openmp_number)
 		self->tid = tid;
 		self->role = role;
 		self->openmp_number = openmp_number;
-		self->counters.shared_tid = rec_follows_threads() ? tid : 0;
+		self->counters.shared_tid = rec_settings.all_threads ? tid : 0;
 		pthread_mutex_lock(&self->lock);
 		join_regions(self);
 		pthread_mutex_unlock(&self->lock);
@@ -153,8 +154,8 @@ void rec_remove_thread(void)
 	if (self->has_regions)
 		leave_regions(self);
 	if (self->record)
-		rec_counters_choose(&self->counters, 0, false);
-	if (self->role == REC_OPENMP && rec_follows_threads())
+		rec_counters_choose(&self->counters, 0);
+	if (self->role == REC_OPENMP && rec_settings.all_threads)
 		list->openmp_threads--;
 	self->interval = (struct rec_interval){0};
 	self->open = (struct rec_nesting){0};
@@ -208,7 +209,7 @@ struct rec_node *rec_parent_for_next(struct rec_state *self)
 
 static struct rec_node *counterpart(struct rec_state *thread, const struct rec_node *of_main)
 {
-	return rec_prepare_regions(thread) ? rec_counterpart(thread, of_main) : NULL;
+	return thread->has_regions ? rec_counterpart(thread, of_main) : NULL;
 }
 
 void rec_begin_in_others(struct rec_node *of_main)
@@ -273,27 +274,23 @@ static bool lock_at_exit(pthread_mutex_t *lock)
 	return pthread_mutex_timedlock(lock, &deadline) == 0;
 }
 
-static void conclude_lifetime(struct rec_state *thread, bool finished)
+static void end_lifetime(struct rec_state *thread)
 {
-	if (!thread->lifetime || thread->lifetime->open != finished || !lock_at_exit(&thread->lock))
+	if (!thread->lifetime || !thread->lifetime->open || !lock_at_exit(&thread->lock))
 		return;
-	const enum rec_reading own_reading = finished ? REC_AT_END : REC_AT_BEGIN;
-	rec_counters_read(&thread->counters, thread == rec_self ? own_reading : REC_FROM_OUTSIDE);
-	if (finished)
-		rec_close_node(thread, thread->lifetime);
-	else
-		rec_open_node(thread, thread->lifetime);
+	rec_counters_read(&thread->counters, thread == rec_self ? REC_AT_END : REC_FROM_OUTSIDE);
+	rec_close_node(thread, thread->lifetime);
 	pthread_mutex_unlock(&thread->lock);
 }
 
-void rec_conclude_lifetimes(bool finished)
+void rec_end_lifetimes(void)
 {
 	if (!lock_at_exit(&list->lock))
 		return;
 	/* The caller ends first, since reading the others is no work of the program's. */
-	if (finished && rec_self)
-		conclude_lifetime(rec_self, true);
+	if (rec_self)
+		end_lifetime(rec_self);
 	EACH_LIVE_THREAD (thread)
-		conclude_lifetime(thread, finished);
+		end_lifetime(thread);
 	pthread_mutex_unlock(&list->lock);
 }

@@ -1,14 +1,8 @@
-/* The process's threads, and counting those that make no calls: --all-threads and --whole-run. */
+/* The process's threads, and counting those that make no calls, for --all-threads. */
 #ifndef REC_THREAD_LIST_H
 #define REC_THREAD_LIST_H
 
 #include "record/recorder/state.h"
-
-/* Whether threads are followed from their start, and read by one another. */
-static inline bool rec_follows_threads(void)
-{
-	return rec_settings.all_threads || rec_settings.whole_run;
-}
 
 bool rec_threads_set_up(void);
 void rec_threads_forget_parent(void);
@@ -38,7 +32,7 @@ void rec_begin_in_others(struct rec_node *of_main);
 void rec_end_in_others(struct rec_node *of_main, rec_ending *ending);
 void rec_reset_in_all(struct rec_node *of_main);
 
-/* Closes each thread's whole run as the process is about to end, or reopens it if that failed. */
-void rec_conclude_lifetimes(bool finished);
+/* Ends each thread's REC_LIFETIME, as the process exits. */
+void rec_end_lifetimes(void);
 
 #endif
