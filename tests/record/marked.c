@@ -8,6 +8,7 @@
 #include <threads.h>
 
 #include "ezpm_region.h"
+#include "loader/loader.h"
 #include "record/subject.h"
 #include "regions/recorder_table.h"
 
@@ -15,8 +16,8 @@
 #define BEGIN(name) CHECK_OK(ezpm_region_begin(name))
 #define END(name) CHECK_OK(ezpm_region_end(name))
 
-#pragma weak ezpm_recorder_table_1
-#define TAG(call, name) ezpm_recorder_table_1.tag_##call(name, EZ_NAME_TERMINATED)
+#define RECORDER ((const struct ez_recorder_table *)ez_load_recorder("ezpm_recorder_table_1"))
+#define TAG(call, name) RECORDER->tag_##call(name, EZ_NAME_TERMINATED)
 
 static void work(long stores)
 {
@@ -83,8 +84,9 @@ static void tags(char **unused)
 			CHECK_OK(TAG(reset, "a"));
 	}
 	CHECK_EQUAL(TAG(end, "a"), EZPM_ERR_NOT_COUNTING);
-	CHECK_OK(ezpm_recorder_table_1.tag_read("bx", 1, &count, &stores, &seconds, &intervals));
-	printf("%d %g %g %d\n", count, stores, seconds, intervals);
+	CHECK_OK(RECORDER->tag_read("bx", 1, &count, &stores, &seconds, &intervals));
+	CHECK(seconds > 0 && seconds < 1000);
+	printf("%d %g %d\n", count, stores, intervals);
 }
 
 static void *exit_inside(void *unused)

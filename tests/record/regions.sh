@@ -26,7 +26,7 @@ equal "$(query '.[] | [.events[].name, .dropped[]]')" "[$wanted]"
 
 echo "Tags overlap each other and regions, and can be read and reset."
 record 0 -e $stores "$marked" tags
-equal "$(cat out) $(sums)" "1 330 nan 3 0:a=22,null 0:b=330,null 0:region=330,330"
+equal "$(cat out) $(sums)" "1 330 3 0:a=22,null 0:b=330,null 0:region=330,330"
 equal "$(query_regions '[marks | [.kind, .path, .count]]')" '[["already-open","b",3],["wrong-end","a",1]]'
 
 echo "Each misuse is marked, and harms no other region."

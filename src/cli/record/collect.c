@@ -100,10 +100,7 @@ static void write_launch_file(void)
 	if (launch->has_ended) {
 		json_object_set_new(head, "ended", json_true());
 		json_object_set_new(head, "finished", json_boolean(WIFEXITED(status)));
-		json_object_set_new(head, "status",
-				    json_integer(WIFEXITED(status)
-							 ? WEXITSTATUS(status)
-							 : EZ_EXIT_SIGNALLED + WTERMSIG(status)));
+		json_object_set_new(head, "status", rec_status_json(status));
 	}
 	launch->file_error = rec_write_launch_file(launch, head, launch_path);
 }
@@ -112,7 +109,7 @@ static void write_launch_file(void)
 static bool launch_file_is_needed(void)
 {
 	return launch->request->whole_run || !collector->has_written || collector->losses.count ||
-	       (launch->has_ended && launch->status != 0);
+	       (launch->has_ended && launch->status != 0 && !collector->has_written_status);
 }
 
 static void read_unreached(void)

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -104,12 +105,18 @@ static void save(struct rec_collector *self, struct rec_recording *recording, bo
 	char *path = rec_file_path(self->folder, name, identity.id);
 	json_t *head = rec_head_json(&identity, &self->settings, self->members,
 				     self->uses_mpi || recording->head->uses_mpi);
+	const bool has_status = recording->ended && identity.pid == self->program &&
+				identity.pid_namespace == self->pid_namespace &&
+				self->program_status != REC_UNKNOWN;
+	if (has_status)
+		json_object_set_new(head, "status", rec_status_json(self->program_status));
 	const int error = rec_write_process_file(path, head, recording);
 	if (error && is_last && self->losses.count < MOST_LOSSES)
 		ez_names_format(&self->losses,
 				"the latest totals of process %d are lost: cannot write to %s: %s",
 				identity.pid, self->folder, strerror(error));
 	self->has_written |= !error;
+	self->has_written_status |= has_status && !error;
 	recording->unsaved = error != 0;
 	free(path);
 	free(name);

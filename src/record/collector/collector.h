@@ -24,7 +24,7 @@ struct rec_collector {
 	uint64_t pid_namespace;
 	size_t process_count;
 	struct rec_process **processes;
-	bool has_written;
+	bool has_written, has_written_status;
 	int publish_error;
 	struct ez_names losses; /* a sentence for each file that is missing or out of date */
 };

@@ -3,11 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "common/lists.h"
+#include "common/messages.h"
 
 json_t *rec_text_json(const char *text)
 {
@@ -44,6 +46,12 @@ json_t *rec_count_json(unsigned __int128 count)
 	for (; count; count /= 10)
 		*--first = (char)('0' + count % 10);
 	return json_string(first);
+}
+
+json_t *rec_status_json(int status)
+{
+	return json_integer(WIFEXITED(status) ? WEXITSTATUS(status)
+					      : EZ_EXIT_SIGNALLED + WTERMSIG(status));
 }
 
 json_t *rec_event_json(const char *name, const struct rec_event *event)

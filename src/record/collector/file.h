@@ -13,6 +13,9 @@ json_t *rec_optional_json(const char *text);
 json_t *rec_number_json(int64_t number);
 json_t *rec_count_json(unsigned __int128 count);
 
+/* From a status as wait gives it to one as a shell does. */
+json_t *rec_status_json(int status);
+
 json_t *rec_event_json(const char *name, const struct rec_event *event);
 json_t *rec_region_json(const char *name, int32_t parent, const char *kind);
 
