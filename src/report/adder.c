@@ -1,6 +1,7 @@
 #include "report/adder.h"
 
 #include "common/lists.h"
+#include "report/thread_rows.h"
 
 /* A thread's tallies are sorted by region, as it may have several in one. */
 struct visit {
@@ -14,12 +15,6 @@ struct own_row {
 	const struct ez_tally *latest_tally;
 	bool is_helper;
 	struct ez_row row;
-};
-
-struct ez_thread_rows {
-	uint64_t threads;
-	size_t count;
-	struct own_row *sums; /* over the threads, for each event */
 };
 
 struct adder {
@@ -40,24 +35,24 @@ struct adder {
 	struct own_row *own; /* has room for each measure of the file, and no_events */
 };
 
-static struct ez_trouble *count_trouble(struct ez_troubles *troubles, const char *key,
-					const char *cause, const char *name, uint64_t times)
+static struct ez_error_count *count_error(struct ez_error_counts *errors, const char *key,
+					  const char *cause, const char *name, uint64_t times)
 {
-	if (!troubles->numbers)
-		troubles->numbers = json_object();
-	const size_t number = ez_number_of(troubles->numbers, key);
-	if (number == troubles->count)
-		*EZ_APPEND(troubles->all, troubles->count) =
-			(struct ez_trouble){.cause = ez_copy(cause), .name = ez_copy(name)};
-	troubles->all[number].count += times;
-	return &troubles->all[number];
+	if (!errors->numbers)
+		errors->numbers = json_object();
+	const size_t number = ez_number_of(errors->numbers, key);
+	if (number == errors->count)
+		*EZ_APPEND(errors->all, errors->count) =
+			(struct ez_error_count){.cause = ez_copy(cause), .name = ez_copy(name)};
+	errors->all[number].count += times;
+	return &errors->all[number];
 }
 
 /* Makes sure that the run has the region. */
 static struct ez_region *enter(struct ez_region *region)
 {
-	if (region->in_run.attendance_count == 0)
-		EZ_APPEND(region->in_run.attendances, region->in_run.attendance_count);
+	if (region->in_run.callers_count == 0)
+		EZ_APPEND(region->in_run.callers, region->in_run.callers_count);
 	return region;
 }
 
@@ -78,7 +73,7 @@ static bool takes_all_threads(const struct ez_region *region, const struct ez_ta
 	return tally->all_threads || region->kind == EZ_WHOLE_RUN || region->kind == EZ_FUNCTION;
 }
 
-static void attend(struct ez_attendance *sum, const struct ez_attendance *more)
+static void add_callers(struct ez_callers *sum, const struct ez_callers *more)
 {
 	sum->intervals += more->intervals;
 	sum->threads++;
@@ -86,12 +81,11 @@ static void attend(struct ez_attendance *sum, const struct ez_attendance *more)
 	sum->has_workers |= more->has_workers;
 }
 
-static void count_attendance(const struct adder *adder, bool takes_all, uint64_t intervals)
+static void count_callers(const struct adder *adder, bool takes_all, uint64_t intervals)
 {
 	const struct ez_run *run = adder->run;
 	struct ez_region_in_run *in_run = &enter(adder->region)->in_run;
-	struct ez_attendance more = {.intervals = intervals,
-				     .has_workers = adder->thread->number > 0};
+	struct ez_callers more = {.intervals = intervals, .has_workers = adder->thread->number > 0};
 	if (in_run->process != adder->process) {
 		in_run->process = adder->process;
 		const int64_t alive = adder->process->thread_count;
@@ -103,16 +97,16 @@ static void count_attendance(const struct adder *adder, bool takes_all, uint64_t
 	else
 		more.threads_alive++;
 	if (adder->joins_job)
-		attend(in_run->attendances, &more);
+		add_callers(in_run->callers, &more);
 	if (!adder->joins_group)
 		return;
 
 	const uint32_t group = (uint32_t)run->group_count - 1;
-	if (in_run->attendances[in_run->attendance_count - 1].group != group)
-		EZ_APPEND(in_run->attendances, in_run->attendance_count)->group = group;
+	if (in_run->callers[in_run->callers_count - 1].group != group)
+		EZ_APPEND(in_run->callers, in_run->callers_count)->group = group;
 	if (run->view == EZ_BY_THREAD)
 		more.threads_alive = 1;
-	attend(&in_run->attendances[in_run->attendance_count - 1], &more);
+	add_callers(&in_run->callers[in_run->callers_count - 1], &more);
 }
 
 static void add_row(struct adder *adder, const struct ez_tally *tally, struct ez_measure *measure,
@@ -135,13 +129,13 @@ static void add_row(struct adder *adder, const struct ez_tally *tally, struct ez
 
 static struct ez_row row_of(const struct ez_count *count, uint64_t intervals)
 {
-	if (count->outcome == EZ_FAILED)
+	if (count->kind == EZ_FAILED)
 		return (struct ez_row){.failed = intervals};
 	return (struct ez_row){.total = count->total,
 			       .self = count->self,
 			       .lacks_self = count->lacks_self,
 			       .counted = intervals,
-			       .estimated = count->outcome == EZ_ESTIMATED ? intervals : 0,
+			       .estimated = count->kind == EZ_ESTIMATED ? intervals : 0,
 			       .interval_minimum = count->minimum,
 			       .interval_maximum = count->maximum};
 }
@@ -152,10 +146,9 @@ static bool add_term(const struct adder *adder, const struct ez_tally *tally, si
 {
 	for (size_t i = 0; i < tally->count_count; i++) {
 		const struct ez_count *count = &tally->counts[i];
-		if (count->outcome != EZ_FAILED &&
-		    adder->events[count->event]->terms[ratio] & term) {
+		if (count->kind != EZ_FAILED && adder->events[count->event]->terms[ratio] & term) {
 			*(term == EZ_DIVIDEND ? &row->total : &row->divisor) += count->total;
-			if (count->outcome == EZ_ESTIMATED)
+			if (count->kind == EZ_ESTIMATED)
 				row->estimated = tally->intervals;
 			return true;
 		}
@@ -205,18 +198,6 @@ static void add_tally(struct adder *adder, const struct ez_tally *tally)
 			&(struct ez_row){.dropped = tally->intervals});
 }
 
-/* Keeps a thread's part of a whole run aside, as the outside file has the total. */
-static void add_thread_row(const struct adder *adder, const struct own_row *own, uint32_t thread)
-{
-	struct ez_thread_rows *rows = adder->region->in_run.thread_rows;
-	size_t index = 0;
-	while (index < rows->count && rows->sums[index].measure != own->measure)
-		index++;
-	if (index == rows->count)
-		EZ_APPEND(rows->sums, rows->count)->measure = own->measure;
-	ez_add_thread(&rows->sums[index].row, &own->row, own->measure, thread, own->is_helper);
-}
-
 /* Adds the thread to the row of the whole job, or of its host; and to that of its group. */
 static void add_own_row(const struct adder *adder, const struct own_row *own)
 {
@@ -230,14 +211,14 @@ static void add_own_row(const struct adder *adder, const struct own_row *own)
 	if (adder->joins_job)
 		ez_add_thread(result->by_host ? &result->by_host[adder->host] : result->rows,
 			      &own->row, own->measure, thread, own->is_helper);
-	else if (own->measure->kind == EZ_PER_THREAD && !own->measure->is_wall_clock)
-		add_thread_row(adder, own, thread);
+	else
+		ez_add_thread_row(adder->region, &own->row, own->measure, thread, own->is_helper);
 	if (!adder->joins_group)
 		return;
 
-	const uint32_t attendance = (uint32_t)adder->region->in_run.attendance_count - 1;
-	if (result->rows[result->row_count - 1].attendance != attendance)
-		EZ_APPEND(result->rows, result->row_count)->attendance = attendance;
+	const uint32_t callers = (uint32_t)adder->region->in_run.callers_count - 1;
+	if (result->rows[result->row_count - 1].callers != callers)
+		EZ_APPEND(result->rows, result->row_count)->callers = callers;
 	ez_add_thread(&result->rows[result->row_count - 1], &own->row, own->measure, thread,
 		      own->is_helper && run->view != EZ_BY_THREAD);
 }
@@ -252,17 +233,14 @@ static bool has_group(const struct ez_run *run, const struct ez_process *process
 static void choose_rows(struct adder *adder, const struct ez_tally *tally)
 {
 	const struct ez_recording *recording = adder->process->recording;
-	struct ez_region_in_run *in_run = &adder->region->in_run;
 	const bool of_thread = tally->region >= recording->site_count &&
 			       recording->named[tally->region - recording->site_count].of_thread;
 
 	adder->joins_job = !of_thread;
 	adder->joins_group = of_thread ? adder->run->view == EZ_BY_THREAD
 				       : has_group(adder->run, adder->process);
-	if (of_thread && !in_run->thread_rows)
-		in_run->thread_rows = EZ_ZEROED(0, struct ez_thread_rows);
 	if (of_thread)
-		in_run->thread_rows->threads++;
+		ez_start_thread_rows(adder->region);
 }
 
 /* Takes the visits to the first one's region, and returns how many those were. */
@@ -280,7 +258,7 @@ static size_t add_region(struct adder *adder, const struct visit *visits, size_t
 		intervals += visits[taken].tally->intervals;
 		add_tally(adder, visits[taken].tally);
 	}
-	count_attendance(adder, takes_all_threads(region, visits->tally), intervals);
+	count_callers(adder, takes_all_threads(region, visits->tally), intervals);
 	for (size_t i = 0; i < adder->own_count; i++)
 		add_own_row(adder, &adder->own[i]);
 	return taken;
@@ -313,8 +291,8 @@ static void add_thread(struct adder *adder, const struct ez_recorded_thread *thr
 		const struct ez_tally *tally = &thread->tallies[i];
 		visits[i] = (struct visit){adder->regions[tally->region], tally};
 		if (tally->cause)
-			count_trouble(&run->failures, tally->cause, tally->cause, NULL,
-				      tally->intervals);
+			count_error(&run->failures, tally->cause, tally->cause, NULL,
+				    tally->intervals);
 	}
 	EZ_SORT(visits, thread->tally_count, by_region);
 	for (size_t done = 0; done < thread->tally_count;)
@@ -329,12 +307,12 @@ static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_r
 	if (region)
 		region->in_run.misused = true;
 	char *key = ez_format("%zu %s", region ? region->number : SIZE_MAX, mark->cause);
-	struct ez_trouble *trouble =
-		count_trouble(&run->marks, key, mark->cause, mark->name, mark->count);
+	struct ez_error_count *error =
+		count_error(&run->marks, key, mark->cause, mark->name, mark->count);
 	free(key);
-	trouble->region = region;
-	if (!trouble->kind)
-		trouble->kind = ez_copy(mark->kind);
+	error->region = region;
+	if (!error->kind)
+		error->kind = ez_copy(mark->kind);
 }
 
 static void match_events(struct adder *adder, const struct ez_recording *recording)
@@ -349,7 +327,7 @@ static void match_events(struct adder *adder, const struct ez_recording *recordi
 		adder->drops[i] = ez_event_measure(adder->measures,
 						   &(struct ez_event_info){.name = drop->name});
 		const char *name = adder->drops[i]->name;
-		count_trouble(&adder->run->drops, name, drop->cause, name, 1);
+		count_error(&adder->run->drops, name, drop->cause, name, 1);
 	}
 }
 
@@ -395,39 +373,15 @@ static void add_hosts(const struct ez_run *run, struct ez_result *result)
 	result->by_host = NULL;
 }
 
-/* The totals stay, and the mean and the extremes become those of the threads. */
-static void add_thread_rows(struct ez_region *region)
-{
-	struct ez_thread_rows *rows = region->in_run.thread_rows;
-	struct ez_attendance *all = region->in_run.attendances;
-	all->threads = all->threads_alive = rows->threads;
-	for (size_t i = 0; i < rows->count; i++) {
-		const struct ez_row *sum = &rows->sums[i].row;
-		struct ez_row *row = ez_result_of(region, rows->sums[i].measure)->rows;
-		if (row->parts == 0 || sum->parts == 0 || sum->counted < rows->threads)
-			continue;
-		row->helpers_total = (double)row->total - ((double)sum->total - sum->helpers_total);
-		row->parts = sum->parts;
-		row->minimum = sum->minimum;
-		row->maximum = sum->maximum;
-		row->minimum_at = sum->minimum_at;
-		row->maximum_at = sum->maximum_at;
-	}
-	free(rows->sums);
-	free(rows);
-	region->in_run.thread_rows = NULL;
-}
-
 void ez_complete_rows(struct ez_report *report, const struct ez_run *run)
 {
 	/* A run that recorded nothing has no rows at all. */
 	for (size_t i = 0; run->thread_count > 0 && i < report->regions.count; i++) {
 		struct ez_region *region = report->regions.all[i];
-		if (region->in_run.attendances && region->in_run.attendances->intervals == 0)
+		if (region->in_run.callers && region->in_run.callers->intervals == 0)
 			result_for(region, report->measures.no_events);
 		for (size_t j = 0; j < region->result_count; j++)
 			add_hosts(run, &region->results[j]);
-		if (region->in_run.thread_rows)
-			add_thread_rows(region);
+		ez_finish_thread_rows(region);
 	}
 }

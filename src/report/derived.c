@@ -84,7 +84,7 @@ static void keep_result(struct ez_kept_region *kept, const struct ez_run *run,
 		*row = key_of(run, figures.group);
 		row->total = figures.total;
 		row->maximum = figures.maximum;
-		row->intervals = figures.attendance->intervals;
+		row->intervals = figures.callers->intervals;
 		row->parts = figures.row->parts;
 		row->flags = figures.flags;
 	}
@@ -100,9 +100,9 @@ void ez_keep_pass(struct ez_passes *passes, const struct ez_regions *regions,
 		EZ_APPEND(passes->regions, passes->count);
 	for (size_t i = 0; i < regions->count; i++) {
 		const struct ez_region *region = regions->all[i];
-		if (region->kind == EZ_FUNCTION || !region->in_run.attendances)
+		if (region->kind == EZ_FUNCTION || !region->in_run.callers)
 			continue;
-		passes->regions[i].intervals[simulated] = region->in_run.attendances->intervals;
+		passes->regions[i].intervals[simulated] = region->in_run.callers->intervals;
 		for (size_t j = 0; j < region->result_count; j++) {
 			const struct ez_result *result = &region->results[j];
 			if (result->row_count > 0 &&
@@ -195,16 +195,15 @@ static void derive(struct ez_kept_region *kept, struct ez_region *region, const 
 	struct ez_result *result = ez_result_of(region, measure);
 	if (is_whole(find_kept(kept, measure)) || (result && result->row_count > 0))
 		return;
-	for (uint32_t i = 0; i < region->in_run.attendance_count; i++) {
-		const struct ez_attendance *attendance = &region->in_run.attendances[i];
-		struct derivation derivation = {
-			.kept = kept,
-			.group = key_of(run, &run->groups[attendance->group]),
-			.row = {.counted = attendance->intervals,
-				.minimum.ratio = NAN,
-				.maximum.ratio = NAN,
-				.flags = is_top_down ? 0 : flags,
-				.attendance = i}};
+	for (uint32_t i = 0; i < region->in_run.callers_count; i++) {
+		const struct ez_callers *callers = &region->in_run.callers[i];
+		struct derivation derivation = {.kept = kept,
+						.group = key_of(run, &run->groups[callers->group]),
+						.row = {.counted = callers->intervals,
+							.minimum.ratio = NAN,
+							.maximum.ratio = NAN,
+							.flags = is_top_down ? 0 : flags,
+							.callers = i}};
 		if (is_top_down ? take_share(&derivation, ratio->name)
 				: divide(&derivation, index, ratio)) {
 			result = ez_add_result(region, measure);
@@ -228,7 +227,7 @@ void ez_derive_ratios(struct ez_passes *passes, const struct ez_regions *regions
 
 	for (size_t i = 0; i < passes->count; i++)
 		for (size_t j = 0; passes->regions[i].count > 0 &&
-				   regions->all[i]->in_run.attendances && j < measures->ratio_count;
+				   regions->all[i]->in_run.callers && j < measures->ratio_count;
 		     j++)
 			derive(&passes->regions[i], regions->all[i], run, measures->ratios[j], j,
 			       differ ? EZ_FLAG_RUNS_DIFFER : 0);

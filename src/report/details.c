@@ -39,12 +39,11 @@ static struct outcomes outcomes_of(const struct ez_figures *figures)
 	const struct ez_row *row = figures->row;
 	const uint64_t counts[] = {
 		row->counted - row->estimated, row->estimated, row->failed, row->dropped,
-		figures->attendance->intervals - row->counted - row->failed - row->dropped};
+		figures->callers->intervals - row->counted - row->failed - row->dropped};
 	const char *const names[] = {"exact", "estimated", "failed", "dropped", "not counted"};
 	struct outcomes outcomes = {""};
 	for (size_t i = 0;
-	     counts[0] < figures->attendance->intervals && i < sizeof(counts) / sizeof(*counts);
-	     i++)
+	     counts[0] < figures->callers->intervals && i < sizeof(counts) / sizeof(*counts); i++)
 		if (counts[i])
 			sprintf(outcomes.text + strlen(outcomes.text), "%s%" PRIu64 " %s",
 				*outcomes.text ? ", " : "", counts[i], names[i]);
@@ -70,7 +69,7 @@ static void print_outcomes(const struct ez_figures *rows, size_t count)
 	free(names);
 }
 
-static struct ez_word attendance_of(const struct ez_attendance *all)
+static struct ez_word callers_of(const struct ez_callers *all)
 {
 	const struct ez_word intervals = ez_counted(all->intervals, "interval");
 	if (all->threads < all->threads_alive)
@@ -116,12 +115,12 @@ static bool repeats(const struct ez_region *region)
 static void print_totals(struct ez_printer *printer, const struct ez_region *region)
 {
 	const struct ez_run *run = printer->report->single;
-	const struct ez_attendance *all = region->in_run.attendances;
+	const struct ez_callers *all = region->in_run.callers;
 	const int terminal = ez_terminal_width();
 	const bool is_narrow = terminal > 0 && terminal < WIDE_TERMINAL;
 	const bool has_calls = repeats(region) && !is_narrow;
 	ez_heading(region->title,
-		   lacks_calls(printer->report, region) ? NULL : attendance_of(all).text);
+		   lacks_calls(printer->report, region) ? NULL : callers_of(all).text);
 	struct libscols_table *table = ez_new_plain_table();
 	struct ez_figures *shown = EZ_ZEROED(region->result_count, struct ez_figures);
 	size_t count = 0;
@@ -240,9 +239,9 @@ static void print_groups(struct ez_printer *printer, const struct ez_result *res
 	const struct ez_run *run = printer->report->single;
 	const struct ez_figures all = ez_figures_of(run, result, 0);
 	char *detail = ez_measure_title(all.measure);
-	if (all.attendance->threads < all.attendance->threads_alive)
+	if (all.callers->threads < all.callers->threads_alive)
 		ez_append(&detail, ", %" PRIu64 " of %" PRIu64 " threads counted",
-			  all.attendance->threads, all.attendance->threads_alive);
+			  all.callers->threads, all.callers->threads_alive);
 	ez_heading(result->region->title, detail);
 	free(detail);
 
@@ -272,7 +271,7 @@ void ez_print_details(struct ez_printer *printer, const struct ez_region *region
 {
 	const struct ez_run *run = printer->report->single;
 	if (!run || (run->view == EZ_BY_REGION && lacks_calls(printer->report, region) &&
-		     region->in_run.attendances->threads == 1)) {
+		     region->in_run.callers->threads == 1)) {
 		print_medians(printer, region);
 	} else if (run->view == EZ_BY_REGION) {
 		print_totals(printer, region);

@@ -64,23 +64,23 @@ static json_t *describe_single(const struct ez_run *run)
 }
 
 /* name_key is null if they have no names. */
-static json_t *list_troubles(const struct ez_troubles *troubles, const char *name_key,
-			     const char *count_key)
+static json_t *list_errors(const struct ez_error_counts *errors, const char *name_key,
+			   const char *count_key)
 {
 	json_t *list = json_array();
-	for (size_t i = 0; i < troubles->count; i++) {
-		const struct ez_trouble *trouble = &troubles->all[i];
+	for (size_t i = 0; i < errors->count; i++) {
+		const struct ez_error_count *error = &errors->all[i];
 		json_t *entry = json_object();
 		if (name_key)
-			json_object_set_new(entry, name_key, ez_json_text(trouble->name));
-		if (trouble->kind) {
-			json_object_set_new(entry, "kind", ez_json_text(trouble->kind));
+			json_object_set_new(entry, name_key, ez_json_text(error->name));
+		if (error->kind) {
+			json_object_set_new(entry, "kind", ez_json_text(error->kind));
 			json_object_set_new(
 				entry, "region",
-				ez_json_text(trouble->region ? trouble->region->name : NULL));
+				ez_json_text(error->region ? error->region->name : NULL));
 		}
-		json_object_set_new(entry, "cause", ez_json_text(trouble->cause));
-		json_object_set_new(entry, count_key, json_integer((json_int_t)trouble->count));
+		json_object_set_new(entry, "cause", ez_json_text(error->cause));
+		json_object_set_new(entry, count_key, json_integer((json_int_t)error->count));
 		json_array_append_new(list, entry);
 	}
 	return list;
@@ -108,10 +108,10 @@ static json_t *head_of(const struct ez_report *report)
 	json_t *head = start_document(&report->jobs, run);
 	if (run) {
 		json_object_set_new(head, "failures",
-				    list_troubles(&run->failures, NULL, "intervals"));
+				    list_errors(&run->failures, NULL, "intervals"));
 		json_object_set_new(head, "dropped",
-				    list_troubles(&run->drops, "event", "processes"));
-		json_object_set_new(head, "misuses", list_troubles(&run->marks, "name", "count"));
+				    list_errors(&run->drops, "event", "processes"));
+		json_object_set_new(head, "misuses", list_errors(&run->marks, "name", "count"));
 	} else {
 		json_t *runs = json_array();
 		for (size_t i = 0; i < report->run_count; i++)
@@ -190,7 +190,7 @@ static void put_row(struct ez_writer *rows, const struct ez_run *run,
 		    &run->threads[row->minimum_at]);
 	put_extreme(rows, figures.maximum, has_counts ? &row->maximum.count : NULL,
 		    &run->threads[row->maximum_at]);
-	ez_put_whole(rows, true, figures.attendance->intervals);
+	ez_put_whole(rows, true, figures.callers->intervals);
 	ez_put_whole(rows, true, row->counted);
 	ez_put_whole(rows, true, row->estimated);
 	ez_put_whole(rows, true, row->failed);
@@ -201,8 +201,8 @@ static void put_row(struct ez_writer *rows, const struct ez_run *run,
 	put_tree(rows, result->region);
 	ez_put_whole(rows, !isnan(figures.self), row->self);
 	ez_put_real(rows, index == 0 ? result->share : NAN);
-	ez_put_whole(rows, true, figures.attendance->threads);
-	ez_put_whole(rows, true, figures.attendance->threads_alive);
+	ez_put_whole(rows, true, figures.callers->threads);
+	ez_put_whole(rows, true, figures.callers->threads_alive);
 	put_added(rows, result->measure, figures.per_call, figures.cost);
 }
 

@@ -88,7 +88,7 @@ static void keep_later(struct ez_process *known, struct ez_process *process)
 }
 
 /* Leaves one process for all of its files, and none for a file with a problem. */
-static void sift_processes(struct ez_jobs *jobs)
+static void drop_copies_and_bad_files(struct ez_jobs *jobs)
 {
 	json_t *numbers = json_object();
 	size_t kept = 0;
@@ -142,7 +142,7 @@ bool ez_find_jobs(struct ez_jobs *jobs, char *const *paths, size_t path_count)
 		ez_error("there is no *.ezpm file in %s; 'ezpm record' and 'ezpm measure' write "
 			 "them",
 			 paths[0]);
-	sift_processes(jobs);
+	drop_copies_and_bad_files(jobs);
 	find_unrecorded_programs(jobs);
 	jobs->jobs = ez_sort_into_jobs(jobs->processes, jobs->process_count, &jobs->count);
 	return jobs->count > 0;

@@ -124,7 +124,7 @@ static void note_status(const struct ez_run *run, struct ez_names *notes)
 	}
 }
 
-static void note_marks(const struct ez_troubles *marks, struct ez_names *notes)
+static void note_marks(const struct ez_error_counts *marks, struct ez_names *notes)
 {
 	for (size_t i = 0; i < marks->count && i < MOST_LISTED; i++)
 		ez_names_format(notes, "%s: %s",
@@ -158,7 +158,7 @@ static void note_threads(const struct ez_run *run, struct ez_names *notes)
 			     "of earlier ones. Each such set counts as one thread here.");
 }
 
-static void note_failures(const struct ez_troubles *failures, struct ez_names *notes)
+static void note_failures(const struct ez_error_counts *failures, struct ez_names *notes)
 {
 	for (size_t i = 0; i < failures->count && i < MOST_LISTED; i++)
 		ez_names_format(notes, "%s failed: %s",
@@ -169,7 +169,7 @@ static void note_failures(const struct ez_troubles *failures, struct ez_names *n
 }
 
 /* Recordings of every release store such a cause as a whole sentence, at times after the name. */
-static const char *cause_of_drop(const struct ez_trouble *drop)
+static const char *cause_of_drop(const struct ez_error_count *drop)
 {
 	const size_t length = strlen(drop->name);
 	const bool named = strncasecmp(drop->cause, drop->name, length) == 0 &&
@@ -189,7 +189,7 @@ void ez_note_run(const struct ez_run *run, unsigned flags, struct ez_names *note
 	if (flags & EZ_FLAG_FAILED)
 		note_failures(&run->failures, notes);
 	for (size_t i = 0; flags & EZ_FLAG_PARTIAL && i < run->drops.count; i++) {
-		const struct ez_trouble *drop = &run->drops.all[i];
+		const struct ez_error_count *drop = &run->drops.all[i];
 		ez_names_format(notes, "%s was dropped in %s: %s", drop->name,
 				ez_counted(drop->count, "process").text, cause_of_drop(drop));
 	}

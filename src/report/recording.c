@@ -140,7 +140,7 @@ static void read_totals(struct ez_reader *reader, const json_t *entry, const cha
 static void read_tally(struct ez_reader *reader, struct ez_recording *recording,
 		       const json_t *entry, struct ez_tally *tally)
 {
-	static const char *const names[EZ_OUTCOMES] = {"exact", "estimated", "failed"};
+	static const char *const names[EZ_COUNT_KINDS] = {"exact", "estimated", "failed"};
 	tally->intervals = read_count(reader, EZ_MEMBER(entry, "intervals"));
 	ez_require(reader, tally->intervals > 0, "intervals");
 	recording->intervals += tally->intervals;
@@ -148,21 +148,21 @@ static void read_tally(struct ez_reader *reader, struct ez_recording *recording,
 	if (json_object_get(entry, "cause"))
 		tally->cause = look_up_cause(reader, recording, EZ_MEMBER(entry, "cause"));
 
-	const json_t *lists[EZ_OUTCOMES];
-	for (enum ez_outcome outcome = 0; outcome < EZ_OUTCOMES; outcome++) {
-		lists[outcome] = ez_read_list(reader, EZ_MEMBER(entry, names[outcome]));
-		tally->count_count += json_array_size(lists[outcome]);
+	const json_t *lists[EZ_COUNT_KINDS];
+	for (enum ez_count_kind kind = 0; kind < EZ_COUNT_KINDS; kind++) {
+		lists[kind] = ez_read_list(reader, EZ_MEMBER(entry, names[kind]));
+		tally->count_count += json_array_size(lists[kind]);
 	}
 	tally->counts = NEW(tally->count_count, struct ez_count);
 	struct ez_count *count = tally->counts;
-	for (enum ez_outcome outcome = 0; outcome < EZ_OUTCOMES; outcome++) {
-		for (size_t i = 0; i < json_array_size(lists[outcome]); i++, count++) {
-			const json_t *numbers = json_array_get(lists[outcome], i);
-			const char *name = names[outcome];
-			count->outcome = outcome;
+	for (enum ez_count_kind kind = 0; kind < EZ_COUNT_KINDS; kind++) {
+		for (size_t i = 0; i < json_array_size(lists[kind]); i++, count++) {
+			const json_t *numbers = json_array_get(lists[kind], i);
+			const char *name = names[kind];
+			count->kind = kind;
 			count->event = read_index(reader, recording->event_count,
 						  json_array_get(numbers, 0), name);
-			if (outcome != EZ_FAILED)
+			if (kind != EZ_FAILED)
 				read_totals(reader, numbers, name, tally->intervals, count);
 			else if (!tally->cause)
 				tally->cause = look_up_cause(reader, recording,

@@ -41,18 +41,18 @@ struct ez_event_info {
 	bool node_wide, modelled;
 };
 
-enum ez_outcome {
+enum ez_count_kind {
 	EZ_EXACT,
 	EZ_ESTIMATED,
 	EZ_FAILED,
-	EZ_OUTCOMES
+	EZ_COUNT_KINDS
 };
 
 struct ez_count {
 	ez_wide total, self;
 	uint64_t minimum, maximum;
 	size_t event;
-	enum ez_outcome outcome;
+	enum ez_count_kind kind;
 	bool lacks_self;
 };
 

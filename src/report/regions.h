@@ -7,20 +7,17 @@
 #define EZ_MOST_FUNCTIONS 8
 
 /* Who of a group was in a region, and how often, whatever became of the counts. */
-struct ez_attendance {
+struct ez_callers {
 	uint64_t intervals;
 	uint64_t threads, threads_alive; /* the latter are all threads of their processes */
 	bool has_workers;		 /* not just main threads */
 	uint32_t group;			 /* indexes the run's groups */
 };
 
-/* The rows that --all-threads adds to a whole run that was counted from outside. */
-struct ez_thread_rows;
-
 /* All zero if the run does not have the region. */
 struct ez_region_in_run {
-	size_t attendance_count;
-	struct ez_attendance *attendances; /* the whole job's, and then the other groups' */
+	size_t callers_count;
+	struct ez_callers *callers; /* the whole job's, and then the other groups' */
 	bool misused, includes_spinning;
 
 	/* While files are added */

@@ -51,7 +51,7 @@ static void forget_rows(struct ez_regions *regions)
 			region->results[j].rows = NULL;
 			region->results[j].row_count = 0;
 		}
-		free(region->in_run.attendances);
+		free(region->in_run.callers);
 		region->in_run = (struct ez_region_in_run){0};
 	}
 }

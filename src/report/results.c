@@ -37,7 +37,7 @@ static unsigned flags_of(const struct ez_run *run, const struct ez_region *regio
 {
 	const struct ez_row *row = figures->row;
 	const struct ez_measure *measure = figures->measure;
-	const struct ez_attendance *attendance = figures->attendance;
+	const struct ez_callers *callers = figures->callers;
 	unsigned flags = row->flags | (region->merged ? EZ_FLAG_MERGED : 0);
 	if (measure->modelled)
 		flags |= EZ_FLAG_MODELLED;
@@ -47,7 +47,7 @@ static unsigned flags_of(const struct ez_run *run, const struct ez_region *regio
 		flags |= EZ_FLAG_FAILED;
 	if (row->dropped)
 		flags |= EZ_FLAG_DROPPED;
-	if (row->counted < attendance->intervals)
+	if (row->counted < callers->intervals)
 		flags |= EZ_FLAG_PARTIAL;
 	if (figures->group->unfinished)
 		flags |= EZ_FLAG_UNFINISHED;
@@ -56,7 +56,7 @@ static unsigned flags_of(const struct ez_run *run, const struct ez_region *regio
 	if (region->in_run.misused)
 		flags |= EZ_FLAG_MISUSED;
 	/* Elapsed time and node-wide counts are whole, whichever thread saw them. */
-	if (!attendance->has_workers && attendance->threads < attendance->threads_alive &&
+	if (!callers->has_workers && callers->threads < callers->threads_alive &&
 	    !measure->is_wall_clock && measure->kind != EZ_NODE_WIDE)
 		flags |= EZ_FLAG_ONE_THREAD;
 	if (region->in_run.includes_spinning && measure->grows_while_spinning)
@@ -95,8 +95,8 @@ struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result
 	const struct ez_region *region = result->region;
 	const struct ez_row *row = &result->rows[index];
 	struct ez_figures figures = {.row = row, .measure = result->measure};
-	figures.attendance = &region->in_run.attendances[row->attendance];
-	figures.group = &run->groups[figures.attendance->group];
+	figures.callers = &region->in_run.callers[row->callers];
+	figures.group = &run->groups[figures.callers->group];
 	figures.total = figures.self = figures.mean = figures.minimum = figures.maximum = NAN;
 	figures.imbalance = figures.value = figures.per_call = NAN;
 	figures.flags = flags_of(run, region, &figures);
@@ -119,9 +119,9 @@ struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result
 
 void ez_take_samples(struct ez_region *region, const struct ez_run *run)
 {
-	if (!region->in_run.attendances)
+	if (!region->in_run.callers)
 		return;
-	const uint64_t intervals = region->in_run.attendances->intervals;
+	const uint64_t intervals = region->in_run.callers->intervals;
 	region->intervals_differ |= region->run_count > 0 && region->intervals != intervals;
 	region->intervals = intervals;
 	region->run_count++;
@@ -132,7 +132,7 @@ void ez_take_samples(struct ez_region *region, const struct ez_run *run)
 			continue;
 		const struct ez_figures all = ez_figures_of(run, result, 0);
 		result->repeats |=
-			!isnan(all.per_call) && all.attendance->intervals > all.attendance->threads;
+			!isnan(all.per_call) && all.callers->intervals > all.callers->threads;
 		result->measure->simulated |= run->simulated != NULL;
 		*EZ_APPEND(result->samples, result->sample_count) = (struct ez_sample){
 			.run = run,

@@ -48,7 +48,7 @@ struct ez_result {
 struct ez_figures {
 	const struct ez_row *row;
 	const struct ez_measure *measure;
-	const struct ez_attendance *attendance;
+	const struct ez_callers *callers;
 	const struct ez_group *group;
 	double total, self, mean, minimum, maximum, imbalance;
 	double value; /* what groups and runs are compared by: the total, or a ratio's mean */

@@ -23,7 +23,7 @@ struct ez_row {
 	uint32_t parts, minimum_at, maximum_at; /* the latter two index the run's threads */
 	bool lacks_self;			/* some tally had no self count */
 	unsigned flags;				/* those of a derived ratio's terms */
-	uint32_t attendance;			/* indexes the region's */
+	uint32_t callers;			/* indexes the region's */
 };
 
 /* Adds one of a thread's tallies to the thread's own row, which has no parts. */

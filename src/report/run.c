@@ -27,7 +27,7 @@ static void check_for_launcher(struct ez_run *run, const struct ez_process *outs
 }
 
 /* What the heads of the files tell, whether or not their tables can be read. */
-static void survey(struct ez_run *run)
+static void add_heads(struct ez_run *run)
 {
 	const struct ez_process *files = run->job->processes;
 
@@ -155,7 +155,7 @@ void ez_add_up(struct ez_report *report, struct ez_run *run)
 	run->hosts = json_object();
 	run->builds = json_object();
 	EZ_APPEND(run->groups, run->group_count); /* the whole job */
-	survey(run);
+	add_heads(run);
 	inherit_builds(run, report->latest);
 	add_processes(report, run);
 	ez_complete_rows(report, run);
@@ -163,22 +163,22 @@ void ez_add_up(struct ez_report *report, struct ez_run *run)
 	run->incomplete |= run->missing_count || report->jobs.skipped.count || run->unrecorded;
 }
 
-static void free_troubles(struct ez_troubles *troubles)
+static void free_errors(struct ez_error_counts *errors)
 {
-	for (size_t i = 0; i < troubles->count; i++) {
-		free(troubles->all[i].cause);
-		free(troubles->all[i].name);
-		free(troubles->all[i].kind);
+	for (size_t i = 0; i < errors->count; i++) {
+		free(errors->all[i].cause);
+		free(errors->all[i].name);
+		free(errors->all[i].kind);
 	}
-	free(troubles->all);
-	json_decref(troubles->numbers);
+	free(errors->all);
+	json_decref(errors->numbers);
 }
 
 void ez_run_free(struct ez_run *run)
 {
-	free_troubles(&run->drops);
-	free_troubles(&run->failures);
-	free_troubles(&run->marks);
+	free_errors(&run->drops);
+	free_errors(&run->failures);
+	free_errors(&run->marks);
 	free(run->threads);
 	free(run->groups);
 	free(run->missing);

@@ -19,7 +19,7 @@ struct ez_group {
 };
 
 /* Something that went wrong, and how often. */
-struct ez_trouble {
+struct ez_error_count {
 	char *cause;
 	char *name;			/* of a dropped event, or in a marked call; may be null */
 	char *kind;			/* a mark's */
@@ -27,9 +27,9 @@ struct ez_trouble {
 	uint64_t count;			/* processes, intervals or calls */
 };
 
-struct ez_troubles {
+struct ez_error_counts {
 	size_t count;
-	struct ez_trouble *all;
+	struct ez_error_count *all;
 	json_t *numbers;
 };
 
@@ -43,7 +43,7 @@ struct ez_run {
 	size_t thread_count, group_count;
 	struct ez_group *threads; /* those with an interval, and one for each outside file */
 	struct ez_group *groups;  /* the whole job; and then, with --by, its ranks or threads */
-	struct ez_troubles drops, failures, marks;
+	struct ez_error_counts drops, failures, marks;
 
 	size_t missing_count;
 	struct ez_range {
