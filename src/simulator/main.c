@@ -25,8 +25,7 @@
 #endif
 #define ROOM_FOR_ENVIRONMENT (64 * 1024UL)
 
-/* Valgrind has these, but in no public header. */
-extern Bool VG_(clo_sigill_diag);
+/* Valgrind has it, but in no public header. */
 Bool VG_(extend_stack)(ThreadId thread, Addr lowest);
 
 static Bool wants_functions;
@@ -165,7 +164,6 @@ static void start_child(ThreadId thread)
 
 static void start(void)
 {
-	VG_(clo_sigill_diag) = False;
 	if (wants_functions)
 		start_functions();
 	if (totals_folder)
@@ -197,6 +195,7 @@ static void describe(void)
 	VG_(details_bug_reports_to)("libezpm's maintainers");
 	VG_(details_avg_translation_sizeB)(400);
 
+	VG_(clo_verbosity) = 0;
 	/* Otherwise a block takes in code that its branch may skip. */
 	VG_(clo_vex_control).guest_chase = False;
 	/* So that a program can go on after a fault that it handles. */
