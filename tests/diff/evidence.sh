@@ -139,7 +139,7 @@ gate cannot-judge --fail-above e=5%@gone before after
 runs old '.command = ["app", "secret\($number)"] | .labels = {commit: "abc"}' 1000 1000
 runs new '.command = ["app", "secret"] | if $number == 2 then .threads = [] | .placeholder = true else . end' 1000 1000
 compare 0 old new
-says out "old ran 'app secret2', and new ran 'app secret'"
+says out "the base ran 'app secret2', and the new side 'app secret'"
 says out "Labels of old: commit=abc."
 compare 1 --markdown --fail-above e=1% old new
 says out "The commands differ"

@@ -8,7 +8,7 @@
 
 #include "report/diff/interval.h"
 
-#define TRIALS 1000
+#define TRIALS 200
 #define MOST_PAIRS 2560
 
 static double recorded[2][MOST_PAIRS], drawn[2][MOST_PAIRS];

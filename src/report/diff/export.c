@@ -42,7 +42,7 @@ static json_t *head_of(const struct ez_comparison *comparison)
 	json_object_set_new(head, "new", ez_json_text(new->name));
 	json_object_set_new(head, "base_labels", labels_of(base));
 	json_object_set_new(head, "new_labels", labels_of(new));
-	json_object_set_new(head, "took_turns", json_boolean(comparison->took_turns));
+	json_object_set_new(head, "took_turns", json_boolean(comparison->sides->took_turns));
 	json_object_set_new(head, "runs_needed", json_integer(EZ_RUNS_NEEDED));
 	json_object_set_new(head, "gates", gates);
 	json_object_set_new(head, "notes", ez_names_json(&comparison->notes));

@@ -294,35 +294,19 @@ static void judge_scope(struct judge *judge, const struct ez_measure *measure)
 	sum_up(judge, measure);
 }
 
-/* Why the gate cannot trust the side, as a sentence to be freed; or null. */
-static char *problem_of(const struct ez_comparison *comparison, const struct ez_side *side,
-			const struct ez_gate *gate)
-{
-	char *problem = ez_side_problem(side);
-
-	if (problem)
-		return problem;
-	if (!ez_find_measure(&side->report.measures, gate->event))
-		return ez_format("It was not counted in %s.", side->name);
-	if (side->build_unknown || (side->script_repeated && !comparison->took_turns))
-		return ez_format(
-			"The runs in %s are not known to be of one build; take them with one "
-			"'ezpm compare', or one 'ezpm measure -n' into a new folder.",
-			side->name);
-	return NULL;
-}
-
 static void apply(const struct ez_comparison *comparison, struct ez_gate *gate)
 {
 	const struct ez_measure *measures[EZ_SIDES];
 
 	for (int i = 0; i < EZ_SIDES; i++) {
 		const struct ez_side *side = &comparison->sides[i];
-		char *problem = problem_of(comparison, side, gate);
+		char *problem = ez_side_problem(side);
+		measures[i] = ez_find_measure(&side->report.measures, gate->event);
 		if (problem)
 			ez_names_add(&gate->reasons, problem);
+		else if (!measures[i])
+			ez_names_format(&gate->reasons, "It was not counted in %s.", side->name);
 		free(problem);
-		measures[i] = ez_find_measure(&side->report.measures, gate->event);
 	}
 	if (gate->reasons.count > 0) {
 		gate->result = EZ_CANNOT_JUDGE;

@@ -77,8 +77,8 @@ static void note_commands(struct ez_comparison *comparison)
 				first);
 	else
 		ez_names_format(&comparison->notes,
-				"The commands differ: %s ran '%s', and %s ran '%s'.", base->name,
-				first, new->name, second);
+				"The commands differ: the base ran '%s', and the new side '%s'.",
+				first, second);
 }
 
 static void note_simulation(struct ez_comparison *comparison, const struct ez_side *side)
@@ -171,7 +171,7 @@ static void note_runs(struct ez_comparison *comparison)
 			"It takes at least %d runs on each side to tell a change from noise; "
 			"'ezpm compare' takes as many as it needs.",
 			EZ_RUNS_NEEDED);
-	if (may_drift && !comparison->took_turns)
+	if (may_drift && !comparison->sides->took_turns)
 		ez_names_add(
 			&comparison->notes,
 			"The sides did not take turns, so a drift in the machine's speed can pass "

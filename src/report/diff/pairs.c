@@ -4,6 +4,7 @@
  */
 #include "report/diff/pairs.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -142,4 +143,24 @@ struct ez_pair *ez_pair_regions(const struct ez_side sides[EZ_SIDES], size_t *co
 	}
 	free(entries);
 	return pairs;
+}
+
+bool ez_is_paired(const struct ez_pair *pair)
+{
+	return pair->sides[EZ_BASE] && pair->sides[EZ_NEW];
+}
+
+/* A function's name may hold brackets and stars of its own. */
+bool ez_pair_matches(const struct ez_pair *pair, const char *pattern)
+{
+	return strcmp(pattern, pair->region->name) == 0 ||
+	       fnmatch(pattern, pair->region->name, 0) == 0;
+}
+
+bool ez_matches_any(const struct ez_pair *pair, const struct ez_names *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++)
+		if (ez_pair_matches(pair, patterns->names[i]))
+			return true;
+	return false;
 }

@@ -126,7 +126,7 @@ struct ez_scope ez_scope_of(const struct ez_comparison *comparison, const struct
 
 	for (int side = 0; side < EZ_SIDES; side++)
 		outside[side] = count_outside(&sides[side], measures[side], scope.gated[side]);
-	scope.outside = ez_difference_of(comparison, outside, repeat);
+	scope.outside = ez_difference_of(sides, outside, repeat);
 	for (int side = 0; side < EZ_SIDES; side++)
 		free(outside[side]);
 	return scope;

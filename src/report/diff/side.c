@@ -89,7 +89,7 @@ bool ez_is_compared(const struct ez_side *side, const struct ez_run *run)
 	return side->run_of[run - side->report.tried] != SIZE_MAX;
 }
 
-bool ez_took_turns(const struct ez_side sides[EZ_SIDES])
+static bool took_turns(const struct ez_side sides[EZ_SIDES])
 {
 	const struct ez_side *base = &sides[EZ_BASE], *new = &sides[EZ_NEW];
 	double previous = -INFINITY;
@@ -105,6 +105,11 @@ bool ez_took_turns(const struct ez_side sides[EZ_SIDES])
 		previous = fmax(first, second);
 	}
 	return true;
+}
+
+void ez_find_turns(struct ez_side sides[EZ_SIDES])
+{
+	sides[EZ_BASE].took_turns = sides[EZ_NEW].took_turns = took_turns(sides);
 }
 
 /* Whether ezpm measure has stopped early since the first run that is compared. */
@@ -143,6 +148,11 @@ char *ez_side_problem(const struct ez_side *side)
 				 side->name);
 	if (side->report.jobs.skipped.count > 0)
 		return ez_format("%s has files that cannot be read.", side->name);
+	if (side->build_unknown || (side->script_repeated && !side->took_turns))
+		return ez_format(
+			"The runs in %s are not known to be of one build; take them with one "
+			"'ezpm compare', or one 'ezpm measure -n' into a new folder.",
+			side->name);
 	return NULL;
 }
 
@@ -181,4 +191,10 @@ void ez_counts_free(struct ez_counts *counts)
 {
 	free(counts->totals);
 	free(counts->per_call);
+}
+
+bool ez_are_simulated_alike(const struct ez_side sides[EZ_SIDES])
+{
+	return strcmp(sides[EZ_BASE].report.latest->job->simulation,
+		      sides[EZ_NEW].report.latest->job->simulation) == 0;
 }

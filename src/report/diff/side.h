@@ -24,8 +24,9 @@ struct ez_side {
 	size_t *run_of;			 /* for each of report.tried; SIZE_MAX if it is left out */
 	size_t failed_count;
 	bool has_children, has_misuses;
+	bool took_turns;      /* each run was next to the same run of the other side */
 	bool build_unknown;   /* the runs might be of several builds */
-	bool script_repeated; /* likewise, unless the sides took turns */
+	bool script_repeated; /* likewise, unless it took turns */
 };
 
 /* One measure in one region. Both arrays are by run, and have NaN for a run without a count. */
@@ -42,8 +43,10 @@ void ez_side_free(struct ez_side *side);
 
 bool ez_is_compared(const struct ez_side *side, const struct ez_run *run);
 
-/* Whether each run of the base was next to the same run of the new side. */
-bool ez_took_turns(const struct ez_side sides[EZ_SIDES]);
+/* Sets took_turns in both. */
+void ez_find_turns(struct ez_side sides[EZ_SIDES]);
+
+bool ez_are_simulated_alike(const struct ez_side sides[EZ_SIDES]);
 
 /* Why no gate can trust the side, as a sentence to be freed; or null. */
 char *ez_side_problem(const struct ez_side *side);

@@ -134,7 +134,7 @@ static void print_table(const struct ez_comparison *comparison)
 	ez_print_table(printer.table);
 	ez_gap();
 
-	char *text = comparison->took_turns && base == new
+	char *text = comparison->sides->took_turns && base == new
 			     ? ez_format("From %s of runs.", ez_counted(base, "pair").text)
 			     : ez_format("From %zu and %s.", base, ez_counted(new, "run").text);
 	if (printer.unchanged > 0)
