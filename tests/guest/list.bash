@@ -88,3 +88,9 @@ guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/triad
 guest_test tests/examples/guest.sh arm64:{6.1,6.12} +examples/demo
 guest_test tests/manual/commands.sh icelake:steady +tests/manual/{before,after} \
 	+examples/{first,covariance.c} +./README.md +docs/tutorial.md
+
+# The simulator
+guest_test tests/simulator/against_pmu.sh icelake +tests/simulator/libraries
+guest_test tests/simulator/instructions.sh arm64 +tests/simulator/instructions
+guest_test tests/simulator/messages.sh arm64 +tests/simulator/{common.sh,illegal,processes}
+guest_test tests/simulator/processes.sh arm64 +tests/simulator/{common.sh,processes}
