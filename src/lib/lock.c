@@ -6,9 +6,9 @@
 #include <time.h>
 #include <unistd.h>
 
-/* A wait for a fork, or by one, ends after about two seconds: the other side may be waiting too. */
+/* Forks are rare, so their waits poll, and leave nothing for the child to clean up. */
 #define NAP_NANOSECONDS 200000
-#define MOST_NAPS 8000
+#define MOST_NAPS (EZ_FORK_WAIT_SECONDS * (1000000000 / NAP_NANOSECONDS))
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static bool fork_is_pending;
@@ -46,10 +46,15 @@ static void start_child(void)
 	ez_unlock();
 }
 
+void ez_reset_if_child(void)
+{
+	if (ez_forking_from != getpid())
+		start_child();
+}
+
 void ez_lock(void)
 {
-	if (ez_forking_from && ez_forking_from != getpid())
-		start_child();
+	ez_reset_after_fork();
 	if (self.depth++ > 0)
 		return;
 	enter();

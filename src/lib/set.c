@@ -307,7 +307,7 @@ int ez_set_begin(struct ez_set *set, struct ez_failure *failure)
 {
 	struct ez_direct *direct;
 
-	ez_catch_up_with_fork();
+	ez_reset_after_fork();
 	if (ez_set_begin_sources(set, &direct, failure) < 0)
 		return failure->code;
 	return outcome(set, start_innermost(set->innermost, failure), failure);
@@ -344,7 +344,7 @@ int ez_set_lap_other(struct ez_set *set, unsigned long *counts, struct ez_failur
 __attribute__((noinline)) static int lap_sources(struct ez_set *set, unsigned long *counts,
 						 struct ez_failure *failure)
 {
-	ez_catch_up_with_fork();
+	ez_reset_after_fork();
 	bool stopped = stop_innermost(set->innermost);
 
 	if (stopped && set->reader_count == 1 && ez_direct_counts(set->innermost->direct, counts)) {

@@ -13,8 +13,6 @@
 #define MAX_EVENTS 65536
 #define MAX_EVENT_NAME 128
 
-#define MOST_SECONDS_TO_WAIT 8
-
 /* One call into a plug-in, which gets &host. */
 struct call {
 	struct ezpm_host host;
@@ -87,13 +85,9 @@ static int outcome(struct call *call, const char *function, int returned)
 	return ez_cause(call->failure, "%s: %s", call->plugin->file, call->failure->cause);
 }
 
-/*
- * Pauses the library's lock, and waits until no other thread is inside the plug-in. That thread
- * may be waiting for the dynamic loader, which this one holds if it runs a constructor. So the
- * wait ends if one call lasts too long.
- */
-static int take_turn(struct ez_plugin *plugin, struct ez_lock_holder *holder,
-		     struct ez_failure *failure)
+/* Pauses the library's lock, and waits for the plug-in's own. lock.h says why the wait ends. */
+static int enter_plugin(struct ez_plugin *plugin, struct ez_lock_holder *holder,
+			struct ez_failure *failure)
 {
 	struct timespec deadline;
 	unsigned seen;
@@ -102,26 +96,26 @@ static int take_turn(struct ez_plugin *plugin, struct ez_lock_holder *holder,
 	ez_lock();
 	*holder = ez_pause_lock();
 	do {
-		seen = plugin->turns_taken;
+		seen = plugin->entries;
 		clock_gettime(CLOCK_REALTIME, &deadline);
-		deadline.tv_sec += MOST_SECONDS_TO_WAIT;
-		error = pthread_mutex_timedlock(&plugin->turn, &deadline);
-	} while (error && plugin->turns_taken != seen);
+		deadline.tv_sec += EZ_PLUGIN_WAIT_SECONDS;
+		error = pthread_mutex_timedlock(&plugin->mutex, &deadline);
+	} while (error && plugin->entries != seen);
 	if (!error) {
-		plugin->turns_taken++;
+		plugin->entries++;
 		return 0;
 	}
 	ez_resume_lock(*holder);
 	ez_unlock();
 	ez_fail(failure, EZPM_ERR_RESOURCES, "%s: another thread has been inside it for %d seconds",
-		plugin->file, MOST_SECONDS_TO_WAIT);
+		plugin->file, EZ_PLUGIN_WAIT_SECONDS);
 	return ez_remedy(failure, "Try again. If this is a constructor that dlopen runs, move the "
 				  "call out of it: the plug-in may be waiting to load a library");
 }
 
-static void end_turn(struct ez_plugin *plugin, struct ez_lock_holder holder)
+static void leave_plugin(struct ez_plugin *plugin, struct ez_lock_holder holder)
 {
-	pthread_mutex_unlock(&plugin->turn);
+	pthread_mutex_unlock(&plugin->mutex);
 	ez_resume_lock(holder);
 	ez_unlock();
 }
@@ -132,12 +126,12 @@ int ez_plugin_open(struct ez_plugin *plugin, const struct ezpm_source_event *con
 	struct call call = new_call(plugin, failure);
 	struct ez_lock_holder holder;
 
-	if (take_turn(plugin, &holder, failure) < 0)
+	if (enter_plugin(plugin, &holder, failure) < 0)
 		return failure->code;
 	int returned = plugin->source->open(&call.host, events, count, state);
 	if (!returned && call.code) /* it reported a failure, and went on */
 		plugin->source->close(*state);
-	end_turn(plugin, holder);
+	leave_plugin(plugin, holder);
 	return outcome(&call, "open", returned);
 }
 
@@ -159,10 +153,10 @@ void ez_plugin_close(struct ez_plugin *plugin, void *state)
 	struct ez_lock_holder holder;
 	struct ez_failure failure;
 
-	if (take_turn(plugin, &holder, &failure) < 0)
+	if (enter_plugin(plugin, &holder, &failure) < 0)
 		return;
 	plugin->source->close(state);
-	end_turn(plugin, holder);
+	leave_plugin(plugin, holder);
 }
 
 const struct ez_plugin_event *ez_plugin_event(const struct ez_plugin *plugin, size_t index)
@@ -268,11 +262,11 @@ int ez_plugin_describe(struct ez_plugin *plugin, struct ez_failure *failure)
 	struct ezpm_host *host = &description.call.host;
 
 	host->add_event = add_event;
-	if (take_turn(plugin, &description.holder, failure) < 0)
+	if (enter_plugin(plugin, &description.holder, failure) < 0)
 		return failure->code;
 	plugin->round++;
 	int returned = plugin->source->describe(host);
-	end_turn(plugin, description.holder);
+	leave_plugin(plugin, description.holder);
 	if (!returned && !description.count)
 		host->fail(host, EZPM_ERR_UNSUPPORTED, "it describes no events on this machine");
 	return outcome(&description.call, "describe", returned);

@@ -119,7 +119,7 @@ static struct ez_plugin *join(const struct ezpm_source *source, const char *pref
 	if (!plugin && (plugin = ez_sys_allocate(sizeof(*plugin)))) {
 		snprintf(plugin->prefix, sizeof(plugin->prefix), "%s", prefix);
 		snprintf(plugin->file, sizeof(plugin->file), "%s", file);
-		pthread_mutex_init(&plugin->turn, NULL);
+		pthread_mutex_init(&plugin->mutex, NULL);
 		plugin->source = source;
 		plugin->domain = next_domain++;
 		plugin->next = loaded;
@@ -139,7 +139,7 @@ static void forget(struct ez_plugin *plugin)
 		link = &(*link)->next;
 	*link = plugin->next;
 	ez_plugin_free_events(plugin);
-	pthread_mutex_destroy(&plugin->turn);
+	pthread_mutex_destroy(&plugin->mutex);
 	free(plugin);
 }
 
@@ -187,7 +187,7 @@ int ez_plugin_load_file(const char *file, struct ez_plugin **result, struct ez_f
 void ez_plugins_forget_other_threads(void)
 {
 	for (struct ez_plugin *plugin = loaded; plugin; plugin = plugin->next)
-		pthread_mutex_init(&plugin->turn, NULL);
+		pthread_mutex_init(&plugin->mutex, NULL);
 }
 
 int ez_plugin_folders(int (*visit)(const char *folder, void *context), void *context)

@@ -18,9 +18,9 @@ struct ez_plugin {
 	const struct ezpm_source *source;
 	struct ez_name_table events; /* by their names without the prefix */
 	unsigned round;
-	pthread_mutex_t turn; /* keeps describe, open and close from overlapping */
-	_Atomic unsigned turns_taken;
-	unsigned loaders; /* the threads that are waiting for its first description */
+	pthread_mutex_t mutex;	  /* keeps describe, open and close from overlapping */
+	_Atomic unsigned entries; /* how often a thread has got that */
+	unsigned loaders;	  /* the threads that are waiting for its first description */
 	bool is_described;
 	uint32_t domain;
 	struct ez_plugin *next;
