@@ -18,7 +18,7 @@ static const struct mark {
 	{'*', EZ_FLAG_UNFINISHED | EZ_FLAG_JOB_INCOMPLETE, "lacks unfinished or missing work"},
 	{'?', EZ_FLAG_MERGED, "may carry the counts of other calls of ezpm_begin"},
 	{'<', EZ_FLAG_ONE_THREAD, "only the main thread was counted, though the process had more"},
-	{'+', EZ_FLAG_SPINNING, "includes the spinning of OpenMP threads that wait"},
+	{'+', EZ_FLAG_SPINNING, "includes the spinning of threads or ranks that wait"},
 	{'&', EZ_FLAG_RUNS_DIFFER, "combines runs that did different work"},
 	{'=', EZ_FLAG_INCONSISTENT,
 	 "the top-down shares do not add up; a hypervisor may hide an event"},

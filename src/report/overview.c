@@ -4,8 +4,9 @@
 #include "common/lists.h"
 #include "report/cells.h"
 
+#define FLOPS "FP_OPS_RETIRED"
 #define GAP 2
-#define MOST_ROOM_FOR_NAMES 24
+#define MOST_ROOM_FOR_NAMES 32
 #define WIDTH_OF_FILES 100
 #define MOST_NAMED 3 /* of the events that are left out */
 
@@ -80,15 +81,20 @@ static bool has_column(const struct overview *overview, const struct ez_measure 
 	return false;
 }
 
+static char *title_of(enum content content, const struct ez_measure *measure)
+{
+	static const char *const titles[] = {"SHARE",	 "TOTAL",  "SELF",     "CALLS",
+					     "PER-CALL", "SPREAD", "IMBALANCE"};
+	if (content < EVENT)
+		return ez_copy(titles[content]);
+	return ez_measure_is(measure, FLOPS) ? ez_copy("FLOPs") : ez_measure_title(measure);
+}
+
 /* Leaves out a column that would be empty. */
 static void add_column(struct overview *overview, enum content content,
 		       const struct ez_measure *measure, enum need need)
 {
-	static const char *const titles[] = {"SHARE",	 "TOTAL",  "SELF",     "CALLS",
-					     "PER-CALL", "SPREAD", "IMBALANCE"};
-	struct column column = {content, measure,
-				content < EVENT ? ez_copy(titles[content])
-						: ez_measure_title(measure)};
+	struct column column = {content, measure, title_of(content, measure)};
 	size_t width = strlen(column.title) + (measure->modelled ? strlen(" #") : 0);
 	bool has_figures = false;
 	for (size_t i = 0; i < overview->ranking->count; i++) {
@@ -112,7 +118,7 @@ static void add_column(struct overview *overview, enum content content,
 /* FLOP/s stands for the rates of each precision, and FLOPs for their counts. */
 static bool is_part_of_flops(const struct ez_report *report, const char *event)
 {
-	const struct ez_measure *flops = ez_find_measure(&report->measures, "FP_OPS_RETIRED");
+	const struct ez_measure *flops = ez_find_measure(&report->measures, FLOPS);
 	return flops && flops->region_count > 0 &&
 	       (ez_is_event("FP_OPS_SINGLE", event, NULL) ||
 		ez_is_event("FP_OPS_DOUBLE", event, NULL));
@@ -131,8 +137,6 @@ static bool is_main_ratio(const struct ez_report *report, const struct ez_measur
 static bool is_main_event(const struct overview *overview, const struct ez_measure *event)
 {
 	const struct ez_report *report = overview->printer->report;
-	if (report->ranked_functions.count > 0 && ez_measure_is(event, "FP_OPS_RETIRED"))
-		return true;
 	for (size_t i = 0; i < event->term_count; i++)
 		if (event->terms[i] && has_column(overview, report->measures.ratios[i]))
 			return false;
@@ -195,6 +199,11 @@ static void choose_columns(struct overview *overview)
 	if (with_self)
 		add_column(overview, SELF, cost, ALWAYS);
 	add_ratios(overview, true);
+	/* Functions have no rates, so their FLOPs take that place. */
+	const struct ez_measure *flops =
+		ez_find_measure(&overview->printer->report->measures, FLOPS);
+	if (flops && flops != cost && overview->printer->report->ranked_functions.count > 0)
+		add_column(overview, EVENT, flops, ALWAYS);
 	add_ratios(overview, false);
 	add_events(overview, true);
 	if (overview->printer->report->repetitions > 1)
@@ -202,7 +211,7 @@ static void choose_columns(struct overview *overview)
 	add_column(overview, IMBALANCE, cost, UNLESS_NARROW);
 	if (with_calls) {
 		add_column(overview, PER_CALL, cost, UNLESS_NARROW);
-		add_column(overview, CALLS, cost, UNLESS_NARROW);
+		add_column(overview, CALLS, cost, IF_ROOM);
 	}
 	add_events(overview, false);
 	EZ_SORT(overview->columns, overview->count, by_content);

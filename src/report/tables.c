@@ -10,10 +10,9 @@ static void print_notes(const struct ez_printer *printer)
 	const struct ez_report *report = printer->report;
 	struct ez_names notes = {0};
 	for (size_t i = 0; i < report->notes.count; i++)
-		ez_names_add(&notes, report->notes.names[i]);
-	if (printer->shows_job_rate && !report->one_thread)
-		ez_names_add(&notes, "job-FLOP/s and bytes/s assume that a region's threads ran at "
-				     "the same time.");
+		ez_names_add(
+			&notes,
+			"A job's rates assume that its threads were in a region at the same time.");
 	bool has_lines = false;
 	for (size_t i = 0; i < report->count; i++)
 		has_lines |= report->shown[i]->kind == EZ_SOURCE_LINE;
