@@ -27,7 +27,7 @@ static const struct ez_ratio built_in[] = {
 	 "BYTES_STORED"},
 	{"mem-bytes/s", "MEMORY_BYTES", "wall-clock", NULL, EZ_RATIO_JOB_PER_SECOND, true, NULL},
 	{"vector-share", "FP_OPS_VECTOR", FLOPS, NULL, EZ_RATIO_SHARE, true, NULL},
-	{"FLOP/cycle", FLOPS, CYCLES, NULL, EZ_RATIO_PLAIN, false, NULL},
+	{"FLOP/cycle", FLOPS, CYCLES, NULL, EZ_RATIO_PLAIN, true, NULL},
 	{"FLOP/access", FLOPS, "LOADS_RETIRED", "STORES_RETIRED", EZ_RATIO_PLAIN, false, NULL},
 	{"L1D-MPKI", "L1D_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true, NULL},
 	{"L2-MPKI", "L2_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, false, NULL},

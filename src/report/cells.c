@@ -64,7 +64,9 @@ void ez_print_legend(const struct ez_printer *printer)
 
 bool ez_repeats_thread_rate(const struct ez_report *report, const struct ez_measure *measure)
 {
-	return report->one_thread && measure->ratio && strcmp(measure->name, "job-FLOP/s") == 0;
+	const bool by_thread = report->single && report->single->view == EZ_BY_THREAD;
+	return (report->one_thread || by_thread) && measure->ratio &&
+	       strcmp(measure->name, "job-FLOP/s") == 0;
 }
 
 struct ez_word ez_imbalance(double imbalance)

@@ -23,7 +23,7 @@ struct ez_word ez_marks(struct ez_printer *printer, unsigned flags,
 			const struct ez_measure *measure);
 void ez_print_legend(const struct ez_printer *printer);
 
-/* Whether it is the job's FLOP/s, and the job has just one thread. */
+/* Whether it is the job's FLOP/s, and each row has just one thread. */
 bool ez_repeats_thread_rate(const struct ez_report *report, const struct ez_measure *measure);
 
 /* One line for each region or function, as a tree. */

@@ -13,13 +13,13 @@ struct kept_row {
 	int64_t thread;
 	double total, maximum;
 	uint64_t intervals;
-	uint32_t parts;
-	unsigned flags;
+	struct ez_row row; /* with all its flags */
 };
 
 struct kept_result {
-	const struct ez_measure *measure;
+	struct ez_measure *measure;
 	bool simulated;
+	size_t thread_count; /* of its pass */
 	size_t count;
 	struct kept_row *rows; /* in the order of by_group */
 };
@@ -64,7 +64,7 @@ static struct kept_result *find_kept(const struct ez_kept_region *kept,
 
 static bool is_whole(const struct kept_result *result)
 {
-	return result && !(result->rows->flags & EZ_FLAG_PARTIAL);
+	return result && !(result->rows->row.flags & EZ_FLAG_PARTIAL);
 }
 
 static void keep_result(struct ez_kept_region *kept, const struct ez_run *run,
@@ -77,7 +77,8 @@ static void keep_result(struct ez_kept_region *kept, const struct ez_run *run,
 		copy = EZ_APPEND(kept->results, kept->count);
 	struct kept_row *rows = EZ_ZEROED(result->row_count, struct kept_row);
 	free(copy->rows);
-	*copy = (struct kept_result){result->measure, run->simulated, result->row_count, rows};
+	*copy = (struct kept_result){result->measure, run->simulated, run->thread_count,
+				     result->row_count, rows};
 	for (size_t i = 0; i < result->row_count; i++) {
 		const struct ez_figures figures = ez_figures_of(run, result, i);
 		struct kept_row *row = &rows[i];
@@ -85,8 +86,8 @@ static void keep_result(struct ez_kept_region *kept, const struct ez_run *run,
 		row->total = figures.total;
 		row->maximum = figures.maximum;
 		row->intervals = figures.callers->intervals;
-		row->parts = figures.row->parts;
-		row->flags = figures.flags;
+		row->row = *figures.row;
+		row->row.flags = figures.flags;
 	}
 }
 
@@ -121,8 +122,8 @@ static const struct kept_row *take_term(struct derivation *derivation,
 	if (!term || isnan(term->total))
 		return NULL;
 	derivation->sources[result->simulated] = true;
-	derivation->row.parts = term->parts;
-	derivation->row.flags |= term->flags;
+	derivation->row.parts = term->row.parts;
+	derivation->row.flags |= term->row.flags;
 	if (term->intervals != derivation->row.counted)
 		derivation->row.flags |= EZ_FLAG_RUNS_DIFFER;
 	return term;
@@ -231,6 +232,41 @@ void ez_derive_ratios(struct ez_passes *passes, const struct ez_regions *regions
 		     j++)
 			derive(&passes->regions[i], regions->all[i], run, measures->ratios[j], j,
 			       differ ? EZ_FLAG_RUNS_DIFFER : 0);
+}
+
+static void add_native_result(struct ez_region *region, const struct ez_run *run,
+			      const struct kept_result *native)
+{
+	struct ez_result *result = ez_add_result(region, native->measure);
+	for (uint32_t i = 0; i < region->in_run.callers_count; i++) {
+		const struct ez_callers *callers = &region->in_run.callers[i];
+		const struct kept_row key = key_of(run, &run->groups[callers->group]);
+		const struct kept_row *kept =
+			bsearch(&key, native->rows, native->count, sizeof(key), by_group);
+		if (!kept)
+			continue;
+		struct ez_row *row = EZ_APPEND(result->rows, result->row_count);
+		*row = kept->row;
+		row->callers = i;
+		row->of_native_pass = true;
+		row->flags |= kept->intervals != callers->intervals ? EZ_FLAG_RUNS_DIFFER : 0;
+	}
+}
+
+void ez_add_native_rows(const struct ez_passes *passes, const struct ez_regions *regions,
+			const struct ez_run *run)
+{
+	for (size_t i = 0; i < passes->count; i++) {
+		struct ez_region *region = regions->all[i];
+		for (size_t j = 0; region->in_run.callers && j < passes->regions[i].count; j++) {
+			const struct kept_result *kept = &passes->regions[i].results[j];
+			const struct ez_result *own = ez_result_of(region, kept->measure);
+			/* A row names its extremes by their places among the pass's threads. */
+			if (!kept->simulated && kept->thread_count == run->thread_count &&
+			    !(own && own->row_count > 0))
+				add_native_result(region, run, kept);
+		}
+	}
 }
 
 void ez_forget_passes(struct ez_passes *passes)

@@ -22,6 +22,10 @@ void ez_keep_pass(struct ez_passes *passes, const struct ez_regions *regions,
 void ez_derive_ratios(struct ez_passes *passes, const struct ez_regions *regions,
 		      const struct ez_measures *measures, const struct ez_run *run);
 
+/* For a report of a simulated pass alone: gives it the native passes' times and other events. */
+void ez_add_native_rows(const struct ez_passes *passes, const struct ez_regions *regions,
+			const struct ez_run *run);
+
 /* Makes way for the next run's passes. */
 void ez_forget_passes(struct ez_passes *passes);
 

@@ -262,7 +262,7 @@ void ez_export_job_list(const struct ez_jobs *jobs, bool json)
 		ez_put_text(rows, job->processes->program);
 		ez_put_text(rows, null_if_empty(job->processes->command));
 		ez_put_real(rows, job->started);
-		ez_put_whole(rows, true, job->process_count);
+		ez_put_whole(rows, true, ez_processes_found(job));
 		ez_put_text(rows, null_if_empty(job->processes->cpu));
 	}
 	ez_finish_rows(rows);

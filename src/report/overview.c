@@ -133,13 +133,17 @@ static bool is_main_ratio(const struct ez_report *report, const struct ez_measur
 	return measure->ratio->main && !is_part_of_flops(report, measure->ratio->dividend);
 }
 
-/* An event is not, if the ratios that are shown tell what it was counted for. */
+/* An event is not, if a ratio stands for it or it was counted to divide by. */
 static bool is_main_event(const struct overview *overview, const struct ez_measure *event)
 {
 	const struct ez_report *report = overview->printer->report;
-	for (size_t i = 0; i < event->term_count; i++)
-		if (event->terms[i] && has_column(overview, report->measures.ratios[i]))
+	for (size_t i = 0; i < event->term_count; i++) {
+		const struct ez_measure *ratio = report->measures.ratios[i];
+		const bool divides = event->terms[i] & (EZ_DIVISOR | EZ_SECOND_DIVISOR);
+		if (event->terms[i] &&
+		    (has_column(overview, ratio) || (divides && ratio->region_count > 0)))
 			return false;
+	}
 	return !is_part_of_flops(report, event->name);
 }
 

@@ -5,8 +5,7 @@
 #include "report/notes.h"
 #include "report/words.h"
 
-/* Whether both are passes of one run of ezpm measure. */
-static bool are_passes(const struct ez_job *first, const struct ez_job *second)
+bool ez_are_passes(const struct ez_job *first, const struct ez_job *second)
 {
 	const struct ez_process *one = first->processes, *other = second->processes;
 	return *one->series && strcmp(one->series, other->series) == 0 &&
@@ -26,11 +25,14 @@ static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job
 	if (report->ends_empty)
 		return run;
 
-	const bool is_further_pass = report->latest && are_passes(report->latest->job, job);
+	const bool is_further_pass = report->latest && ez_are_passes(report->latest->job, job);
 	if (report->latest && !is_further_pass)
 		ez_forget_passes(&report->passes);
 	ez_keep_pass(&report->passes, &report->regions, run);
 	ez_derive_ratios(&report->passes, &report->regions, &report->measures, run);
+
+	if (report->single && run->simulated)
+		ez_add_native_rows(&report->passes, &report->regions, run);
 
 	report->repetitions += !is_further_pass;
 	report->roofs = run->roofs ? run->roofs : report->roofs;
@@ -113,7 +115,7 @@ static void keep_other_passes(struct ez_report *report, const struct ez_job *job
 {
 	for (size_t i = 0; i < report->jobs.count; i++) {
 		struct ez_run other = {.job = &report->jobs.jobs[i], .view = view};
-		if (!are_passes(job, other.job) ||
+		if (!ez_are_passes(job, other.job) ||
 		    !job->processes->simulated == !other.job->processes->simulated)
 			continue;
 		ez_add_up(report, &other);
@@ -127,7 +129,9 @@ void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_v
 {
 	report->simulation = job->simulation;
 	keep_other_passes(report, job, view);
-	report->single = add_run(report, job, view);
+	report->tried = EZ_ZEROED(1, struct ez_run);
+	report->single = report->tried;
+	add_run(report, job, view);
 	finish(report);
 	ez_note_run(report->single, ~0U, &report->notes);
 	ez_note_report(report);

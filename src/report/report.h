@@ -45,6 +45,10 @@ struct ez_report {
 	struct ez_ranking ranked_regions, ranked_functions;
 };
 
+/* Whether both are passes of one run of ezpm measure. */
+bool ez_are_passes(const struct ez_job *first, const struct ez_job *second);
+
+/* A simulated pass takes in the native passes of its run. */
 void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_view view);
 
 /* Of all runs of the chosen job's program. */

@@ -5,6 +5,14 @@
 
 #include "common/lists.h"
 
+size_t ez_processes_found(const struct ez_job *job)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < job->process_count; i++)
+		count += !job->processes[i].is_also_outside;
+	return count;
+}
+
 size_t ez_threads_found(const struct ez_run *run)
 {
 	const size_t known = run->thread_count - run->outside_count;
@@ -133,7 +141,7 @@ void ez_take_samples(struct ez_region *region, const struct ez_run *run)
 		const struct ez_figures all = ez_figures_of(run, result, 0);
 		result->repeats |=
 			!isnan(all.per_call) && all.callers->intervals > all.callers->threads;
-		result->measure->simulated |= run->simulated != NULL;
+		result->measure->simulated |= run->simulated && !all.row->of_native_pass;
 		*EZ_APPEND(result->samples, result->sample_count) = (struct ez_sample){
 			.run = run,
 			.value = all.value,

@@ -21,6 +21,7 @@ struct ez_row {
 	uint64_t counted, estimated, failed, dropped; /* intervals; counted includes estimated */
 	uint64_t interval_minimum, interval_maximum;
 	uint32_t parts, minimum_at, maximum_at; /* the latter two index the run's threads */
+	bool of_native_pass;			/* though it is in a simulated one */
 	bool lacks_self;			/* some tally had no self count */
 	unsigned flags;				/* those of a derived ratio's terms */
 	uint32_t callers;			/* indexes the region's */

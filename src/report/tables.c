@@ -10,6 +10,8 @@ static void print_notes(const struct ez_printer *printer)
 	const struct ez_report *report = printer->report;
 	struct ez_names notes = {0};
 	for (size_t i = 0; i < report->notes.count; i++)
+		ez_names_add(&notes, report->notes.names[i]);
+	if (printer->shows_job_rate && !report->one_thread)
 		ez_names_add(
 			&notes,
 			"A job's rates assume that its threads were in a region at the same time.");
@@ -77,7 +79,7 @@ void ez_print_job_list(const struct ez_jobs *jobs)
 					  job->processes->simulated ? " (simulated)" : "");
 		EZ_ADD_CELLS(table, {"JOB", ez_digits(job->number).text, SCOLS_FL_RIGHT},
 			     {"STARTED", ez_date(job->started).text, 0},
-			     {"PROCESSES", ez_digits(job->process_count).text, SCOLS_FL_RIGHT},
+			     {"PROCESSES", ez_digits(ez_processes_found(job)).text, SCOLS_FL_RIGHT},
 			     {"PROGRAM", program, 0}, {"ID", job->processes->job, 0});
 		free(program);
 	}

@@ -35,6 +35,10 @@ for order in '1 2' '2 1'; do
 	report 0 rates --by thread --json
 	gives '[row("FLOP/s") | select(.region == "triad") | [.rank, .thread, .mean / 1e9]]' \
 		'[[0,0,2],[0,1,1],[1,0,0.5]]'
+	gives '[row("wall-clock", "FP_OPS_RETIRED") | select(.region == "triad") | [.total, .source]] | sort' \
+		'[[1000,"native"],[2000,"native"],[2000,"simulated"],[2000,"simulated"],[2000,"simulated"],[4000,"native"]]'
+	report 0 rates --json
+	gives '[.notes, (row("wall-clock") | select(.region == "triad") | .elapsed, .maximum_rank)]' '[[],4000,1]'
 	report 0 rates --by rank --json
 	gives '[row("job-FLOP/s") | select(.region == "triad") | .mean / 1e9]' '[2,0.5]'
 done

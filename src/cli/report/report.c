@@ -120,10 +120,20 @@ static void parse(int argc, char **argv, struct request *request)
 		ez_usage_error("name the folder that was given to 'ezpm record -o'");
 }
 
+/* A simulated pass stands for its whole run, whichever pass came last. */
+static const struct ez_job *latest_job(const struct ez_jobs *jobs)
+{
+	const struct ez_job *latest = &jobs->jobs[jobs->count - 1];
+	for (size_t i = jobs->count; i-- > 0;)
+		if (jobs->jobs[i].processes->simulated && ez_are_passes(&jobs->jobs[i], latest))
+			return &jobs->jobs[i];
+	return latest;
+}
+
 static const struct ez_job *choose_job(const struct ez_jobs *jobs, const char *name)
 {
 	if (!name)
-		return &jobs->jobs[jobs->count - 1];
+		return latest_job(jobs);
 	char *end;
 	const unsigned long number = strtoul(name, &end, 10);
 	if (!*end && number >= 1 && number <= jobs->count)
@@ -150,14 +160,19 @@ static bool shows_series(const struct ez_jobs *jobs, const struct ez_job *job,
 static void report_one_job(struct ez_report *report, const struct ez_job *job,
 			   const struct request *request)
 {
-	if (report->jobs.count > 1 && !request->job)
+	bool has_others = false;
+	for (const struct ez_job *each = report->jobs.jobs;
+	     each < report->jobs.jobs + report->jobs.count; each++)
+		has_others |=
+			each != job && !(job->processes->simulated && ez_are_passes(job, each));
+	if (has_others && !request->job)
 		ez_names_format(&report->notes,
 				"This is the latest of %zu jobs. --jobs lists them, --job NUMBER "
 				"picks one, and --all-jobs combines them.",
 				report->jobs.count);
 	enum ez_view view = request->view;
 	if (request->form == SVG && view == EZ_BY_REGION)
-		view = job->process_count > 1 ? EZ_BY_RANK : EZ_BY_THREAD;
+		view = ez_processes_found(job) > 1 ? EZ_BY_RANK : EZ_BY_THREAD;
 	ez_report_job(report, job, view);
 }
 
