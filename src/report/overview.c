@@ -213,10 +213,11 @@ static void choose_columns(struct overview *overview)
 	if (overview->printer->report->repetitions > 1)
 		add_column(overview, SPREAD, cost, UNLESS_NARROW);
 	add_column(overview, IMBALANCE, cost, UNLESS_NARROW);
-	if (with_calls) {
+	const size_t before = overview->count;
+	if (with_calls)
 		add_column(overview, PER_CALL, cost, UNLESS_NARROW);
+	if (overview->count > before)
 		add_column(overview, CALLS, cost, IF_ROOM);
-	}
 	add_events(overview, false);
 	EZ_SORT(overview->columns, overview->count, by_content);
 }
