@@ -116,6 +116,8 @@ static void add_limits(struct libscols_table *table, const struct ez_report *rep
 	for (size_t i = 0; i < count && i < MOST_LINES; i++) {
 		char *name = ez_short_name(costs[i]->region),
 		     *findings = findings_of(report, costs[i]);
+		if (costs[i]->region->kind == EZ_FUNCTION && report->ranked_regions.count > 1)
+			ez_append(&name, " (function)");
 		if (findings)
 			EZ_ADD_CELLS(table, {"COSTLIEST", name, 0},
 				     {"WHAT LIMITS IT", findings, 0});

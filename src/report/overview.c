@@ -90,7 +90,7 @@ static char *title_of(enum content content, const struct ez_measure *measure)
 	return ez_measure_is(measure, FLOPS) ? ez_copy("FLOPs") : ez_measure_title(measure);
 }
 
-/* Leaves out a column that would be empty. */
+/* Leaves out a column that would be empty, and a minor one of zeros. */
 static void add_column(struct overview *overview, enum content content,
 		       const struct ez_measure *measure, enum need need)
 {
@@ -101,7 +101,8 @@ static void add_column(struct overview *overview, enum content content,
 		const struct ez_region *region = overview->ranking->shown[i];
 		const size_t length = strlen(cell_of(&column, region).text);
 		width = length > width ? length : width;
-		has_figures |= !isnan(figure_of(&column, region));
+		const double figure = figure_of(&column, region);
+		has_figures |= need == IF_ROOM ? figure > 0 : !isnan(figure);
 	}
 	const bool fits = (int)width + GAP <= overview->room || need == ALWAYS ||
 			  (need == UNLESS_NARROW && !ez_terminal_width());
