@@ -29,7 +29,7 @@
 struct rec_settings {
 	char launch[17]; /* random */
 	unsigned caller_depth;
-	bool all_threads, whole_run, simulated;
+	bool all_threads, whole_run, simulated, needs_libpfm;
 	bool only_regions; /* the events are the default ones, and intervals do without them */
 };
 

@@ -110,10 +110,11 @@ bool is_over_a_limit(void);
 
 /* The rows for named regions, and what measures one of them in a process of its own. */
 void print_regions(void);
+void print_measuring_times(void);
 bool measure_regions(const char *what, const struct events *events);
 
-/* Runs this program again, under `ezpm record` if there are options, and reads what it prints. */
-double figure_from_child(const char *record_options, const char *what);
+/* Runs this program again, after a command that may be empty, and reads what it prints. */
+double figure_from_child(const char *runner, const char *what);
 
 double heap_per_thread(const struct events *events, int threads);
 

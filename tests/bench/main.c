@@ -89,6 +89,7 @@ static void report_time(void)
 	printf("\nWith all %d CPUs counting at once, an interval takes %.2f times as long as with "
 	       "one.\nIn separate processes, which share nothing, it takes %.2f times as long.\n",
 	       slowdown.cpus, slowdown.interval, slowdown.control);
+	print_measuring_times();
 }
 
 /* Only libezpm can follow the thread to both core types, so the others get the CPU that they count
@@ -137,7 +138,7 @@ static void print_other_costs(double pair)
 	print_figure("Instructions added by the Fortran calls",
 		     cost_of_interval(meter, &hardware, &ezpm_from_fortran) - pair, 10);
 	print_figure("Instructions added by `ezpm record`",
-		     figure_from_child("", "interval") - pair, 150);
+		     figure_from_child("ezpm record", "interval") - pair, 150);
 	setenv("EZPM_USER_READ", "0", 1);
 	print_figure("Instructions for begin and end with `EZPM_USER_READ=0`",
 		     cost_of_interval(meter, &hardware, &ezpm_from_c), NAN);

@@ -138,18 +138,19 @@ double cost_of_interval(const struct meter *meter, const struct events *events,
 	return result.cost;
 }
 
-double figure_from_child(const char *record_options, const char *what)
+double figure_from_child(const char *runner, const char *what)
 {
 	char command[256];
 	double figure = NAN;
 
-	snprintf(command, sizeof(command), "rm -rf ezpm-run; %s %s /proc/%d/exe %s 2>log",
-		 record_options ? "ezpm record" : "", record_options ? record_options : "",
-		 getpid(), what);
+	snprintf(command, sizeof(command), "rm -rf ezpm-run; %s /proc/%d/exe %s 2>log </dev/null",
+		 runner, getpid(), what);
 	FILE *output = popen(command, "r");
 	CHECK(output);
 	bool answered = fscanf(output, "%lf", &figure) == 1;
 
+	while (getc(output) != EOF)
+		continue;
 	if (pclose(output) != 0 || !answered) {
 		CHECK_OK(system("cat log >&2"));
 		FAIL("no figure came from: %s", command);

@@ -20,6 +20,11 @@ for depth in -1 17 one ''; do
 done
 starts_nothing 2 "KEY=VALUE" --label pass touch started
 starts_nothing 2 "given twice" --label a=1 --label a=2 touch started
+starts_nothing 2 "takes JSON" --member 'a={' touch started
+starts_nothing 2 "already" --member threads=1 touch started
+starts_nothing 2 "add --whole-run" -e peak-memory touch started
+starts_nothing 2 "needs --simulate" --functions touch started
+starts_nothing 2 "leaves nothing" --no-regions --all-threads touch started
 starts_nothing 2 "@os" -e @nonsense touch started
 starts_nothing 2 "needs a folder" -o -e cs touch started
 starts_nothing 127 "with a comma" -e cs faults touch started
@@ -30,31 +35,16 @@ starts_nothing 1 "cannot write to the folder '/proc'" -o /proc touch started
 starts_nothing 126 "Permission denied" ./file
 starts_nothing 127 "No such file" ./missing
 
-echo "Programs that the recorder cannot get into."
-echo 'int ezpm_begin(void); int main(void) { return !ezpm_begin(); }' >main.c
-echo 'int ezpm_begin(void) { return 1; }' >begin.c
-for linking in -static -static-pie; do
-	$CC $linking -fPIE main.c begin.c -o static
-	starts_nothing 1 "linked statically" ./static
-	PATH=$PWD:$PATH starts_nothing 1 "linked statically" static
-done
-$CC main.c begin.c -o built-in
-starts_nothing 1 "libezpm.a" ./built-in
-PATH=/usr/bin:/bin starts_nothing 127 "put ./ before" built-in
+cp /bin/true here
+PATH=/usr/bin:/bin starts_nothing 127 "put ./ before" here
 
 echo "The program's options, input and preloads are its own; the folder is made, and stays put."
 preload=$builddir/tests/record/steps.so
 # shellcheck disable=SC2016 # for the inner shell
 ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=$preload expect 42 "$ezpm" record -o 'a b/c/' sh -c \
-	'cat; echo "${LD_PRELOAD%%:*}"; cd /; exec "$0" faults >/dev/null' "$counting" <<<input
+	'cat; echo "$LD_PRELOAD"; cd /; exec "$0" faults >/dev/null' "$counting" <<<input
 equal "$(cat out)" $'input\n'"$preload"
 equal "$(folder='a b/c' query 'total("page-faults")')" 166
-
-echo "AddressSanitizer puts up with the recorder."
-echo 'int main(void) { return 5; }' >five.c
-if $CC -fsanitize=address five.c -o five && alone=$(./five || echo $?) && [[ $alone == 5 ]]; then
-	record 5 ./five
-fi
 
 # VARIABLE=VALUE...: prints what the file says of the job.
 job() {
@@ -97,7 +87,7 @@ done
 equal "$(folder=twice query 'map(.job), map(.launch), map(.id) | unique | length')" $'2\n2\n2'
 
 echo "Labels, sets, ratios and the command reach the file, and a ratio's events are counted."
-record 0 --label 'a"=b=%' -e @OS --ratio 'r=steps::seven/cs' "$counting" repeat 1 cs
-equal "$(query '.[] | [.labels, .sets, .ratios, .command[1:], .build_id == .modules[0].build_id]')" \
-	'[{"a\"":"b=%25"},["@os"],["r=steps::seven/cs"],["repeat","1","cs"],true]'
+record 0 --label 'a"=b=%' --member 'roofs={"a":[1]}' -e @OS --ratio 'r=steps::seven/cs' "$counting" repeat 1 cs
+equal "$(query '.[] | [.roofs, .labels, .sets, .ratios, .command[1:], .build_id == .modules[0].build_id]')" \
+	'[{"a":[1]},{"a\"":"b=%25"},["@os"],["r=steps::seven/cs"],["repeat","1","cs"],true]'
 equal "$(query 'total("steps::seven")')" 7

@@ -42,3 +42,21 @@ query_regions() {
 		| .path = ([.region // empty | path($file)] | join(">")) | .cause = $file.causes[.cause];
 	'"$1"
 }
+
+# EVENT [INDEX]: the whole run's total, or with 4 its self count.
+whole_run() {
+	jq --arg event "$1" '. as $file | .threads[0].region_tallies[0].exact[]
+		| select($file.events[.[0]].name == $event)['"${2:-1}]" "${folder:-run}"/launch.*.ezpm
+}
+
+# How many intervals the report has, at once.
+intervals() {
+	"$ezpm" report --json run 2>/dev/null |
+		jq '[.rows[] | select(.event == "page-faults").intervals] | add'
+}
+
+# FOLDER: the pid of the one program that has a file there, once it has.
+program_in() {
+	folder=$1 eventually false query '.[].placeholder'
+	folder=$1 query '.[].pid'
+}

@@ -55,6 +55,16 @@ static void cost(char **events)
 	printf("%lu %lu\n", (read_meter(fd) - before) / ROUNDS, lowest);
 }
 
+/* Empty intervals whose calls fail, for want of a set. */
+static void refused(char **unused)
+{
+	(void)unused;
+	CHECK_OK(ezpm_initialize());
+	CHECK(ezpm_set_events((int[]){ezpm_lookup("no-such-event")}, 1) < 0);
+	for (int round = 0; round < 10; round++)
+		empty_interval();
+}
+
 /* [kernel | built]: prints the instructions of a begin and an end, from the best of some tries. */
 static void region_cost(char **arguments)
 {
@@ -72,6 +82,15 @@ static void region_cost(char **arguments)
 		least = spent < least ? spent : least;
 	}
 	printf("%lu\n", least);
+}
+
+static void region_loop(char **unused)
+{
+	(void)unused;
+	ezpm_region_begin("loop");
+	ez_spin(1000000);
+	usleep(1000);
+	ezpm_region_end("loop");
 }
 
 /* Prints the instructions of a loop that would notice a second thread, as malloc would lock. */
@@ -124,6 +143,8 @@ int main(int argc, char **argv)
 	static const struct scenario scenarios[] = {{"cost", cost},
 						    {"spin", spin},
 						    {"region-cost", region_cost},
+						    {"region-loop", region_loop},
+						    {"refused", refused},
 						    {"allocate", allocate},
 						    {0}};
 

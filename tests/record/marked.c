@@ -179,6 +179,18 @@ static void too_many(char **unused)
 	END("loop");
 }
 
+static void many_paths(char **unused)
+{
+	char name[16];
+
+	(void)unused;
+	for (int i = 0; i < 5000; i++) {
+		sprintf(name, "%d", i);
+		ezpm_region_begin(name);
+		ezpm_region_end(name);
+	}
+}
+
 /* The program takes every breakpoint for a while, and prints how many there are. */
 static void beside(char **unused)
 {
@@ -233,6 +245,21 @@ static void forks(char **unused)
 		_exit(0);
 	}
 	CHECK(wait(&status) > 0 && status == 0);
+}
+
+static void workers(char **unused)
+{
+	(void)unused;
+	for (int killed = 0; killed <= 1; killed++) {
+		if (fork() == 0) {
+			BEGIN("work");
+			if (killed)
+				raise(SIGKILL);
+			END("work");
+			_exit(0);
+		}
+		CHECK(wait(NULL) > 0);
+	}
 }
 
 static sem_t asked, done;
@@ -290,6 +317,38 @@ static void threads(char **unused)
 	BEGIN("same");
 	run_thread("");
 	END("same");
+}
+
+static void hidden_work(char **unused)
+{
+	(void)unused;
+	BEGIN("all");
+	run_thread(NULL);
+	CHECK_OK(system("true"));
+	END("all");
+}
+
+static void *mark_and_stay(void *unused)
+{
+	region("early", 0);
+	CHECK_OK(sem_post(&done));
+	pause();
+	return unused;
+}
+
+/* Under a limit of 128 descriptors. */
+static void many_threads(char **unused)
+{
+	pthread_t thread;
+
+	(void)unused;
+	for (int i = 0; i < 80; i++) {
+		CHECK_OK(pthread_create(&thread, NULL, mark_and_stay, NULL));
+		CHECK_OK(sem_wait(&done));
+	}
+	for (int i = 0; i < 80; i++)
+		CHECK(dup(STDERR_FILENO) >= 0);
+	_exit(0);
 }
 
 /* The same with the six calls. The second interval is never ended. */
@@ -363,9 +422,13 @@ int main(int argc, char **argv)
 		{"skipped-end", skipped_end},
 		{"too-deep", too_deep},
 		{"too-many", too_many},
+		{"many-paths", many_paths},
 		{"beside", beside},
 		{"forks", forks},
+		{"workers", workers},
 		{"threads", threads},
+		{"hidden-work", hidden_work},
+		{"many-threads", many_threads},
 		{"unmarked", unmarked},
 		{"repeat", repeat},
 		{"serial-interval", serial_interval},

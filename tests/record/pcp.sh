@@ -47,21 +47,21 @@ echo "Only --pcp loads PCP, and its settings stay out of the program's environme
 mkfifo orders orders2 orders3
 "$ezpm" record -o plain "$counting" obey <orders &
 exec 3>orders
-folder=plain eventually false query '.[].placeholder'
-! grep libpcp /proc/$!/maps || fail "PCP was loaded"
+! grep libpcp /proc/{$!,"$(program_in plain)"}/maps || fail "PCP was loaded"
 exec 3>&-
 wait $!
 record 0 --pcp env
 equal "$(grep ^PCP_ out)" "$(env | grep ^PCP_)"
 
-PMI_RANK=0 "$ezpm" record --pcp -e steps::a.b,steps::a-b "$counting" obey <orders &
-pid=$!
-PMI_RANK=1 "$ezpm" record --pcp "$counting" obey <orders2 &
-other=$!
+PMI_RANK=0 "$ezpm" record --pcp -o zero -e steps::a.b,steps::a-b "$counting" obey <orders &
+first=$!
+PMI_RANK=1 "$ezpm" record --pcp -o one "$counting" obey <orders2 &
+second=$!
 mkdir -p lost/mmv
 PCP_TMP_DIR=$PWD/lost "$ezpm" record --pcp -o small "$counting" obey <orders3 2>full &
 starved=$!
 exec 3>orders 4>orders2 5>orders3
+pid=$(program_in zero) other=$(program_in one)
 own=mmv.ezpm.pid$pid
 
 folder=small eventually false query '.[].placeholder'
@@ -107,18 +107,18 @@ wait $starved
 eventually 1 grep -c "could not publish" full
 
 echo "A killed process leaves no metrics, and the others keep their ids."
-kill -KILL $other
-wait $other || :
+kill -KILL "$other"
+wait $second || :
 ! info mmv | grep "pid$other" || fail "stale metrics"
 equal "$(info -m "$own.events.page_faults")" "$id"
 
 echo "Neither leaves a file, and the next one clears away that of a collector that was killed."
 exec 3>&-
-wait $pid
+wait $first
 eventually "" ls -A pcp/mmv
 touch "pcp/mmv/ezpm_$other"
-"$ezpm" record --pcp "$process" hang &
-eventually "ezpm_$!" ls -A pcp/mmv
+"$ezpm" record --pcp -o hung "$process" hang &
+eventually "ezpm_$(program_in hung)" ls -A pcp/mmv
 
 echo "Estimates are marked, and what is beyond PCP's limit is counted."
 "$builddir/tests/record/crowded" "$builddir/.libs/recorder-pcp.so" "$PWD/pcp/mmv" &

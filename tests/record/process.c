@@ -1,4 +1,5 @@
 /* Programs that fork, exec, signal and end in every way, for process.sh to record. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -190,6 +191,32 @@ static void small_stack(char **unused)
 	CHECK_OK(pthread_join(thread, NULL));
 }
 
+static void *keep_loading(void *path)
+{
+	for (void *library; (library = dlopen(path, RTLD_NOW));)
+		dlclose(library);
+	FAIL("%s", dlerror());
+}
+
+/* LIBRARY */
+static void fork_while_loading(char **arguments)
+{
+	pthread_t thread;
+
+	CHECK_OK(ezpm_initialize());
+	CHECK_OK(SET_EVENTS("wall-clock"));
+	CHECK_OK(pthread_create(&thread, NULL, keep_loading, arguments[0]));
+	for (int i = 0; i < 100; i++) {
+		pid_t child = fork();
+		if (child == 0) {
+			alarm(30);
+			_exit(region(0));
+		}
+		await(child);
+	}
+	_exit(0);
+}
+
 static void hang(char **unused)
 {
 	(void)unused;
@@ -222,7 +249,7 @@ static void adopt(char **command)
 static void confine(char **arguments)
 {
 	if (arguments[0] && strcmp(arguments[0], "nobody") == 0) {
-		CHECK_OK(setuid(65534));
+		CHECK_OK(setuid(getuid() == 0 ? 65534 : getuid()));
 	} else if (arguments[0]) {
 		CHECK_OK(unshare(CLONE_NEWUSER | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWPID));
 		CHECK_OK(chroot(arguments[1]));
@@ -248,6 +275,7 @@ int main(int argc, char **argv)
 		{"full-disk", full_disk},
 		{"crash", crash},
 		{"small-stack", small_stack},
+		{"fork-while-loading", fork_while_loading},
 		{"hang", hang},
 		{"alone", alone},
 		{"adopt", adopt},

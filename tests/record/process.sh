@@ -52,11 +52,13 @@ for _ in {1..5}; do
 	equal "$(query '.[].finished')" false
 done
 
-echo "A thread with a small stack goes without the extras, and does not overflow."
+echo "A thread with a small stack counts all events, and does not overflow."
 record 0 -e perf::page-faults "$process" small-stack
-equal "$(query '[rows | select(.event == "page-faults").intervals]')" '[1]'
-# A sanitizer enlarges stacks too.
-[[ -s out ]] || grep -q asan <(ldd "$process") || says run/*.ezpm "too little stack"
+equal "$(query '[(rows | .event, .intervals), .[].dropped]')" '["page-faults",1,"perf::page-faults",1,[]]'
+
+echo "A child that is forked while another thread loads libraries does not hang."
+record 0 "$process" fork-while-loading "$builddir/tests/record/library.so"
+equal "$(query '[length, ([rows.intervals] | add), (map(.finished) | all)]')" '[101,100,true]'
 
 echo "Its signals and descriptors are its own."
 expect 0 "$process" signals
@@ -68,11 +70,10 @@ echo "The program's limit on a file's size is not the recording's."
 record 0 "$process" full-disk
 equal "$(cat err) $(query '[rows.intervals, .[].finished]')" " [1,true]"
 
-echo "A folder that cannot be written costs only the totals."
-record 0 "$process" full-disk run
-says err "the latest totals are lost"
-head -c 1000 /dev/zero >log
-"$ezpm" record -o run "$process" full-disk run 2>>log || fail "its warning killed the program"
+echo "A folder that cannot be written fails the command, but leaves the program alone."
+record 1 "$process" full-disk run
+says err "the latest totals of process"
+says err "the run is lost"
 
 echo "A program that hangs is saved, and then left alone."
 folder=hung eventually 5 query 'total("page-faults")'
@@ -89,7 +90,7 @@ equal "$(folder=busy query '[rows | .total / .intervals], .[].finished')" $'[7,3
 sleep 5.2
 equal "$(stat -c '%i %y' hung/*)" "$written"
 kill -KILL $hung
-equal "$(folder=hung query '.[].finished')" false
+folder=hung eventually '[false,true]' query '[.[] | .finished, .ended]'
 
 echo "A mark is saved even if nothing else has changed."
 folder=late eventually '"late"' query_regions 'marks.name'

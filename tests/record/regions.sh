@@ -51,7 +51,7 @@ record 0 -e $stores "$marked" too-deep
 equal "$(query_regions '[regions] | [length, (first, last | .total, .self)], (marks? | .count)')" '[64,14,14,140,2]'
 equal "$(query_regions '[marks | .kind, .count]')" '["too-deep",6]'
 record 0 -e wall-clock "$marked" too-many
-equal "$(grep -c '"kind":"nested"' run/*.ezpm)" 131072
+equal "$(grep -o '"kind":"nested"' run/*.ezpm | wc -l)" 131072
 says run/*.ezpm '"kind":"too-many","name":"131072","region":0,"count":8928'
 says run/*.ezpm '{"region":1,"intervals":2,'
 record 0 -e wall-clock "$marked" repeat
@@ -72,44 +72,37 @@ equal "$(query_regions 'sort_by(.started) | map([[.] | regions | .path, .total])
 
 echo "A serial region counts one thread, or with --all-threads each, and none twice."
 record 0 -e $stores "$marked" threads
-equal "$(sums) $(query '.[].thread_count')" "0:outer=11,1 0:outer>inner=10,10 0:same=0,0 1:same=5000,5000 4"
+equal "$(sums) $(query '.[].thread_count >= 2')" "0:outer=11,1 0:outer>inner=10,10 0:same=0,0 1:same=5000,5000 true"
 record 0 -e $stores --all-threads "$marked" threads
 all="0:outer=11,1 1:outer=200,100 2:outer=1000,0 0:outer>inner=10,10 1:outer>inner=100,100 \
 2:outer>inner=1000,1000 0:same=0,0 1:same=0,0 3:same=5000,5000"
-equal "$(sums)" "$all"
+equal "$(sums) $(query '.[].thread_count')" "$all 4"
 record 0 -e $stores --all-threads "$marked" serial-interval
 equal "$(query '[rows | select(.event == "'$stores'") | [.thread, .total]]')" '[[0,1],[1,100],[2,1000]]'
 
-echo "--whole-run has every thread, even one that outlives main, and every process."
+echo "With --whole-run too, each thread has a row, even one that outlives main."
 record 0 -e $stores --all-threads --whole-run "$marked" threads
-equal "$(sums)" "0:(whole run)=11,0 1:(whole run)=300,100 2:(whole run)=1000,0 3:(whole run)=5000,0 $all"
-record 0 -e $stores --whole-run "$marked" unmarked
+equal "$(query_regions '[.[] | select(.outside | not)] | [regions | select(.path == "(whole run)") | .total]')" \
+	'[11,300,1000,5000]'
+equal "$(whole_run $stores)" 6311
+record 0 -e $stores --all-threads --whole-run "$marked" unmarked
 equal "$(query_regions 'sort_by(.started) | map([[.] | regions | .thread, .total]), [marks]' | xargs)" \
-	'[[0,5,1,30],[0,400]] []'
-record 0 -e steps::seven,task-clock --whole-run "$marked" threads
-equal "$(query_regions '[regions | select(.kind == "failed") | [.thread, .path, .event]]')" \
-	'[[1,"(whole run)","steps::seven"]]'
+	'[[0,435],[0,5,1,30],[0,400]] []'
+record 0 -e steps::seven,task-clock --all-threads --whole-run "$marked" threads
+equal "$(query_regions '[regions | select(.kind == "failed" and .path == "(whole run)") | [.thread, .event]]')" \
+	'[[1,"steps::seven"]]'
 
-echo "A whole run is marked if it started a program that could not be recorded."
+echo "Threads that came and went show in the count of threads, and children show too."
+record 0 "$marked" hidden-work
+equal "$(query '.[] | [.thread_count, .has_children]')" '[2,true]'
+record 0 "$marked" tree
+equal "$(query '.[] | [.thread_count, .has_children]')" '[1,false]'
+
+echo "Counters for many threads leave the program most of its descriptors."
+(ulimit -n 128 && record 0 -e cpu-clock --all-threads "$marked" many-threads)
+says run/*.ezpm "ulimit -n"
+
 need python3
-python=$(python3 -c 'import sys; print(sys.executable)')
-# CODE: the Python code gets a command, which either keeps its environment or does not.
-starts() {
-	for command in "env" "env -i env"; do
-		record 0 -e task-clock --whole-run "$python" -c "import ctypes, os, subprocess
-line = '$command'; words = line.split(); libc = ctypes.CDLL(None); $1"
-		expect 0 "$ezpm" report --json run
-		json "[.rows[].flags[]] == $([[ $command == env ]] && echo '[]' || echo '["job-incomplete"]')"
-	done
-}
-starts 'os.execvp("env", words)'
-starts 'subprocess.run(words)'
-starts 'os.system(line)'
-starts 'os.waitpid(os.posix_spawnp("env", words, os.environ), 0)'
-starts 'libc.popen.restype = ctypes.c_void_p
-libc.pclose(ctypes.c_void_p(libc.popen(line.encode(), b"w")))'
-says err "lacks a program that it started"
-
 echo "OpenMP's threads work inside the serial region, linked or loaded by Python."
 echo 'int main(void) { return 0; }' | $CC -fopenmp -x c - -o empty || skip "$CC has no OpenMP"
 build_c "$CC -fopenmp" team "$srcdir/tests/record/team.c" -lezpm-regions

@@ -12,6 +12,7 @@ static const struct ezpm_source_event events[] = {
 	{.name = "\"%\\", .code = 4},
 	{.name = "node", .code = 5, .scope = EZPM_SCOPE_NODE},
 	{.name = "huge", .code = (1UL << 63) + 1, .wraps_after = UINT64_MAX, .safe_ns = HOUR_NS},
+	{.name = "brief", .code = 8, .scope = EZPM_SCOPE_NODE, .safe_ns = 2000000000},
 	{.name = "frail", .code = 1}, /* fails while STEPS_FAIL is set */
 };
 

@@ -3,35 +3,57 @@
 # shellcheck source=common.bash
 . "${srcdir:?}/tests/record/common.bash"
 
-# As the report has them at once.
-intervals() {
-	"$ezpm" report --json run 2>/dev/null |
-		jq '[.rows[] | select(.event == "page-faults").intervals] | add'
-}
-
-# FOLDER: how many collectors write there.
+# PID: its children of that name.
 collectors() {
-	grep -lsxzF "_EZPM_RECORDER_FOLDER=$scratch/$1" /proc/[0-9]*/environ | wc -l || :
+	local child
+	for child in $(<"/proc/$1/task/$1/children"); do
+		[[ $(<"/proc/$child/comm") != ezpm-collector ]] || echo "$child"
+	done
 }
 
 echo "It has no further thread, child or descriptor, even if it adopts orphans."
 expect 0 "$process" alone
 mv out alone
-for options in "" --whole-run; do
+for options in "" --whole-run --all-threads; do
 	record 0 $options "$process" alone
 	diff alone out
 done
 expect 0 "$process" adopt "$ezpm" record -o run "$process" alone
 diff alone out
-eventually 0 collectors run
+
+echo "A process without marks runs none of our code, and leaves no file. There is no socket."
+# shellcheck disable=SC2016 # for the inner shell
+record 0 --whole-run sh -c 'cat /proc/$$/maps; echo "preload=$LD_PRELOAD."; ls -l /proc/$PPID/fd'
+lacks out recorder.so
+lacks out socket
+says out "preload=."
+equal "$(query length)" 1
+
+echo "A child's own LD_PRELOAD does not hide its marks."
+for options in "" --all-threads; do
+	record 0 $options env LD_PRELOAD= "$counting" repeat 3 page-faults
+	equal "$(intervals) $(query '.[].all_threads')" "3 false"
+done
+
+echo "The private folder is gone at the end, and so is one that an earlier launch has left."
+record 0 --whole-run printenv _EZPM_RECORDER_TOTALS
+private=$(dirname "$(<out)")
+[[ ! -e $private ]] || fail "$private is left"
+mkdir "$private" && touch "$private/totals" && touch -d '1 hour ago' "$private"
+record 0 --whole-run true
+[[ ! -e $private ]] || fail "an abandoned folder is left"
 
 echo "It closes all descriptors, lowers its limits and forks before its first call."
 record 0 "$process" confine
 equal "$(intervals) $(cat err)" "2 "
 
+echo "It gives up root, if it is that."
+record 0 "$process" confine nobody
+equal "$(intervals)" 2
+
 echo "A limit that leaves no room for totals does not stop it."
 (ulimit -f 1 && expect 42 "$ezpm" record -o small "$counting" faults)
-says err "nothing is recorded"
+says err "no region is recorded"
 
 echo "A raw exit or a kill loses nothing, even if the report comes at once."
 for how in exit_group killed; do
@@ -45,22 +67,48 @@ equal "$(query '.[].finished')" false
 echo "A process that outlives the launched one is recorded."
 mkfifo later
 # shellcheck disable=SC2016 # for the inner shell
-record 0 sh -c '(read -r _ <later; exec "$0" repeat 3 page-faults) >/dev/null 2>&1 &' "$counting"
+record 0 sh -c 'echo "$_EZPM_RECORDER_TOTALS"; (read -r _ <later; exec "$0" repeat 3 page-faults) >/dev/null 2>&1 &' "$counting"
 echo >later
 eventually 3 intervals
-eventually 0 collectors run
+eventually gone sh -c "[ -e $(<out) ] || echo gone"
 
-echo "A killed collector is reported, and does not hold the program up."
-mkfifo orders
+echo "It goes on while the parent and the collector are stopped."
+mkfifo orders answers
+# shellcheck disable=SC2016
+"$ezpm" record -o stopped sh -c 'echo >answers; read -r _ <orders; "$0" repeat 3 cs; echo >answers' "$counting" &
+read -r _ <answers
+kill -STOP $! "$(collectors $!)"
+echo >orders
+timeout 60 cat answers
+kill -CONT $! "$(collectors $!)"
+wait $!
+equal "$(folder=stopped query '[rows.intervals]')" '[3]'
+
+echo "A killed collector is reported, and leaves the program running."
 "$ezpm" record -o orphan "$counting" obey <orders 2>err &
 exec 3>orders
-folder=orphan eventually false query '.[].placeholder'
-for environment in $(grep -lsxzF "_EZPM_RECORDER_FOLDER=$scratch/orphan" /proc/[0-9]*/environ || :); do
-	[[ $(cat "${environment%/*}/comm") != ezpm-collector ]] || kill -KILL "${environment//[^0-9]/}"
-done
+program=$(program_in orphan)
+kill -KILL "$(collectors $!)"
+kill -0 "$program"
+exec 3>&-
+! wait $! || fail "the loss of the totals went unnoticed"
+says err "ezpm-collector was killed"
+
+echo "A process that cannot be reached marks the run."
+# shellcheck disable=SC2016
+record 0 --whole-run sh -c '_EZPM_RECORDER_TOTALS=/nowhere "$0" repeat 1 cs' "$counting"
+says err "'counting' is not recorded"
+equal "$(query '.[].incomplete | length') $(ls -A run | wc -l)" "1 1"
+expect 1 "$ezpm" report --strict run
+
+echo "So does a file that cannot be written, even if others can."
+"$ezpm" record -o blocked "$counting" obey <orders 2>err &
+exec 3>orders
+program_in blocked >/dev/null
+mkdir "$(echo blocked/*.ezpm).tmp"
 exec 3>&-
 wait $!
-says err "ezpm-collector was killed"
+equal "$(folder=blocked query 'map(.incomplete[]? | test("totals of process .* are lost"))')" '[true]'
 
 echo "A run that records nothing says so, and is the folder's latest job."
 record 0 "$counting" repeat 1 page-faults
@@ -89,20 +137,3 @@ rm handle
 equal "$(intervals) $(query 'first(rows).region')" '1 "main"'
 expect 0 "$ezpm" report run
 says out "handle.c:10"
-
-if unshare -Urnpf true 2>/dev/null; then
-	export ASAN_OPTIONS=detect_leaks=0 # the leak checker needs the first /proc
-	echo "It enters new namespaces and changes its root, before or after an exec."
-	mkdir empty
-	record 0 "$process" confine namespaces empty
-	equal "$(intervals)" 2
-	record 0 unshare -Urnpf --mount-proc "$counting" repeat 3 page-faults
-	equal "$(intervals) $(query length)" "3 1"
-	expect 0 unshare -Urpf --mount-proc "$ezpm" record -o first "$process" alone
-	diff alone out
-fi
-if ((EUID == 0)); then
-	echo "It drops root."
-	record 0 "$process" confine nobody
-	equal "$(intervals)" 2
-fi

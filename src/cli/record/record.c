@@ -181,6 +181,18 @@ static void pass_recorder(const struct rec_request *request)
 	free(path);
 }
 
+/* Accounts, simulated events and perf's generic names are known to do without it. */
+static bool may_need_libpfm(const struct rec_launch *launch)
+{
+	for (unsigned i = 0; i < launch->total_count; i++) {
+		const struct ez_event *event = launch->totals[i].event;
+		if (event && (event->family == EZ_FAMILY_PLUGIN || strstr(event->name, "::") ||
+			      (event->term_count && event->terms->native.type >= PERF_TYPE_RAW)))
+			return true;
+	}
+	return false;
+}
+
 static void set_up_collector(struct rec_launch *launch)
 {
 	const struct rec_request *request = launch->request;
@@ -191,6 +203,7 @@ static void set_up_collector(struct rec_launch *launch)
 		.all_threads = request->all_threads,
 		.whole_run = request->whole_run,
 		.simulated = request->caches != NULL,
+		.needs_libpfm = may_need_libpfm(launch),
 		.only_regions = request->default_events && !request->all_threads};
 	rec_stamp(&launch->identity);
 	snprintf(collector->settings.launch, sizeof(collector->settings.launch), "%016" PRIx64,

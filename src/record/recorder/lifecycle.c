@@ -9,6 +9,7 @@
 
 #include "common/proc.h"
 #include "loader/loader.h"
+#include "record/recorder/libpfm.h"
 #include "record/recorder/log.h"
 #include "record/recorder/openmp.h"
 #include "record/recorder/sites.h"
@@ -178,6 +179,7 @@ static const char *join(void)
 	if (rec_settings.simulated != ez_is_simulated())
 		return "simulated and real counts do not mix. Use ezpm record --simulate";
 	rec_read_chosen(events);
+	rec_prepare_libpfm(rec_settings.needs_libpfm);
 	rec_settings.all_threads &= is_preloaded();
 	model.all_threads = rec_settings.all_threads;
 	rec_identify(&model.identity, rec_settings.launch);
