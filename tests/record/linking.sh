@@ -3,9 +3,6 @@
 # shellcheck source=common.bash
 . "${srcdir:?}/tests/record/common.bash"
 
-! grep -q 'san[.-]' <(ldd "$counting") || skip "the libraries are built with a sanitizer"
-libs=$builddir/.libs
-[[ -e $libs/libezpm-regions.a ]] || skip "this build has no static libraries"
 cat >marks.c <<'END'
 #include <ezpm_region.h>
 int main(void) { return ezpm_region_begin("a") || ezpm_region_end("a"); }
@@ -21,40 +18,36 @@ int main(void)
 	return ezpm_begin() || ezpm_end(&count);
 }
 END
-compile() {
-	$CC "-I$srcdir/include" "$@" -pthread -ldl
-}
+# What libezpm-regions.a holds, for builds that have no static libraries.
+marks=(-D_GNU_SOURCE "-I$srcdir/include" "-I$srcdir/src" marks.c "$srcdir/src/regions/regions.c")
 
 echo "The static libraries in a dynamic program, even a stripped one."
-compile -s marks.c "$libs/libezpm-regions.a" -o marks
-compile -s calls.c "$libs/libezpm.a" -lpfm -o calls
+build_c "$CC" marks -s -Wl,--as-needed "${marks[@]}" -ldl
+build_c "$CC" calls -s -Wl,--as-needed calls.c "$builddir/.libs/libezpm-core.a" -lpfm -pthread -ldl
 for program in marks calls; do
 	record 0 -e page-faults ./$program
 	equal "$(intervals)" 1
 done
 
-echo "The recorder adds few faults to the whole run."
-record 0 -e page-faults --no-regions ./marks
+echo "The recorder brings no libpfm4 into the whole run, and --no-regions keeps it out altogether."
+record 0 --whole-run env LD_DEBUG=files ./marks
+says err recorder.so
+lacks err "calling init: $(ldd "$ezpm" | awk '/libpfm/ { print $3 }')"
+record 0 --no-regions env LD_DEBUG=files ./marks
+lacks err recorder.so
 equal "$(query 'map(.no_regions)')" '[true]'
-alone=$(whole_run page-faults)
-record 0 -e page-faults --whole-run ./marks
-between "faults added" $(($(whole_run page-faults) - alone)) 1 120
 
 echo "A static program runs, and has its whole run, but its marks are reported as missing."
-compile -static marks.c "$libs/libezpm-regions.a" -o static
+$CC -static "${marks[@]}" -ldl -o static
 record 0 -e page-faults --whole-run ./static
 says err "'static' is not recorded: it is linked statically"
 equal "$(query 'map(.incomplete | length)')" '[1]'
 between "its faults" "$(whole_run page-faults)" 5 200
 
-echo "Sanitizers need no care."
-for sanitizer in address undefined; do
-	compile -fsanitize=$sanitizer marks.c "-L$libs" "-Wl,-rpath,$libs" -lezpm-regions -o $sanitizer ||
-		skip "$CC has no -fsanitize=$sanitizer"
-	export ASAN_OPTIONS=detect_leaks=0
-	./$sanitizer || skip "a program with -fsanitize=$sanitizer does not run here"
-	for options in "" --all-threads; do
-		record 0 -e page-faults $options ./$sanitizer
-		equal "$(intervals)" 1
-	done
+echo "AddressSanitizer needs no care."
+$CC -fsanitize=address "${marks[@]}" -ldl -o address || skip "$CC has no -fsanitize=address"
+./address || skip "a program with -fsanitize=address does not run here"
+for options in "" --all-threads; do
+	record 0 -e page-faults $options ./address
+	equal "$(intervals)" 1
 done

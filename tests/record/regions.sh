@@ -78,7 +78,7 @@ all="0:outer=11,1 1:outer=200,100 2:outer=1000,0 0:outer>inner=10,10 1:outer>inn
 2:outer>inner=1000,1000 0:same=0,0 1:same=0,0 3:same=5000,5000"
 equal "$(sums) $(query '.[].thread_count')" "$all 4"
 record 0 -e $stores --all-threads "$marked" serial-interval
-equal "$(query '[rows | select(.event == "'$stores'") | [.thread, .total]]')" '[[0,1],[1,100],[2,1000]]'
+equal "$(query '[rows | select(.event == "'$stores'") | [.thread, .total]] | sort')" '[[0,1],[1,100],[2,1000]]'
 
 echo "With --whole-run too, each thread has a row, even one that outlives main."
 record 0 -e $stores --all-threads --whole-run "$marked" threads

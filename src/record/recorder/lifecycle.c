@@ -24,6 +24,7 @@ static REC_THREAD_LOCAL struct call {
 } call;
 
 static bool recording;
+static const char *_Atomic obstacle; /* why not; it matters only once a mark is made */
 
 /* What other threads and children had used when the program started: an exec does not reset it. */
 static struct others {
@@ -194,7 +195,7 @@ static const char *join(void)
 static void set_up(void)
 {
 	step_in();
-	const char *obstacle = join();
+	obstacle = join();
 	recording = !obstacle;
 	if (recording) {
 		at_start.threads_ns = -nanoseconds(CLOCK_THREAD_CPUTIME_ID);
@@ -203,8 +204,6 @@ static void set_up(void)
 		pthread_atfork(before_fork, NULL, after_fork_in_child);
 		/* Unlike atexit's, this handler runs after the destructors of all libraries. */
 		on_exit(at_exit, NULL);
-	} else {
-		ez_report_unreached(obstacle);
 	}
 	step_out();
 	if (recording && rec_settings.all_threads)
@@ -224,7 +223,11 @@ bool rec_recording(void)
 /* A thread's first call. A fork that ran no handlers leaves rec_self pointing at zeros. */
 static struct rec_state *attach(void)
 {
-	if (!rec_log_open())
+	const char *cause = recording ? NULL : atomic_exchange(&obstacle, NULL);
+
+	if (cause)
+		ez_report_unreached(cause);
+	if (!recording || !rec_log_open())
 		return NULL;
 	rec_log_head()->has_calls = true;
 	rec_resolve_chosen();
@@ -245,7 +248,7 @@ static struct rec_state *attach(void)
 
 struct rec_state *rec_enter(void)
 {
-	if (call.inside || !rec_recording())
+	if (call.inside || (!rec_recording() && !obstacle))
 		return NULL;
 	step_in();
 	struct rec_state *self = rec_self && rec_self->attached ? rec_self : attach();
