@@ -61,10 +61,10 @@ in_turns() {
 	done
 }
 
-# rebuilt COMMAND...: the latest build's runs decide.
+# rebuilt RESULT COMMAND...: only the latest build's runs are compared.
 rebuilt() {
-	expect 0 ezpm measure -n 4 -e page-faults -o new -- "$@"
-	gate regressed "${limit[@]}" base new
+	expect 0 ezpm measure -n 4 -e page-faults -o new -- "${@:2}"
+	gate "$1" "${limit[@]}" base new
 	gives '[.rows[].new_runs] | unique' '[4]'
 	rm -r base new
 }
@@ -72,7 +72,7 @@ rebuilt() {
 in_turns ./faults 1000
 gate passed "${limit[@]}" base new
 library 500
-rebuilt ./faults 1000
+rebuilt regressed ./faults 1000
 
 mkdir scripts
 echo '. scripts/module.sh; ./faults $pages' >scripts/main.sh
@@ -80,4 +80,5 @@ echo pages=1000 >scripts/module.sh
 in_turns sh scripts/main.sh
 gate passed "${limit[@]}" base new
 echo pages=2000 >scripts/module.sh
-rebuilt sh scripts/main.sh
+# The base's runs no longer took turns with the new side's.
+rebuilt cannot-judge sh scripts/main.sh

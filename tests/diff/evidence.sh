@@ -132,6 +132,8 @@ tree after "$functions" all:9400:1 big:8300:1 'operator[]:1050:1' added:50:1
 gate regressed --fail-above e=1% before after
 says err "It rose most in big (by 300), operator[] (by 150), added (by 50)."
 gate passed --fail-above e=5% before after
+compare 0 before after
+says out "big (function) 8,000 8,300 +3.75% exactly higher operator[] (function)"
 gate regressed --fail-above 'e=5%@operator[]' before after
 gate cannot-judge --fail-above e=5%@gone before after
 

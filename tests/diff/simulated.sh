@@ -9,6 +9,8 @@ expect 1 ezpm compare --simulate --functions --json --fail-above instructions=0.
 json '.gates[0].result == "regressed" and (.rows[0] | .new_runs == 1 and .change > 0.004 and .change < 0.0051)'
 says err "It rose most in walk "
 
+expect 0 ezpm compare --simulate -o runs --fail-above cycles=0% --fail-below cycles=0% './walk 9 1' './walk 9 1'
+
 # The same instructions, but each load is from another cache line.
 expect 1 ezpm compare --simulate --json --fail-above instructions=0.25% --fail-above cycles=50% \
 	'./walk 1000000 01' './walk 1000000 65'

@@ -148,7 +148,12 @@ static int plan(int side, const char *folder)
 		.prepare = prepare->count ? prepare->names[(size_t)side % prepare->count] : NULL,
 		.output = EZ_OUTPUT_DISCARDED,
 		.temporary = !wanted.folder};
-	return ez_plan_series(&series[side]);
+	const int status = ez_plan_series(&series[side]);
+	/* The path is in the program's environment, whose size shifts its stack and so its counts.
+	 */
+	if (status == 0 && side == EZ_NEW)
+		ez_append(&series[side].pass_folder, "0");
+	return status;
 }
 
 /* Each side goes first in every other pair, so that neither gains by its place or by a trend. */

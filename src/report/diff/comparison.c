@@ -107,7 +107,8 @@ static void compare_measure(struct ez_comparison *comparison, const struct ez_me
 		ez_find_measure(&comparison->sides[EZ_BASE].report.measures, measure->name);
 	struct ez_names gated = {0};
 
-	if (!base || !is_wanted_measure(comparison, measure, &gated))
+	if (!base || (measure->ratio && measure->region_count + base->region_count == 0) ||
+	    !is_wanted_measure(comparison, measure, &gated))
 		return;
 
 	const struct ez_side_measure sources[EZ_SIDES] = {

@@ -226,14 +226,17 @@ static void name_functions(const struct judge *judge, const struct ez_measure *m
 {
 	char *list = NULL;
 	size_t count = 0;
+	double largest = 0;
 
 	for (size_t i = 0; count < MOST_FUNCTIONS && i < judge->comparison->change_count; i++) {
 		const struct ez_change *change = &judge->comparison->changes[i];
 		const double rise = judge->gate->below ? -ez_rise_of(change) : ez_rise_of(change);
-		if (change->measure == measure && !measure->ratio &&
-		    change->pair->region->kind == EZ_FUNCTION && rise > 0)
-			ez_append(&list, "%s%s (by %s)", count++ ? ", " : "",
-				  change->pair->region->name, ez_full_amount(rise, measure).text);
+		if (change->measure != measure || measure->ratio ||
+		    change->pair->region->kind != EZ_FUNCTION || !(rise > largest / 100))
+			continue;
+		largest = fmax(largest, rise);
+		ez_append(&list, "%s%s (by %s)", count++ ? ", " : "", change->pair->region->name,
+			  ez_full_amount(rise, measure).text);
 	}
 	if (list)
 		ez_names_format(&judge->gate->reasons, "It %s most in %s.",

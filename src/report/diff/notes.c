@@ -168,8 +168,8 @@ static void note_runs(struct ez_comparison *comparison)
 	if (lacks_runs)
 		ez_names_format(
 			&comparison->notes,
-			"It takes at least %d runs on each side to tell a change from noise; "
-			"'ezpm compare' takes as many as it needs.",
+			"It takes at least %d runs on each side to tell a change from noise, as "
+			"from 'ezpm compare -n 10'.",
 			EZ_RUNS_NEEDED);
 	if (may_drift && !comparison->sides->took_turns)
 		ez_names_add(

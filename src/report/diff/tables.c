@@ -11,15 +11,18 @@
 struct printer {
 	const struct ez_comparison *comparison;
 	struct libscols_table *table;
-	const struct ez_measure *measure;  /* of the last row that was added */
-	size_t functions;		   /* that were added for it */
-	size_t unchanged, other_functions; /* rows that were left out */
+	const struct ez_measure *measure; /* of the last row that was added */
+	size_t functions;		  /* that were added for it */
+	double largest;			  /* of their changes */
+	size_t unchanged, lesser;	  /* rows that were left out */
 };
 
 static char *region_cell(const struct ez_pair *pair)
 {
 	char *text = ez_short_name(pair->region);
 
+	if (pair->region->kind == EZ_FUNCTION)
+		ez_append(&text, " (function)");
 	if (ez_is_paired(pair) && strcmp(pair->sides[EZ_BASE]->name, pair->region->name) != 0)
 		ez_append(&text, " (was %s)", pair->sides[EZ_BASE]->name);
 	return text;
@@ -105,10 +108,25 @@ static bool is_headline(const struct printer *printer, const struct ez_change *c
 			 (!change->measure->ratio && !isnan(change->duration)));
 }
 
-static void add_or_fold(struct printer *printer, const struct ez_change *change)
+/* Functions come in the order of their change. */
+static bool is_lesser(struct printer *printer, const struct ez_change *change)
 {
 	const bool is_function = change->pair->region->kind == EZ_FUNCTION;
 
+	/* A ratio does not say how much a function matters, and its events have rows of their own.
+	 */
+	if (change->measure->ratio)
+		return is_function || change->total.finding == EZ_TOO_FEW_RUNS;
+	if (!is_function)
+		return false;
+	if (printer->functions++ == 0)
+		printer->largest = fabs(ez_rise_of(change));
+	return printer->functions > MOST_FUNCTIONS ||
+	       fabs(ez_rise_of(change)) < printer->largest / 100;
+}
+
+static void add_or_fold(struct printer *printer, const struct ez_change *change)
+{
 	if (printer->measure != change->measure)
 		printer->functions = 0;
 	if (printer->comparison->request->details || change->gate > EZ_PASSED ||
@@ -116,9 +134,8 @@ static void add_or_fold(struct printer *printer, const struct ez_change *change)
 		add_change(printer, change);
 	else if (!has_changed(&change->total) && !has_changed(change->per_call))
 		printer->unchanged++;
-	/* A ratio says nothing of how much a function matters. */
-	else if (is_function && (change->measure->ratio || printer->functions++ >= MOST_FUNCTIONS))
-		printer->other_functions++;
+	else if (is_lesser(printer, change))
+		printer->lesser++;
 	else
 		add_change(printer, change);
 }
@@ -136,16 +153,15 @@ static void print_table(const struct ez_comparison *comparison)
 
 	char *text = comparison->sides->took_turns && base == new
 			     ? ez_format("From %s of runs.", ez_counted(base, "pair").text)
-			     : ez_format("From %zu and %s.", base, ez_counted(new, "run").text);
+			     : ez_format("From %zu and %zu runs.", base, new);
 	if (printer.unchanged > 0)
 		ez_append(&text, " No change was found in %s.",
 			  ez_counted(printer.unchanged, "more row").text);
-	if (printer.other_functions > 0)
-		ez_append(&text, " Lesser changes in functions fill %s.",
-			  ez_counted(printer.other_functions, "more row").text);
+	if (printer.lesser > 0)
+		ez_append(&text, " Lesser changes fill %s.",
+			  ez_counted(printer.lesser, "more row").text);
 	ez_paragraph("", 0, "%s%s", text,
-		     printer.unchanged + printer.other_functions > 0 ? " --details shows all."
-								     : "");
+		     printer.unchanged + printer.lesser > 0 ? " --details shows all." : "");
 	free(text);
 }
 
