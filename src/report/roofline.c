@@ -38,7 +38,8 @@ char *ez_roofline_limit(const json_t *json, const struct ez_roofline_point *poin
 	const struct ez_roofs roofs = ez_read_roofs(json);
 	const double memory = point->memory_bytes / point->seconds / roofs.memory;
 	if (memory > IMPOSSIBLE)
-		return ez_copy("above the memory roof, so the real caches hold more than the model's");
+		return ez_copy(
+			"above the memory roof, so the real caches hold more than the model's");
 
 	/* A vector holds twice as many numbers in single precision. */
 	const bool is_scalar = point->vector_flops < point->flops / 2;

@@ -324,9 +324,10 @@ static void draw(struct plot *plot, const json_t *roofs, const char *title,
 	draw_legend(plot);
 	draw_plot(plot);
 
-	char *text = ez_format("The roofs were measured with %s and %s, in double precision.",
-		ez_counted((uint64_t)ez_json_number_at(roofs, "threads"), "thread").text,
-		instructions ? instructions : "unknown vectors");
+	char *text =
+		ez_format("The roofs were measured with %s and %s, in double precision.",
+			  ez_counted((uint64_t)ez_json_number_at(roofs, "threads"), "thread").text,
+			  instructions ? instructions : "unknown vectors");
 	if (plot->left_out > 0)
 		ez_append(&text, " Left out are %zu with few FLOPs, no time or a small cost.",
 			  plot->left_out);

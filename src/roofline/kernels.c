@@ -24,11 +24,11 @@
 			 unsigned long turns)                                                      \
 	{                                                                                          \
 		uintptr_t x, y, z;                                                                 \
-		__asm__ volatile(before "1:" START_PASS ".p2align 6\n2:" step EZ_SPIN_TURN after   \
-				 : [turns] "+&r"(turns), [x] "=&r"(x), [y] "=&r"(y), [z] "=&r"(z)  \
-				 : [a] "r"(a), [b] "r"(b), [c] "r"(c),                             \
-				   [end] "r"(a + length / sizeof(*a))                              \
-				 : "cc", "memory", REGISTERS);                                     \
+		__asm__ volatile(                                                                  \
+			before "1:" START_PASS ".p2align 6\n2:" step EZ_SPIN_TURN after            \
+			: [turns] "+&r"(turns), [x] "=&r"(x), [y] "=&r"(y), [z] "=&r"(z)           \
+			: [a] "r"(a), [b] "r"(b), [c] "r"(c), [end] "r"(a + length / sizeof(*a))   \
+			: "cc", "memory", REGISTERS);                                              \
 	}
 
 /* NOLINTBEGIN(readability-non-const-parameter): the assembly writes to a */

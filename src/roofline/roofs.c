@@ -1,7 +1,7 @@
 /*
  * All threads follow one timetable, in which each test has a short period in each round. A roof is
- * the work of its best period. So threads never wait for each other, a disturbance spoils only some
- * periods, and a thread that is late cannot raise a roof.
+ * the work of one of its best periods. So threads never wait for each other, a disturbance spoils
+ * only some periods, and a thread that is late cannot raise a roof.
  */
 #include "roofline/roofs.h"
 
@@ -16,7 +16,8 @@
 #include "roofline/kernels.h"
 #include "roofline/topology.h"
 
-#define ROUNDS 10
+#define ROUNDS 15
+#define LUCKY_ROUNDS 3	     /* the fastest, whose speed a longer run would not keep up */
 #define PERIOD 0.012	     /* in seconds */
 #define TIME_TO_START 100e-6 /* for each thread */
 #define QUIET 0.8 /* the least share of their CPUs that the threads get on a quiet machine */
@@ -31,9 +32,8 @@
 enum test {
 	SCALAR,
 	VECTOR,
-	CACHE_LOAD, /* these two, for each level */
-	CACHE_TRIAD = CACHE_LOAD + EZ_CACHE_LEVELS,
-	MEMORY_LOAD = CACHE_TRIAD + EZ_CACHE_LEVELS,
+	CACHE_LOAD, /* one for each level */
+	MEMORY_LOAD = CACHE_LOAD + EZ_CACHE_LEVELS,
 	MEMORY_TRIAD,
 	TESTS
 };
@@ -77,14 +77,14 @@ static double run_bytes(const struct worker *worker, ez_byte_kernel *kernel, siz
 	return (double)(length * passes);
 }
 
-/* The arrays overflow the level above, and stay well inside this one. Bytes are as the code's. */
-static double run_in_cache(const struct worker *worker, ez_byte_kernel *kernel, unsigned level)
+/* The arrays overflow the level above, and stay well inside this one. */
+static double run_in_cache(const struct worker *worker, unsigned level)
 {
 	const struct ez_cache *caches = worker->place->caches;
 	const size_t above = level ? caches[level - 1].share : 0, half = caches[level].share / 2;
 	const size_t bytes = above + (above && 7 * above < half ? 7 * above : half);
 	const size_t length = bytes / 3 / EZ_KERNEL_BLOCK * EZ_KERNEL_BLOCK;
-	return half && length ? 3 * run_bytes(worker, kernel, 0, length) : 0;
+	return half && length ? 3 * run_bytes(worker, worker->kernels.load, 0, length) : 0;
 }
 
 static double run_in_memory(struct worker *worker, ez_byte_kernel *kernel)
@@ -106,9 +106,7 @@ static double run_step(struct worker *worker, enum test test)
 	case MEMORY_TRIAD: /* As in MEMORY_BYTES, a line is fetched before it is written. */
 		return 4 * run_in_memory(worker, kernels->triad);
 	default:
-		return test < CACHE_TRIAD
-			       ? run_in_cache(worker, kernels->load, test - CACHE_LOAD)
-			       : run_in_cache(worker, kernels->triad, test - CACHE_TRIAD);
+		return run_in_cache(worker, test - CACHE_LOAD);
 	}
 }
 
@@ -179,17 +177,19 @@ static int map_arrays(struct worker *worker, unsigned threads)
 	return worker->arrays ? 0 : errno;
 }
 
-/* The best rate of either test. */
-static json_int_t roof(const struct worker *workers, unsigned count, enum test one, enum test other)
+static int compare_falling(const void *first, const void *second)
 {
-	double best = 0;
-	for (int i = 0; i < 2 * ROUNDS; i++) {
-		double work = 0;
-		for (unsigned thread = 0; thread < count; thread++)
-			work += workers[thread].work[i / 2][i % 2 ? one : other];
-		best = work > best ? work : best;
-	}
-	return (json_int_t)(best / PERIOD);
+	return EZ_COMPARE(*(const double *)second, *(const double *)first);
+}
+
+static json_int_t rate_of(const struct worker *workers, unsigned count, enum test test)
+{
+	double work[ROUNDS] = {0};
+	for (unsigned thread = 0; thread < count; thread++)
+		for (int round = 0; round < ROUNDS; round++)
+			work[round] += workers[thread].work[round][test];
+	qsort(work, ROUNDS, sizeof(*work), compare_falling);
+	return (json_int_t)(work[LUCKY_ROUNDS] / PERIOD);
 }
 
 static json_t *roofs_of(const struct worker *workers, unsigned count)
@@ -201,18 +201,21 @@ static json_t *roofs_of(const struct worker *workers, unsigned count)
 			json_array_append_new(
 				caches, json_pack("{s:i, s:I, s:I}", "level", level + 1, "size",
 						  size, "bandwidth",
-						  roof(workers, count, CACHE_LOAD + level,
-						       CACHE_TRIAD + level)));
+						  rate_of(workers, count, CACHE_LOAD + level)));
 	}
+	const json_int_t load = rate_of(workers, count, MEMORY_LOAD);
+	const json_int_t triad = rate_of(workers, count, MEMORY_TRIAD);
 	double cpu_time = 0;
 	for (unsigned i = 0; i < count; i++)
 		cpu_time += workers[i].cpu_time;
 	return json_pack("{s:i, s:b, s:s, s:I, s:I, s:o, s:I}", "threads", count, "busy",
-			 cpu_time < QUIET * count * ROUNDS * TESTS * PERIOD, "instructions",
-			 workers->kernels.instructions, "scalar",
-			 roof(workers, count, SCALAR, SCALAR), "vector",
-			 roof(workers, count, VECTOR, VECTOR), "caches", caches, "memory",
-			 roof(workers, count, MEMORY_LOAD, MEMORY_TRIAD));
+			 cpu_time<QUIET * count * ROUNDS * TESTS * PERIOD, "instructions",
+				  workers->kernels.instructions, "scalar",
+				  rate_of(workers, count, SCALAR), "vector",
+				  rate_of(workers, count, VECTOR), "caches", caches, "memory", load>
+					 triad
+				 ? load
+				 : triad);
 }
 
 json_t *ez_measure_roofs(unsigned threads)
