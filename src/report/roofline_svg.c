@@ -24,6 +24,7 @@
 #define CACHE_COLOUR "#1f6fb5"
 #define MEMORY_COLOUR "#c2500a"
 #define PEAK_COLOUR "#333333"
+#define GRID_COLOUR "#e8e8e8"
 #define GREY "#888888"
 
 struct mark {
@@ -135,22 +136,37 @@ static double width_of(const char *text)
 	return EZ_SVG_CHARACTER * (double)strlen(text) + 1;
 }
 
+/* Powers of ten, with twos and fives between them where those have room. */
+static void draw_ticks(const struct plot *plot, bool is_x)
+{
+	static const int digits[] = {1, 2, 5};
+	const struct axis axis = is_x ? plot->x : plot->y;
+	const int per_power = axis.high / axis.low < 1e5 ? 3 : 1;
+	for (int power = (int)floor(log10(axis.low)); pow(10, power) <= axis.high; power++) {
+		for (int i = 0; i < per_power; i++) {
+			const double value = digits[i] * pow(10, power);
+			const struct ez_xy place = at(plot, value, value);
+			if (value < axis.low || value > axis.high)
+				continue;
+			if (is_x) {
+				draw_line(plot, (struct ez_xy){place.x, 0},
+					  (struct ez_xy){place.x, EZ_PLOT_HEIGHT}, GRID_COLOUR, "");
+				draw_text(plot, (struct ez_xy){place.x, EZ_PLOT_HEIGHT + 12}, 0,
+					  "middle", "black", ez_word_of("%g", value).text);
+			} else {
+				draw_line(plot, (struct ez_xy){0, place.y},
+					  (struct ez_xy){EZ_PLOT_WIDTH, place.y}, GRID_COLOUR, "");
+				draw_text(plot, (struct ez_xy){-6, place.y}, 0, "end", "black",
+					  ez_word_of("%g", value / 1e9).text);
+			}
+		}
+	}
+}
+
 static void draw_axes(const struct plot *plot)
 {
-	for (int power = (int)ceil(log10(plot->x.low)); pow(10, power) <= plot->x.high; power++) {
-		const double x = at(plot, pow(10, power), 1).x;
-		draw_line(plot, (struct ez_xy){x, 0}, (struct ez_xy){x, EZ_PLOT_HEIGHT}, "#e4e4e4",
-			  "");
-		draw_text(plot, (struct ez_xy){x, EZ_PLOT_HEIGHT + 12}, 0, "middle", "black",
-			  ez_word_of("%g", pow(10, power)).text);
-	}
-	for (int power = (int)ceil(log10(plot->y.low)); pow(10, power) <= plot->y.high; power++) {
-		const double y = at(plot, 1, pow(10, power)).y;
-		draw_line(plot, (struct ez_xy){0, y}, (struct ez_xy){EZ_PLOT_WIDTH, y}, "#e4e4e4",
-			  "");
-		draw_text(plot, (struct ez_xy){-6, y}, 0, "end", "black",
-			  ez_word_of("%g", pow(10, power - 9)).text);
-	}
+	draw_ticks(plot, true);
+	draw_ticks(plot, false);
 	fprintf(plot->svg.out, "<rect width='%d' height='%d' fill='none' stroke='" GREY "'/>\n",
 		EZ_PLOT_WIDTH, EZ_PLOT_HEIGHT);
 	draw_text(plot, (struct ez_xy){EZ_PLOT_WIDTH / 2.0, EZ_PLOT_HEIGHT + 30}, 0, "middle",
@@ -329,8 +345,7 @@ static void draw(struct plot *plot, const json_t *roofs, const char *title,
 			  ez_counted((uint64_t)ez_json_number_at(roofs, "threads"), "thread").text,
 			  instructions ? instructions : "unknown vectors");
 	if (plot->left_out > 0)
-		ez_append(&text, " Left out are %zu with few FLOPs, no time or a small cost.",
-			  plot->left_out);
+		ez_append(&text, " Left out, with few FLOPs or little cost: %zu.", plot->left_out);
 	ez_svg_paragraph(&plot->svg, "start", text);
 	free(text);
 	for (size_t i = 0; i < notes->count; i++)
