@@ -29,11 +29,11 @@ struct ez_roofline_point {
 	double memory_bytes;
 };
 
-/* Such as "at 92% of the memory roof", to be freed; or null. roofs may be null. */
-char *ez_roofline_limit(const json_t *roofs, const struct ez_roofline_point *point);
+/* Such as "at 92% of the memory roof", to be freed; or null. json has the roofs, or is null. */
+char *ez_roofline_limit(const json_t *json, const struct ez_roofline_point *point);
 
 /* To be freed. Null, unless the simulated caches are far from the machine's, or that was busy. */
-char *ez_roofline_cache_note(const json_t *roofs, const char *simulated_caches);
+char *ez_roofline_cache_note(const json_t *json, const char *simulated_caches);
 
 /*
  * Prints the picture, with the notes under it. The costliest points come first. If there is nothing

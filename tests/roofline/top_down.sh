@@ -1,11 +1,11 @@
 #!/bin/bash
 # The top-down shares of made-up counts, their mark when an event is dropped, and the set's events.
 # shellcheck source=../support/lib.sh
-. "$srcdir/tests/support/lib.sh"
+. "${srcdir:?}/tests/support/lib.sh"
 
 # check 'CPU STEPPING' SHARES 'CODES THAT MUST NOT READ 0' CODE=COUNT...
 check() {
-	local shares="$builddir/tests/roofline/top_down_shares $1 cpu" wanted=$2 needed=$3 code
+	local shares="${builddir:?}/tests/roofline/top_down_shares $1 cpu" wanted=$2 needed=$3 code
 	shift 3
 	equal "$($shares "$@")" "$wanted consistent"
 	for code in $needed; do
