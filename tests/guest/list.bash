@@ -79,6 +79,8 @@ guest_test tests/report/guest.sh zen4
 guest_test tests/record/guest.sh arm64 +tests/record/hardware
 guest_test tests/record/guest_costs.sh icelake:steady skylake:5.10:nobody zen4:6.1 +tests/record/hardware
 open_mpi=(+{mpirun,/etc/openmpi,/usr/share/openmpi,/usr/lib/x86_64-linux-gnu/openmpi/lib/openmpi3})
+guest_test 'tests/record/guest_whole_run.sh r10c0 r20c0 r30c0 r40c0' skylake{,:5.10:nobody} +tests/record/hardware
+guest_test tests/record/guest_whole_run.sh alderlake arm64 +tests/record/hardware
 guest_test tests/record/guest_heat.sh icelake:steady zen4 +tests/record/heat "${open_mpi[@]}"
 
 # Regions, measure and diff
