@@ -2,7 +2,6 @@
 
 #include "cli/chooser.h"
 #include "common/top_down.h"
-#include "lib/simulator.h"
 
 enum source {
 	NATIVE = 1 << 0,
