@@ -74,6 +74,9 @@ guest_test tests/import_events/guest.sh alderlake:nobody zen3:5.10 +perf \
 
 # Reports
 guest_test tests/report/guest.sh zen4
+guest_test tests/roofline/guest.sh sapphirerapids icelake:steady:watchdog alderlake cloud \
+	zen4:watchdog zen5 skylake
+guest_test tests/roofline/kernels arm64
 
 # Recording
 guest_test tests/record/guest.sh arm64 +tests/record/hardware
@@ -88,8 +91,7 @@ guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/triad
 
 # Examples and installation
 guest_test tests/examples/guest.sh arm64:{6.1,6.12} +examples/demo
-guest_test tests/manual/commands.sh icelake:steady +tests/manual/{before,after} \
-	+examples/{first,covariance.c} +./README.md +docs/tutorial.md
+guest_test tests/manual/commands.sh icelake:steady +examples/first +./README.md
 
 # The simulator
 guest_test tests/simulator/against_pmu.sh icelake +tests/simulator/libraries
