@@ -4,6 +4,24 @@
 
 #include "touch.h"
 
+#define EVERY_MARKER(prefix)                                                                       \
+	prefix##INIT;                                                                              \
+	prefix##THREADINIT;                                                                        \
+	prefix##REGISTER("gpu");                                                                   \
+	prefix##START("gpu");                                                                      \
+	prefix##STOP("gpu");                                                                       \
+	prefix##GET("gpu", 0, 0, 0, 0, 0);                                                         \
+	prefix##RESET("gpu");                                                                      \
+	prefix##SWITCH;                                                                            \
+	prefix##WRITE_FILE("gpu.txt");                                                             \
+	prefix##CLOSE
+
+static void mark_for_gpus(void)
+{
+	EVERY_MARKER(NVMON_MARKER_);
+	EVERY_MARKER(ROCMON_MARKER_);
+}
+
 int main(void)
 {
 	int event_count = 4, calls = -1;
@@ -27,6 +45,8 @@ int main(void)
 	}
 	LIKWID_MARKER_GET("first", &event_count, events, &seconds, &calls);
 	printf("%d %d %.0f %d\n", event_count, calls, events[0] / 1000, seconds > 0);
+	LIKWID_MARKER_WRITE_FILE("markers.txt");
 	LIKWID_MARKER_CLOSE;
+	mark_for_gpus();
 	return 0;
 }

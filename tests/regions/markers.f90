@@ -22,5 +22,6 @@ program markers
   end do
   call likwid_markerGetRegion('first', event_count, events, seconds, calls)
   print '(i0,3(1x,i0))', event_count, calls, nint(events(1) / 1000), merge(1, 0, seconds > 0)
+  call likwid_markerWriteFile('markers.txt')
   call likwid_markerClose()
 end program

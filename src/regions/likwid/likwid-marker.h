@@ -19,6 +19,7 @@
 #define LIKWID_MARKER_GET(tag, event_count, events, seconds, calls)                                \
 	EZPM_LIKWID_CALL_(likwid_markerGetRegion(tag, event_count, events, seconds, calls))
 #define LIKWID_MARKER_SWITCH EZPM_LIKWID_CALL_(likwid_markerNextGroup())
+#define LIKWID_MARKER_WRITE_FILE(file) EZPM_LIKWID_CALL_(likwid_markerWriteFile(file))
 #define LIKWID_MARKER_CLOSE EZPM_LIKWID_CALL_(likwid_markerClose())
 
 /* libezpm counts nothing on GPUs. */
@@ -32,6 +33,30 @@
 #define LIKWID_NVMARKER_GET(...)
 #define LIKWID_NVMARKER_SWITCH
 #define LIKWID_NVMARKER_CLOSE
+
+#define NVMON_MARKER_INIT
+#define NVMON_MARKER_THREADINIT
+#define NVMON_MARKER_REGISTER(tag)
+#define NVMON_MARKER_START(tag)
+#define NVMON_MARKER_STOP(tag)
+#define NVMON_MARKER_RESET(tag)
+#define NVMON_MARKER_GET(...)
+#define NVMON_MARKER_SWITCH
+#define NVMON_MARKER_WRITE_FILE(file)
+#define NVMON_MARKER_CLOSE
+#endif
+
+#ifndef LIKWID_ROCMON
+#define ROCMON_MARKER_INIT
+#define ROCMON_MARKER_THREADINIT
+#define ROCMON_MARKER_REGISTER(tag)
+#define ROCMON_MARKER_START(tag)
+#define ROCMON_MARKER_STOP(tag)
+#define ROCMON_MARKER_RESET(tag)
+#define ROCMON_MARKER_GET(...)
+#define ROCMON_MARKER_SWITCH
+#define ROCMON_MARKER_WRITE_FILE(file)
+#define ROCMON_MARKER_CLOSE
 #endif
 
 #endif

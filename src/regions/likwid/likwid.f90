@@ -16,6 +16,11 @@ module likwid
     subroutine likwid_markerClose()
     end subroutine
 
+    subroutine likwid_markerWriteFile(markerfile)
+      implicit none
+      character(len=*), intent(in) :: markerfile
+    end subroutine
+
     subroutine likwid_markerRegisterRegion(regionTag)
       implicit none
       character(len=*), intent(in) :: regionTag

@@ -20,7 +20,7 @@ int likwid_markerResetRegion(const char *tag);
 
 /*
  * The thread's totals for a tag so far, in the order of -e. *event_count is the room in events,
- * and becomes the number stored. What was not counted is NaN. All is 0 when nothing records.
+ * and becomes the number stored. An event not counted is NaN. All is 0 when nothing records.
  */
 void likwid_markerGetRegion(const char *tag, int *event_count, double *events, double *seconds,
 			    int *calls);
@@ -31,6 +31,9 @@ void likwid_markerThreadInit(void);
 int likwid_markerRegisterRegion(const char *tag);
 void likwid_markerNextGroup(void);
 void likwid_markerClose(void);
+
+/* Writes no file, since the recording has the results. It returns 0. */
+int likwid_markerWriteFile(const char *file);
 
 /* The CPU that the thread is on. */
 int likwid_getProcessorId(void);

@@ -55,6 +55,8 @@ int likwid_markerRegisterRegion(const char *tag)
 	return 0;
 }
 
+int likwid_markerWriteFile(const char *file) ALIAS(likwid_markerRegisterRegion);
+
 int likwid_markerStartRegion(const char *tag)
 {
 	return start(tag, EZ_NAME_TERMINATED);
@@ -98,6 +100,7 @@ void likwid_markerinit_(void) ALIAS(nothing);
 void likwid_markerthreadinit_(void) ALIAS(nothing);
 void likwid_markerregisterregion_(void) ALIAS(nothing);
 void likwid_markernextgroup_(void) ALIAS(nothing);
+void likwid_markerwritefile_(void) ALIAS(nothing);
 void likwid_markerclose_(void) ALIAS(nothing);
 
 void likwid_markerstartregion_(const char *tag, unsigned length);
