@@ -17,6 +17,10 @@
 #define POWERCAP "/sys/class/powercap"
 #endif
 
+#ifndef CPUINFO
+#define CPUINFO "/proc/cpuinfo"
+#endif
+
 #define MAX_ZONES 1024
 #define USUAL_DRIVER "intel-rapl" /* AMD's counters have this name too */
 
@@ -29,8 +33,12 @@ static struct zone {
 	char folder[48]; /* DRIVER:N, or DRIVER:N:M for a part of that one */
 	char name[128];
 	uint64_t range;
+	bool is_one_core; /* though Linux calls it "core", as it does all of an Intel package's */
 } zones[MAX_ZONES];
 static unsigned zone_count;
+
+/* Added to a zone's place, for the name that promises all its cores. */
+#define ALL_CORES MAX_ZONES
 
 struct energy {
 	unsigned count;
@@ -97,6 +105,19 @@ static void name_zone(struct zone *zone, const char *own_name)
 			snprintf(zone->name, sizeof(zone->name), "%s-%u", name, ++copies);
 }
 
+/* There each core has a register of its own, and the driver reads that of the package's first. */
+static bool is_amd(struct ezpm_host *host)
+{
+	char text[128] = "";
+	int fd = open(CPUINFO, O_RDONLY | O_CLOEXEC);
+
+	if (fd >= 0) {
+		host->read_text(fd, text, sizeof(text));
+		close(fd);
+	}
+	return strstr(text, "AuthenticAMD") || strstr(text, "HygonGenuine");
+}
+
 static int add_zone(struct ezpm_host *host, const char *folder)
 {
 	struct zone *zone = &zones[zone_count];
@@ -118,6 +139,7 @@ static int add_zone(struct ezpm_host *host, const char *folder)
 		return 0;
 
 	stpcpy(zone->folder, folder);
+	zone->is_one_core = strcmp(name, "core") == 0 && is_amd(host);
 	name_zone(zone, name);
 	zone_count++;
 	return 0;
@@ -148,6 +170,35 @@ static int find_zones(struct ezpm_host *host)
 	return error;
 }
 
+static int describe_zone(struct ezpm_host *host, unsigned index)
+{
+	const struct zone *zone = &zones[index];
+	uint64_t watts = strstr(zone->name, "psys") ? MOST_PLATFORM_WATTS : MOST_WATTS;
+	uint64_t safe_us = zone->range / watts;
+	char name[sizeof(zone->name) + 1], description[128];
+	struct ezpm_source_event event = {
+		.name = zone->name,
+		.description = description,
+		.unit = "microjoules",
+		.scope = EZPM_SCOPE_NODE,
+		.code = zone->is_one_core ? ALL_CORES + index : index,
+		.wraps_after = zone->range,
+		.safe_ns = safe_us < UINT64_MAX / 1000 ? safe_us * 1000 + 1 : UINT64_MAX,
+	};
+
+	snprintf(description, sizeof(description), "Energy used in powercap zone %.47s",
+		 zone->folder);
+	int error = host->add_event(host, &event);
+	if (error || !zone->is_one_core)
+		return error;
+	snprintf(name, sizeof(name), "%.*sfirst-core",
+		 (int)(strstr(zone->name, "core") - zone->name), zone->name);
+	event.name = name;
+	event.description = "Energy used by the package's first core alone, whatever runs on it";
+	event.code = index;
+	return host->add_event(host, &event);
+}
+
 static int energy_describe(struct ezpm_host *host)
 {
 	int error = find_zones(host);
@@ -157,26 +208,8 @@ static int energy_describe(struct ezpm_host *host)
 				  "there is no energy counter in " POWERCAP
 				  "; on Intel and AMD hardware, modprobe intel_rapl_msr adds them, "
 				  "but virtual machines and containers seldom show any");
-	for (unsigned index = 0; index < zone_count && !error; index++) {
-		const struct zone *zone = &zones[index];
-		uint64_t watts = strstr(zone->name, "psys") ? MOST_PLATFORM_WATTS : MOST_WATTS;
-		uint64_t safe_us = zone->range / watts;
-		char description[96];
-
-		snprintf(description, sizeof(description), "Energy used in powercap zone %.47s",
-			 zone->folder);
-		error = host->add_event(host, &(struct ezpm_source_event){
-						      .name = zone->name,
-						      .description = description,
-						      .unit = "microjoules",
-						      .scope = EZPM_SCOPE_NODE,
-						      .code = index,
-						      .wraps_after = zone->range,
-						      .safe_ns = safe_us < UINT64_MAX / 1000
-									 ? safe_us * 1000 + 1
-									 : UINT64_MAX,
-					      });
-	}
+	for (unsigned index = 0; index < zone_count && !error; index++)
+		error = describe_zone(host, index);
 	return error;
 }
 
@@ -207,8 +240,13 @@ static int explain_open(struct ezpm_host *host, const char *folder, int error)
 static int energy_open(struct ezpm_host *host, const struct ezpm_source_event *const *events,
 		       unsigned count, void **state)
 {
-	struct energy *energy = malloc(sizeof(*energy) + count * sizeof(*energy->files));
+	for (unsigned index = 0; index < count; index++)
+		if (events[index]->code >= ALL_CORES)
+			return host->fail(host, EZPM_ERR_UNSUPPORTED,
+					  "on AMD this zone has one core's energy, and not that of "
+					  "all; count the package, or write first-core for core");
 
+	struct energy *energy = malloc(sizeof(*energy) + count * sizeof(*energy->files));
 	if (!energy)
 		return host->fail_errno(host, ENOMEM, "open the zones");
 	for (energy->count = 0; energy->count < count; energy->count++) {

@@ -89,6 +89,21 @@ static void wraps_and_bad_readings(void)
 	CHECK_FAILS(ezpm_end(&count), EZPM_ERR_INCOMPLETE, "over 10 ms");
 }
 
+static void core_zone_of_amd_is_one_core(void)
+{
+	unsigned long count;
+
+	put("cpu", "info", "processor\t: 0\nvendor_id\t: AuthenticAMD");
+	add_zone("intel-rapl:5", "package-5", RANGE);
+	add_zone("intel-rapl:5:0", "core", RANGE);
+	CHECK_FAILS(ezpm_lookup("energy::package-5.core"), EZPM_ERR_UNSUPPORTED, "first-core");
+	CHECK_OK(SET_EVENTS("energy::package-5.first-core"));
+	CHECK_OK(ezpm_begin());
+	put_number("intel-rapl:5:0", "energy_uj", 77);
+	CHECK_OK(ezpm_end(&count));
+	CHECK_EQUAL(count, 77);
+}
+
 static void only_root_may_read(void)
 {
 	add_zone("intel-rapl:4", "package-4", RANGE);
@@ -118,6 +133,7 @@ int main(void)
 	CHECK_OK(mkdir("powercap", 0755));
 	each_zone_has_a_name();
 	wraps_and_bad_readings();
+	core_zone_of_amd_is_one_core();
 	only_root_may_read();
 	CHECK_OK(chdir(".."));
 	CHECK_OK(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
