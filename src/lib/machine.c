@@ -14,6 +14,7 @@
 #endif
 #define SVE_LENGTH_MASK 0xffff
 #define ARM_USER_READ_FLAG 2
+#define ARM_MAKER_AND_PART 0xff00fff0
 #define INTEL_SECOND_UMASK (UINT64_C(0xff) << 40)
 
 struct survey {
@@ -104,18 +105,26 @@ static int claim_arm_event(const char *alias, void *context)
 
 static bool identify_arm(struct survey *survey, struct ez_core_pmu *pmu)
 {
-	bool everywhere = !ez_pmu_lists_cpus(pmu);
+	const bool everywhere = !ez_pmu_lists_cpus(pmu);
+	/* A device tree that names no core gives the PMU this name, whatever cores it serves. */
+	const bool may_be_unlike = strcmp(pmu->name, "armv8_pmuv3") == 0;
 	char path[EZ_SYSFS_PATH];
-	bool found = false;
+	uint64_t midr = 0;
 
 	/* A CPU that is offline shows no registers. */
-	for (unsigned cpu = 0; !found && cpu < (everywhere ? 1 : EZ_MAX_CPUS); cpu++)
-		found = (everywhere || pmu->cpus.words[cpu / 64] >> cpu % 64 & 1) &&
-			load(survey, "/sys/devices/system/cpu/cpu%u/regs/identification/midr_el1",
-			     cpu);
-	if (!found)
+	for (unsigned cpu = 0; (!midr || may_be_unlike) && cpu < (everywhere ? 1 : EZ_MAX_CPUS);
+	     cpu++) {
+		if (!(everywhere || pmu->cpus.words[cpu / 64] >> cpu % 64 & 1) ||
+		    !load(survey, "/sys/devices/system/cpu/cpu%u/regs/identification/midr_el1",
+			  cpu))
+			continue;
+		const uint64_t own = number_after(survey->text, "");
+
+		midr = midr ? midr : own;
+		pmu->has_unlike_cores |= ((own ^ midr) & ARM_MAKER_AND_PART) != 0;
+	}
+	if (!midr)
 		return false;
-	uint64_t midr = number_after(survey->text, "");
 	pmu->cpu = (struct ez_cpu_id){.vendor = EZ_VENDOR_ARM,
 				      .family = midr >> 24 & 0xff,
 				      .model = midr >> 4 & 0xfff,
@@ -168,8 +177,16 @@ static void identify(struct survey *survey, struct ez_core_pmu *pmu)
 	cpu->efficiency_core =
 		strncmp(pmu->name, "cpu_", 4) == 0 && strcmp(pmu->name, "cpu_core") != 0;
 	cpu->stepping = (unsigned)number_after(text, "\nstepping\t: ");
+	pmu->is_virtual = strstr(text, " hypervisor");
 	if (cpu->vendor == EZ_VENDOR_INTEL)
 		examine_intel(survey, pmu);
+}
+
+unsigned ez_sve_granules(void)
+{
+	const int bytes = ez_sys_prctl(PR_SVE_GET_VL);
+
+	return bytes > 0 ? (unsigned)(bytes & SVE_LENGTH_MASK) / 16 : 0;
 }
 
 static int examine(struct ez_machine *machine, struct ez_failure *failure)
@@ -181,10 +198,7 @@ static int examine(struct ez_machine *machine, struct ez_failure *failure)
 		machine->pmus[machine->pmu_count++].type = PERF_TYPE_RAW;
 	for (unsigned i = 0; i < machine->pmu_count; i++)
 		identify(&survey, &machine->pmus[i]);
-
-	int vector_bytes = ez_sys_prctl(PR_SVE_GET_VL);
-	if (vector_bytes > 0)
-		machine->sve_granules = (unsigned)(vector_bytes & SVE_LENGTH_MASK) / 16;
+	machine->sve_granules = ez_sve_granules();
 	if (!survey.shortage)
 		return 0;
 	memset(machine, 0, sizeof(*machine));

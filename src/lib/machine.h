@@ -47,12 +47,14 @@ struct ez_core_pmu {
 	struct ez_cpu_mask cpus;    /* empty where the PMU serves every CPU */
 	uint64_t user_read_config1; /* asks the kernel for access from user space */
 	uint64_t absent_events;	    /* Arm: the common events below 64 that the PMU disowns */
+	bool is_virtual;	    /* x86: there is a hypervisor */
+	bool has_unlike_cores;	    /* Arm: the firmware describes them all as this one PMU */
 
 	/* Null, unless --cpu has made up the machine. Then it is libpfm4's name for the core. */
 	const char *made_up_as;
 
 	/* Intel only. */
-	unsigned general_counters; /* as the CPU reports them */
+	unsigned general_counters; /* as the CPU reports them; a hybrid's P-cores may have more */
 	uint64_t dropped_bits;	   /* of config, which the kernel would silently leave out */
 	bool unknown_to_kernel;	   /* it knows no constraints, and ignores config1 */
 	bool hidden_hybrid;	   /* it is unknown, and its two core types show as this one */
@@ -67,6 +69,9 @@ struct ez_machine {
 
 /* This machine, examined on first success. */
 int ez_machine_get(const struct ez_machine **machine, struct ez_failure *failure);
+
+/* The calling thread's, which may have changed since. */
+unsigned ez_sve_granules(void);
 
 static inline bool ez_machine_has_pmu(const struct ez_machine *machine)
 {

@@ -4,6 +4,9 @@
 
 #include "guest/thief.h"
 
+#define CHECK_REFUSED(call, code, words)                                                           \
+	(CHECK_EQUAL(call, code), CHECK_CONTAINS(ezpm_last_error(), words))
+
 static inline void mixed_work(unsigned long turns)
 {
 	long memory = 0;

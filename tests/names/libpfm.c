@@ -48,9 +48,12 @@ static void the_program_uses_it_too(void)
 	CHECK_NAME("perf_raw::r1c7", "4/0x1c7 u");
 }
 
+/* The library refuses another CPU's names while the variable is set. */
 static void pretend(const char *model, const char *machine)
 {
 	setenv("LIBPFM_FORCE_PMU", model, 1);
+	CHECK_EQUAL(pfm_initialize(), PFM_SUCCESS);
+	unsetenv("LIBPFM_FORCE_PMU");
 	fixture_use(machine);
 }
 

@@ -50,6 +50,13 @@ cpu=hsw refuses UNSUPPORTED PAPI_FP_INS "no true count"
 refuses UNKNOWN_EVENT FLOPS_DP "Write FP_OPS_DOUBLE" flops_sp "Write FP_OPS_SINGLE" \
 	BRANCH "Write branches,branch-misses" MEM "LIKWID's groups" \
 	INSTR_RETIRED_ANY:FIXC0 "Write INSTR_RETIRED_ANY" L2_RQSTS_MISS:PMC0:EDGEDETECT ":e"
+# No advice names an event that fails on the CPU.
+cpu=amd64_fam17h_zen2 refuses UNKNOWN_EVENT FLOPS_DP "Count FP_OPS_RETIRED" MEM_DP "Count L2_MISSES" \
+	DATA_CACHE_REFILLS_ALL:PMC0 "DATA_CACHE_REFILLS_ALL fails too"
+lacks out Write
+cpu=amd64_fam19h_zen4 encodes PAPI_L1_DCA 0x729
+cpu=amd64_fam1ah_zen5 encodes PAPI_L1_DCA 0x729
+cpu=arm_v2 encodes PAPI_REF_CYC 0x4004 PAPI_BR_MSP 0x22 branch-misses 0/0x5
 refuses UNSUPPORTED CAS_COUNT_RD:MBOX0C0 uncore PWR_PKG_ENERGY:PWR0 uncore
 refuses UNKNOWN_EVENT perf_event:::PAPI_TOT_CYC "PAPI's components" net:::lo:rx:bytes "PAPI's components" \
 	inst_retired.any:SUP ":k for :SUP" uops_issued.any:c1:i1 "cmask=1" cycles/period=9/ cpu/EVENT,TERMS/ \

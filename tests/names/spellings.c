@@ -160,6 +160,13 @@ static void hybrid_cpus(void)
 	CHECK_REFUSED("armv8_cortex_a53/event=8,future=1/", UNKNOWN, "does not pass on");
 }
 
+static void unlike_arm_cores_under_one_pmu(void)
+{
+	fixture_use("unlike");
+	CHECK_NAME("L1D_MISSES", "4/0x3 u");
+	CHECK_REFUSED("LOADS_RETIRED", UNSUPPORTED, "unlike cores");
+}
+
 /* A shortage must never pass for a missing event, or a probing program would fall back. */
 static void shortages(void)
 {
@@ -279,6 +286,7 @@ int main(void)
 	raw_codes_and_breakpoints();
 	tracepoints();
 	hybrid_cpus();
+	unlike_arm_cores_under_one_pmu();
 	shortages();
 	typos();
 	paths();

@@ -103,6 +103,20 @@ static void event_that_arm_does_not_list_is_refused(void)
 	CHECK_SAYS("L1D_CACHE_REFILL, which this PMU does not have");
 }
 
+static void changed_sve_length_is_refused(void)
+{
+	struct sim_machine machine = {
+		.sve_bits = 256,
+		.cores = {{"armv8_pmuv3_0", SIM_ARM_SVE, .counters = 6, .midr = 0x410fd400}}};
+
+	start_on(&machine);
+	CHECK_OK(USE("FP_OPS_RETIRED"));
+	sim.machine.sve_bits = 128;
+	CHECK_OK(USE("LOADS_RETIRED"));
+	CHECK_EQUAL(USE("FP_OPS_RETIRED"), EZPM_ERR_UNSUPPORTED);
+	CHECK_SAYS("SVE vector length");
+}
+
 static void unknown_cpu_keeps_generic_and_raw_names(void)
 {
 	struct sim_machine machine = sim_ice_lake_sp;
@@ -123,6 +137,7 @@ int main(void)
 	RUN(difference_never_goes_below_zero);
 	RUN(event_that_never_counts_is_refused);
 	RUN(event_that_arm_does_not_list_is_refused);
+	RUN(changed_sve_length_is_refused);
 	RUN(unknown_cpu_keeps_generic_and_raw_names);
 	return 0;
 }

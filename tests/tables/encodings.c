@@ -130,7 +130,7 @@ static void check_counter_rules(const struct ez_cpu_id *id, json_t *events)
 			.type = PERF_TYPE_RAW,
 			.config = (uint64_t)ez_json_number_at(event, "config")};
 		const uint32_t listed = (uint32_t)ez_json_number_at(event, "counters");
-		const uint32_t bad = ez_cpu_bad_counters(&pmu, &native);
+		const uint32_t bad = ez_bad_counters_of(&pmu, &(struct ez_term){.native = native});
 
 		/* Samples of stores, which count nothing here, have a counter of their own. */
 		if (bad != (listed ? ~listed & 0xff : 0) && !strstr(name, "store_sample") &&

@@ -7,7 +7,8 @@ need jq
 lists=$("$srcdir/tests/tables/fetch-lists")
 
 # libpfm4 reaches the same counts with another counter mask, or from another count of micro-ops.
-equivalent='^page_walks|^uops_retired.(total|stall)_cycles'
+# The lists' code for prec_dist is a fixed counter's, for which libezpm takes the general one.
+equivalent='^inst_retired.prec_dist|^page_walks|^uops_retired.(total|stall)_cycles'
 
 for pair in snb:2A snb_ep:2D ivb:3A ivb_ep:3E hsw:3C hsw_ep:3F bdw:3D bdw_ep:4F skl:5E skx:55-4 \
 	clx:55-7 icl:7E icx:6A spr:8F knl:57 knm:85; do

@@ -53,6 +53,14 @@ static bool is_asked_for(const struct ez_listing *listing, const struct ez_entry
 	return !entry->needs_mask;
 }
 
+static bool is_virtual(void)
+{
+	const struct ez_machine *machine;
+	struct ez_failure ignored;
+
+	return ez_machine_get(&machine, &ignored) == 0 && machine->pmus[0].is_virtual;
+}
+
 /* fits: another trial has shown that the selection can take it. */
 static int try_event(const struct ez_listing *listing, const struct ez_event *event, bool fits,
 		     struct ez_failure *failure)
@@ -62,7 +70,7 @@ static int try_event(const struct ez_listing *listing, const struct ez_event *ev
 
 	/* An event may open and yet not count, which only its trial alone finds out. */
 	const int code = fits ? 0 : ez_choose_beside(&listing->selection, event, failure);
-	if (code == 0 && event->must_count)
+	if (code == 0 && (event->must_count || is_virtual()))
 		return ez_choose_alone(event, failure);
 	if (code != EZPM_ERR_CONFLICT || !listing->all)
 		return code;
@@ -157,11 +165,13 @@ static int select_events(struct ez_listing *listing)
 	return ez_error("%s", ez_sentence(&failure).text);
 }
 
-static json_t *set_json(const struct ez_ready_set *set)
+static json_t *set_json(const struct ez_ready_set *set, const struct ez_machine *machine)
 {
 	json_t *events = json_array(), *ratios = json_array();
-	for (const char *const *each = set->events; *each; each++)
-		json_array_append_new(events, json_string(*each));
+	struct ez_names names = ez_ready_set_events(set, machine);
+	for (size_t i = 0; i < names.count; i++)
+		json_array_append_new(events, json_string(names.names[i]));
+	ez_names_free(&names);
 	for (size_t i = 0; i < ez_ratio_count(); i++) {
 		if (ez_ready_set_gives(set, ez_ratio_at(i)))
 			json_array_append_new(ratios, json_string(ez_ratio_at(i)->name));
@@ -180,7 +190,8 @@ static void find_sets(struct ez_listing *listing)
 			wanted &= contains(set->name, listing->patterns.names[i]) ||
 				  contains(set->summary, listing->patterns.names[i]);
 		if (wanted)
-			json_array_append_new(listing->sets, set_json(set));
+			json_array_append_new(listing->sets,
+					      set_json(set, listing->catalog.made_up));
 	}
 }
 

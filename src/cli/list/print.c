@@ -10,7 +10,7 @@
 /* A longer name pushes its own description aside, and nobody else's. */
 #define WIDEST_NAME 32
 #define TREE_STEP 2
-#define SET_INDENT 11
+#define SET_INDENT 12
 
 static bool is_mask(const struct ez_entry *entry)
 {

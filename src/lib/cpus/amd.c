@@ -86,6 +86,8 @@ static const struct ez_preset_term zen2_only[] = {
 #define ANY_TYPE MICRO_OPS ", with comparisons, conversions, shuffles and logic"
 
 static const struct ez_preset_term zen4_presets[] = {
+	{EZ_L1D_ACCESSES, 1, 0x0729, "LS_DISPATCH:LD_DISPATCH:STORE_DISPATCH:LD_ST_DISPATCH",
+	 DISPATCHED},
 	{EZ_ITLB_MISSES, 1, 0x0f85, "BP_L1_TLB_MISS_L2_TLB_MISS:ALL", WALKS},
 	{EZ_ISSUED, 1, 0x07aa, "DE_SRC_OP_DISP:ALL", MICRO_OPS},
 	{EZ_ISSUE_STALLS, 1, 0x18007aa, "DE_SRC_OP_DISP:ALL:c=1:i=1", NULL},

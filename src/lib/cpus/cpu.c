@@ -121,3 +121,18 @@ struct ez_formula ez_cpu_formula(const struct ez_cpu *cpu, enum ez_quantity quan
 	sum.instead = "'ezpm list PAPI' shows the presets that it has";
 	return sum;
 }
+
+enum ez_quantity ez_cpu_quantity_of(const struct ez_cpu_id *id, uint64_t config)
+{
+	const struct ez_cpu *cpu = ez_cpu_find(id);
+
+	for (enum ez_quantity quantity = 0; cpu && quantity < EZ_QUANTITIES; quantity++) {
+		struct ez_formula sum = {0};
+
+		add_quantity(&sum, cpu->design, quantity, 1);
+		for (unsigned i = 0; i < EZ_FORMULA_TERMS && sum.terms[i].weight; i++)
+			if (sum.terms[i].config == config)
+				return quantity;
+	}
+	return EZ_QUANTITIES;
+}

@@ -54,6 +54,9 @@ struct ez_core_design {
 	const struct ez_preset_term *presets[EZ_CPU_PRESET_LISTS]; /* up to the first null */
 	const struct ez_counter_rule *counter_rules; /* null for cores that every kernel knows */
 	uint32_t blind_in_user_mode; /* general counters that stop if kernel mode is left out */
+	const struct ez_counter_rule
+		*kernel_gaps;	/* what kernels that know the core lack; or null */
+	uint8_t fixed_counters; /* a bit for each; 0 before Ice Lake */
 
 	/* For --cpu. On a real machine, the kernel tells these. */
 	const struct ez_alias *aliases; /* but for those that only repeat a generic name */
@@ -89,8 +92,11 @@ struct ez_formula ez_cpu_formula(const struct ez_cpu *cpu, enum ez_quantity quan
 struct ez_formula ez_pmu_formula(const struct ez_core_pmu *pmu, const struct ez_cpu *cpu,
 				 enum ez_quantity quantity);
 
+/* The first quantity of this CPU's row that has the raw code as a term, or EZ_QUANTITIES. */
+enum ez_quantity ez_cpu_quantity_of(const struct ez_cpu_id *id, uint64_t config);
+
 /* Those that a made-up machine has in place of sysfs. Returns their number. */
-#define EZ_CPU_ALIASES 64
+#define EZ_CPU_ALIASES 72
 size_t ez_cpu_aliases(const struct ez_cpu_id *id, struct ez_alias aliases[EZ_CPU_ALIASES]);
 
 #endif

@@ -33,19 +33,26 @@ static uint32_t good_counters(const struct ez_counter_rule *rule, uint64_t confi
 	return ANY;
 }
 
-uint32_t ez_cpu_bad_counters(const struct ez_core_pmu *pmu, const struct ez_native *native)
+uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term *term)
 {
+	const struct ez_native *native = &term->native;
 	const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
-	const struct ez_counter_rule *rules = cpu ? cpu->design->counter_rules : NULL;
-	/* A kernel that does not know the CPU has generic names for architectural events only. */
-	bool generic = native->type == PERF_TYPE_HARDWARE || native->type == PERF_TYPE_HW_CACHE;
-	uint32_t bad = 0;
+	const struct ez_counter_rule *rules = cpu ? cpu->design->kernel_gaps : NULL;
+	/* The kernel chooses the codes of generic events, and none of them is in a gap. */
+	const bool generic =
+		native->type == PERF_TYPE_HARDWARE || native->type == PERF_TYPE_HW_CACHE;
+	const unsigned count = pmu->general_counters + (strcmp(pmu->name, "cpu_core") == 0 ? 2 : 0);
+	uint32_t bad = cpu && native->exclude_kernel ? cpu->design->blind_in_user_mode : 0;
 
-	if (cpu && native->exclude_kernel)
-		bad = cpu->design->blind_in_user_mode;
-	if (pmu->unknown_to_kernel && !generic)
-		bad |= ~good_counters(rules ? rules : cautious_rules, native->config);
-	return pmu->general_counters < 32 ? bad & ((1U << pmu->general_counters) - 1) : bad;
+	if (pmu->unknown_to_kernel)
+		rules = cpu && cpu->design->counter_rules ? cpu->design->counter_rules
+							  : cautious_rules;
+	if (rules && !generic)
+		bad |= ~good_counters(rules, native->config);
+	/* Only for the CPUs in the tables is it known where the kernel differs from the lists. */
+	if (term->counters && (pmu->unknown_to_kernel || !cpu))
+		bad |= ~term->counters;
+	return count < 32 ? bad & ((1U << count) - 1) : bad;
 }
 
 #define SNB "snb snb_ep"

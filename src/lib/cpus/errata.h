@@ -4,8 +4,8 @@
 
 #include "lib/event.h"
 
-/* A bit for each general counter that the kernel may give the event, and that would miscount it. */
-uint32_t ez_cpu_bad_counters(const struct ez_core_pmu *pmu, const struct ez_native *native);
+/* A bit for each general counter that the kernel may give the term, and that would miscount it. */
+uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term *term);
 
 /* A name that libpfm4 4.13 encodes otherwise than the vendor's list does. */
 struct ez_libpfm_erratum {

@@ -100,6 +100,44 @@ static const struct ez_counter_rule lnc_rules[] = {
 };
 static const struct ez_counter_rule no_rules[] = {{0}};
 
+/*
+ * Where Intel's lists restrict an event, and some release of Linux that knows the core does not.
+ * Up to Skylake this matters only with SMT off. Limits that are only for sampling are left out.
+ */
+static const struct ez_counter_rule snb_gaps[] = {
+	{0x0e, 0x0e, 0x01, 0xf}, /* UOPS_ISSUED.STALL_CYCLES */
+	{0x3c, 0x3c, 0x02, 0xf}, /* CPU_CLK_THREAD_UNHALTED.ONE_THREAD_ACTIVE */
+	{0x79, 0x79, 0x02, 0xf}, /* IDQ.EMPTY */
+	{0x9c, 0x9c, 0, 0xf},	 /* IDQ_UOPS_NOT_DELIVERED */
+	{0xa0, 0xa0, 0, 0xf},	 /* UOP_DISPATCHES_CANCELLED */
+	{0xa3, 0xa3, 0, 0xf},	 /* CYCLE_ACTIVITY */
+	{0xb1, 0xb1, 0x01, 0xf}, /* UOPS_EXECUTED.STALL_CYCLES */
+	{0xb7, 0xb7, 0, 0xf},	 /* OFFCORE_RESPONSE */
+	{0xbb, 0xbc, 0, 0xf},	 /* its twin, and PAGE_WALKER_LOADS */
+	{0xc2, 0xc2, 0x01, 0xf}, /* UOPS_RETIRED.STALL_CYCLES */
+	{0xc4, 0xc5, 0x04, 0xf}, /* BR_INST_RETIRED and BR_MISP_RETIRED.ALL_BRANCHES_PEBS */
+	{0xc7, 0xc7, 0, 0xf},	 /* FP_ARITH_INST_RETIRED */
+	{0xc9, 0xc9, 0, 0xf},	 /* RTM_RETIRED */
+	{0xca, 0xca, 0x1e, 0xf}, /* FP_ASSIST.ANY */
+	{0xd3, 0xd4, 0, 0xf},	 /* MEM_LOAD_UOPS_L3_MISS_RETIRED and _MISC_RETIRED */
+	{0},
+}, skl_gaps[] = {
+	{0xa3, 0xa3, 0x14, 0xf}, /* CYCLE_ACTIVITY.STALLS_MEM_ANY */
+	{0xb7, 0xb7, 0, 0xf}, {0xbb, 0xbb, 0, 0xf}, {0xc4, 0xc5, 0x04, 0xf}, {0xd3, 0xd4, 0, 0xf},
+	{0},
+}, icl_gaps[] = {
+	{0x55, 0x56, 0, 0xf}, /* INST_DECODED and UOPS_DECODED */
+	{0xef, 0xef, 0, 0xf}, /* CORE_SNOOP_RESPONSE */
+	{0},
+}, glc_gaps[] = { /* CYCLE_ACTIVITY.STALLS_L2_MISS, _L3_MISS and _L1D_MISS, until Linux 7.2 */
+	{0xa3, 0xa3, 0x05, 0xf}, {0xa3, 0xa3, 0x06, 0xf}, {0xa3, 0xa3, 0x0c, 0xf}, {0},
+}, lnc_gaps[] = {
+	{0x48, 0x48, 0x01, 0x4}, /* L1D_PENDING.LOAD */
+	{0x75, 0x75, 0x01, 0x4}, /* INST_DECODED.DECODERS */
+	{0xa4, 0xa4, 0x10, 0x8}, /* TOPDOWN.MEMORY_BOUND_SLOTS */
+	{0},
+};
+
 #define MEM_LOADS {"mem-loads", 0x1cd, 3}
 #define MEM_STORES {"mem-stores", 0x82d0, 0}
 #define SLOTS {"slots", 0x400, 0}, {"topdown-retiring", 0x8000, 0}, \
@@ -135,31 +173,37 @@ static const struct ez_alias
 #define CMT grt_common, grt_l2_and_branches, cmt_load_misses
 #define DKT grt_common, dkt_l2_and_arithmetic, cmt_load_misses, ptl_branches
 
+#define SNB_PMU(sysfs) .kernel_gaps = snb_gaps, .aliases = sysfs
+#define SKL_PMU .kernel_gaps = skl_gaps, .aliases = hsw_sysfs
+#define ICL_PMU icl_rules, .kernel_gaps = icl_gaps, .fixed_counters = 0xf, .aliases = icl_sysfs
+#define GLC_PMU glc_rules, .kernel_gaps = glc_gaps, .fixed_counters = 0xf, .aliases = glc_sysfs
+#define LNC_PMU lnc_rules, .kernel_gaps = lnc_gaps, .fixed_counters = 0xf, .aliases = glc_sysfs
+#define GRT_PMU(sysfs) no_rules, .fixed_counters = 0x7, .aliases = sysfs
+#define SKT_PMU no_rules, .fixed_counters = 0x77
+
 static const struct ez_core_design
 	sandy_bridge = {{EZ_ANY_PRECISION(snb_no_flops), OLD_MEMORY},
-			{snb_l2, snb_l3, snb_tlb, snb_branches, snb_stalls}, .aliases = snb_sysfs},
+			{snb_l2, snb_l3, snb_tlb, snb_branches, snb_stalls}, SNB_PMU(snb_sysfs)},
 	ivy_bridge = {{EZ_ANY_PRECISION(snb_no_flops), OLD_MEMORY},
-		      {snb_l2, snb_l3, ivb_tlb, snb_branches, snb_stalls}, .aliases = snb_sysfs},
+		      {snb_l2, snb_l3, ivb_tlb, snb_branches, snb_stalls}, SNB_PMU(snb_sysfs)},
 	haswell = {{EZ_ANY_PRECISION(hsw_no_flops), OLD_MEMORY}, {HSW, snb_stalls},
-		   .aliases = hsw_sysfs},
+		   SNB_PMU(hsw_sysfs)},
 	broadwell = {{AVX2, OLD_MEMORY}, {HSW, snb_stalls, bdw_arithmetic},
-		     .blind_in_user_mode = 0xf0, .aliases = hsw_sysfs},
-	skylake = {{AVX2, P_MEMORY}, {SKL}, .aliases = hsw_sysfs},
-	skylake_server = {{AVX512, P_MEMORY}, {SKL}, .aliases = hsw_sysfs},
-	ice_lake = {{AVX512, P_MEMORY}, {ICL}, icl_rules, .aliases = icl_sysfs},
-	ice_lake_server = {{AVX512, P_MEMORY}, {ICL, snb_l3}, icl_rules, .aliases = icl_sysfs},
-	golden_cove = {{AVX2, P_MEMORY}, {GLC}, glc_rules, .aliases = glc_sysfs},
-	golden_cove_server = {{AVX512, P_MEMORY}, {GLC}, glc_rules, .aliases = glc_sysfs},
-	lion_cove = {{AVX2, L0_MEMORY}, {LNC, lnc_branches}, lnc_rules, .aliases = glc_sysfs},
-	cougar_cove = {{AVX2, L0_MEMORY}, {LNC, ptl_branches}, lnc_rules, .aliases = glc_sysfs},
-	gracemont = {{EZ_ANY_PRECISION(grt_no_flops), E_MEMORY}, {GRT}, no_rules,
-		     .aliases = grt_sysfs},
-	crestmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, no_rules,
-		     .aliases = cmt_sysfs},
-	crestmont_server = {{SRF_FLOPS, E_MEMORY}, {CMT}, no_rules, .aliases = cmt_sysfs},
-	skymont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, .counter_rules = no_rules},
-	darkmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {DKT}, .counter_rules = no_rules},
-	darkmont_server = {{SRF_FLOPS, E_MEMORY}, {DKT}, .counter_rules = no_rules},
+		     .blind_in_user_mode = 0xf0, SNB_PMU(hsw_sysfs)},
+	skylake = {{AVX2, P_MEMORY}, {SKL}, SKL_PMU},
+	skylake_server = {{AVX512, P_MEMORY}, {SKL}, SKL_PMU},
+	ice_lake = {{AVX512, P_MEMORY}, {ICL}, ICL_PMU},
+	ice_lake_server = {{AVX512, P_MEMORY}, {ICL, snb_l3}, ICL_PMU},
+	golden_cove = {{AVX2, P_MEMORY}, {GLC}, GLC_PMU},
+	golden_cove_server = {{AVX512, P_MEMORY}, {GLC}, GLC_PMU},
+	lion_cove = {{AVX2, L0_MEMORY}, {LNC, lnc_branches}, LNC_PMU},
+	cougar_cove = {{AVX2, L0_MEMORY}, {LNC, ptl_branches}, LNC_PMU},
+	gracemont = {{EZ_ANY_PRECISION(grt_no_flops), E_MEMORY}, {GRT}, GRT_PMU(grt_sysfs)},
+	crestmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, GRT_PMU(cmt_sysfs)},
+	crestmont_server = {{SRF_FLOPS, E_MEMORY}, {CMT}, GRT_PMU(cmt_sysfs)},
+	skymont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, SKT_PMU},
+	darkmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {DKT}, SKT_PMU},
+	darkmont_server = {{SRF_FLOPS, E_MEMORY}, {DKT}, SKT_PMU},
 	xeon_phi = {{EZ_ANY_PRECISION(knl_no_flops), &knl_loads, &knl_stores, &no_l1d, &knl_llc},
 		    .presets = {knl_presets}};
 

@@ -19,10 +19,36 @@ static bool is_trusted(const struct ez_query *query)
 	return query->by_code && query->machine->pmus[0].cpu.vendor == EZ_VENDOR_ARM;
 }
 
+/* Intel's lists write fixed counter n as event 0 with the mask n + 1. Returns n, or -1. */
+static int fixed_counter_of(const struct ez_native *native)
+{
+	const uint64_t code = native->config & CODE_BITS;
+
+	return is_raw(native) && code % 0x100 == 0 && code <= 0x1000 ? (int)(code >> 8) - 1 : -1;
+}
+
 static bool is_absent(const struct ez_core_pmu *pmu, const struct ez_native *native)
 {
+	const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
+	unsigned fixed = cpu ? cpu->design->fixed_counters : 0;
+
+	if (strcmp(pmu->name, "cpu_lowpower") == 0)
+		fixed &= 0x7; /* these cores are older than the E-cores whose row they share */
+	if (fixed && fixed_counter_of(native) >= 0)
+		return !(fixed >> fixed_counter_of(native) & 1);
 	return native->type != PERF_TYPE_HARDWARE &&
 	       ez_pmu_disowns(pmu, is_raw(native) ? native->config : EZ_ARM_L1D_CACHE);
+}
+
+/* Most kernels would open those codes as event 0, but all know the same events' general codes. */
+static void use_general_code(const struct ez_core_pmu *pmu, struct ez_native *native)
+{
+	static const uint16_t codes[16] = {0xc0, 0x3c, [4] = 0x73, 0x19c, 0x2c2};
+	const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
+	const int fixed = fixed_counter_of(native);
+
+	if (fixed >= 0 && codes[fixed] && cpu && cpu->design->fixed_counters)
+		native->config = (native->config & ~CODE_BITS) | codes[fixed];
 }
 
 /* Intel's architectural events, and all loads and stores. A counter mask changes no meaning. */
@@ -98,6 +124,22 @@ static enum ez_outcome add_bits(struct ez_query *query, struct ez_native *native
 	return EZ_RESOLVED;
 }
 
+/* Whether a bare code is, by the tables, an event of another core type and not of this one. */
+static bool is_another_cores_code(const struct ez_query *query, const struct ez_term *term)
+{
+	const struct ez_machine *machine = query->machine;
+	const struct ez_cpu_id *own = &machine->pmus[term->core].cpu;
+	const uint64_t config = term->native.config;
+
+	if (!query->by_code || query->only_pmu || machine->pmu_count == 1 ||
+	    own->vendor != EZ_VENDOR_INTEL || ez_cpu_quantity_of(own, config) != EZ_QUANTITIES)
+		return false;
+	for (unsigned core = 0; core < machine->pmu_count; core++)
+		if (ez_cpu_quantity_of(&machine->pmus[core].cpu, config) != EZ_QUANTITIES)
+			return true;
+	return false;
+}
+
 /* A bit for each core type that is not asked for, or that lacks any term of its sum. */
 static uint32_t cores_left_out(const struct ez_query *query)
 {
@@ -109,6 +151,7 @@ static uint32_t cores_left_out(const struct ez_query *query)
 		const struct ez_core_pmu *pmu = &query->machine->pmus[term->core];
 
 		if ((query->only_pmu && pmu != query->only_pmu) ||
+		    is_another_cores_code(query, term) ||
 		    (!trusted && is_absent(pmu, &term->native)))
 			cores |= 1U << term->core;
 	}
@@ -129,9 +172,10 @@ enum ez_outcome ez_check_core_terms(struct ez_query *query)
 
 	enum ez_outcome outcome = add_bits(query, &query->terms[0].native);
 	for (unsigned i = 0; i < kept && outcome == EZ_RESOLVED; i++) {
-		const struct ez_term *term = &query->terms[i];
+		struct ez_term *term = &query->terms[i];
 		const struct ez_core_pmu *pmu = &query->machine->pmus[term->core];
 
+		use_general_code(pmu, &term->native);
 		if (pmu->cpu.vendor == EZ_VENDOR_INTEL && is_raw(&term->native))
 			outcome = check_intel_code(query, pmu, &term->native);
 	}

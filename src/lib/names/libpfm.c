@@ -200,6 +200,22 @@ static bool has_row(const struct ez_core_pmu *core, const pfm_pmu_info_t *pmu)
 	return row && strcmp(row->name, pmu->name) == 0;
 }
 
+/* The variable is a fair way to give a libpfm4 that is older than the CPU the right table. */
+static bool is_forced_wrongly(const struct ez_machine *machine, const pfm_pmu_info_t *pmu)
+{
+	if (!getenv("LIBPFM_FORCE_PMU") || pmu->type != PFM_PMU_TYPE_CORE || ez_is_made_up(machine))
+		return false;
+	for (unsigned core = 0; core < machine->pmu_count; core++) {
+		const struct ez_cpu *row = ez_cpu_find(&machine->pmus[core].cpu);
+
+		if (has_row(&machine->pmus[core], pmu) ||
+		    (row && strcmp(row->name, "skx") == 0 && strcmp(pmu->name, "clx") == 0) ||
+		    (row && strcmp(row->name, "emr") == 0 && strcmp(pmu->name, "spr") == 0))
+			return false;
+	}
+	return machine->pmus[0].cpu.vendor != EZ_VENDOR_INTEL || strcmp(pmu->name, "ix86arch") != 0;
+}
+
 /*
  * Whether the PMU is for one core type of a hybrid Intel model, as adl_glc is. libpfm4 goes by the
  * model's number, so it offers both even where the small cores are switched off.
@@ -289,6 +305,14 @@ static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *
 		return ez_query_add_everywhere(query, native);
 	if (native.type == PERF_TYPE_SOFTWARE || native.type == PERF_TYPE_TRACEPOINT)
 		return query->only_pmu ? EZ_NOT_MINE : ez_query_add_kernel(query, native, 1);
+	if (is_forced_wrongly(query->machine, pmu)) {
+		ez_query_unsupported(
+			query,
+			"LIBPFM_FORCE_PMU makes libpfm4 encode it for %s, and the code "
+			"may mean something else on this CPU",
+			pmu->desc);
+		return ez_query_advise(query, "Unset the variable");
+	}
 	native.type = PERF_TYPE_RAW;
 	return is_one_core_type(query, pmu) ? add_on_own_cores(query, pmu, native)
 					    : add_on_all_cores(query, pmu, native);

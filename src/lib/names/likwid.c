@@ -1,19 +1,38 @@
 /* What to write in place of LIKWID's groups and counters. */
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/names/query.h"
-#include "lib/text.h"
+#include "lib/tool.h"
+
+/* Advice must work, so if the name that it gives fails here, that failure takes its place. */
+static enum ez_outcome check_advice(struct ez_query *query, const char *name, size_t length)
+{
+	char advised[EZ_MAX_NAME + 1];
+	struct ez_failure failure;
+	struct ez_event *event;
+
+	snprintf(advised, sizeof(advised), "%.*s", (int)length, name);
+	if (ez_resolve(advised, query->machine, &event, &failure) < 0) {
+		ez_cause(query->failure, "%s; %.200s fails too: %s", query->failure->cause, advised,
+			 failure.cause);
+		ez_remedy(query->failure, "%s", failure.remedy);
+	}
+	free(event);
+	return EZ_FAILED;
+}
 
 static enum ez_outcome refuse_group(struct ez_query *query)
 {
 	static const struct {
 		const char *groups;
-		const char *remedy;
+		const char *remedy; /* "Write " is followed by a list of names */
 	} rows[] = {
-		{"flops_dp", "Write FP_OPS_DOUBLE, or FP_OPS_RETIRED where that is not counted"},
-		{"flops_sp", "Write FP_OPS_SINGLE, or FP_OPS_RETIRED where that is not counted"},
+		{"flops_dp", "Write FP_OPS_DOUBLE"},
+		{"flops_sp", "Write FP_OPS_SINGLE"},
 		{"flops flops_avx flops_fma flops_hp flops_vsx flops_x87",
-		 "Write FP_OPS_RETIRED, or see 'ezpm list floating'"},
+		 "Write FP_OPS_RETIRED; 'ezpm list floating' has more"},
 		{"mem_dp", "Write FP_OPS_DOUBLE,LLC_MISSES; no thread has its own memory traffic"},
 		{"mem_sp", "Write FP_OPS_SINGLE,LLC_MISSES; no thread has its own memory traffic"},
 		{"mem mem1 mem2 mem3 mem4 mem_hp memread memwrite mem_read mem_write mem_freerun "
@@ -41,7 +60,14 @@ static enum ez_outcome refuse_group(struct ez_query *query)
 		if (!ez_is_among(query->base, rows[i].groups))
 			continue;
 		ez_query_unknown(query, "it is one of LIKWID's groups, and no event");
-		return ez_query_advise(query, "%s", rows[i].remedy);
+		ez_query_advise(query, "%s", rows[i].remedy);
+		for (const char *name = ez_after(rows[i].remedy, "Write "); name;) {
+			const size_t length = strcspn(name, ",;");
+
+			check_advice(query, name, length);
+			name = ez_after(name + length, ",");
+		}
+		return EZ_FAILED;
 	}
 	return EZ_NOT_MINE;
 }
@@ -68,9 +94,9 @@ static enum ez_outcome refuse_counter(struct ez_query *query)
 	int stem = (int)(colon - query->base);
 	ez_query_unknown(query, "%.*s is LIKWID's choice of a counter, and here the kernel chooses",
 			 end - colon < 40 ? (int)(end - colon) : 40, query->typed + stem);
-	return ez_query_advise(query, "Write %.*s%s", stem < 200 ? stem : 200, query->typed,
-			       *end ? ", with :c=N, :e and :i for THRESHOLD, EDGEDETECT and INVERT"
-				    : "");
+	ez_query_advise(query, "Write %.*s%s", stem < 200 ? stem : 200, query->typed,
+			*end ? ", with :c=N, :e and :i for THRESHOLD, EDGEDETECT and INVERT" : "");
+	return check_advice(query, query->typed, (size_t)stem);
 }
 
 enum ez_outcome ez_refuse_likwid(struct ez_query *query)

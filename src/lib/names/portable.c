@@ -1,6 +1,8 @@
 /* From a portable name or a preset to the native events of each core type. */
-#include "lib/names/query.h"
+#include "lib/names/terms.h"
 #include "lib/text.h"
+
+#define ARM_COMMON_EVENTS 64
 
 static bool is_same_sum(const struct ez_formula *a, const struct ez_formula *b)
 {
@@ -40,6 +42,17 @@ static bool can_count(struct ez_query *query, const struct ez_core_pmu *pmu,
 		return false;
 	}
 	for (unsigned i = 0; i < EZ_FORMULA_TERMS && formula->terms[i].weight; i++) {
+		if (pmu->has_unlike_cores && formula->terms[i].config >= ARM_COMMON_EVENTS) {
+			ez_query_unsupported(query,
+					     "the firmware describes unlike cores as one "
+					     "PMU, and %s may not count on all of them",
+					     formula->terms[i].name);
+			ez_remedy(query->failure,
+				  "Boot with a device tree that names each PMU, or "
+				  "bind the thread and count r%04llx",
+				  (unsigned long long)formula->terms[i].config);
+			return false;
+		}
 		if (ez_pmu_disowns(pmu, formula->terms[i].config)) {
 			ez_query_unsupported(query, "it needs %s, which this PMU does not have",
 					     formula->terms[i].name);
@@ -80,6 +93,24 @@ static void add_formula(struct ez_query *query, unsigned core)
 	}
 }
 
+/* On Arm, Linux's branch-misses includes wrong paths, and it has no ref-cycles. */
+static enum ez_outcome add_generic(struct ez_query *query, const char *generic)
+{
+	const struct ez_machine *machine = query->machine;
+	const char *better = strcmp(generic, "branch-misses") == 0 ? "br_mis_pred_retired"
+			     : strcmp(generic, "ref-cycles") == 0  ? "cnt_cycles"
+								   : NULL;
+	enum ez_outcome outcome =
+		better && machine->pmus[0].cpu.vendor == EZ_VENDOR_ARM ? EZ_RESOLVED : EZ_NOT_MINE;
+
+	for (unsigned core = 0; outcome == EZ_RESOLVED && core < machine->pmu_count; core++)
+		outcome = ez_query_add_alias(query, core, better);
+	if (outcome != EZ_NOT_MINE)
+		return outcome;
+	query->event.term_count = 0;
+	return ez_query_add_generic(query, generic);
+}
+
 enum ez_outcome ez_resolve_portable(struct ez_query *query)
 {
 	const struct ez_portable_name *known = ez_portable_names;
@@ -90,7 +121,7 @@ enum ez_outcome ez_resolve_portable(struct ez_query *query)
 		return EZ_NOT_MINE;
 	query->event.must_count = known->must_count;
 	if (known->generic)
-		return ez_query_add_generic(query, known->generic);
+		return add_generic(query, known->generic);
 
 	query->event.quantity = known->quantity;
 	for (unsigned core = 0; core < query->machine->pmu_count; core++)

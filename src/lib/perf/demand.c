@@ -7,8 +7,9 @@
 #include <errno.h>
 
 #include "ezpm.h"
+#include "lib/cpus/errata.h"
 #include "lib/perf/errors.h"
-#include "lib/perf/group.h"
+#include "lib/perf/stand_ins.h"
 
 #define MOST_COUNTERS 32
 
@@ -150,8 +151,9 @@ enum ez_relief ez_explain_demand(const struct ez_event *const *events, unsigned 
 	struct ez_failure ignored;
 	struct demand tightest = {0};
 
-	/* Without an errno, the conflict is not about room. */
-	if (!failure->error || ez_machine_get(&machine, &ignored) < 0)
+	/* Without an errno, the conflict is not about room. Nothing shows the host's room. */
+	if (!failure->error || failure->error == EZ_NO_HOST_COUNTER ||
+	    ez_machine_get(&machine, &ignored) < 0)
 		return EZ_NO_RELIEF;
 	for (unsigned core = 0; core < machine->pmu_count; core++) {
 		if (!filler_for(&machine->pmus[core]).native.config)

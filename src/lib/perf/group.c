@@ -7,18 +7,6 @@
 #include "lib/cpus/errata.h"
 #include "lib/perf/errors.h"
 
-uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term *term)
-{
-	if (!pmu)
-		return 0;
-	uint32_t bad = ez_cpu_bad_counters(pmu, &term->native);
-
-	/* A kernel that knows the CPU keeps to the counters that an event file lists. */
-	if (pmu->unknown_to_kernel && term->counters)
-		bad |= ~term->counters & (uint32_t)((UINT64_C(1) << pmu->general_counters) - 1);
-	return bad;
-}
-
 static size_t reading_size(unsigned members)
 {
 	return sizeof(struct ez_reading) + members * 2 * sizeof(uint64_t);
@@ -73,7 +61,7 @@ static int add_member(struct ez_group *group, struct ez_group_request *request,
 	if (!leads || request->pmu)
 		ez_sys_perf_map(fd, &member->page);
 	group->lacks_a_page |= !member->page;
-	member->bad_counters = ez_bad_counters_of(request->pmu, term);
+	member->bad_counters = request->pmu ? ez_bad_counters_of(request->pmu, term) : 0;
 	group->has_bad_counters |= member->bad_counters != 0;
 
 	bool keeps_descriptor = leads || !member->page;
@@ -84,20 +72,50 @@ static int add_member(struct ez_group *group, struct ez_group_request *request,
 	return error ? ez_fail_errno(failure, error, "identify a counter") : 0;
 }
 
-/* The kernel names an event's counter only in its mapped page, and only if it allows rdpmc. */
-static bool shows_its_counters(const struct ez_group *group)
+/* Whether the kernel takes no more copies of the member than there are counters that count it. */
+static bool kernel_avoids(uint32_t bad_counters, const struct ez_group_request *request,
+			  unsigned member)
 {
-	for (const struct ez_member *member = group->members; member < group->members + group->size;
-	     member++)
-		if (member->bad_counters && (!member->page || !member->page->cap_user_rdpmc))
-			return false;
-	return true;
+	struct perf_event_attr attr = attributes(request, member);
+	const int good = __builtin_ctz(bad_counters);
+	int copies[33], opened = 0;
+
+	/* Only the lowest counters can be told apart by their number. */
+	if (good == 0 || request->pmu->unknown_to_kernel)
+		return false;
+	for (attr.pinned = 0; opened <= good; opened++) {
+		attr.disabled = opened == 0;
+		copies[opened] = ez_sys_perf_open(&attr, 0, opened ? copies[0] : -1);
+		if (copies[opened] < 0)
+			break;
+	}
+	const bool avoids = opened > 0 && opened <= good && copies[opened] == -EINVAL;
+	while (opened > 0)
+		ez_sys_close(copies[--opened]);
+	return avoids;
 }
 
-static int start(struct ez_group *group, bool takes_turns, struct ez_failure *failure)
+/* The kernel names an event's counter only in its mapped page, and only if it allows rdpmc. */
+static bool may_miscount_unseen(struct ez_group *group, const struct ez_group_request *request)
 {
-	if (group->has_bad_counters && (takes_turns || !shows_its_counters(group)))
-		return ez_perf_counters_unknown(takes_turns, failure);
+	for (unsigned i = 0; i < group->size; i++) {
+		struct ez_member *member = &group->members[i];
+
+		if (!member->bad_counters ||
+		    (!request->takes_turns && member->page && member->page->cap_user_rdpmc))
+			continue;
+		if (!kernel_avoids(member->bad_counters, request, i))
+			return true;
+		member->bad_counters = 0;
+	}
+	return false;
+}
+
+static int start(struct ez_group *group, const struct ez_group_request *request,
+		 struct ez_failure *failure)
+{
+	if (may_miscount_unseen(group, request))
+		return ez_perf_counters_unknown(request->takes_turns, failure);
 	if (ez_group_revive(group, failure) < 0)
 		return failure->code;
 
@@ -130,7 +148,7 @@ int ez_group_open(struct ez_group_request *request, struct ez_group **opened,
 	while (result == 0 && group->size < request->size)
 		result = add_member(group, request, failure);
 	if (result == 0)
-		result = start(group, request->takes_turns, failure);
+		result = start(group, request, failure);
 	if (result < 0)
 		ez_group_close(group, false);
 	else

@@ -60,9 +60,6 @@ enum ez_group_state ez_group_read(const struct ez_group *group, struct ez_readin
 /* Asks again for the counters of a group that was evicted or switched off. */
 int ez_group_revive(const struct ez_group *group, struct ez_failure *failure);
 
-/* A bit for each general counter that the kernel may give the term, and that would miscount it. */
-uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term *term);
-
 /* number: a mapped page's index less one. Fixed counters have high numbers. */
 static inline bool ez_is_bad_counter(const struct ez_member *member, uint32_t number)
 {

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "lib/cpus/errata.h"
 #include "lib/perf/arch/arch.h"
+#include "lib/perf/stand_ins.h"
 
 struct plan {
 	struct ez_layout *layout;
@@ -55,6 +57,25 @@ static int blame_owner(const struct plan *plan, const struct ez_term *term)
 	return plan->failure->code;
 }
 
+/* A group that takes turns has passed these as a pinned one. */
+static int check_group(const struct plan *plan, const struct ez_group_request *request)
+{
+	if (!request->pmu || request->takes_turns)
+		return 0;
+	if ((request->thread || ez_layout_is_hybrid(plan->layout)) &&
+	    ez_check_low_counters(request, plan->failure) < 0)
+		return plan->failure->code;
+	if (request->pmu->is_virtual && (!request->thread || request->thread == ez_sys_thread_id()))
+		return ez_check_host_counters(request, plan->failure);
+	return 0;
+}
+
+/* Groups that the guest has room for run together, so turns cure no shortage on the host. */
+static bool may_fit_apart(int result, const struct ez_failure *failure)
+{
+	return result == EZPM_ERR_CONFLICT && failure->error != EZ_NO_HOST_COUNTER;
+}
+
 /* Without a place to keep it, the group is only tried: pinned, and closed again. */
 static int open_group(const struct plan *plan, unsigned group, struct ez_group **kept)
 {
@@ -72,7 +93,7 @@ static int open_group(const struct plan *plan, unsigned group, struct ez_group *
 	for (unsigned i = 0; i < plan->slot_count; i++)
 		if (plan->slots[i].group == group)
 			plan->members[request.size++] = plan->slots[i].term;
-	if (ez_group_open(&request, &opened, plan->failure) < 0)
+	if (check_group(plan, &request) < 0 || ez_group_open(&request, &opened, plan->failure) < 0)
 		return blame_owner(plan, request.refused);
 	if (kept)
 		*kept = opened;
@@ -106,7 +127,7 @@ static int find_group(struct plan *plan, const struct ez_term *terms, unsigned c
 			int result = plan->layout->takes_turns
 					     ? try_in(plan, group, terms, count, pass == 0)
 					     : 0;
-			if (result != EZPM_ERR_CONFLICT)
+			if (pass == 0 ? result == 0 : !may_fit_apart(result, plan->failure))
 				return result < 0 ? result : (int)group;
 		}
 	int result = plan->layout->takes_turns
@@ -171,6 +192,13 @@ static int check_core_type(struct plan *plan, const struct ez_term *term)
 	return type == PERF_TYPE_HW_CACHE ? check_pmu_is_heeded(plan, term) : 0;
 }
 
+/* The weights of SVE's FLOP events were fixed by the first lookup. */
+static bool has_stale_weights(const struct ez_machine *machine, const struct ez_event *event)
+{
+	return machine && machine->sve_granules && event->quantity <= EZ_FLOPS_DOUBLE &&
+	       machine->sve_granules != ez_sve_granules();
+}
+
 static int place_event(struct plan *plan, unsigned index)
 {
 	struct ez_layout *layout = plan->layout;
@@ -179,6 +207,11 @@ static int place_event(struct plan *plan, unsigned index)
 	uint32_t cores = 0;
 	unsigned size;
 
+	if (has_stale_weights(layout->machine, event))
+		return core_lacks(plan, event->terms,
+				  "this thread's SVE vector length differs from that at the first "
+				  "lookup",
+				  "Set the length before any call of libezpm");
 	for (const struct ez_term *terms = event->terms; terms < end; terms += size) {
 		size = bundle_size(terms, end);
 		int result = check_core_type(plan, terms);
@@ -213,16 +246,17 @@ static void place_restricted_terms(struct plan *plan)
 {
 	const struct ez_machine *machine = plan->layout->machine;
 
-	if (!machine || machine->pmu_count > 1 || plan->layout->takes_turns)
+	if (!machine || plan->layout->takes_turns)
 		return;
 	for (unsigned i = 0; i < plan->request->count; i++) {
 		const struct ez_event *event = plan->request->events[i];
 
-		for (unsigned t = 0; t < event->term_count; t++)
-			if (ez_bad_counters_of(machine->pmus, &event->terms[t]))
-				join(plan, 0, &event->terms[t]);
+		for (const struct ez_term *term = event->terms;
+		     term < event->terms + event->term_count; term++)
+			if (ez_bad_counters_of(&machine->pmus[term->core], term) &&
+			    check_core_type(plan, term) == 0)
+				join(plan, (unsigned)find_group(plan, term, 1), term);
 	}
-	plan->group_count = plan->slot_count > 0;
 }
 
 static void close_groups(struct ez_layout *layout, bool inherited)
@@ -243,7 +277,8 @@ static int follow_plan(struct plan *plan, bool takes_turns)
 	layout->takes_turns = takes_turns;
 	layout->read_from_outside = options.thread != 0;
 	layout->user_read = EZ_ARCH_READS_COUNTERS && layout->machine && options.user_read &&
-			    !options.thread && !takes_turns;
+			    (!options.thread || options.thread == ez_sys_thread_id()) &&
+			    !takes_turns;
 
 	place_restricted_terms(plan);
 	for (unsigned i = 0; result == 0 && i < plan->request->count; i++)
@@ -277,7 +312,7 @@ int ez_layout_open(struct ez_layout *layout, const struct ez_request *request,
 		result = follow_plan(&plan, false);
 	else
 		result = ez_fail_memory(failure);
-	if (result == EZPM_ERR_CONFLICT && request->options.multiplex && layout->machine)
+	if (may_fit_apart(result, failure) && request->options.multiplex && layout->machine)
 		result = follow_plan(&plan, true);
 	free(plan.members);
 	free(plan.slots);

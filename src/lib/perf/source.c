@@ -7,6 +7,7 @@
  *
  * All three are on one scale, so an interval may begin one way and end another.
  */
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,7 @@ struct perf {
 	/* By core type; null where every reading goes through the kernel. */
 	struct ez_direct *directs[EZ_MAX_CORE_PMUS];
 	struct ez_group *anchored; /* reader.direct's group */
+	pthread_t opener;
 
 	enum {
 		ENDED_BY_PAGES,
@@ -68,9 +70,17 @@ static int open_perf(const struct ez_request *request, struct ez_reader **reader
 		close_perf(&perf->reader, false);
 		return failure->code;
 	}
+	perf->opener = pthread_self();
 	perf->reader.takes_turns = perf->layout.takes_turns;
 	*reader = &perf->reader;
 	return 0;
+}
+
+/* The registers hold the counts of the thread that reads them, so others must ask the kernel. */
+static bool may_read_registers(const struct perf *perf)
+{
+	return perf->layout.user_read &&
+	       (!perf->layout.read_from_outside || pthread_equal(perf->opener, pthread_self()));
 }
 
 /* Without a restartable sequence, the thread may be on any core type by the time that it reads. */
@@ -192,7 +202,7 @@ static int begin_perf(struct ez_reader *reader, struct ez_failure *failure)
 	struct ez_times times;
 
 	reader->direct = NULL;
-	if (perf->layout.user_read && perf->state == EZ_GROUP_RUNS && anchor(perf, &times) &&
+	if (may_read_registers(perf) && perf->state == EZ_GROUP_RUNS && anchor(perf, &times) &&
 	    !ez_layout_is_hybrid(&perf->layout)) {
 		perf->anchored->start->times = times;
 		return 0;
@@ -216,7 +226,7 @@ static bool end_by_pages(struct perf *perf)
 	struct ez_direct *direct = perf->directs[group->core];
 	struct ez_times *start = &group->start->times, now;
 
-	if (ez_layout_is_hybrid(&perf->layout) || !direct ||
+	if (ez_layout_is_hybrid(&perf->layout) || !direct || !may_read_registers(perf) ||
 	    !ez_direct_anchor(direct, group, &now) || !ez_direct_stop(direct, false) ||
 	    !ez_direct_holds(direct) ||
 	    now.enabled - now.running != start->enabled - start->running)
@@ -317,7 +327,7 @@ static bool carry_on_perf(struct ez_reader *reader)
 
 	if (layout->group_count > 1 || ez_layout_is_hybrid(layout))
 		return layout->read_from_outside && !layout->takes_turns &&
-		       carry_on_from_outside(perf);
+		       !may_read_registers(perf) && carry_on_from_outside(perf);
 	group->stop = group->start;
 	group->start = stop;
 	return true;
