@@ -277,7 +277,8 @@ void ez_print_details(struct ez_printer *printer, const struct ez_region *region
 		print_totals(printer, region);
 	} else {
 		for (size_t i = 0; i < region->result_count; i++)
-			if (has_row(printer, &region->results[i]))
+			if (has_row(printer, &region->results[i]) &&
+			    region->results[i].row_count > 1)
 				print_groups(printer, &region->results[i]);
 	}
 	print_functions(region);

@@ -219,6 +219,9 @@ static void choose_columns(struct overview *overview)
 		add_column(overview, PER_CALL, cost, UNLESS_NARROW);
 	if (overview->count > before)
 		add_column(overview, CALLS, cost, IF_ROOM);
+	/* The names of functions need what room is left. */
+	if (overview->of_functions)
+		overview->room = 0;
 	add_events(overview, false);
 	EZ_SORT(overview->columns, overview->count, by_content);
 }
