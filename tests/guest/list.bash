@@ -91,7 +91,7 @@ guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/triad
 
 # Examples and installation
 guest_test tests/examples/guest.sh arm64:{6.1,6.12} +examples/demo
-guest_test tests/manual/commands.sh icelake:steady +examples/first +./README.md
+guest_test tests/examples/first.sh icelake:steady +examples/first
 
 # The simulator
 guest_test tests/simulator/against_pmu.sh icelake +tests/simulator/libraries

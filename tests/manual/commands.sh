@@ -1,20 +1,14 @@
 #!/bin/bash
-# Runs the commands of the tutorial and then of the README, as the pages have them. A block marked
-# "needs a PMU" runs in a guest, and the other blocks with output run on the host.
+# Runs the commands of the tutorial and then of the README, as the pages have them.
 # shellcheck source=../support/lib.sh
 . "${srcdir:?}/tests/support/lib.sh"
 need patch
 ln -s "$srcdir/examples" .
 
 # shellcheck disable=SC2317 # the pages call these
-if [[ -n ${EZPM_TEST_GUEST:-} ]]; then
-	pkg-config() { :; }
-	cc() { cp "$builddir/examples/first" first; }
-else
-	pkg-config() { echo "-I$srcdir/include -l${*: -1}"; }
-	# shellcheck disable=SC2086 # a compiler may come with flags
-	cc() { with_ezpm command ${CC:?} "$@"; }
-fi
+pkg-config() { echo "-I$srcdir/include -l${*: -1}"; }
+# shellcheck disable=SC2086,SC2317 # a compiler may come with flags
+cc() { with_ezpm command ${CC:?} "$@"; }
 
 # Leaves out what varies between runs: numbers, their units, and the findings of ezpm diff.
 words() {
@@ -37,36 +31,29 @@ run_console() {
 
 # run_page FILE KIND...: runs the blocks of these kinds.
 run_page() {
-	local line kind='' block='' in_guest=''
+	local line kind='' block=''
 	while IFS= read -r line; do
 		case $line in
-		'<!-- needs a PMU -->') in_guest=${EZPM_TEST_GUEST:-plain} ;;
 		'```'?*) kind=${line#'```'} block='' ;;
 		'```')
 			[[ " ${*:2} " == *" $kind "* ]] || kind=''
 			case $kind in
 			sh) eval "$block" </dev/null ;;
 			diff) patch covariance.c <<<"--- covariance.c"$'\n'"+++ covariance.c"$'\n'"${block%$'\n'}" ;;
-			console) [[ $in_guest != "${EZPM_TEST_GUEST:-}" ]] || run_console <<<"$block" ;;
+			console) run_console <<<"$block" ;;
 			esac
-			in_guest=''
 			;;
 		*) block+=$line$'\n' ;;
 		esac
 	done <"$srcdir/$1"
 }
 
-if [[ -z ${EZPM_TEST_GUEST:-} ]]; then
-	run_page docs/tutorial.md sh diff console
-	# Lines are compared without their numbers, and the page's text relies on these.
-	equal "$(grep '^covariance of' transcript | sort -u)" 'covariance of sensors 0 and 1: 16.023959'
-	shows transcript '32.8 M [^a-z]* multiply'
-	says roofline.svg '>multiply</text>'
-fi
+run_page docs/tutorial.md sh diff console
+# Lines are compared without their numbers, and the pages' text relies on these.
+equal "$(grep '^covariance of' transcript | sort -u)" 'covariance of sensors 0 and 1: 16.023959'
+shows transcript '32.8 M [^a-z]* multiply'
+says roofline.svg '>multiply</text>'
 run_page README.md console
 cat transcript
-if [[ -n ${EZPM_TEST_GUEST:-} ]]; then
-	says transcript '2000000 FLOPs in'
-else
-	diff <(awk '/^```$/ && shown { exit } shown; /^```c$/ { shown = 1 }' "$srcdir/README.md") examples/first.c
-fi
+says transcript '2000000 FLOPs in'
+diff <(awk '/^```$/ && shown { exit } shown; /^```c$/ { shown = 1 }' "$srcdir/README.md") examples/first.c

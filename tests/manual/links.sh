@@ -18,6 +18,9 @@ for page in "$srcdir"/{README,NEWS}.md "$srcdir"/docs/*.md; do
 done >out
 [[ ! -s out ]] || fail "there are broken links"
 
-for page in "$srcdir"/docs/*; do
+for page in "$srcdir"/docs/*.md; do
 	says "$srcdir/README.md" "(docs/${page##*/}"
+done
+for picture in "$srcdir"/docs/*.svg; do
+	grep -qF "(${picture##*/})" "$srcdir"/docs/*.md || fail "no page shows ${picture##*/}"
 done
