@@ -6,24 +6,22 @@ struct block *running_block;
 
 static struct block *pending;
 
-/* The whole model of time. docs/simulation.md states it. */
+/* An instruction takes one cycle, and a miss so many more. docs/simulation.md states this. */
 static const UInt cycles_of[EZ_SIM_COUNTERS] = {
-	[EZ_SIM_INSTRUCTIONS] = 1,	[EZ_SIM_L1_LOAD_MISSES] = 10,
-	[EZ_SIM_L1_STORE_MISSES] = 10,	[EZ_SIM_L2_LOAD_MISSES] = 30,
-	[EZ_SIM_L2_STORE_MISSES] = 30,	[EZ_SIM_L3_LOAD_MISSES] = 100,
-	[EZ_SIM_L3_STORE_MISSES] = 100, [EZ_SIM_BRANCH_MISSES] = 15,
+	[EZ_SIM_L1_LOAD_MISSES] = 10,  [EZ_SIM_L1_STORE_MISSES] = 10,
+	[EZ_SIM_L2_LOAD_MISSES] = 30,  [EZ_SIM_L2_STORE_MISSES] = 30,
+	[EZ_SIM_L3_LOAD_MISSES] = 100, [EZ_SIM_L3_STORE_MISSES] = 100,
+	[EZ_SIM_BRANCH_MISSES] = 15,
 };
 
-void add_count(struct function *function, enum ez_sim_counter counter, ULong amount)
+ULong get_count(const ULong *counts, enum ez_sim_counter counter)
 {
-	ULong cycles = models_on ? amount * cycles_of[counter] : 0;
+	ULong count = counts[counter];
 
-	thread_counts[counter] += amount;
-	thread_counts[EZ_SIM_CYCLES] += cycles;
-	if (function) {
-		function->counts[counter] += amount;
-		function->counts[EZ_SIM_CYCLES] += cycles;
-	}
+	if (counter == EZ_SIM_CYCLES)
+		for (Int miss = EZ_SIM_FIRST_MODELLED; miss < EZ_SIM_COUNTERS; miss++)
+			count += counts[miss] * cycles_of[miss];
+	return count;
 }
 
 static void add_step(const struct step *step, ULong times)
@@ -31,6 +29,8 @@ static void add_step(const struct step *step, ULong times)
 	for (enum ez_sim_counter counter = 0; counter < EZ_SIM_FIRST_MODELLED; counter++)
 		if (step->counts[counter])
 			add_count(step->function, counter, times * step->counts[counter]);
+	if (models_on)
+		add_count(step->function, EZ_SIM_CYCLES, times * step->counts[EZ_SIM_INSTRUCTIONS]);
 }
 
 void mark_pending(struct block *block)

@@ -37,8 +37,16 @@ extern Bool models_on;
 extern ULong *thread_counts; /* of the running thread */
 extern struct block *running_block;
 
-/* Adds to the running thread and to the function, with the cycles that the events take. */
-void add_count(struct function *function, enum ez_sim_counter counter, ULong amount);
+/* Adds to the running thread, and to the function if there is one. */
+static inline void add_count(struct function *function, enum ez_sim_counter counter, ULong amount)
+{
+	thread_counts[counter] += amount;
+	if (function)
+		function->counts[counter] += amount;
+}
+
+/* Use this to read counts: it adds the cost of the misses to the cycles. */
+ULong get_count(const ULong *counts, enum ez_sim_counter counter);
 
 /* A block calls this as its runs leave 0. */
 void mark_pending(struct block *block);

@@ -50,14 +50,15 @@ static void print_usage(void)
 	VG_(printf)("    Run this through ezpm simulate.\n");
 }
 
-static Bool read_counts(Int tid, Addr destination)
+static Bool read_counts(Int tid, ULong *destination)
 {
 	const ULong *counts = counts_of_thread(tid);
-	SizeT size = EZ_SIM_COUNTERS * sizeof(*counts);
 
-	if (!counts || !VG_(am_is_valid_for_client)(destination, size, VKI_PROT_WRITE))
+	if (!counts || !VG_(am_is_valid_for_client)(
+			       (Addr)destination, EZ_SIM_COUNTERS * sizeof(ULong), VKI_PROT_WRITE))
 		return False;
-	VG_(memcpy)((void *)destination, counts, size);
+	for (enum ez_sim_counter counter = 0; counter < EZ_SIM_COUNTERS; counter++)
+		destination[counter] = get_count(counts, counter);
 	return True;
 }
 
@@ -81,7 +82,7 @@ static Bool answer_request(ThreadId thread, UWord *arguments, UWord *result)
 		*result = 1;
 		return True;
 	case EZ_SIM_READ:
-		*result = read_counts((Int)arguments[1], arguments[2]);
+		*result = read_counts((Int)arguments[1], (ULong *)arguments[2]);
 		return True;
 	default:
 		return False;

@@ -26,14 +26,13 @@ void create_thread(ThreadId parent, ThreadId child)
 {
 	struct thread *thread = VG_(calloc)("ezpm.thread", 1, sizeof(*thread));
 
-	if (parent == VG_INVALID_THREADID) {
+	if (!by_id)
 		by_id = VG_(calloc)("ezpm.threads", VG_N_THREADS, sizeof(struct thread *));
-		thread->tid = VG_(gettid)();
-	}
 	thread->older = newest;
 	newest = by_id[child] = thread;
 }
 
+/* Its parent may ask for its counts before it has run. */
 void set_new_thread_tid(Int tid)
 {
 	if (!newest->tid)
@@ -45,6 +44,8 @@ void switch_to_thread(ThreadId id)
 	if (thread_counts != by_id[id]->counts)
 		add_pending_blocks();
 	thread_counts = by_id[id]->counts;
+	if (!by_id[id]->tid)
+		by_id[id]->tid = VG_(gettid)();
 	if (models_on)
 		use_core(&by_id[id]->core);
 }
@@ -114,8 +115,8 @@ void empty_totals(void)
 
 static void write_counts(VgFile *file, const ULong *counts)
 {
-	for (Int counter = 0; counter < EZ_SIM_COUNTERS; counter++)
-		VG_(fprintf)(file, " %llu", counts[counter]);
+	for (enum ez_sim_counter counter = 0; counter < EZ_SIM_COUNTERS; counter++)
+		VG_(fprintf)(file, " %llu", get_count(counts, counter));
 }
 
 void write_totals(void)
