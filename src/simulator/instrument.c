@@ -253,23 +253,25 @@ static void end_block(void)
 
 static IRSB *instrument(const IRSB *in)
 {
+	Int i = 0;
+
 	out = deepCopyIRSBExceptStmts(in);
-	for (Int i = 0; i < in->stmts_used; i++) {
+	/* What comes before the first instruction is Valgrind's own. */
+	while (in->stmts[i]->tag != Ist_IMark)
+		addStmtToIRSB(out, in->stmts[i++]);
+	begin_block(in);
+	for (Int first = i; i < in->stmts_used; i++) {
 		IRStmt *statement = in->stmts[i];
 
 		if (statement->tag == Ist_IMark) {
-			if (block)
+			if (i > first)
 				add_step(instruction.end, False);
-			else
-				begin_block(in);
 			begin_instruction(in, i);
-		}
-		/* What comes before the first instruction is Valgrind's own. */
-		if (block && statement->tag == Ist_Exit)
+		} else if (statement->tag == Ist_Exit) {
 			count_exit(statement);
+		}
 		addStmtToIRSB(out, statement);
-		if (block)
-			count_access(access_of(statement));
+		count_access(access_of(statement));
 	}
 	end_block();
 	return out;
@@ -287,7 +289,6 @@ IRSB *__wrap_do_iropt_BB(IRSB *code, void *specialize, void *is_precise, VexRegi
 IRSB *__wrap_do_iropt_BB(IRSB *code, void *specialize, void *is_precise, VexRegisterUpdates updates,
 			 Addr address, VexArch arch)
 {
-	block = NULL;
 	return __real_do_iropt_BB(instrument(code), specialize, is_precise, updates, address, arch);
 }
 

@@ -93,11 +93,12 @@ static struct set *set_of(const struct cache *cache, UInt line)
 static inline UInt find_line(const struct set *set, UInt line)
 {
 	typedef UInt four_ways __attribute__((vector_size(16), aligned(4)));
+	typedef ULong two_halves __attribute__((vector_size(16)));
 	const four_ways *lines = (const four_ways *)set->lines;
 	const four_ways bits = {1, 2, 4, 8};
 	four_ways found = ((lines[0] == line) & bits) | ((lines[1] == line) & bits << 4) |
 			  ((lines[2] == line) & bits << 8) | ((lines[3] == line) & bits << 12);
-	ULong half = ((const ULong *)&found)[0] | ((const ULong *)&found)[1];
+	ULong half = ((two_halves)found)[0] | ((two_halves)found)[1];
 
 	return (UInt)(half | half >> 32);
 }

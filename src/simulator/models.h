@@ -11,8 +11,8 @@ Bool set_cache_sizes(const HChar *text);
 struct core;
 
 /* Makes the core if it is null. */
-void use_core(struct core **core);
-void free_core(struct core *core);
+void use_core(struct core **chosen);
+void free_core(struct core *unused);
 
 void model_load(struct function *function, Addr address, UWord size);
 void model_store(struct function *function, Addr address, UWord size);

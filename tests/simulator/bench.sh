@@ -1,7 +1,7 @@
 #!/bin/bash
 # Prints the simulator's CPU time beside that of Valgrind's own tools. Each is the least of three.
 # shellcheck source=common.sh
-. "$srcdir/tests/simulator/common.sh"
+. "${srcdir:?}/tests/simulator/common.sh"
 need valgrind
 export LC_ALL=C
 

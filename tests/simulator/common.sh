@@ -1,7 +1,7 @@
 #!/bin/bash
 # What the simulator's own tests share.
 # shellcheck source=../support/lib.sh
-. "$srcdir/tests/support/lib.sh"
+. "${srcdir:?}/tests/support/lib.sh"
 
 # The fields of a line of totals, by the order in protocol.h.
 # shellcheck disable=SC2034

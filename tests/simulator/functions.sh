@@ -1,7 +1,7 @@
 #!/bin/bash
 # Each function gets its own counts, under the name that its source gives it.
 # shellcheck source=common.sh
-. "$srcdir/tests/simulator/common.sh"
+. "${srcdir:?}/tests/simulator/common.sh"
 need valgrind
 need g++
 need gfortran

@@ -167,7 +167,7 @@ static sigjmp_buf recovery;
 static void allow_writing(int signal)
 {
 	(void)signal;
-	mprotect(page, 1, PROT_READ | PROT_WRITE);
+	mprotect(page, 1, PROT_READ | PROT_WRITE); /* NOLINT(bugprone-signal-handler) */
 }
 
 static void give_up(int signal)

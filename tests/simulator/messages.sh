@@ -1,7 +1,7 @@
 #!/bin/bash
 # The simulator says why a program could not run, and is otherwise silent.
 # shellcheck source=common.sh
-. "$srcdir/tests/simulator/common.sh"
+. "${srcdir:?}/tests/simulator/common.sh"
 illegal=$builddir/tests/simulator/illegal
 ulimit -c 0
 

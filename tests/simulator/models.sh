@@ -1,7 +1,7 @@
 #!/bin/bash
 # The models against arithmetic and against Cachegrind, and what they are for.
 # shellcheck source=common.sh
-. "$srcdir/tests/simulator/common.sh"
+. "${srcdir:?}/tests/simulator/common.sh"
 need valgrind
 
 ezpm simulate --caches 32K,256K,2M -- "$builddir/tests/simulator/models"

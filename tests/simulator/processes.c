@@ -4,10 +4,10 @@
 
 #include "support/check.h"
 
+static volatile double sum;
+
 static void add(long count)
 {
-	volatile double sum = 0;
-
 	for (long i = 0; i < count; i++)
 		sum += 1;
 }

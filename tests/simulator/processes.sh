@@ -1,7 +1,7 @@
 #!/bin/bash
 # The totals have each thread and process once.
 # shellcheck source=common.sh
-. "$srcdir/tests/simulator/common.sh"
+. "${srcdir:?}/tests/simulator/common.sh"
 program=$builddir/tests/simulator/processes
 
 with_totals --functions=yes "$program"
