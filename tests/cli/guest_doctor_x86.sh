@@ -24,6 +24,7 @@ cloud)
 	notes "Known gap" "LLC_MISSES: .*counted 0"
 	json '.core_types[0].presets | has("PAPI_L2_DCM") or has("PAPI_L1_STM") | not'
 	;;
+cloud-zen4) json '.core_types[0].counters == 5' ;;
 graniterapids) notes Kernel "older than this CPU, so" ;;
 skylake) json '.core_types[0].presets | length >= 30 and .PAPI_L1_DCM > 0' ;;
 haswell)

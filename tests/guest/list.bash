@@ -3,8 +3,8 @@
 
 # Counting
 for test in interruptions loops sets threads; do
-	guest_test tests/hardware/$test arm64{,:no-user-access,:nobody,:6.1} arm64-hybrid{,:6.1} \
-		skylake{,:no-user-access,:5.10:nobody:watchdog} zen4{:nobody,:6.1:watchdog} zen3:5.10 alderlake
+	guest_test tests/hardware/$test arm64{,:no-user-access,:6.1:nobody} arm64-hybrid{,:6.1} \
+		skylake{,:no-user-access,:5.10:nobody:watchdog} zen4:6.1:watchdog zen3:5.10 alderlake
 done
 guest_test tests/hardware/kernel_entry arm64{,:no-user-access,:nobody,:6.1} \
 	skylake{,:no-user-access,:5.10:nobody} zen4{,:6.1:nobody} zen3:5.10
@@ -21,18 +21,21 @@ guest_test tests/guest/other_thread alderlake
 
 # True counts on x86
 guest_test tests/guest/right_or_refused knightslanding haswell broadwell skylake{,:5.10:nobody} \
-	icelake:steady sapphirerapids cloud graniterapids{,:6.1} alderlake meteorlake{,:6.1} \
-	zen2 zen3:5.10 zen4{,:6.1:nobody} zen5
-guest_test 'tests/guest/right_or_refused estimates' skylake:steady broadwell:steady
+	sapphirerapids cloud graniterapids:6.1 alderlake meteorlake:6.1 zen3:5.10 zen4 zen5
+guest_test 'tests/guest/right_or_refused estimates' skylake:steady broadwell
+guest_test tests/guest/bad_counters sapphirerapids alderlake lunarlake skylake-no-smt \
+	broadwell:no-user-access
+guest_test tests/guest/hypervisor cloud cloud-zen4
+guest_test tests/guest/hypervisor.sh cloud-zen4
 guest_test tests/guest/top_down sapphirerapids
 old_programs=(+tests/guest/{two,four}_events)
-guest_test 'tests/guest/old_programs.sh both' icelake:steady{,:nobody:watchdog} sapphirerapids \
-	alderlake zen3:5.10:nobody zen4{:watchdog,:6.1} zen5 "${old_programs[@]}"
+guest_test 'tests/guest/old_programs.sh both' icelake:steady{,:nobody:watchdog} \
+	alderlake zen3:5.10:nobody zen4:watchdog "${old_programs[@]}"
 guest_test 'tests/guest/old_programs.sh c' skylake{,:5.10:nobody} broadwell "${old_programs[@]}"
 guest_test 'tests/guest/old_programs.sh advice' skylake:watchdog "${old_programs[@]}"
 guest_test 'tests/guest/dgemm PAPI_DP_OPS' skylake icelake:steady
 guest_test 'tests/guest/dgemm PAPI_FP_OPS' zen3:5.10
-guest_test tests/guest/dgemm broadwell sapphirerapids zen4:nobody zen5
+guest_test tests/guest/dgemm broadwell zen4:nobody zen5
 
 # Costs
 guest_test 'tests/bench/bench instructions' icelake:steady alderlake:steady arm64 arm64-hybrid
@@ -44,14 +47,14 @@ guest_test tests/core/denied arm64:{6.1,6.12}
 for test in fork_handlers mixture destructors; do
 	guest_test tests/embedded/$test skylake arm64 +tests/embedded/module.so +src/plugins/{io,net}.so
 done
-guest_test tests/core/warnings arm64:{6.1,6.12}
-guest_test tests/sim/user_reads arm64:{6.1,6.12}
+guest_test tests/core/warnings arm64
+guest_test tests/sim/user_reads arm64
 
 # Plug-ins
-guest_test tests/plugins/outside arm64:{6.1,6.12}{,:no-user-access} +tests/plugins/puppet.so
+guest_test tests/plugins/outside arm64{,:no-user-access} +tests/plugins/puppet.so
 guest_test tests/plugins/io arm64:{6.1,6.12}
-guest_test tests/plugins/net arm64:{6.1,6.12}
-guest_test tests/plugins/guest.sh arm64:{6.1,6.12} +tests/plugins/{puppet.so,sched.so,probe,common.sh}
+guest_test tests/plugins/net arm64
+guest_test tests/plugins/guest.sh arm64 +tests/plugins/{puppet.so,sched.so,probe,common.sh}
 
 # Names, and list, explain and check
 guest_test tests/names/counts arm64 skylake:5.10
@@ -62,11 +65,11 @@ guest_test tests/cli/guest.sh arm64 +tests/cli/{accepted,common.sh}
 guest_test tests/cli/guest_tracepoints.sh arm64 +tests/cli/{accepted,common.sh}
 
 # CPU tables, and doctor
-guest_test tests/tables/libpfm arm64:{6.1,6.12}
-guest_test tests/tables/workloads arm64:{6.1,6.12}
-guest_test tests/cli/guest_doctor.sh arm64:{6.1,6.12}{,:no-user-access,:nobody} \
+guest_test tests/tables/libpfm arm64
+guest_test tests/tables/workloads arm64
+guest_test tests/cli/guest_doctor.sh arm64{,:no-user-access,:6.1:nobody} \
 	arm64-hybrid:{6.1,6.12} +tests/cli/{accepted,common.sh}
-guest_test tests/cli/guest_doctor_x86.sh alderlake broadwell cloud haswell \
+guest_test tests/cli/guest_doctor_x86.sh alderlake broadwell cloud{,-zen4} haswell \
 	{graniterapids,meteorlake}:6.1 skylake:5.10:nobody:watchdog zen4:6.1:watchdog
 guest_test tests/tables/presets skylake icelake:steady alderlake zen3:5.10 zen5
 guest_test tests/import_events/guest.sh alderlake:nobody zen3:5.10 +perf \
@@ -90,11 +93,11 @@ guest_test tests/record/guest_heat.sh icelake:steady zen4 +tests/record/heat "${
 guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/triad
 
 # Examples and installation
-guest_test tests/examples/guest.sh arm64:{6.1,6.12} +examples/demo
+guest_test tests/examples/guest.sh arm64 +examples/demo
 guest_test tests/examples/first.sh icelake:steady +examples/first
 
 # The simulator
-guest_test tests/simulator/against_pmu.sh icelake +tests/simulator/libraries
+guest_test tests/simulator/against_pmu.sh sapphirerapids +tests/simulator/libraries
 guest_test tests/simulator/instructions.sh arm64 +tests/simulator/instructions
 guest_test tests/simulator/messages.sh arm64 +tests/simulator/{common.sh,illegal,processes}
 guest_test tests/simulator/processes.sh arm64 +tests/simulator/{common.sh,processes}

@@ -39,7 +39,14 @@ static bool group_runs(int leader)
 	return read(leader, &reading, sizeof(reading)) == sizeof(reading) && reading.running > 0;
 }
 
-static bool copies_run(const struct ez_native *native, int count)
+/* A hypervisor may give running time to a counter that the host has no room for. */
+static bool has_counted(int descriptor)
+{
+	uint64_t reading[2];
+	return read(descriptor, reading, sizeof(reading)) == sizeof(reading) && reading[0] > 0;
+}
+
+static bool copies_run(const struct ez_native *native, int count, bool is_virtual)
 {
 	int descriptors[EZPM_MAX_EVENTS];
 	int opened = 0;
@@ -48,7 +55,9 @@ static bool copies_run(const struct ez_native *native, int count)
 		if (descriptors[opened] < 0)
 			break;
 	}
-	const bool runs = opened > 0 && opened == count && group_runs(descriptors[0]);
+	bool runs = opened > 0 && opened == count && group_runs(descriptors[0]);
+	for (int i = 0; runs && is_virtual && i < count; i++)
+		runs = has_counted(descriptors[i]);
 	while (opened > 0)
 		close(descriptors[--opened]);
 	return runs;
@@ -72,9 +81,11 @@ static bool allows_user_reads(const struct ez_native *native, const struct ez_co
 }
 
 /* Finds an event that takes a general counter. Instructions may have a fixed one, so come last. */
-static int general_event(unsigned core, struct ez_native *native, struct ez_failure *failure)
+static int general_event(const struct ez_core_pmu *pmu, unsigned core, struct ez_native *native,
+			 struct ez_failure *failure)
 {
-	static const char *const names[] = {"branch-misses", "instructions"};
+	const char *const names[] = {pmu->is_virtual ? "branches" : "branch-misses",
+				     "instructions"};
 	bool counts = false;
 	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++) {
 		struct ez_event *event = ez_choose_event(names[i], failure);
@@ -96,9 +107,10 @@ void ez_probe_pmu(const struct ez_core_pmu *pmu, unsigned core, json_t *facts)
 {
 	struct ez_failure failure;
 	struct ez_native native = {0};
-	const bool opens = general_event(core, &native, &failure) == 0;
+	const bool opens = general_event(pmu, core, &native, &failure) == 0;
 	int counters = 0;
-	while (opens && counters < EZPM_MAX_EVENTS && copies_run(&native, counters + 1))
+	while (opens && counters < EZPM_MAX_EVENTS &&
+	       copies_run(&native, counters + 1, pmu->is_virtual))
 		counters++;
 	json_object_update_new(facts,
 			       json_pack("{s:i, s:b, s:o}", "counters", counters, "user_reads",
