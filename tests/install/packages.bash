@@ -118,6 +118,16 @@ oldest_toolchain() {
 	measures ./a.out solve/sweep 2000
 }
 
+# The simulator is built on Valgrind's inner interfaces, which change between releases.
+newest_valgrind() {
+	local folder
+	folder=$(from_conda valgrind)
+	unpack
+	./configure --disable-static --disable-fortran --enable-simulator CFLAGS=-O0 \
+		PKG_CONFIG_PATH="$folder/lib/pkgconfig"
+	PATH=$folder/bin:$PATH make check-simulator VERBOSE=1
+}
+
 # Debian has no libpfm4 for musl, so the libraries are compiled and not linked.
 compiles_with_musl() {
 	unpack

@@ -44,6 +44,7 @@ if [[ $suite == packages ]]; then
 		run debian_packages
 		run spack_syntax
 		run compiles_with_musl
+		run newest_valgrind
 	) &
 	run rpm_packages
 	for case in oldest_toolchain lmod; do
