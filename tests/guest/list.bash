@@ -90,7 +90,7 @@ guest_test tests/record/guest_whole_run.sh alderlake arm64 +tests/record/hardwar
 guest_test tests/record/guest_heat.sh icelake:steady zen4 +tests/record/heat "${open_mpi[@]}"
 
 # Regions, measure and diff
-guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/triad
+guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/{triad,common.bash} +perf
 
 # Examples and installation
 guest_test tests/examples/guest.sh arm64 +examples/demo
