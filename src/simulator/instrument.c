@@ -309,6 +309,7 @@ IRSB *keep_block(VgCallbackClosure *closure, IRSB *code, const VexGuestLayout *l
 		 const VexGuestExtents *extents, const VexArchInfo *arch, IRType guest_word,
 		 IRType host_word)
 {
+	(void)extents, (void)arch, (void)guest_word, (void)host_word;
 	tl_assert(block);
 	if (!blocks)
 		blocks = VG_(HT_construct)("ezpm.blocks");
@@ -321,6 +322,7 @@ IRSB *keep_block(VgCallbackClosure *closure, IRSB *code, const VexGuestLayout *l
 
 void discard_block(Addr address, VexGuestExtents extents)
 {
+	(void)extents;
 	add_pending_blocks();
 	VG_(free)(VG_(HT_remove)(blocks, address));
 }

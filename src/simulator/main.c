@@ -73,6 +73,7 @@ static void start_models(void)
 
 static Bool answer_request(ThreadId thread, UWord *arguments, UWord *result)
 {
+	(void)thread;
 	switch (arguments[0]) {
 	case EZ_SIM_IDENTIFY:
 		*result = EZ_SIM_VERSION;
@@ -120,18 +121,21 @@ static void fix_stack_position(ThreadId thread)
 
 static void start_running(ThreadId thread, ULong blocks_done)
 {
+	(void)blocks_done;
 	switch_to_thread(thread);
 	check_for_recovery(thread);
 }
 
 static void stop_running(ThreadId thread, ULong blocks_done)
 {
+	(void)thread, (void)blocks_done;
 	running_block = NULL;
 }
 
 /* Only a fault is delivered while a block runs. Other signals wait for its end. */
 static void before_signal(ThreadId thread, Int signal, Bool on_other_stack)
 {
+	(void)signal, (void)on_other_stack;
 	if (running_block)
 		cut_running_block(VG_(get_IP)(thread));
 }
@@ -143,6 +147,7 @@ static Bool is_exec(UInt call)
 
 static void before_system_call(ThreadId thread, UInt call, UWord *arguments, UInt count)
 {
+	(void)thread, (void)arguments, (void)count;
 	if (is_exec(call))
 		write_totals();
 }
@@ -150,6 +155,7 @@ static void before_system_call(ThreadId thread, UInt call, UWord *arguments, UIn
 static void after_system_call(ThreadId thread, UInt call, UWord *arguments, UInt count,
 			      SysRes result)
 {
+	(void)thread, (void)arguments, (void)count;
 	if (is_exec(call))
 		empty_totals();
 	else if (call == __NR_clone && !sr_isError(result))
@@ -173,6 +179,7 @@ static void start(void)
 
 static void finish(Int status)
 {
+	(void)status;
 	write_totals();
 	report_unknown_instruction();
 }

@@ -71,6 +71,7 @@ static void keep_character(HChar character, void *unused)
 {
 	static SizeT length;
 
+	(void)unused;
 	if (length == sizeof(remarks) - 1) {
 		length /= 2;
 		VG_(memmove)(remarks, remarks + length + 1, length);
@@ -108,6 +109,7 @@ UInt __wrap_vgPlain_message(VgMsgKind kind, const HChar *format, ...)
 {
 	va_list arguments;
 
+	(void)kind;
 	va_start(arguments, format);
 	VG_(vcbprintf)(keep_character, NULL, format, arguments);
 	va_end(arguments);

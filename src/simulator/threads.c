@@ -24,6 +24,7 @@ static HChar totals_path[VKI_PATH_MAX];
 
 void create_thread(ThreadId parent, ThreadId child)
 {
+	(void)parent;
 	struct thread *thread = VG_(calloc)("ezpm.thread", 1, sizeof(*thread));
 
 	if (!by_id)

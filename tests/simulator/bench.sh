@@ -26,7 +26,7 @@ row() {
 		$functions / $models }"
 }
 
-seq 600000 | awk '{ print $1 * 7919 % 1000003 }' >numbers
+seq 400000 | awk '{ print $1 * 7919 % 1000003 }' >numbers
 gcc -O2 "-I$srcdir/include" "$srcdir/examples/covariance.c" -o covariance \
 	"-L$builddir/.libs" -lezpm-regions "-Wl,-rpath,$builddir/.libs"
 
@@ -37,5 +37,5 @@ echo '| Program | Exact, times native | Of Cachegrind without caches | With mode
 echo '|---|--:|--:|--:|--:|--:|'
 row gzip gzip -c numbers
 row sort sort --parallel=1 numbers
-row covariance ./covariance 20000
+row covariance ./covariance 10000
 echo
