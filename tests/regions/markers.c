@@ -1,6 +1,7 @@
 /* LIKWID's markers, with tags that overlap. Prints what LIKWID_MARKER_GET gives for one. */
 #include <likwid-marker.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "touch.h"
 
@@ -22,7 +23,7 @@ static void mark_for_gpus(void)
 	EVERY_MARKER(ROCMON_MARKER_);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	int event_count = 4, calls = -1;
 	double events[4] = {0}, seconds = -1;
@@ -45,6 +46,10 @@ int main(void)
 	}
 	LIKWID_MARKER_GET("first", &event_count, events, &seconds, &calls);
 	printf("%d %d %.0f %d\n", event_count, calls, events[0] / 1000, seconds > 0);
+	if (argc == 2 && strcmp(argv[1], "reset") == 0) {
+		LIKWID_MARKER_RESET("first");
+		LIKWID_MARKER_RESET("second");
+	}
 	LIKWID_MARKER_WRITE_FILE("markers.txt");
 	LIKWID_MARKER_CLOSE;
 	mark_for_gpus();
