@@ -10,14 +10,20 @@ static bool has(const struct ez_cpu *cpu, enum ez_quantity quantity)
 	return ez_cpu_formula(cpu, quantity).terms[0].weight != 0;
 }
 
-/* No core but Intel's has a reference clock. */
+static bool has_reference_clock(int vendor, const struct ez_cpu *cpu)
+{
+	const struct ez_alias *alias = cpu->design->aliases;
+
+	return vendor == EZ_VENDOR_INTEL || (alias && strcmp(alias->name, "cnt_cycles") == 0);
+}
+
 static unsigned preset_count(int vendor, const struct ez_cpu *cpu)
 {
 	unsigned count = 0;
 
 	for (const struct ez_portable_name *each = ez_portable_names; each->name; each++)
 		count += strncmp(each->name, "PAPI_", 5) == 0 &&
-			 (each->generic ? vendor == EZ_VENDOR_INTEL ||
+			 (each->generic ? has_reference_clock(vendor, cpu) ||
 						  strcmp(each->generic, "ref-cycles") != 0
 					: has(cpu, each->quantity));
 	return count;
