@@ -315,6 +315,34 @@ static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_r
 		error->kind = ez_copy(mark->kind);
 }
 
+/*
+ * Under --all-threads, a region may be opened both in serial code and under "omp master". The other
+ * threads then have its serial calls, and so seem to have been counted throughout.
+ */
+static void find_calls_without_workers(const struct adder *adder)
+{
+	enum {
+		ALL_THREADS = 1,
+		MAIN_ALONE = 2,
+		WORKER_ALONE = 4
+	};
+	const struct ez_recording *recording = adder->process->recording;
+	const size_t count = recording->site_count + recording->named_count;
+	unsigned *calls = EZ_ZEROED(count, unsigned);
+
+	for (size_t i = 0; i < recording->thread_count; i++) {
+		const struct ez_recorded_thread *thread = &recording->threads[i];
+		const unsigned alone = thread->number == 0 ? MAIN_ALONE : WORKER_ALONE;
+		for (size_t j = 0; j < thread->tally_count; j++)
+			calls[thread->tallies[j].region] |=
+				thread->tallies[j].all_threads ? ALL_THREADS : alone;
+	}
+	for (size_t i = 0; i < count; i++)
+		if (calls[i] == (ALL_THREADS | MAIN_ALONE))
+			adder->regions[i]->in_run.lacks_workers = true;
+	free(calls);
+}
+
 static void match_events(struct adder *adder, const struct ez_recording *recording)
 {
 	adder->events = EZ_ZEROED(recording->event_count, struct ez_measure *);
@@ -358,6 +386,8 @@ void ez_add_process(struct ez_report *report, struct ez_run *run, const struct e
 				add_mark(run, &thread->marks[j], named);
 		}
 	}
+	if (process->thread_count > 1)
+		find_calls_without_workers(&adder);
 	free(adder.regions);
 	free(adder.events);
 	free(adder.drops);

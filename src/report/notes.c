@@ -23,7 +23,9 @@ static void note_emptiness(const struct ez_run *run, struct ez_names *notes)
 				"The run of '%s' recorded nothing. Its program must call "
 				"ezpm_begin or ezpm_region_begin, or be recorded with --whole-run.",
 				ez_command_text(first));
-	else if (run->thread_count == 0)
+	else if (run->thread_count == 0 && first->has_reset)
+		ez_names_add(notes, "No interval is left: the program reset its tags.");
+	else if (run->thread_count == 0 && !first->outside)
 		ez_names_add(notes, "No interval was recorded: the run completed no pair of "
 				    "ezpm_begin and ezpm_end, and no region.");
 }
@@ -95,7 +97,12 @@ static void note_unfinished(const struct ez_run *run, struct ez_names *notes)
 		const bool is_listed =
 			i > 0 && whole.process->is_also_outside && !whole.process[-1].finished;
 		if (!whole.process->finished && !is_listed) {
-			list_item(&list, listed++, ez_group_name(run, &whole).text);
+			/* A pid would give each run of a measurement a note of its own. */
+			const bool by_program =
+				*whole.process->series && whole.process->rank == EZ_UNKNOWN;
+			list_item(&list, listed++,
+				  by_program ? basename(whole.process->program)
+					     : ez_group_name(run, &whole).text);
 			all_ended &= whole.process->ended;
 		}
 	}
@@ -270,7 +277,7 @@ void ez_note_report(struct ez_report *report)
 		ez_names_add(notes,
 			     "Some regions counted only the main thread of a process that had "
 			     "more. If they hold parallel work, mark them in each thread, or "
-			     "use named regions and record with --all-threads.");
+			     "mark them in serial code and record with --all-threads.");
 	note_users_ratios(report);
 	note_sites(&report->regions, notes);
 	if (report->jobs.copies)

@@ -119,6 +119,7 @@ void ez_read_head(struct ez_process *process)
 	process->placeholder = is_set(head, "placeholder");
 	process->openmp_spins = is_set(head, "openmp_spins");
 	process->mpi_spins = is_set(head, "mpi_spins");
+	process->has_reset = is_set(head, "has_reset");
 	process->crowded = is_set(head, "crowded");
 	process->busy_threads = ez_read_optional_number(reader, EZ_MEMBER(head, "busy_threads"));
 	read_texts(reader, EZ_MEMBER(head, "incomplete"), &process->incomplete);

@@ -28,7 +28,7 @@ struct ez_process {
 	double started, written;
 	bool job_certain, finished, ended, placeholder, openmp_spins, mpi_spins, forked;
 	bool outside; /* the file has the whole run, as ezpm record counted it from outside */
-	bool all_threads, no_regions, crowded;
+	bool all_threads, no_regions, crowded, has_reset;
 	uint64_t caller_depth, unrecorded;
 	struct ez_reader reader;
 

@@ -19,6 +19,7 @@ struct ez_region_in_run {
 	size_t callers_count;
 	struct ez_callers *callers; /* the whole job's, and then the other groups' */
 	bool misused, includes_spinning;
+	bool lacks_workers; /* some of its calls counted all threads, and some only the main one */
 
 	/* While files are added */
 	const struct ez_process *process; /* the last that was in the region */

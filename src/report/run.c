@@ -14,13 +14,14 @@
  * A launcher's own whole run has only its descendants. The second kind has a daemon start all of
  * its ranks, and the first those on other nodes.
  */
-static void check_for_launcher(struct ez_run *run, const struct ez_process *outside)
+static void check_for_launcher(struct ez_run *run, struct ez_process *outside)
 {
 	static const char *const parents[] = {"mpirun*", "mpiexec*", "orterun",
 					      "prterun", "hydra*",   NULL};
 	static const char *const clients[] = {"srun", "aprun", "jsrun", "flux", "ibrun", NULL};
 	const bool is_client = ez_matches_any(basename(outside->program), clients);
 
+	outside->mpi_spins |= run->job->processes->mpi_spins; /* ranks come first */
 	run->wraps_launcher |=
 		is_client || ez_matches_any(basename(outside->program), parents) || run->size > 0;
 	run->lacks_programs |= is_client || (run->size > 0 && json_object_size(run->hosts) > 1);
@@ -29,7 +30,7 @@ static void check_for_launcher(struct ez_run *run, const struct ez_process *outs
 /* What the heads of the files tell, whether or not their tables can be read. */
 static void add_heads(struct ez_run *run)
 {
-	const struct ez_process *files = run->job->processes;
+	struct ez_process *files = run->job->processes;
 
 	run->simulated = files->simulated;
 	run->no_regions = files->no_regions;

@@ -43,6 +43,12 @@ gives '.rows[0] | [.threads, .threads_alive, .flags]' '[1,4,["one-thread"]]'
 report 0 serial --by thread --json
 gives '[.rows[].flags[]]' '[]'
 
+# The same region in serial code, where it counts all threads, and under "omp master".
+recording master/0.ezpm '.thread_count = 2 | .regions = [region("loop"; null)] |
+	named([range(2) | [timed(0; 5; 5) + {all_threads: true}]]) |
+	.threads[0].region_tallies += [timed(0; 5; 5)]'
+marked master '["one-thread"]' 'only the main thread'
+
 # Spinning adds instructions, but no FLOPs.
 team='.events = [event("instructions"; "instructions"), event("f"; "flops")] |
 	.regions = [region("loop"; null)] | .thread_count = 2 |
