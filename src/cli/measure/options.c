@@ -81,6 +81,23 @@ bool ez_take_measure_option(struct ez_measurement *measurement, int option)
 	return true;
 }
 
+static void expand_sets(struct ez_measurement *measurement)
+{
+	struct ez_names *events = &measurement->events, simulated = {0};
+
+	if (measurement->simulate) {
+		ez_expand_simulated_sets(events, true, false);
+		return;
+	}
+	for (size_t i = 0; i < events->count; i++)
+		ez_names_add(&simulated, events->names[i]);
+	ez_expand_sets(events, false);
+	ez_expand_simulated_sets(&simulated, true, true);
+	for (size_t i = 0; i < simulated.count; i++)
+		measurement->simulation_helps |= !ez_has_event(events, simulated.names[i]);
+	ez_names_free(&simulated);
+}
+
 void ez_complete_measurement(struct ez_measurement *measurement)
 {
 	struct ez_names *events = &measurement->events;
@@ -98,10 +115,7 @@ void ez_complete_measurement(struct ez_measurement *measurement)
 	if (measurement->functions) /* they are ranked by it */
 		ez_add_event_once(events, "instructions");
 	measurement->roofs = ez_has_event(events, "@roofline");
-	if (measurement->simulate)
-		ez_expand_simulated_sets(events, true, false);
-	else
-		ez_expand_sets(events, false);
+	expand_sets(measurement);
 	ez_add_ratio_events(events, &measurement->ratios);
 	if (events->count > MOST_EVENTS)
 		ez_usage_error("%zu events are too many; give at most %d", events->count,

@@ -15,7 +15,8 @@ struct ez_measurement {
 	struct ez_names launcher, record_options; /* words of command lines */
 	const char *caches;			  /* null without --simulate */
 	bool simulate, functions;
-	bool roofs; /* the events include @roofline */
+	bool simulation_helps; /* with an event that a set had to leave out */
+	bool roofs;	       /* the events include @roofline */
 };
 
 /* Above every letter, so that they do not clash with a command's other options. */

@@ -131,6 +131,14 @@ static void add_ratios(const struct ez_series *series, const struct ez_pass *pas
 	}
 }
 
+/* Each pass has its own, since a process that outlives one may still be recorded. */
+static void name_next_folder(struct ez_series *series)
+{
+	free(series->pass_folder);
+	series->pass_folder = ez_format("%s/" EZ_UNFINISHED "%08" PRIx32, series->folder,
+					(uint32_t)(series->id + series->files.count));
+}
+
 static int record(const struct ez_series *series, size_t index, const struct ez_pass *pass,
 		  const struct ez_names *labels)
 {
@@ -282,6 +290,8 @@ static int take_pass(struct ez_series *series, size_t *index, const struct ez_na
 	struct ez_pass pass = ez_pass_at(&series->plan, *index);
 	struct ez_pass_outcome outcome = {0};
 	const bool is_first = series->runs_done == 0, is_simulated = pass.kind == EZ_PASS_SIMULATED;
+
+	name_next_folder(series);
 	int status = record(series, *index, &pass, labels);
 
 	if (status != 0) {
@@ -322,8 +332,8 @@ static int plan_passes(struct ez_plan *plan, const struct ez_measurement *wanted
 	plan->simulate = wanted->simulate;
 	const int status = ez_plan_events(plan, &wanted->events, &wanted->braced);
 
-	if (plan->simulation_helps)
-		ez_error("--simulate counts such events on any machine");
+	if (plan->simulation_helps || wanted->simulation_helps)
+		ez_error("add --simulate to count such events on any machine");
 	if (status != 0)
 		return status;
 	/* A launcher's nodes may count what this one cannot. */
@@ -351,9 +361,8 @@ int ez_plan_series(struct ez_series *series)
 	unsetenv("EZPM_MULTIPLEX");
 	if (getrandom(&series->id, sizeof(series->id), 0) < 0)
 		return ez_error("cannot get a random number: %s", strerror(errno));
-	series->pass_folder =
-		ez_format("%s/" EZ_UNFINISHED "%08" PRIx32, series->folder, (uint32_t)series->id);
 
+	name_next_folder(series);
 	const int status = plan_passes(&series->plan, wanted);
 	if (status != 0)
 		return status;
