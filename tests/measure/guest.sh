@@ -1,7 +1,7 @@
 #!/bin/bash
 # ezpm measure and ezpm diff with four counters, beside the watchdog.
-# shellcheck source=../support/lib.sh
-. "${srcdir:?}/tests/support/lib.sh"
+# shellcheck source=common.bash
+. "${srcdir:?}/tests/measure/common.bash"
 triad=$builddir/tests/measure/triad
 
 # in_line EVENT: its least count in the program's one source line, if that is exact.
@@ -30,7 +30,7 @@ has_four_events
 export TRIAD_LENGTH=100000
 expect 0 ezpm measure --json -n 2 -o crowded -e L1D_MISSES,LLC_MISSES,branches,branch-misses -- \
 	"$triad" LOADS_RETIRED STORES_RETIRED
-says err "will run 4 times"
+says err "will run 8 times"
 between branches "$(in_line branches)" 550000 555000
 for event in L1D_MISSES LLC_MISSES branch-misses misses/branch; do
 	[ -n "$(in_line $event)" ] || fail "$event has no exact count"
@@ -52,3 +52,25 @@ expect 0 ezpm diff --fail-above instructions=0.5% base same
 expect 1 ezpm diff --json --fail-above instructions=0.5% base more
 json '.rows[] | select(.region != "(whole run)" and .event == "instructions")
 	| .gate == "regressed" and .change > 0.0099 and .change < 0.0101'
+
+# The whole run agrees with perf stat. Four counters cannot hold its events and the regions' at once.
+count=(instructions branches LOADS_RETIRED)
+expect 0 ezpm measure --json "${count[@]/#/-e}" -- "$triad" cs
+says err "the whole run's events do not fit beside the regions'"
+json '.notes == [] and ([.rows[].flags] | unique == [[]])'
+between branches "$(in_line branches)" 550000 555000
+between "the whole run's loads" "$(median LOADS_RETIRED)" 1650000 3000000
+script='seq 3000 | sort -r | cksum'
+perf stat -x, -o counted -e instructions:u -- sh -c "$script"
+theirs=$(awk -F, '/instructions/ { print $1 }' counted)
+expect 0 ezpm measure --json -e instructions -- sh -c "$script"
+between "instructions of a pipeline" "$(median instructions)" $((theirs * 98 / 100)) $((theirs * 102 / 100))
+
+# A program that holds counters through perf itself keeps them, and we take what is left.
+expect 0 ezpm measure --json "${count[@]/#/-e}" -- perf stat -e '{branches:u,branch-misses:u}:D' "$triad" cs
+between "branches beside perf's" "$(median branches)" 550000 100000000
+
+# Input that was not saved cannot be given to a further pass.
+echo | expect 0 ezpm measure --json "${count[@]/#/-e}" -- "$triad" cs
+says err "a further pass would miss the piped input"
+equal "$(median branches)" ''

@@ -1,22 +1,11 @@
 #!/bin/bash
-# ezpm measure: passes, runs, input and failures. A plug-in with room for 10 stands in for a PMU.
-# shellcheck source=../support/lib.sh
+# ezpm measure: passes, runs and failures. A plug-in with room for 10 stands in for a PMU.
+# shellcheck source=common.bash
 # shellcheck disable=SC2016 # the measured shells' variables
-. "${srcdir:?}/tests/support/lib.sh"
-need jq
+. "${srcdir:?}/tests/measure/common.bash"
 mkdir sources
 cp "$builddir/tests/cli/bins.so" sources
 export EZPM_SOURCE_PATH=$PWD/sources
-
-# measure STATUS ARGUMENT...: into a fresh folder. Each run of $logged adds a line to the file log.
-logged=(bash -c 'echo ran >>log')
-measure() {
-	rm -rf ezpm-run log
-	expect "$1" ezpm measure "${@:2}"
-}
-times_run() {
-	equal "$(wc -l <log)" "$1"
-}
 
 measure 0 -- "${logged[@]}"
 times_run 1
@@ -32,7 +21,7 @@ json '[.rows[].event] | contains(["CPU-use", "faults/s"])'
 # The report is of this measurement alone, but the folder keeps both.
 expect 0 ezpm measure --json -n 2 -e cs ./marks
 json '[.rows[].runs] | unique == [2]'
-equal "$(find ezpm-run -mindepth 1 | wc -l)" 5
+equal "$(find ezpm-run -mindepth 1 | wc -l)" 10
 
 # A set leaves out what cannot be counted, which on some machines is nothing.
 measure 0 --json -e @Flops,@branch true
@@ -69,23 +58,26 @@ equal "$(<log)" $'good day\ngood day'
 EZPM_MULTIPLEX=1 measure 0 bash -c 'echo "${EZPM_MULTIPLEX-unset}" >log'
 equal "$(<log)" unset
 
-# Each run reads the same input, however much of it the run before has taken.
-seq 50000 >input
-reader=(bash -c 'if [ -e log ]; then cksum >>log; else head -n 1 >log; fi')
-wanted=$(echo 1 && cksum <input && cksum <input)
-measure 0 -n 3 "${reader[@]}" <input
-equal "$(<log)" "$wanted"
-measure 0 -n 3 "${reader[@]}" < <(cat input)
-equal "$(<log)" "$wanted"
-says err "the piped input is saved"
-mkfifo silent
-measure 0 -n 2 "${logged[@]}" <>silent
-times_run 2
+# Neither the preparation nor the warm-up is counted.
+measure 0 --json -n 2 --warmup 1 --prepare 'echo prepared | tee -a log' "${logged[@]}"
+equal "$(xargs <log)" 'prepared ran prepared ran prepared ran'
+json '[.rows[].runs] | unique == [2]'
+measure 3 --prepare 'exit 3' "${logged[@]}"
+says err 'the command of --prepare failed'
+[ ! -e log ] || fail "the program ran unprepared"
+measure 4 --warmup 2 bash -c 'exit 4'
+says err 'warm-up run 1 failed'
+
+measure 0 --markdown --details --flat echo "the program's output"
+says out '| (whole run)'
+lacks out "program's output"
+says err "program's output"
 
 # A run that fails or is interrupted ends it all, and stays out of the figures.
-for ending in '7 exit 7' '143 kill -TERM $PPID; sleep 60 & wait' '137 kill -KILL $$'; do
+stop='read -r _ _ _ measure _ </proc/$PPID/stat; kill -TERM $measure; while :; do sleep 0.05; done'
+for ending in '7 exit 7' "143 $stop" '137 kill -KILL $$'; do
 	measure "${ending%% *}" --json -n 5 -e cs bash -c \
-		'trap "kill \$!; exit 0" TERM; echo ran >>log; mapfile runs <log
+		'trap "exit 0" TERM; echo ran >>log; mapfile runs <log
 		((${#runs[@]} < 3)) || { '"${ending#* }"'; }'
 	times_run 3
 	says err "what was done before is kept"
@@ -100,14 +92,19 @@ expect 127 ezpm measure -e cs ./missing
 lacks err "ezpm report"
 expect 1 ezpm diff --fail-above cs=1% ezpm-run ezpm-run
 says out "failed or was interrupted"
-expect 0 ezpm measure -e cs true
-expect 0 ezpm diff --fail-above cs=1% ezpm-run ezpm-run
+expect 0 ezpm measure -n 4 -e cs true
+expect 1 ezpm diff --fail-above cs=1% ezpm-run ezpm-run
+says out "failed or was interrupted"
+rm -r ezpm-run/unfinished-*
+ezpm diff --fail-above cs=1% ezpm-run ezpm-run >out || :
+lacks out "failed or was interrupted"
 
 OMPI_COMM_WORLD_RANK=1 measure 2 true
 says err --launcher
 measure 127 --launcher no-such-launcher true
 for bad in '-n 0' '-n 2x' '-e @nothing' '-e task-clok' '--ratio cs' '--ratio IPC=cs/faults' \
-	'--ratio =cs/faults' '--launcher a|b' '--caller-depth 99' '--top x' '--json --csv'; do
+	'--ratio =cs/faults' '--launcher a|b' '--caller-depth 99' '--top x' '--json --csv' \
+	'--csv --markdown' '--warmup -1'; do
 	# shellcheck disable=SC2086 # an option and its value
 	measure 2 $bad "${logged[@]}"
 	[ ! -e log ] || fail "$bad ran the program"
