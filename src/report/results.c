@@ -64,7 +64,8 @@ static unsigned flags_of(const struct ez_run *run, const struct ez_region *regio
 	if (region->in_run.misused)
 		flags |= EZ_FLAG_MISUSED;
 	/* Elapsed time and node-wide counts are whole, whichever thread saw them. */
-	if (!callers->has_workers && callers->threads < callers->threads_alive &&
+	if ((region->in_run.lacks_workers ||
+	     (!callers->has_workers && callers->threads < callers->threads_alive)) &&
 	    !measure->is_wall_clock && measure->kind != EZ_NODE_WIDE)
 		flags |= EZ_FLAG_ONE_THREAD;
 	if (region->in_run.includes_spinning && measure->grows_while_spinning)
