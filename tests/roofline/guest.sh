@@ -10,7 +10,7 @@ shares_are() {
 	expect 0 "$@" ezpm measure --json -e @topdown -- bash -c :
 	json "[(\"retiring\", \"bad-speculation\", \"front-end-bound\", \"back-end-bound\",
 		\"smt-contention\", \"memory-bound\", \"core-bound\") as \$share |
-		[.rows[] | select(.event == \$share) | select(.flags == []) | .mean * 100][0]] | [., [$wanted]] | transpose |
+		[.rows[] | select(.event == \$share) | select(.flags == []) | .median * 100][0]] | [., [$wanted]] | transpose |
 		all(. == [null, null] or (.[0] - .[1] | fabs < 0.1))"
 }
 
