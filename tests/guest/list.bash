@@ -97,7 +97,7 @@ guest_test tests/examples/guest.sh arm64 +examples/demo
 guest_test tests/examples/first.sh icelake:steady +examples/first
 
 # The simulator
-guest_test tests/simulator/against_pmu.sh sapphirerapids +tests/simulator/libraries
-guest_test tests/simulator/instructions.sh arm64 +tests/simulator/instructions
-guest_test tests/simulator/messages.sh arm64 +tests/simulator/{common.sh,illegal,processes}
-guest_test tests/simulator/processes.sh arm64 +tests/simulator/{common.sh,processes}
+guest_test tests/simulator/against_pmu.sh sapphirerapids +tests/simulator/libraries +valgrind
+guest_test tests/simulator/instructions.sh arm64 +tests/simulator/instructions +valgrind
+guest_test tests/simulator/messages.sh arm64 +tests/simulator/{common.sh,illegal,processes} +valgrind
+guest_test tests/simulator/processes.sh arm64 +tests/simulator/{common.sh,processes} +valgrind
