@@ -107,8 +107,8 @@ static int read_usage(const struct accounts *accounts, uint64_t *values)
 	struct rusage usage;
 
 	usage.ru_nivcsw = usage.ru_utime.tv_sec = 0; /* or it might take a fault of its own */
-	int error = is_own(accounts) ? ez_sys_thread_usage(&usage)
-				     : read_other_usage(accounts, &usage);
+	int error =
+		is_own(accounts) ? ez_sys_thread_usage(&usage) : read_other_usage(accounts, &usage);
 	if (error)
 		return error;
 	values[EZ_MINOR_FAULTS] = (uint64_t)usage.ru_minflt;

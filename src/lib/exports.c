@@ -1,4 +1,5 @@
-/* The public names, but for begin and end. Under ezpm record they hand each call to the recorder. */
+/* The public names, but for begin and end. Under ezpm record they hand each call to the recorder.
+ */
 #include "ezpm_diag.h"
 
 #include "lib/tool.h"

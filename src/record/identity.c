@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 void rec_identify(struct rec_identity *identity, const char *launch)
@@ -14,13 +13,11 @@ void rec_identify(struct rec_identity *identity, const char *launch)
 
 void rec_stamp(struct rec_identity *identity)
 {
-	struct timespec now;
 	struct stat status;
 
-	clock_gettime(CLOCK_REALTIME, &now);
-	identity->started_us = (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+	identity->started_ns = rec_nanoseconds(CLOCK_REALTIME);
 	if (getrandom(&identity->id, sizeof(identity->id), GRND_NONBLOCK) < 0)
-		identity->id = (uint64_t)getpid() << 32 | (uint64_t)now.tv_nsec;
+		identity->id = (uint64_t)getpid() << 32 ^ identity->started_ns;
 	identity->pid = getpid();
 	identity->parent = getppid();
 	identity->pid_namespace = stat("/proc/self/ns/pid", &status) == 0 ? status.st_ino : 0;

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 #include "record/job.h"
 
@@ -23,8 +24,16 @@ struct rec_identity {
 	int32_t pid, parent;
 	uint64_t pid_namespace; /* its inode, or 0 if unknown */
 	uint64_t id;		/* random */
-	int64_t started_us;
+	uint64_t started_ns;
 };
+
+static inline uint64_t rec_nanoseconds(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
 
 /* Fills in the job and the host, before the program can hide them. */
 void rec_identify(struct rec_identity *identity, const char *launch);

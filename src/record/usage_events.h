@@ -1,4 +1,5 @@
-/* The events that only a whole run has. They come from wait4, and the library does not know them. */
+/* The events that only a whole run has. They come from wait4, and the library does not know them.
+ */
 #ifndef REC_USAGE_EVENTS_H
 #define REC_USAGE_EVENTS_H
 

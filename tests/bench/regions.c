@@ -73,7 +73,8 @@ static double milliseconds_for_short_programs(void)
 
 	for (int i = 0; i < SHORT_PROGRAMS; i++) {
 		pid_t child;
-		CHECK_OK(posix_spawn(&child, "/bin/true", NULL, NULL, (char *[]){"true", NULL}, environ));
+		CHECK_OK(posix_spawn(&child, "/bin/true", NULL, NULL, (char *[]){"true", NULL},
+				     environ));
 		CHECK_EQUAL(waitpid(child, NULL, 0), child);
 	}
 	return (nanoseconds.read() - start) / 1e6;
@@ -138,7 +139,8 @@ void print_regions(void)
 		     figure_from_child(record, "regions-in-kernel"), 0);
 	print_figure("Begin and end under `ezpm measure`", figure_from_child(measure, "regions"),
 		     ON_X86 ? 350 : 450);
-	print_figure("The same with `--all-threads`", figure_from_child(all_threads, "regions"), 1500);
+	print_figure("The same with `--all-threads`", figure_from_child(all_threads, "regions"),
+		     1500);
 	print_figure("Run in the kernel under `ezpm measure`",
 		     figure_from_child(measure, "regions-in-kernel"), 0);
 	print_figure("The same with `--all-threads`",

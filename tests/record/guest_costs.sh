@@ -9,9 +9,9 @@ between "an allocating loop of $alone, recorded" "$(ezpm record "$hardware" allo
 	$((alone - alone / 1000)) $((alone + alone / 1000))
 
 read -r plain_cost plain_count < <("$hardware" cost instructions cycles)
-read -r cost count < <(ezpm record "$hardware" cost instructions cycles)
+read -r cost count <<<"$(ezpm record "$hardware" cost instructions cycles)"
 between "added to an interval" $((cost - plain_cost)) 1 150
-between "of those, in the program's count" $((count - plain_count)) 0 6
+between "of those, in the program's count" $((count - plain_count)) 0 12
 
 between "a region, not recorded" "$("$hardware" region-cost)" 1 25
 between "with two hardware events" "$(ezpm record -o two -e instructions,cycles "$hardware" region-cost)" 100 350

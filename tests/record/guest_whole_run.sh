@@ -1,5 +1,6 @@
 #!/bin/bash
 # The whole run on a PMU: inherited counters are exact, or give way and say so.
+# Its arguments, if any, are events that take all of the counters.
 # shellcheck source=../support/lib.sh
 . "${srcdir:?}/tests/support/lib.sh"
 hardware=${builddir:?}/tests/record/hardware
@@ -18,6 +19,8 @@ record_anew -e instructions "$hardware" spin 1000 task-clock
 little=$(launch '.threads[0].region_tallies[0].exact[0][1]')
 record_anew -e instructions "$hardware" spin 1001000 task-clock
 between "instructions added" $(($(launch '.threads[0].region_tallies[0].exact[0][1]') - little)) 5950000 6050000
+
+(($# > 0)) || exit 0
 
 echo "The program keeps all the counters that it has alone, and the whole run then has no count."
 read -ra most <<<"$*"

@@ -77,8 +77,12 @@ static void pause_after(uint32_t seen)
 	static unsigned looks;
 	const struct timespec timeout = {milliseconds / 1000, milliseconds % 1000 * 1000000};
 
-	if (syscall(SYS_futex, wakeups, FUTEX_WAIT, seen, &timeout, NULL, 0) == 0 ||
-	    errno != ETIMEDOUT)
+	if (syscall(SYS_futex, wakeups, FUTEX_WAIT, seen, &timeout, NULL, 0) == 0)
+		return;
+	/* Processes start faster than we look at them, so let some gather. */
+	if (errno == EAGAIN && !launch->has_ended)
+		usleep(FIRST_PAUSE_MS * 1000);
+	if (errno != ETIMEDOUT)
 		return;
 	milliseconds = 2 * milliseconds < LONGEST_PAUSE_MS ? 2 * milliseconds : LONGEST_PAUSE_MS;
 	if (launch->request->whole_run && !launch->has_ended && looks++ < MOST_LOOKS)
@@ -161,7 +165,8 @@ static bool has_orphans(void)
 	if (count == 0)
 		count = rec_list_children(launch->identity.parent, orphans, MOST_PROCESSES);
 	for (size_t i = 0; i < count; i++)
-		if (orphans[i] != getpid() && rec_read_status(orphans[i], &status) && !status.zombie)
+		if (orphans[i] != getpid() && rec_read_status(orphans[i], &status) &&
+		    !status.zombie)
 			return true;
 	return false;
 }
@@ -216,10 +221,10 @@ static void set_up(void)
 	collector->program = launch->identity.pid;
 	collector->program_status = REC_UNKNOWN;
 	collector->on_close = note_regions;
-	const int error = launch->request->no_regions
-				  ? 0
-				  : rec_collector_open(collector, launch->arena_path,
-						       launch->event_lines);
+	const int error =
+		launch->request->no_regions
+			? 0
+			: rec_collector_open(collector, launch->arena_path, launch->event_lines);
 	if (error)
 		ez_error("no region is recorded: cannot keep totals in %s: %s. Check ulimit -f, "
 			 "and the free space there",
@@ -258,6 +263,6 @@ void rec_collect(struct rec_launch *shared, int pipe)
 		tell_parent(pipe);
 		collect_while(others_run);
 	}
-	rec_remove_folder(launch->private_folder);
+	ez_remove_folder(launch->private_folder);
 	_exit(EZ_EXIT_YES);
 }

@@ -103,13 +103,16 @@ void rec_examine_program(const char *command, struct rec_identity *identity)
 	elf_version(EV_CURRENT);
 	Elf *elf = elf_begin(file, ELF_C_READ, NULL);
 	if (elf_kind(elf) == ELF_K_ELF && gains_privileges(file))
-		exit(ez_error("'%s' gains privileges as it starts (set-user-ID, set-group-ID or file "
-			      "capabilities), so the kernel lets nobody count it; record a copy",
-			      command));
-	const ssize_t size = elf_kind(elf) == ELF_K_ELF ? dwelf_elf_gnu_build_id(elf, &build_id) : 0;
+		exit(ez_error(
+			"'%s' gains privileges as it starts (set-user-ID, set-group-ID or file "
+			"capabilities), so the kernel lets nobody count it; record a copy",
+			command));
+	const ssize_t size =
+		elf_kind(elf) == ELF_K_ELF ? dwelf_elf_gnu_build_id(elf, &build_id) : 0;
 	snprintf(identity->program, sizeof(identity->program), "%s", path ? path : command);
-	identity->binary = rec_describe_binary(
-		identity->program, build_id, size > 0 && size <= REC_MAX_BUILD_ID ? (size_t)size : 0);
+	identity->binary =
+		rec_describe_binary(identity->program, build_id,
+				    size > 0 && size <= REC_MAX_BUILD_ID ? (size_t)size : 0);
 	elf_end(elf);
 	if (file >= 0)
 		close(file);

@@ -48,7 +48,8 @@ static uint64_t count_in_thread(const struct rec_recording *recording, size_t th
 		const struct rec_node *node = rec_node_of(recording, tally);
 		if (node->region == REC_NONE || rec_intervals(tally) == 0)
 			continue;
-		const struct rec_region *region = &rec_at(recording, REC_REGION, node->region)->region;
+		const struct rec_region *region =
+			&rec_at(recording, REC_REGION, node->region)->region;
 		if (region->kind == REC_NESTED && region->parent == REC_NONE)
 			*unknown |= !add_count(recording, tally, event,
 					       node->all_threads ? &serial : &own);
@@ -67,7 +68,8 @@ void rec_note_regions(const struct rec_launch *launch, const struct rec_recordin
 		struct in_regions *sum = &in_regions[i];
 		uint64_t count = 0;
 		for (size_t thread = 0; thread < recording->lists[REC_THREAD].count; thread++) {
-			const uint64_t own = count_in_thread(recording, thread, event, &sum->unknown);
+			const uint64_t own =
+				count_in_thread(recording, thread, event, &sum->unknown);
 			count = !shared ? count + own : own > count ? own : count;
 		}
 		/* Nothing tells whether two processes ran side by side. */
@@ -128,7 +130,8 @@ static json_t *whole_run_json(const struct rec_launch *launch, json_t *tables)
 				? REC_NONE
 				: append(tables, "causes", rec_text_json(total->cause.text));
 		if (total->quality == REC_ABSENT) {
-			const char *name = total->event ? rec_event_name(total->event) : total->name;
+			const char *name =
+				total->event ? rec_event_name(total->event) : total->name;
 			append(tables, "dropped",
 			       json_pack("{so sI sb}", "name", rec_text_json(name), "cause", cause,
 					 "conflict", total->conflict));
@@ -154,7 +157,8 @@ static json_t *function_json(const struct rec_launch *launch,
 	for (unsigned i = 0; i < launch->total_count; i++) {
 		if (launch->totals[i].quality == REC_ABSENT)
 			continue;
-		const uint64_t count = ez_simulated_count(launch->totals[i].event, function->counts);
+		const uint64_t count =
+			ez_simulated_count(launch->totals[i].event, function->counts);
 		append(tally, "exact", count_json(event++, count, &count));
 	}
 	return tally;
@@ -172,9 +176,10 @@ static struct ez_simulated_totals take_simulated(struct rec_launch *launch, json
 	}
 	if (simulated.unfinished)
 		append(head, "incomplete",
-		       json_sprintf("the whole run lacks %zu simulated process(es), killed or still "
-				    "running at the end",
-				    simulated.unfinished));
+		       json_sprintf(
+			       "the whole run lacks %zu simulated process(es), killed or still "
+			       "running at the end",
+			       simulated.unfinished));
 	json_object_set_new(head, "busy_threads", rec_count_json(simulated.busy_threads));
 	return simulated;
 }
@@ -183,8 +188,8 @@ int rec_write_launch_file(struct rec_launch *launch, json_t *head, const char *p
 {
 	const bool whole_run = launch->request->whole_run;
 	const bool has_counts = whole_run && launch->has_ended && !launch->not_started;
-	json_t *tables = json_pack("{s[] s[] s[] s[] s[] s[] s[] s[]}", "places", "modules", "sites",
-				   "regions", "events", "causes", "dropped", "refused");
+	json_t *tables = json_pack("{s[] s[] s[] s[] s[] s[] s[] s[]}", "places", "modules",
+				   "sites", "regions", "events", "causes", "dropped", "refused");
 	struct ez_simulated_totals simulated = {0};
 	struct rec_file file;
 
@@ -197,12 +202,12 @@ int rec_write_launch_file(struct rec_launch *launch, json_t *head, const char *p
 	if (has_counts) {
 		json_t *tallies = json_pack("[o]", whole_run_json(launch, tables));
 		for (size_t i = 0; i < simulated.function_count; i++)
-			json_array_append_new(tallies,
-					      function_json(launch, &simulated.functions[i], tables));
-		rec_file_add_thread(&file, json_pack("{si si si ss s[] so s[]}", "thread", 0, "tid",
-						     launch->identity.pid, "shared_by", 1, "role",
-						     "main", "tallies", "region_tallies", tallies,
-						     "marks"));
+			json_array_append_new(
+				tallies, function_json(launch, &simulated.functions[i], tables));
+		rec_file_add_thread(&file,
+				    json_pack("{si si si ss s[] so s[]}", "thread", 0, "tid",
+					      launch->identity.pid, "shared_by", 1, "role", "main",
+					      "tallies", "region_tallies", tallies, "marks"));
 	}
 	ez_simulated_totals_free(&simulated);
 	return rec_file_finish(&file, tables, path);

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <inttypes.h>
 #include <sys/file.h>
@@ -14,20 +13,6 @@
 
 #define PATTERN "%s/ezpm-record-%u-%s"
 #define LEAST_AGE_SECONDS 60 /* a younger one may not be locked yet */
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-	(void)status;
-	(void)type;
-	(void)place;
-	remove(path);
-	return 0;
-}
-
-void rec_remove_folder(const char *path)
-{
-	nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-}
 
 /* A launch holds a lock on its folder. One that was killed outright has left the folder behind. */
 static void remove_abandoned(const char *base)
@@ -44,7 +29,7 @@ static void remove_abandoned(const char *base)
 		if (fstat(folder, &status) == 0 && status.st_uid == geteuid() &&
 		    status.st_mtime < time(NULL) - LEAST_AGE_SECONDS &&
 		    flock(folder, LOCK_EX | LOCK_NB) == 0)
-			rec_remove_folder(found.gl_pathv[i]);
+			ez_remove_folder(found.gl_pathv[i]);
 		close(folder);
 	}
 	globfree(&found);
@@ -83,7 +68,8 @@ void rec_make_private_folder(struct rec_launch *launch)
 		exit(ez_error("cannot make a folder in /dev/shm or /tmp: %s; set TMPDIR",
 			      strerror(errno)));
 	launch->private_folder = folder;
-	launch->arena_path = ez_format("%s/%016" PRIx64 "%016" PRIx64, folder, secret[0], secret[1]);
+	launch->arena_path =
+		ez_format("%s/%016" PRIx64 "%016" PRIx64, folder, secret[0], secret[1]);
 	if (launch->request->caches && launch->request->whole_run) {
 		launch->simulator_folder = ez_format("%s/simulator", folder);
 		mkdir(launch->simulator_folder, 0700);

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/installed.h"
@@ -13,6 +12,8 @@
 #include "loader/loader.h"
 #include "record/event_record.h"
 #include "record/usage_events.h"
+
+#define PADDED_FOLDER 256
 
 /* A hardware event may open and yet read a false 0. Its trial would disturb the program. */
 static int resolve(const struct rec_request *request, struct rec_total *total,
@@ -82,26 +83,9 @@ static void choose_events(struct rec_launch *launch)
 		*lines = ez_copy(request->caches ? "instructions" : "wall-clock");
 }
 
-/* With its parents. Other ranks are doing the same. Returns 0 or an errno. */
-static int make_folder(const char *folder)
-{
-	char *path = ez_copy(folder);
-	char *slash = strrchr(path, '/');
-	int error = mkdir(path, 0777) != 0 ? errno : 0;
-
-	if (error == ENOENT && slash && slash > path) {
-		*slash = '\0';
-		error = make_folder(path);
-		if (!error && mkdir(folder, 0777) != 0)
-			error = errno;
-	}
-	free(path);
-	return error == EEXIST ? 0 : error;
-}
-
 static char *output_folder(const char *folder)
 {
-	int error = make_folder(folder);
+	int error = ez_make_folder(folder, 0777);
 	char *absolute = error ? NULL : realpath(folder, NULL);
 
 	if (!absolute)
@@ -198,13 +182,13 @@ static void set_up_collector(struct rec_launch *launch)
 	const struct rec_request *request = launch->request;
 	struct rec_collector *collector = &launch->collector;
 
-	collector->settings = (struct rec_settings){
-		.caller_depth = (unsigned)request->caller_depth,
-		.all_threads = request->all_threads,
-		.whole_run = request->whole_run,
-		.simulated = request->caches != NULL,
-		.needs_libpfm = may_need_libpfm(launch),
-		.only_regions = request->default_events && !request->all_threads};
+	collector->settings = (struct rec_settings){.caller_depth = (unsigned)request->caller_depth,
+						    .all_threads = request->all_threads,
+						    .whole_run = request->whole_run,
+						    .simulated = request->caches != NULL,
+						    .needs_libpfm = may_need_libpfm(launch),
+						    .only_regions = request->default_events &&
+								    !request->all_threads};
 	rec_stamp(&launch->identity);
 	snprintf(collector->settings.launch, sizeof(collector->settings.launch), "%016" PRIx64,
 		 launch->identity.id);
@@ -216,6 +200,17 @@ static void set_up_collector(struct rec_launch *launch)
 		load_pcp(collector);
 	collector->members = rec_describe_launch(request);
 	collector->folder = output_folder(request->folder);
+}
+
+/* Slashes pad it, since the size of the environment moves the stack, and with it some counts. */
+static char *unreached_path(const struct rec_collector *collector)
+{
+	char *path = NULL;
+
+	for (size_t length = strlen(collector->folder); length < PADDED_FOLDER; length++)
+		ez_append(&path, "/");
+	ez_append(&path, "%s/.unreached.%s", collector->folder, collector->settings.launch);
+	return path;
 }
 
 int ez_record_main(int argc, char **argv)
@@ -232,8 +227,7 @@ int ez_record_main(int argc, char **argv)
 	set_up_collector(&launch);
 	pass_recorder(launch.request);
 	rec_make_private_folder(&launch);
-	launch.unreached_path = ez_format("%s/.unreached.%s", launch.collector.folder,
-					  launch.collector.settings.launch);
+	launch.unreached_path = unreached_path(&launch.collector);
 	set_variable(REC_ARENA_VARIABLE, launch.arena_path);
 	set_variable(EZ_UNREACHED_VARIABLE, launch.unreached_path);
 

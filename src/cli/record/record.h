@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "cli/cli.h"
+#include "common/folders.h"
 #include "lib/tool.h"
 #include "record/collector/collector.h"
 
@@ -23,7 +24,7 @@ struct rec_request {
 /* One event of the whole run. */
 struct rec_total {
 	const char *name;
-	struct ez_event *event; /* null if it comes from wait4 alone, or cannot be counted here */
+	struct ez_event *event;	  /* null if it comes from wait4 alone, or cannot be counted here */
 	enum rec_quality quality; /* REC_ABSENT if it is dropped */
 	bool conflict;		  /* it might be counted in a smaller set */
 	uint64_t count;
@@ -66,7 +67,6 @@ void rec_examine_program(const char *command, struct rec_identity *identity);
 
 /* private_folder.c: makes it and names the files in it, or ends the process. */
 void rec_make_private_folder(struct rec_launch *launch);
-void rec_remove_folder(const char *path);
 
 /* run.c: runs the program to its end, with the collector beside it. Returns the exit status. */
 int rec_run(struct rec_launch *launch);

@@ -72,7 +72,7 @@ static void take_label(void)
 
 static void take_member(void)
 {
-	static const char *const tables[] = {"threads", "modules", "sites",   "places",  "regions",
+	static const char *const tables[] = {"threads", "modules", "sites",   "places",	 "regions",
 					     "events",	"causes",  "dropped", "refused", "crc32"};
 	const char *text;
 	json_error_t error;
@@ -93,8 +93,8 @@ static const char *default_events(void)
 	if (request.caches)
 		return "instructions";
 	if (request.whole_run)
-		return "wall-clock,task-clock,instructions,cycles," REC_USER_TIME "," REC_SYSTEM_TIME
-		       "," REC_PEAK_MEMORY;
+		return "wall-clock,task-clock,instructions,cycles," REC_USER_TIME
+		       "," REC_SYSTEM_TIME "," REC_PEAK_MEMORY;
 	return "wall-clock,task-clock,instructions,cycles";
 }
 
@@ -107,9 +107,9 @@ static void add_ratio_events(struct ez_names *events)
 	for (size_t i = 0; i < terms.count; i++) {
 		struct ez_event *event = NULL;
 		struct ez_failure failure;
-		if (!request.caches ||
-		    (!rec_is_usage_event(terms.names[i]) &&
-		     ez_resolve_simulated(terms.names[i], &event, &failure) != EZPM_ERR_UNSUPPORTED))
+		if (!request.caches || (!rec_is_usage_event(terms.names[i]) &&
+					ez_resolve_simulated(terms.names[i], &event, &failure) !=
+						EZPM_ERR_UNSUPPORTED))
 			ez_add_event_once(events, terms.names[i]);
 		free(event);
 	}

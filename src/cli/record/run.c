@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/time.h>
-#include <time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,14 +21,6 @@ static pid_t collector;
 /* Children that are no part of the run: a shell that has called exec may have left some. */
 static int earlier_children[MOST_EARLIER_CHILDREN];
 static size_t earlier_count;
-
-static uint64_t nanoseconds_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 /* Those that stop a job must stop us too, or the shell would not notice. */
 static void take_signals(void)
@@ -89,7 +80,7 @@ static pid_t fork_program(struct rec_launch *launch, const int gate[2])
 		_exit(EZ_EXIT_NO);
 	sigaction(SIGCHLD, &original_child_action, NULL);
 	sigprocmask(SIG_SETMASK, &original_mask, NULL);
-	launch->start_ns = nanoseconds_now();
+	launch->start_ns = rec_nanoseconds(CLOCK_MONOTONIC);
 	getrusage(RUSAGE_SELF, &launch->start_usage);
 	const int status = exec_program(launch);
 	launch->not_started = true;
@@ -152,7 +143,7 @@ static void wait_for_program(struct rec_launch *launch)
 		    is_for_program(&signal, launch->identity.pid))
 			kill(launch->identity.pid, signal.si_signo);
 	} while (!reap(launch, &usage));
-	rec_close_totals(launch, nanoseconds_now(), &usage);
+	rec_close_totals(launch, rec_nanoseconds(CLOCK_MONOTONIC), &usage);
 }
 
 /* Shells and launchers tell a signal from an exit. The program has left any core already. */
@@ -176,7 +167,8 @@ static void release_input_and_output(void)
 {
 	const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
 
-	for (int stream = STDIN_FILENO; nothing > STDERR_FILENO && stream <= STDOUT_FILENO; stream++)
+	for (int stream = STDIN_FILENO; nothing > STDERR_FILENO && stream <= STDOUT_FILENO;
+	     stream++)
 		if (fcntl(stream, F_GETFD) == 0)
 			dup2(nothing, stream);
 }
@@ -185,7 +177,7 @@ static int give_up(struct rec_launch *launch, const char *what, int error)
 {
 	if (launch->identity.pid > 0)
 		kill(launch->identity.pid, SIGKILL);
-	rec_remove_folder(launch->private_folder);
+	ez_remove_folder(launch->private_folder);
 	return what ? ez_error("cannot start %s: %s; check ulimit -a", what, strerror(error))
 		    : EZ_EXIT_NO;
 }
@@ -229,7 +221,7 @@ int rec_run(struct rec_launch *launch)
 		waitpid(collector, NULL, 0);
 	if (!launch->has_concluded) {
 		ez_error("the latest totals are lost: the process ezpm-collector was killed");
-		rec_remove_folder(launch->private_folder);
+		ez_remove_folder(launch->private_folder);
 	}
 	const int status = end_as_program_did(launch->status);
 	return status == 0 && (launch->file_error || !launch->has_concluded) ? EZ_EXIT_NO : status;

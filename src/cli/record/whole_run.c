@@ -15,7 +15,8 @@ static struct source {
 	const char *io_field;
 } sources[EZPM_MAX_EVENTS];
 
-static void fail(struct rec_total *total, enum rec_quality quality, const struct ez_failure *failure)
+static void fail(struct rec_total *total, enum rec_quality quality,
+		 const struct ez_failure *failure)
 {
 	total->quality = quality;
 	total->conflict = failure->code == EZPM_ERR_CONFLICT;
@@ -49,7 +50,8 @@ static struct rec_inherited *open_account(enum ez_account account)
 }
 
 /* The library knows best what fits, and why an event is refused. */
-static int open_perf(const struct ez_event *event, struct source *source, struct ez_failure *failure)
+static int open_perf(const struct ez_event *event, struct source *source,
+		     struct ez_failure *failure)
 {
 	static const struct ez_event *kept[EZPM_MAX_EVENTS];
 	static unsigned count;
@@ -87,7 +89,8 @@ static int open_plugin(struct rec_total *total, struct source *source, struct ez
 	const struct ez_event *event = total->event;
 
 	if (event->node_wide) {
-		if (ez_set_open(&event, 1, (struct ez_options){0}, &source->node_wide, failure) != 0)
+		if (ez_set_open(&event, 1, (struct ez_options){0}, &source->node_wide, failure) !=
+		    0)
 			return failure->code;
 		return ez_set_begin(source->node_wide, failure);
 	}
@@ -99,7 +102,8 @@ static int open_plugin(struct rec_total *total, struct source *source, struct ez
 		}
 	}
 	ez_fail(failure, EZPM_ERR_UNSUPPORTED,
-		"the whole run is counted from outside, and this plug-in reads only its own thread");
+		"the whole run is counted from outside, and this plug-in reads only its own "
+		"thread");
 	return ez_remedy(failure, "Count it in a region, or for each thread with --all-threads");
 }
 
@@ -147,7 +151,8 @@ uint64_t rec_poll_totals(void)
 
 static uint64_t nanoseconds_between(struct timeval start, struct timeval end)
 {
-	return (uint64_t)((end.tv_sec - start.tv_sec) * 1000000 + end.tv_usec - start.tv_usec) * 1000;
+	return (uint64_t)((end.tv_sec - start.tv_sec) * 1000000 + end.tv_usec - start.tv_usec) *
+	       1000;
 }
 
 static uint64_t count_by_usage(const struct rec_total *total, uint64_t end_ns,
@@ -164,8 +169,8 @@ static uint64_t count_by_usage(const struct rec_total *total, uint64_t end_ns,
 		[EZ_PAGE_FAULTS] = minor + major,
 		[EZ_MINOR_FAULTS] = minor,
 		[EZ_MAJOR_FAULTS] = major,
-		[EZ_CONTEXT_SWITCHES] = (uint64_t)(end->ru_nvcsw + end->ru_nivcsw - start->ru_nvcsw -
-						   start->ru_nivcsw)};
+		[EZ_CONTEXT_SWITCHES] = (uint64_t)(end->ru_nvcsw + end->ru_nivcsw -
+						   start->ru_nvcsw - start->ru_nivcsw)};
 
 	if (total->event)
 		return accounts[total->event->account];
@@ -175,7 +180,8 @@ static uint64_t count_by_usage(const struct rec_total *total, uint64_t end_ns,
 }
 
 /* perf's clock misses set-user-ID programs, and a part of each exit. wait4 may miss children. */
-static void close_account(struct rec_total *total, struct rec_inherited *inherited, uint64_t by_usage)
+static void close_account(struct rec_total *total, struct rec_inherited *inherited,
+			  uint64_t by_usage)
 {
 	if (!inherited || !rec_close_inherited(inherited, &total->count) ||
 	    (total->event->account == EZ_TASK_CLOCK && by_usage > total->count))
@@ -199,10 +205,12 @@ void rec_close_totals(struct rec_launch *shared, uint64_t end_ns, const struct r
 		if (total->quality != REC_EXACT) {
 			continue;
 		} else if (!total->event || total->event->family == EZ_FAMILY_ACCOUNT) {
-			close_account(total, source->inherited, count_by_usage(total, end_ns, usage));
+			close_account(total, source->inherited,
+				      count_by_usage(total, end_ns, usage));
 		} else if (source->io_field && read_io(source->io_field, &now)) {
 			total->count = now - total->count;
-		} else if (source->inherited && !rec_close_inherited(source->inherited, &total->count)) {
+		} else if (source->inherited &&
+			   !rec_close_inherited(source->inherited, &total->count)) {
 			fail(total, REC_FAILED, &crowded_out);
 			shared->crowded = !shared->not_started;
 		}

@@ -6,7 +6,6 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "common/lists.h"
@@ -69,14 +68,6 @@ int rec_collector_open(struct rec_collector *self, const char *path, const char 
 	return 0;
 }
 
-static double seconds_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void update(const struct rec_collector *self, struct rec_recording *recording)
 {
 	rec_read_records(recording);
@@ -84,10 +75,11 @@ static void update(const struct rec_collector *self, struct rec_recording *recor
 	rec_locate_sites(recording, self->settings.caller_depth);
 }
 
-/* Under --all-threads every process has a log, even one that has nothing to show. */
+/* Under --all-threads every process has a log. One without marks may end in any way, or late. */
 static bool deserves_a_file(const struct rec_recording *recording)
 {
-	return recording->head->has_calls || recording->lists[REC_TALLY].count > 0;
+	return recording->head->has_calls ||
+	       (recording->finished && recording->lists[REC_TALLY].count > 0);
 }
 
 /* A failure is a loss only if it is the last chance. */
@@ -190,8 +182,8 @@ static void serve(struct rec_collector *self, struct rec_process *process, doubl
 	rec_open_binaries(recording);
 	if (self->publisher && now >= process->next_publishing) {
 		update(self, recording);
-		self->publish_error =
-			self->publisher->publish(&process->publication, recording, self->pcp_folder);
+		self->publish_error = self->publisher->publish(&process->publication, recording,
+							       self->pcp_folder);
 		process->next_publishing = now + PUBLISH_SECONDS;
 	}
 	if (now >= process->next_save) {
@@ -202,12 +194,12 @@ static void serve(struct rec_collector *self, struct rec_process *process, doubl
 	}
 }
 
-static bool has_successor(const struct rec_collector *self, size_t index)
+static bool has_successor(const struct rec_collector *self, size_t index, size_t first_new)
 {
 	const pid_t pid = self->processes[index]->watch.pid;
 
-	while (pid && ++index < self->process_count)
-		if (self->processes[index]->watch.pid == pid)
+	for (size_t i = index < first_new ? first_new : index + 1; i < self->process_count; i++)
+		if (pid && self->processes[i]->watch.pid == pid)
 			return true;
 	return false;
 }
@@ -229,13 +221,14 @@ static bool is_gone(const struct rec_collector *self, const struct rec_process *
 
 void rec_collector_poll(struct rec_collector *self)
 {
-	const double now = seconds_now();
+	const double now = (double)rec_nanoseconds(CLOCK_MONOTONIC) / 1e9;
+	const size_t first_new = self->process_count;
 	size_t kept = 0;
 
 	follow_new_logs(self, now);
 	for (size_t i = 0; i < self->process_count; i++) {
 		struct rec_process *process = self->processes[i];
-		const bool by_exec = has_successor(self, i);
+		const bool by_exec = has_successor(self, i, first_new);
 		if (by_exec || is_gone(self, process)) {
 			close_process(self, process, by_exec);
 		} else {

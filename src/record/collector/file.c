@@ -82,7 +82,7 @@ json_t *rec_head_json(const struct rec_identity *identity, const struct rec_sett
 	json_object_set_new(head, "pid", rec_number_json(identity->pid));
 	json_object_set_new(head, "parent", rec_number_json(identity->parent));
 	json_object_set_new(head, "program", rec_text_json(identity->program));
-	json_object_set_new(head, "started", json_real((double)identity->started_us / 1e6));
+	json_object_set_new(head, "started", json_real((double)identity->started_ns / 1e9));
 	json_object_set_new(head, "written", json_integer(time(NULL)));
 	json_object_set_new(head, "finished", json_false());
 	json_object_set_new(head, "caller_depth", json_integer(settings->caller_depth));

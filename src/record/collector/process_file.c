@@ -50,7 +50,8 @@ static json_t *column_json(const struct rec_tally *tally, unsigned index, bool h
 	return json_pack("[ioooo*]", column->event,
 			 rec_count_json((wide)sums->total_carries << 64 | sums->total),
 			 rec_count_json(column->minimum), rec_count_json(column->maximum),
-			 has_self ? rec_count_json((wide)sums->self_carries << 64 | sums->self) : NULL);
+			 has_self ? rec_count_json((wide)sums->self_carries << 64 | sums->self)
+				  : NULL);
 }
 
 static json_t *tally_json(const struct rec_recording *recording, const struct rec_tally *tally)
@@ -72,7 +73,8 @@ static json_t *tally_json(const struct rec_recording *recording, const struct re
 		for (unsigned i = 0; i < tally->column_count; i++)
 			if (tally->columns[i].quality == quality)
 				json_array_append_new(
-					list, column_json(tally, i, region && region->kind == REC_NESTED));
+					list, column_json(tally, i,
+							  region && region->kind == REC_NESTED));
 		if (json_array_size(list))
 			json_object_set(object, lists[quality], list);
 		json_decref(list);
@@ -138,8 +140,8 @@ static json_t *marks_json(const struct rec_recording *recording,
 
 	for (size_t i = 0; i < lists->marks.count; i++) {
 		const struct rec_mark *mark = &lists->marks.items[i].copy->mark;
-		json_array_append_new(
-			marks, mark_json(recording, mark, mark->has_name ? mark->name : NULL, causes));
+		json_array_append_new(marks, mark_json(recording, mark,
+						       mark->has_name ? mark->name : NULL, causes));
 	}
 	for (size_t i = 0; i < lists->nodes.count; i++) {
 		const struct rec_node *node = &lists->nodes.items[i].copy->node;
@@ -184,11 +186,11 @@ static json_t *site_json(const struct rec_site *site, const struct ez_position *
 
 	for (unsigned i = 0; i < site->frame_count; i++) {
 		const char *function = symbols[i].function;
-		json_array_append_new(frames,
-				      json_pack("[ooo*o*]", rec_number_json(site->frames[i].module),
-						rec_count_json(site->frames[i].address & INT64_MAX),
-						function ? rec_text_json(function) : NULL,
-						function ? rec_count_json(symbols[i].offset) : NULL));
+		json_array_append_new(
+			frames, json_pack("[ooo*o*]", rec_number_json(site->frames[i].module),
+					  rec_count_json(site->frames[i].address & INT64_MAX),
+					  function ? rec_text_json(function) : NULL,
+					  function ? rec_count_json(symbols[i].offset) : NULL));
 	}
 	return frames;
 }
@@ -261,7 +263,8 @@ static void complete_head(json_t *head, const struct rec_recording *recording)
 
 	for (size_t i = 0; i < threads->count; i++) {
 		const struct rec_thread *thread = &threads->items[i].copy->thread;
-		count += thread->role == REC_MAIN || thread->role == REC_MPI ? 0 : thread->shared_by;
+		count +=
+			thread->role == REC_MAIN || thread->role == REC_MPI ? 0 : thread->shared_by;
 	}
 	if (!live->all_threads && count < recording->thread_count)
 		count = recording->thread_count;

@@ -23,8 +23,8 @@ struct rec_place {
 struct rec_recording {
 	struct rec_identity identity;
 	bool finished, ended;
-	bool cut_short; /* the rest of the log is damaged, or cannot be mapped */
-	bool unsaved;	/* each change sets it */
+	bool cut_short;	       /* the rest of the log is damaged, or cannot be mapped */
+	bool unsaved;	       /* each change sets it */
 	uint32_t thread_count; /* the most that were seen */
 	uint64_t unrecorded;
 
@@ -35,7 +35,7 @@ struct rec_recording {
 
 	size_t binary_count, place_count;
 	struct ez_binary **binaries; /* by module */
-	struct rec_place *places;	    /* by site */
+	struct rec_place *places;    /* by site */
 
 	int arena;
 	struct rec_head *head; /* live */

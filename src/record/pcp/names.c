@@ -54,7 +54,8 @@ static void name_site(char *name, const struct rec_recording *recording, int32_t
 			symbol.function = slash ? slash + 1 : path;
 			symbol.offset = frame->address;
 		} else if (!symbol.function) {
-			symbol = (struct ez_position){.function = "unknown", .offset = frame->address};
+			symbol = (struct ez_position){.function = "unknown",
+						      .offset = frame->address};
 		}
 		size_t length = strlen(name);
 		snprintf(name + length, LONGEST - length, "%s%.100s+0x%" PRIx64, length ? ">" : "",

@@ -103,7 +103,8 @@ struct rec_head *rec_arena_start_log(const struct rec_head *model)
 		atomic_fetch_add(&arena->lost_processes, 1);
 		return NULL;
 	}
-	memcpy((char *)head + sizeof(head->chunk), (const char *)model + sizeof(model->chunk), size);
+	memcpy((char *)head + sizeof(head->chunk), (const char *)model + sizeof(model->chunk),
+	       size);
 	atomic_store(&head->chunk.used, sizeof(*head));
 	rec_stamp(&head->identity);
 

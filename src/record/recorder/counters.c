@@ -261,7 +261,8 @@ void rec_counters_choose(struct rec_counters *counters, uint64_t wanted)
 		if (chosen->event)
 			masks[source_of(chosen->event)] |= REC_BIT(event);
 		else
-			rec_note_drop(event, chosen->refusal ? chosen->refusal : strerror(ENOMEM), false);
+			rec_note_drop(event, chosen->refusal ? chosen->refusal : strerror(ENOMEM),
+				      false);
 	}
 	for (enum rec_source source = 0; source < REC_SOURCES; source++) {
 		struct rec_part *part = &counters->parts[source];

@@ -49,7 +49,8 @@ struct rec_count {
 	enum rec_quality quality;
 };
 
-/* For their own thread. Opens those that fit, and drops the others. Counts that go on stay whole. */
+/* For their own thread. Opens those that fit, and drops the others. Counts that go on stay whole.
+ */
 void rec_counters_choose(struct rec_counters *counters, uint64_t wanted);
 
 /* Gives the perf counters back until the next rec_counters_choose. */

@@ -87,7 +87,8 @@ void rec_note_drop(unsigned place, const char *cause, bool conflict)
 {
 	const struct rec_chosen *chosen = &rec_chosen[place];
 	const char *name = chosen->event ? rec_event_name(chosen->event) : chosen->name;
-	const struct rec_drop model = {.cause = rec_text_index(REC_CAUSE, cause), .conflict = conflict};
+	const struct rec_drop model = {.cause = rec_text_index(REC_CAUSE, cause),
+				       .conflict = conflict};
 
 	if (model.cause != REC_NONE)
 		rec_log_share(REC_DROP, &model, name, strlen(name));

@@ -24,8 +24,7 @@ static const struct rec_refusal nested_begin = {
 static const struct rec_refusal new_set = {
 	EZPM_ERR_ARGUMENT, "ezpm_set_events was called inside this interval. Call ezpm_end first"};
 
-/* The program's begin failed, and only the chosen events count. It is one load away for end. */
-static REC_THREAD_LOCAL bool without_set;
+extern EZ_EXPORT struct ez_recorder_calls ezpm_recorder_calls_1;
 
 /* How many of the chosen events are counted in intervals. */
 static unsigned extra_count(void)
@@ -105,7 +104,7 @@ static void tally(struct rec_state *self, const unsigned long *own,
 	interval->serial = NULL;
 	interval->callers = 0;
 	interval->nested = false;
-	without_set = false;
+	interval->without_set = false;
 }
 
 SLOW void tally_failure(struct rec_state *self, int code)
@@ -116,7 +115,7 @@ SLOW void tally_failure(struct rec_state *self, int code)
 /* The library's begin returns straight to the program, so its failure shows only later. */
 static void tally_failed_begin(struct rec_state *self)
 {
-	if (self->interval.callers && !without_set && !ez_thread_status().counting)
+	if (self->interval.callers && !self->interval.without_set && !ez_thread_status().counting)
 		tally_failure(self, EZPM_ERR_NOT_COUNTING);
 }
 
@@ -157,6 +156,7 @@ static int initialize(void)
 }
 
 static int end(unsigned long *count);
+static int end_with_or_without_set(unsigned long *count);
 SLOW int end_slowly(int result, const unsigned long *count);
 
 /* An interval must not be the first to touch the code that ends it. */
@@ -203,7 +203,6 @@ static int finalize(void)
 	if (self->interval.serial)
 		rec_end_in_others(self->interval.serial, rec_abandon_node);
 	self->interval = (struct rec_interval){0};
-	without_set = false;
 
 	int result = ez_finalize();
 	if (self->has_regions)
@@ -272,7 +271,10 @@ static int prepare(struct rec_state *self, void *return_address)
 		tally_failure(self, result);
 		return result;
 	}
-	without_set = result != 0;
+	interval->without_set = result != 0;
+	if (interval->without_set)
+		__atomic_store_n(&ezpm_recorder_calls_1.end, end_with_or_without_set,
+				 __ATOMIC_RELAXED);
 	if (rec_counts_all_threads(self) && (interval->serial = find_node(self, true)))
 		rec_begin_in_others(interval->serial);
 	read_start(self);
@@ -309,11 +311,11 @@ SLOW int end_slowly(int result, const unsigned long *count)
 	/* A null array leaves the interval open. */
 	if (!self || !self->interval.callers || !count || !(self = rec_enter()))
 		return result;
-	if (extra_count() && !without_set)
+	if (extra_count() && !self->interval.without_set)
 		rec_counters_read(&self->counters, REC_AT_END);
 	if (self->interval.nested)
 		tally(self, NULL, &nested_begin);
-	else if (without_set)
+	else if (self->interval.without_set)
 		tally(self, NULL, NULL);
 	else if (result != 0)
 		tally_failure(self, result);
@@ -356,22 +358,25 @@ SLOW int tally_end(int result, const unsigned long *count)
 	return 0;
 }
 
-/* The library's end is sure to fail, and the work on its message must not be counted. */
-SLOW int end_without_set(unsigned long *count)
+static int end(unsigned long *count)
 {
-	struct rec_state *self = count ? rec_enter() : NULL;
+	return tally_end(ez_end(count), count);
+}
 
-	if (self) {
+/*
+ * Without a set the library's end fails, and its work on the message must not be counted. Others
+ * would count this test, so it comes into use only once a thread needs it.
+ */
+static int end_with_or_without_set(unsigned long *count)
+{
+	struct rec_state *self = rec_self;
+
+	if (self && self->interval.without_set && count && (self = rec_enter())) {
 		rec_counters_read(&self->counters, REC_AT_END);
 		rec_leave(self);
 	}
-	return end_slowly(ez_end(count), count);
+	return end(count);
 }
 
-static int end(unsigned long *count)
-{
-	return without_set ? end_without_set(count) : tally_end(ez_end(count), count);
-}
-
-EZ_EXPORT const struct ez_recorder_calls ezpm_recorder_calls_1 = {
-	initialize, ez_lookup, set_events, begin, end, finalize, ez_last_error, ez_coverage};
+struct ez_recorder_calls ezpm_recorder_calls_1 = {initialize, ez_lookup,     set_events, begin, end,
+						  finalize,   ez_last_error, ez_coverage};

@@ -1,4 +1,5 @@
-/* To load libpfm4 takes 300 page faults, which the whole run would count. Most events do without. */
+/* To load libpfm4 takes 300 page faults, which the whole run would count. Most events do without.
+ */
 #ifndef REC_LIBPFM_H
 #define REC_LIBPFM_H
 

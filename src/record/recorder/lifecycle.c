@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "common/proc.h"
@@ -111,14 +110,6 @@ bool rec_end_inherited(enum rec_kind kind)
 	return true;
 }
 
-static int64_t nanoseconds(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 static long child_faults(void)
 {
 	struct rusage usage;
@@ -129,8 +120,9 @@ static long child_faults(void)
 /* Threads that are gone show only in the process's CPU time. Those of MPI use little. */
 static unsigned count_threads(const struct rec_head *head)
 {
-	const int64_t all = nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
-	const int64_t others = all - nanoseconds(CLOCK_THREAD_CPUTIME_ID) - at_start.threads_ns;
+	const int64_t all = (int64_t)rec_nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
+	const int64_t others =
+		all - (int64_t)rec_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - at_start.threads_ns;
 	const unsigned living = rec_count_threads(0);
 
 	return living < 2 && others > (head->uses_mpi ? all / 4 : 0) ? 2 : living;
@@ -198,8 +190,8 @@ static void set_up(void)
 	obstacle = join();
 	recording = !obstacle;
 	if (recording) {
-		at_start.threads_ns = -nanoseconds(CLOCK_THREAD_CPUTIME_ID);
-		at_start.threads_ns += nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
+		at_start.threads_ns = -(int64_t)rec_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+		at_start.threads_ns += (int64_t)rec_nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
 		at_start.child_faults = child_faults();
 		pthread_atfork(before_fork, NULL, after_fork_in_child);
 		/* Unlike atexit's, this handler runs after the destructors of all libraries. */

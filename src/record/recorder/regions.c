@@ -4,7 +4,6 @@
  */
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 #include "record/recorder/lifecycle.h"
 #include "record/recorder/log.h"
@@ -67,11 +66,7 @@ static int refuse_at_limit(struct rec_state *self, struct name name, const struc
 /* LIKWID's programs may ask for a tag's time, whatever the events are. */
 static uint64_t clock_unless_counted(void)
 {
-	struct timespec now = {0};
-
-	if (rec_wall_clock == REC_NONE)
-		clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+	return rec_wall_clock == REC_NONE ? rec_nanoseconds(CLOCK_MONOTONIC) : 0;
 }
 
 static void start(struct rec_state *self, struct rec_node *node)

@@ -192,7 +192,7 @@ static const union rec_record *share_library(const struct object *object)
 {
 	char *absolute = *object->name == '/' ? NULL : mapped_path(object->address);
 	const char *path = absolute ? absolute : object->name;
-	const struct rec_binary binary = 
+	const struct rec_binary binary =
 		rec_describe_binary(path, object->build_id, object->build_id_size);
 	const union rec_record *module = share_module(path, &binary);
 

@@ -21,6 +21,7 @@ struct rec_interval {
 	uintptr_t callers; /* stands for the frames of the open interval; 0 if there is none */
 	bool plain;	   /* it takes no more than a return address and the program's counts */
 	bool nested;	   /* a begin was refused inside it */
+	bool without_set;  /* the program's begin failed, and only the chosen events count */
 	struct rec_node *serial; /* its node, if it counts all threads */
 	uint64_t begin_generation, start[EZPM_MAX_EVENTS];
 	unsigned frame_count;

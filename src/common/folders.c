@@ -1,0 +1,39 @@
+#include "common/folders.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/strings.h"
+
+int ez_make_folder(const char *path, mode_t mode)
+{
+	char *parent = ez_copy(path);
+	char *slash = strrchr(parent, '/');
+	int error = mkdir(path, mode) != 0 ? errno : 0;
+
+	if (error == ENOENT && slash && slash > parent) {
+		*slash = '\0';
+		error = ez_make_folder(parent, mode);
+		if (!error && mkdir(path, mode) != 0)
+			error = errno;
+	}
+	free(parent);
+	return error == EEXIST ? 0 : error;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	(void)status;
+	(void)type;
+	(void)place;
+	remove(path);
+	return 0;
+}
+
+void ez_remove_folder(const char *path)
+{
+	nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
