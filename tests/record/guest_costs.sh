@@ -24,15 +24,16 @@ fi
 between "with the default events" "$(ezpm record -o default "$hardware" region-cost)" 100 1500
 equal "$(jq -c '[.events[].name, .dropped[]]' default/*)" '["wall-clock","task-clock","instructions","cycles"]'
 
-# OPTION... ARGUMENT: what the first pass of ezpm measure prints.
+# 'OPTIONS' [ARGUMENT]: what the first pass of ezpm measure prints.
 measured() {
-	ezpm measure -n 1 -e instructions,cycles "${@:1:$#-1}" -- "$hardware" region-cost "${!#}" 2>&1 </dev/null |
+	# shellcheck disable=SC2086 # there may be none
+	ezpm measure -n 1 -e instructions,cycles $1 -- "$hardware" region-cost "${@:2}" 2>&1 </dev/null |
 		grep -Ex '[0-9]+' | sed -n 1p
 }
-between "a region under ezpm measure" "$(measured literal)" 100 350
-between "with --all-threads" "$(measured --all-threads literal)" 100 1500
+between "a region under ezpm measure" "$(measured "")" 100 350
+between "with --all-threads" "$(measured --all-threads)" 100 1500
 if ((EUID == 0)); then
-	between "in the kernel, under ezpm measure" "$(measured kernel)" 0 10
+	between "in the kernel, under ezpm measure" "$(measured "" kernel)" 0 10
 	between "with --all-threads" "$(measured --all-threads kernel)" 0 10
 fi
 

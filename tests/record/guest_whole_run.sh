@@ -15,10 +15,14 @@ launch() {
 }
 
 echo "Three loops of two instructions a turn, one of them in a child."
-record_anew -e instructions "$hardware" spin 1000 task-clock
+record_anew --no-regions -e instructions "$hardware" spin 1000 task-clock
 little=$(launch '.threads[0].region_tallies[0].exact[0][1]')
-record_anew -e instructions "$hardware" spin 1001000 task-clock
+record_anew --no-regions -e instructions "$hardware" spin 1001000 task-clock
 between "instructions added" $(($(launch '.threads[0].region_tallies[0].exact[0][1]') - little)) 5950000 6050000
+
+echo "Beside regions the counts are right, or missing: some PMUs have counters that read 0."
+record_anew -e "instructions,$([[ $(uname -m) == x86_64 ]] && echo branches,r10c0 || echo r10008)" "$hardware" region-loop
+equal "$(launch '.crowded or all(.threads[0].region_tallies[0].exact[]; .[1] > 1000000)')" true
 
 (($# > 0)) || exit 0
 

@@ -59,14 +59,22 @@ static int open_term(const struct ez_term *term, bool is_core, pid_t child)
 	return descriptor;
 }
 
-/* Only a thread that counts itself can see which counter the kernel has chosen. */
-static bool may_get_bad_counter(const struct ez_term *term)
+bool rec_open_restricted(const struct ez_event *event, pid_t child)
 {
 	const struct ez_machine *machine;
 	struct ez_failure failure;
+	bool is_restricted = false;
 
-	return ez_machine_get(&machine, &failure) == 0 &&
-	       ez_bad_counters_of(&machine->pmus[term->core], term);
+	if (event->family != EZ_FAMILY_CORE || ez_machine_get(&machine, &failure) != 0)
+		return false;
+	for (const struct ez_term *term = event->terms; term < event->terms + event->term_count;
+	     term++) {
+		if (!ez_bad_counters_of(&machine->pmus[term->core], term))
+			continue;
+		is_restricted = true;
+		open_term(term, true, child);
+	}
+	return is_restricted;
 }
 
 struct rec_inherited *rec_open_inherited(const struct ez_event *event, pid_t child,
@@ -79,13 +87,6 @@ struct rec_inherited *rec_open_inherited(const struct ez_event *event, pid_t chi
 
 	self->event = event;
 	for (unsigned i = 0; i < event->term_count; i++) {
-		if (is_core && may_get_bad_counter(&event->terms[i])) {
-			ez_fail(failure, EZPM_ERR_UNSUPPORTED,
-				"some of this CPU's counters miscount it, and nothing shows which "
-				"the whole run would get. Count it in a region");
-			has_counter = false;
-			break;
-		}
 		self->descriptors[i] = open_term(&event->terms[i], is_core, child);
 		const int error = self->descriptors[i] < 0 ? errno : 0;
 		has_counter |= !error;

@@ -5,6 +5,12 @@
 #include "lib/tool.h"
 
 /*
+ * Call it for all events first. It opens the terms that only the lowest counters count rightly, in
+ * the order in which the library tries them. Returns whether there are any.
+ */
+bool rec_open_restricted(const struct ez_event *event, pid_t child);
+
+/*
  * They are not pinned, so the program's own counters and its regions' always come first. The
  * event is of a perf family, and is to outlive its counters. Null after a failure.
  */

@@ -14,6 +14,8 @@ static struct in_regions {
 	bool unknown;
 } in_regions[EZPM_MAX_EVENTS];
 
+static bool has_marks;
+
 /* Threads that run at the same time all see the same clock, and the same node. */
 static bool is_shared_by_threads(const struct ez_event *event)
 {
@@ -62,6 +64,7 @@ static uint64_t count_in_thread(const struct rec_recording *recording, size_t th
 
 void rec_note_regions(const struct rec_launch *launch, const struct rec_recording *recording)
 {
+	has_marks |= recording->lists[REC_THREAD].count > 0;
 	for (unsigned i = 0; launch->request->whole_run && i < launch->total_count; i++) {
 		const struct ez_event *event = launch->totals[i].event;
 		const bool shared = event && is_shared_by_threads(event);
@@ -184,6 +187,20 @@ static struct ez_simulated_totals take_simulated(struct rec_launch *launch, json
 	return simulated;
 }
 
+static bool is_crowded(struct rec_launch *launch)
+{
+	bool crowded = false;
+
+	for (struct rec_total *total = launch->totals; total < launch->totals + launch->total_count;
+	     total++) {
+		if (launch->cannot_share && has_marks && total->quality == REC_EXACT &&
+		    total->event && total->event->family == EZ_FAMILY_CORE)
+			rec_crowd_out(total);
+		crowded |= total->crowded;
+	}
+	return crowded;
+}
+
 int rec_write_launch_file(struct rec_launch *launch, json_t *head, const char *path)
 {
 	const bool whole_run = launch->request->whole_run;
@@ -197,7 +214,7 @@ int rec_write_launch_file(struct rec_launch *launch, json_t *head, const char *p
 		simulated = take_simulated(launch, head);
 	json_object_set_new(head, "placeholder", json_boolean(!whole_run));
 	json_object_set_new(head, "outside", json_boolean(whole_run));
-	json_object_set_new(head, "crowded", json_boolean(launch->crowded));
+	json_object_set_new(head, "crowded", json_boolean(has_counts && is_crowded(launch)));
 	rec_file_start(&file, head);
 	if (has_counts) {
 		json_t *tallies = json_pack("[o]", whole_run_json(launch, tables));

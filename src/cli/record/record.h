@@ -27,6 +27,7 @@ struct rec_total {
 	struct ez_event *event;	  /* null if it comes from wait4 alone, or cannot be counted here */
 	enum rec_quality quality; /* REC_ABSENT if it is dropped */
 	bool conflict;		  /* it might be counted in a smaller set */
+	bool crowded;		  /* it has lost its counter to the program */
 	uint64_t count;
 	struct ez_sentence cause; /* unless it is exact */
 };
@@ -47,8 +48,8 @@ struct rec_launch {
 	bool not_started;
 
 	/* From the parent, which sets has_ended last. */
-	int status;   /* as wait gives it */
-	bool crowded; /* the program has taken counters from the whole run */
+	int status;	   /* as wait gives it */
+	bool cannot_share; /* beside other counters, the whole run's may miscount unnoticed */
 	atomic_bool has_ended;
 
 	/* From the collector: 0 or an errno, for its latest attempt at the launch's own file. */
@@ -72,19 +73,20 @@ void rec_make_private_folder(struct rec_launch *launch);
 int rec_run(struct rec_launch *launch);
 
 /* whole_run.c: opens the counters for a child that is about to call exec. */
-void rec_open_totals(struct rec_launch *launch);
+void rec_open_totals(struct rec_launch *shared);
 
 /* Reads the events that must be read often. Returns the nanoseconds until the next time, or 0. */
 uint64_t rec_poll_totals(void);
 
-void rec_close_totals(struct rec_launch *launch, uint64_t end_ns, const struct rusage *usage);
+void rec_crowd_out(struct rec_total *total);
+void rec_close_totals(uint64_t end_ns, const struct rusage *usage);
 
 /*
  * collect.c: the collector's process. It writes a byte to the pipe when the program may start, and
  * closes it when the files are written. REC_END_SIGNAL tells it that the program has ended.
  */
 #define REC_END_SIGNAL SIGUSR1
-_Noreturn void rec_collect(struct rec_launch *launch, int pipe);
+_Noreturn void rec_collect(struct rec_launch *shared, int pipe);
 
 /* launch_file.c: notes what a process has counted in regions, for the whole run's self counts. */
 void rec_note_regions(const struct rec_launch *launch, const struct rec_recording *recording);

@@ -143,7 +143,8 @@ static void wait_for_program(struct rec_launch *launch)
 		    is_for_program(&signal, launch->identity.pid))
 			kill(launch->identity.pid, signal.si_signo);
 	} while (!reap(launch, &usage));
-	rec_close_totals(launch, rec_nanoseconds(CLOCK_MONOTONIC), &usage);
+	launch->not_started |= launch->start_ns == 0;
+	rec_close_totals(rec_nanoseconds(CLOCK_MONOTONIC), &usage);
 }
 
 /* Shells and launchers tell a signal from an exit. The program has left any core already. */

@@ -49,19 +49,50 @@ static struct rec_inherited *open_account(enum ez_account account)
 	return rec_open_inherited(&events[account], launch->identity.pid, &failure);
 }
 
-/* The library knows best what fits, and why an event is refused. */
+/* A hypervisor may show counters that it does not have, and those read 0. */
+static bool may_lack_room_for_regions(const struct ez_event *const *events, unsigned count)
+{
+	const struct ez_machine *machine;
+	struct ez_failure failure;
+	struct ez_set *first = NULL;
+
+	if (ez_machine_get(&machine, &failure) != 0 || !machine->pmus[0].is_virtual ||
+	    !ez_machine_has_pmu(machine))
+		return false;
+	const bool fits =
+		ez_set_open(events, count, (struct ez_options){0}, &first, &failure) == 0 &&
+		ez_set_try(events, count, (struct ez_options){0}, NULL, &failure) == 0;
+	ez_set_close(first);
+	return !fits;
+}
+
+/* Drops the perf events that do not fit. The library knows best, and can say why. */
+static void try_perf_events(void)
+{
+	const struct ez_event *kept[EZPM_MAX_EVENTS];
+	struct ez_failure failure;
+	unsigned count = 0;
+
+	for (unsigned i = 0; i < launch->total_count; i++) {
+		const struct ez_event *event = launch->totals[i].event;
+		if (!event || event->term_count == 0)
+			continue;
+		kept[count] = event;
+		if (ez_set_try(kept, count + 1, (struct ez_options){0}, NULL, &failure) == 0)
+			count++;
+		else
+			fail(&launch->totals[i], REC_ABSENT, &failure);
+	}
+	for (unsigned i = 0; i < count; i++)
+		launch->cannot_share |= rec_open_restricted(kept[i], launch->identity.pid);
+	launch->cannot_share |= count && may_lack_room_for_regions(kept, count);
+}
+
 static int open_perf(const struct ez_event *event, struct source *source,
 		     struct ez_failure *failure)
 {
-	static const struct ez_event *kept[EZPM_MAX_EVENTS];
-	static unsigned count;
-
-	kept[count] = event;
-	if (ez_set_try(kept, count + 1, (struct ez_options){0}, NULL, failure) != 0 ||
-	    !(source->inherited = rec_open_inherited(event, launch->identity.pid, failure)))
-		return failure->code;
-	count++;
-	return 0;
+	source->inherited = rec_open_inherited(event, launch->identity.pid, failure);
+	return source->inherited ? 0 : failure->code;
 }
 
 /* What the children that we have waited for have read or written: the process less its thread. */
@@ -110,16 +141,19 @@ static int open_plugin(struct rec_total *total, struct source *source, struct ez
 void rec_open_totals(struct rec_launch *shared)
 {
 	launch = shared;
-	for (unsigned i = 0; launch->request->whole_run && i < launch->total_count; i++) {
+	if (!launch->request->whole_run)
+		return;
+	try_perf_events();
+	for (unsigned i = 0; i < launch->total_count; i++) {
 		struct rec_total *total = &launch->totals[i];
 		const struct ez_event *event = total->event;
 		struct ez_failure failure;
 		int code = 0;
-		if (!event)
+		if (!event || total->quality != REC_EXACT)
 			continue;
 		if (event->family == EZ_FAMILY_ACCOUNT && event->account != EZ_WALL_CLOCK)
 			sources[i].inherited = open_account(event->account);
-		else if (event->family == EZ_FAMILY_CORE || event->family == EZ_FAMILY_KERNEL)
+		else if (event->term_count)
 			code = open_perf(event, &sources[i], &failure);
 		else if (event->family == EZ_FAMILY_PLUGIN)
 			code = open_plugin(total, &sources[i], &failure);
@@ -188,31 +222,32 @@ static void close_account(struct rec_total *total, struct rec_inherited *inherit
 		total->count = by_usage;
 }
 
-void rec_close_totals(struct rec_launch *shared, uint64_t end_ns, const struct rusage *usage)
+void rec_crowd_out(struct rec_total *total)
 {
-	static const struct ez_failure crowded_out = {
+	static const struct ez_failure failure = {
 		.code = EZPM_ERR_INCOMPLETE,
-		.cause = "the whole run had a counter for only part of the time, because the "
+		.cause = "the whole run had a sound counter for only part of the time, because the "
 			 "program's regions and its own events come first",
 		.remedy = "Count the whole run apart with --no-regions, or name fewer events"};
 
+	fail(total, REC_FAILED, &failure);
+	total->crowded = true;
+}
+
+void rec_close_totals(uint64_t end_ns, const struct rusage *usage)
+{
 	rec_poll_totals();
-	shared->not_started |= shared->start_ns == 0;
-	for (unsigned i = 0; shared->request->whole_run && i < shared->total_count; i++) {
-		struct rec_total *total = &shared->totals[i];
-		const struct source *source = &sources[i];
+	for (unsigned i = 0; launch->request->whole_run && i < launch->total_count; i++) {
+		struct rec_total *total = &launch->totals[i];
+		struct rec_inherited *inherited = sources[i].inherited;
 		uint64_t now;
-		if (total->quality != REC_EXACT) {
+		if (total->quality != REC_EXACT)
 			continue;
-		} else if (!total->event || total->event->family == EZ_FAMILY_ACCOUNT) {
-			close_account(total, source->inherited,
-				      count_by_usage(total, end_ns, usage));
-		} else if (source->io_field && read_io(source->io_field, &now)) {
+		if (!total->event || total->event->family == EZ_FAMILY_ACCOUNT)
+			close_account(total, inherited, count_by_usage(total, end_ns, usage));
+		else if (sources[i].io_field && read_io(sources[i].io_field, &now))
 			total->count = now - total->count;
-		} else if (source->inherited &&
-			   !rec_close_inherited(source->inherited, &total->count)) {
-			fail(total, REC_FAILED, &crowded_out);
-			shared->crowded = !shared->not_started;
-		}
+		else if (inherited && !rec_close_inherited(inherited, &total->count))
+			rec_crowd_out(total);
 	}
 }

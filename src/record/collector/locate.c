@@ -17,7 +17,7 @@ static struct ez_binary *binary_of(const struct rec_module *module)
 	const size_t number = ez_number_of(numbers, key);
 	const struct ez_module wanted = {module->path, *build->build_id ? build->build_id : NULL,
 					 build->size, build->modified};
-	if (number == count)
+	if (!binaries || number == count)
 		*EZ_APPEND(binaries, count) = ez_open_binary(&wanted, &problem);
 	free(key);
 	return binaries[number];

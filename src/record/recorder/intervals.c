@@ -371,7 +371,7 @@ static int end_with_or_without_set(unsigned long *count)
 {
 	struct rec_state *self = rec_self;
 
-	if (self && self->interval.without_set && count && (self = rec_enter())) {
+	if (self && self->interval.without_set && (self = rec_enter())) {
 		rec_counters_read(&self->counters, REC_AT_END);
 		rec_leave(self);
 	}
