@@ -41,7 +41,7 @@ static const struct ez_ratio built_in[] = {
 	{"bad-speculation", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
 	{"front-end-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
 	{"back-end-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
-	{"smt-contention", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, false, NULL},
+	{"smt-contention", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
 	{"memory-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
 	{"core-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
 };
@@ -76,6 +76,11 @@ size_t ez_ratio_count(void)
 const struct ez_ratio *ez_ratio_at(size_t index)
 {
 	return index < BUILT_IN ? &built_in[index] : users[index - BUILT_IN];
+}
+
+bool ez_ratio_is_share(const struct ez_ratio *ratio)
+{
+	return ratio->scale == EZ_RATIO_SHARE || ratio->scale == EZ_RATIO_TOP_DOWN;
 }
 
 bool ez_ratio_is_users(const struct ez_ratio *ratio)
@@ -119,10 +124,11 @@ static const char *find_name_end(const char *text)
 	return *first == '=' ? first : NULL;
 }
 
+/* The shares' names are free, as stored recordings may have a user's own "retiring". */
 static const struct ez_ratio *find_ratio(const char *name)
 {
 	for (size_t i = 0; i < ez_ratio_count(); i++)
-		if (ez_same_name(ez_ratio_at(i)->name, name))
+		if (ez_same_name(ez_ratio_at(i)->name, name) && !ez_ratio_is_share(ez_ratio_at(i)))
 			return ez_ratio_at(i);
 	return NULL;
 }

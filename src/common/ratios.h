@@ -29,6 +29,8 @@ struct ez_ratio {
 size_t ez_ratio_count(void);
 const struct ez_ratio *ez_ratio_at(size_t index);
 
+bool ez_ratio_is_share(const struct ez_ratio *ratio);
+
 /* Whether the user defined it, and so should be told if it cannot be worked out. */
 bool ez_ratio_is_users(const struct ez_ratio *ratio);
 

@@ -14,7 +14,7 @@ static bool grows_while_spinning(const char *name, const char *meaning)
 	return false;
 }
 
-/* The letter keeps an event apart from a ratio of the same name. */
+/* The letter keeps apart an event, a ratio and a user's ratio of the same name. */
 static struct ez_measure *measure_named(struct ez_measures *measures, char letter, const char *name)
 {
 	char *key = ez_format("%c%s", letter, name ? name : "");
@@ -35,7 +35,8 @@ void ez_start_measures(struct ez_measures *measures)
 		measures->numbers = json_object();
 	while (measures->ratio_count < ez_ratio_count()) {
 		const struct ez_ratio *ratio = ez_ratio_at(measures->ratio_count);
-		struct ez_measure *measure = measure_named(measures, 'r', ratio->name);
+		struct ez_measure *measure =
+			measure_named(measures, ez_ratio_is_users(ratio) ? 'u' : 'r', ratio->name);
 		measure->kind = EZ_RATIO;
 		measure->ratio = ratio;
 		measure->grows_while_spinning = grows_while_spinning(ratio->dividend, NULL) ||
@@ -93,15 +94,17 @@ bool ez_measure_is(const struct ez_measure *measure, const char *event)
 
 const struct ez_measure *ez_find_measure(const struct ez_measures *measures, const char *name)
 {
-	const struct ez_measure *synonym = NULL;
+	const struct ez_measure *found = NULL;
 	for (size_t i = 0; i < measures->count; i++) {
 		const struct ez_measure *measure = measures->all[i];
-		if (measure->name && ez_same_name(name, measure->name))
+		const bool is_named = measure->name && ez_same_name(name, measure->name);
+		/* A share without values gives way to a user's ratio of its name. */
+		if (is_named && (measure->region_count > 0 || !measure->ratio))
 			return measure;
-		if (!synonym && ez_measure_is(measure, name))
-			synonym = measure;
+		if (is_named || (!found && ez_measure_is(measure, name)))
+			found = measure;
 	}
-	return synonym;
+	return found;
 }
 
 void ez_measures_free(struct ez_measures *measures)

@@ -25,7 +25,7 @@ enum content {
 
 enum need {
 	ALWAYS,
-	UNLESS_NARROW, /* it may be too wide for a file, but not for a terminal */
+	UNLESS_NARROW, /* left out only on a terminal that has no room for it */
 	IF_ROOM
 };
 

@@ -190,7 +190,7 @@ static struct ez_statistics over_samples(const struct ez_result *result, size_t 
 	return all;
 }
 
-bool ez_has_current_sample(const struct ez_result *result)
+static bool has_current_sample(const struct ez_result *result)
 {
 	for (size_t i = 0; i < result->sample_count; i++)
 		if (result->samples[i].run->is_current)
@@ -259,9 +259,8 @@ void ez_finish_results(struct ez_region *region)
 	for (size_t i = 0; i < region->result_count; i++) {
 		struct ez_result *result = &region->results[i];
 		finish_result(result);
-		has_whole |=
-			result->values.count > 0 && !(result->flags & EZ_FLAG_PARTIAL) &&
-			(ez_has_current_sample(result) || !ez_has_current_sample(region->results));
+		has_whole |= result->values.count > 0 && !(result->flags & EZ_FLAG_PARTIAL) &&
+			     (has_current_sample(result) || !has_current_sample(region->results));
 	}
 	/*
 	 * A pass in which nothing could be counted says nothing once another had whole counts, with

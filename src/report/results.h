@@ -68,7 +68,6 @@ struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_m
 
 /* Adds the result, without rows, if it is new. The others may move. */
 struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *measure);
-bool ez_has_current_sample(const struct ez_result *result);
 
 /* Of one of the result's rows; 0 is the whole job. */
 struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result *result,

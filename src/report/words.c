@@ -84,8 +84,7 @@ struct ez_word ez_amount(double amount, const struct ez_measure *measure)
 					       "G", "T", "P", "E", "Z", "Y"};
 	if (isnan(amount))
 		return ez_word_of("-");
-	if (measure->ratio &&
-	    (measure->ratio->scale == EZ_RATIO_SHARE || measure->ratio->scale == EZ_RATIO_TOP_DOWN))
+	if (measure->ratio && ez_ratio_is_share(measure->ratio))
 		return ez_percent(amount);
 	const struct unit *unit = unit_of(measure);
 	int power = unit->power;

@@ -57,6 +57,12 @@ gives '[row("IPC") | [.region, .total, .mean, .minimum, .maximum, .counted, .fla
 	'[["f+0x10",null,1.5,1,3,3,["partial"]]]'
 gives '[row("FLOP/s", "FLOP/CPU-s").mean]' '[5000000000,10000000000]'
 
+# A recording may have a ratio of the user's with the name of a top-down share.
+recording own/0.ezpm '.ratios = ["retiring=a/b"] | .events = [event("a", "b"; null)] |
+	threads([[tally(0; [1, 4]), tally(1; [3, 4])]])'
+report 0 own --json --sort retiring
+gives '[row("retiring").mean]' '[0.75,0.25]'
+
 # An event is known by its meaning even if the first ranks dropped it, and so did not give that.
 for rank in 0 1; do
 	recording "late/$rank.ezpm" "rank($rank; 3)"' | .events = [event("i"; "instructions")] |
