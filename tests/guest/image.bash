@@ -67,6 +67,8 @@ add_file() {
 	from=$(build_folder_of "$1")
 	if [[ $path == /* ]]; then
 		cp -RL --parents "$path" "$root"
+	elif [[ $path == valgrind ]]; then
+		add_valgrind "$1" "$root"
 	elif [[ $path != */* ]]; then
 		install -D "$(command -v "$path")" "$root/usr/bin/$path"
 	elif [[ $path == *.la ]]; then
@@ -116,7 +118,6 @@ make_base() {
 		cp "$(cc -print-file-name=libgcc_s.so.1)" "$root/lib" # pthread_exit loads it
 		add_host_libraries "$root"
 	fi
-	add_valgrind "$1" "$root"
 	cp "$sysroot/bin/busybox" "$root/bin"
 	cp -R "$srcdir/tests/support" "$root/ezpm/tests"
 	install "$here/init" "$root/init"
