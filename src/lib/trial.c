@@ -28,7 +28,7 @@ static int see_counting(const struct ez_core_pmu *pmu, const struct ez_event *co
 {
 	const bool needs_pages =
 		parts[0]->quantity == EZ_DTLB_MISSES || parts[0]->quantity == EZ_TLB_MISSES;
-	unsigned long counts[EZ_FORMULA_TERMS];
+	unsigned long counts[EZ_FORMULA_TERMS] = {0};
 	uint32_t idle = (1U << count) - 1;
 	struct ez_set *set = NULL;
 	int result = ez_set_open(parts, count, options, &set, failure);

@@ -29,13 +29,14 @@ static int fixed_counter_of(const struct ez_native *native)
 
 static bool is_absent(const struct ez_core_pmu *pmu, const struct ez_native *native)
 {
-	const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
+	const int counter = fixed_counter_of(native);
+	const struct ez_cpu *cpu = counter >= 0 ? ez_cpu_find(&pmu->cpu) : NULL;
 	unsigned fixed = cpu ? cpu->design->fixed_counters : 0;
 
-	if (strcmp(pmu->name, "cpu_lowpower") == 0)
+	if (fixed && strcmp(pmu->name, "cpu_lowpower") == 0)
 		fixed &= 0x7; /* these cores are older than the E-cores whose row they share */
-	if (fixed && fixed_counter_of(native) >= 0)
-		return !(fixed >> fixed_counter_of(native) & 1);
+	if (fixed)
+		return !(fixed >> counter & 1);
 	return native->type != PERF_TYPE_HARDWARE &&
 	       ez_pmu_disowns(pmu, is_raw(native) ? native->config : EZ_ARM_L1D_CACHE);
 }
@@ -44,10 +45,10 @@ static bool is_absent(const struct ez_core_pmu *pmu, const struct ez_native *nat
 static void use_general_code(const struct ez_core_pmu *pmu, struct ez_native *native)
 {
 	static const uint16_t codes[16] = {0xc0, 0x3c, [4] = 0x73, 0x19c, 0x2c2};
-	const struct ez_cpu *cpu = ez_cpu_find(&pmu->cpu);
 	const int fixed = fixed_counter_of(native);
+	const struct ez_cpu *cpu = fixed >= 0 ? ez_cpu_find(&pmu->cpu) : NULL;
 
-	if (fixed >= 0 && codes[fixed] && cpu && cpu->design->fixed_counters)
+	if (cpu && cpu->design->fixed_counters && codes[fixed])
 		native->config = (native->config & ~CODE_BITS) | codes[fixed];
 }
 
