@@ -13,8 +13,8 @@ static void add_gate(struct ez_diff_request *request, const char *text, bool bel
 	while (equals && (sscanf(equals, "= %lf %% %n", &percent, &end) != 1 || end == 0))
 		equals = strchr(equals + 1, '=');
 
-	const char *rest = end ? equals + end : "";
-	char *event = ez_copy_trimmed(text, end ? (size_t)(equals - text) : 0);
+	const char *rest = equals ? equals + end : "";
+	char *event = ez_copy_trimmed(text, equals ? (size_t)(equals - text) : 0);
 	if (!*event || (*rest && (*rest != '@' || !rest[1])) || !isfinite(percent) || percent < 0)
 		ez_usage_error(
 			"--fail-%s takes an event and a percentage, and perhaps a region, as in "

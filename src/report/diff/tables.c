@@ -101,11 +101,8 @@ static bool has_changed(const struct ez_difference *difference)
 /* An event's first row stays if the reader came for it, since its interval is the answer. */
 static bool is_headline(const struct printer *printer, const struct ez_change *change)
 {
-	const bool first =
-		change == printer->comparison->changes || change[-1].measure != change->measure;
-
-	return first && (change == printer->comparison->changes || change->gate ||
-			 (!change->measure->ratio && !isnan(change->duration)));
+	return change == printer->comparison->changes || change->gate ||
+	       (!change->measure->ratio && !isnan(change->duration));
 }
 
 /* Functions come in the order of their change. */
@@ -125,16 +122,17 @@ static bool is_lesser(struct printer *printer, const struct ez_change *change)
 	       fabs(ez_rise_of(change)) < printer->largest / 100;
 }
 
-static void add_or_fold(struct printer *printer, const struct ez_change *change)
+static void add_or_fold(struct printer *printer, const struct ez_change *change, bool first)
 {
-	if (printer->measure != change->measure)
+
+	const bool stays = printer->comparison->request->details || change->gate > EZ_PASSED ||
+			   (first && is_headline(printer, change));
+
+	if (first)
 		printer->functions = 0;
-	if (printer->comparison->request->details || change->gate > EZ_PASSED ||
-	    is_headline(printer, change))
-		add_change(printer, change);
-	else if (!has_changed(&change->total) && !has_changed(change->per_call))
+	if (!stays && !has_changed(&change->total) && !has_changed(change->per_call))
 		printer->unchanged++;
-	else if (is_lesser(printer, change))
+	else if (!stays && is_lesser(printer, change))
 		printer->lesser++;
 	else
 		add_change(printer, change);
@@ -146,8 +144,10 @@ static void print_table(const struct ez_comparison *comparison)
 	const size_t base = comparison->sides[EZ_BASE].run_count,
 		     new = comparison->sides[EZ_NEW].run_count;
 
-	for (size_t i = 0; i < comparison->change_count; i++)
-		add_or_fold(&printer, &comparison->changes[i]);
+	for (size_t i = 0; i < comparison->change_count; i++) {
+		const struct ez_change *change = &comparison->changes[i];
+		add_or_fold(&printer, change, i == 0 || change[-1].measure != change->measure);
+	}
 	ez_print_table(printer.table);
 	ez_gap();
 
