@@ -55,8 +55,10 @@ static void deny_perf(void)
 /* Before main, as a library's would be. */
 __attribute__((constructor)) static void start_up(void)
 {
-	if (getenv("EARLY_FAULTS"))
-		fault(strtol(getenv("EARLY_FAULTS"), NULL, 10));
+	const char *pages = getenv("EARLY_FAULTS");
+
+	if (pages)
+		fault(strtol(pages, NULL, 10));
 }
 
 int main(int argc, char **argv)

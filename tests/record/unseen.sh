@@ -98,7 +98,7 @@ echo "A process that cannot be reached marks the run."
 # shellcheck disable=SC2016
 record 0 --whole-run sh -c '_EZPM_RECORDER_TOTALS=/nowhere "$0" repeat 1 cs' "$counting"
 says err "'counting' is not recorded"
-equal "$(query '.[].incomplete | length') $(ls -A run | wc -l)" "1 1"
+equal "$(query '.[].incomplete | length') $(find run -type f | wc -l)" "1 1"
 expect 1 "$ezpm" report --strict run
 
 echo "So does a file that cannot be written, even if others can."

@@ -12,6 +12,7 @@ for way in "" "./static without-perf"; do
 	# COMMAND...
 	count() {
 		rm -rf run
+		# shellcheck disable=SC2086 # words, or none
 		expect 0 $way "$ezpm" record -o run --whole-run -e $events "$@"
 	}
 	echo "Constructors, static programs, exec and killed children all count${way:+, with perf denied}."
