@@ -51,6 +51,11 @@ fi
 likwid=("-I$srcdir/src/regions/likwid" -DLIKWID_PERFMON)
 build_c "linking -lezpm-likwid $CC" a.out "${likwid[@]}" "$here/markers.c"
 check_markers
+# The time needs no wall-clock among the events, and a last reset does not undo that regions ran.
+equal "$(ezpm record -o reset -e page-faults -- ./a.out reset)" '1 2 3 1'
+expect 0 ezpm report reset
+lacks out completed
+says out reset
 build_c "$CC" a.out "${likwid[0]}" "$here/markers.c"
 prints 0 '4 -1 0 0' ./a.out
 
