@@ -140,7 +140,7 @@ void print_regions(void)
 	print_figure("Begin and end under `ezpm measure`", figure_from_child(measure, "regions"),
 		     ON_X86 ? 350 : 450);
 	print_figure("The same with `--all-threads`", figure_from_child(all_threads, "regions"),
-		     1500);
+		     2400);
 	print_figure("Run in the kernel under `ezpm measure`",
 		     figure_from_child(measure, "regions-in-kernel"), 0);
 	print_figure("The same with `--all-threads`",

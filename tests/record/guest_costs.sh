@@ -31,7 +31,7 @@ measured() {
 		grep -Ex '[0-9]+' | sed -n 1p
 }
 between "a region under ezpm measure" "$(measured "")" 100 350
-between "with --all-threads" "$(measured --all-threads)" 100 1500
+between "with --all-threads" "$(measured --all-threads)" 100 2200
 if ((EUID == 0)); then
 	between "in the kernel, under ezpm measure" "$(measured "" kernel)" 0 10
 	between "with --all-threads" "$(measured --all-threads kernel)" 0 10

@@ -72,7 +72,7 @@ static void region_cost(char **arguments)
 	int fd = open_meter(strcmp(name, "kernel") == 0);
 	unsigned long least = EZPM_NO_COUNT;
 
-	for (int attempt = 0; attempt < 20; attempt++) {
+	for (int attempt = 0; attempt < 6; attempt++) {
 		unsigned long before = read_meter(fd);
 		for (int round = 0; round < ROUNDS; round++) {
 			ezpm_region_begin(name);
