@@ -110,21 +110,30 @@ static double run_step(struct worker *worker, enum test test)
 	}
 }
 
+/* A thread that has missed the period still does one step, so that no roof is 0 under load. */
+static double run_until(struct worker *worker, enum test test, double end)
+{
+	double work = 0;
+	for (double before = now(), after;; before = after) {
+		const double step = run_step(worker, test);
+		after = now();
+		if (after > end)
+			return before < end ? work + step * (end - before) / (after - before)
+					    : step;
+		work += step;
+	}
+}
+
 static void *follow_timetable(void *argument)
 {
 	struct worker *worker = argument;
-	double end = worker->start, before = now();
-	while (before < end)
-		before = now();
+	double end = worker->start;
+	while (now() < end)
+		continue;
 	for (int round = 0; round < ROUNDS; round++) {
 		for (enum test test = 0; test < TESTS; test++) {
-			for (end += PERIOD; before < end;) {
-				const double work = run_step(worker, test), after = now();
-				const double in_time =
-					after > end ? (end - before) / (after - before) : 1;
-				worker->work[round][test] += work * in_time;
-				before = after;
-			}
+			end += PERIOD;
+			worker->work[round][test] = run_until(worker, test, end);
 		}
 	}
 	worker->cpu_time = seconds_of(CLOCK_THREAD_CPUTIME_ID);
