@@ -126,6 +126,10 @@ static char *flaw_of(const struct judge *judge, const struct ez_change *change)
 	if (finding >= EZ_ONLY_BASE)
 		return ez_format("%s has no count of it in %s.", region,
 				 sides[finding != EZ_ONLY_NEW].name);
+	if (change->inexact == EZ_FLAG_ONE_THREAD)
+		return ez_format("Only one side has threads that %s does not count (one-thread); "
+				 "measure both with --all-threads.",
+				 region);
 	if (finding == EZ_NOT_EXACT)
 		return ez_format("The count in %s is not exact in every run (%s).", region,
 				 ez_flag_list(change->inexact, ", ").text);
