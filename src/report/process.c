@@ -83,6 +83,7 @@ static void read_settings(struct ez_reader *reader, const json_t *head, struct e
 	process->simulated = ez_read_optional_text(reader, EZ_MEMBER(head, "simulated"));
 	process->build = text_or_empty(reader, EZ_MEMBER(head, "build"));
 	process->status = ez_read_optional_number(reader, EZ_MEMBER(head, "status"));
+	ez_require(reader, process->status <= UINT8_MAX, "status");
 	process->roofs = json_incref(json_object_get(head, "roofs"));
 	read_labels(reader, json_object_get(head, "labels"), process);
 	read_texts(reader, EZ_MEMBER(head, "ratios"), &process->ratios);

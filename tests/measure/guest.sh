@@ -60,7 +60,7 @@ says err "the whole run's events do not fit beside the regions'"
 json '.notes == [] and ([.rows[].flags] | unique == [[]])'
 between branches "$(in_line branches)" 550000 555000
 between "the whole run's loads" "$(median LOADS_RETIRED)" 1650000 3000000
-script='seq 3000 | sort -r | cksum'
+script='seq 3000 | sort -r | md5sum'
 perf stat -x, -o counted -e instructions:u -- sh -c "$script"
 theirs=$(awk -F, '/instructions/ { print $1 }' counted)
 expect 0 ezpm measure --json -e instructions -- sh -c "$script"
@@ -68,6 +68,7 @@ between "instructions of a pipeline" "$(median instructions)" $((theirs * 98 / 1
 
 # A program that holds counters through perf itself keeps them, and we take what is left.
 expect 0 ezpm measure --json "${count[@]/#/-e}" -- perf stat -e '{branches:u,branch-misses:u}:D' "$triad" cs
+says err "counts hardware events itself, as PAPI does"
 between "branches beside perf's" "$(median branches)" 550000 100000000
 
 # Input that was not saved cannot be given to a further pass.

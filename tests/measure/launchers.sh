@@ -25,6 +25,14 @@ script steps '"$@" && mpirun -n 1 "$@"'
 measure 1 --launcher ./steps ./work
 says err 'in several steps'
 
+script careless '"$@"; true'
+measure 5 --launcher ./careless sh -c 'exit 5'
+mkfifo started ended
+script hasty '"$@" >/dev/null 2>&1 & cat started'
+measure 1 --launcher ./hasty sh -c ': >started; cat ended'
+: >ended
+says err 'before the program had ended'
+
 script job './marked begin serial fault 20000 end serial && mpirun -n 2 ./marked begin rank fault 10000 end rank'
 measure 0 --json -e page-faults ./job
 between "the serial step" "$(median page-faults serial)" 20000 20300

@@ -99,7 +99,8 @@ int ez_open_input(void)
 	if (pipe2(ends, O_CLOEXEC) != 0)
 		return -1;
 	relay = (struct relay){.reader = ends[0], .writer = ends[1]};
-	if (!input.all_saved && fcntl(relay.writer, F_SETPIPE_SZ, PIPE_BUF) < 0)
+	if (fcntl(relay.writer, F_SETFL, O_NONBLOCK) != 0 ||
+	    (!input.all_saved && fcntl(relay.writer, F_SETPIPE_SZ, PIPE_BUF) < 0))
 		return -1;
 	return relay.reader;
 }
@@ -121,7 +122,7 @@ static void save(ssize_t size)
 /* Returns how many saved bytes the run got. Its pipe must have room. */
 static ssize_t replay(void)
 {
-	char bytes[PIPE_BUF];
+	char bytes[16 * PIPE_BUF];
 	ssize_t size =
 		input.saved ? pread(fileno(input.saved), bytes, sizeof(bytes), relay.replayed) : 0;
 

@@ -32,6 +32,9 @@ static char *find_gap(const struct ez_jobs *jobs)
 		const struct ez_process *process = &jobs->processes[i];
 		if (!process->outside)
 			continue;
+		if (process->status == EZ_UNKNOWN)
+			return ez_copy(
+				"the launcher returned before the program had ended; make it wait");
 		++*(process->rank == EZ_UNKNOWN ? &unranked : &ranked);
 		if (process->rank >= size)
 			size = process->rank + 1;
@@ -58,6 +61,8 @@ bool ez_read_outcome(const char *folder, bool with_tables, struct ez_pass_outcom
 	for (size_t i = 0; readable && i < jobs.process_count; i++) {
 		struct ez_process *process = &jobs.processes[i];
 		ez_names_add(&outcome->files, process->path);
+		if (process->status > outcome->status)
+			outcome->status = (int)process->status;
 		outcome->crowded |= process->crowded;
 		if (process->busy_threads > 0 && strcmp(process->host, jobs.processes->host) == 0)
 			outcome->busy_threads += (unsigned)process->busy_threads;

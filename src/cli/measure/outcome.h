@@ -9,6 +9,7 @@
 /* Starts as {0}. */
 struct ez_pass_outcome {
 	struct ez_names files;
+	int status;	       /* of a rank that failed, which a launcher may not pass on */
 	char *gap;	       /* why the launch was not counted whole, or null */
 	bool crowded;	       /* the whole run lost its hardware counters */
 	unsigned busy_threads; /* on one host, if it was simulated */

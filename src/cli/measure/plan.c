@@ -268,10 +268,9 @@ static void halve(struct ez_plan *plan, struct ez_selection pass)
 	const unsigned hardware = count_hardware_events(&pass);
 	struct ez_selection halves[2] = {0};
 
-	if (hardware < 2) {
-		plan->gave_up = true;
+	plan->program_competes = true;
+	if (hardware < 2)
 		return;
-	}
 	/* Both keep the times, for their rates. */
 	for (unsigned i = 0, seen = 0; i < pass.count; i++) {
 		const bool is_hardware = pass.events[i]->family == EZ_FAMILY_CORE;

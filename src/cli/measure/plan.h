@@ -37,7 +37,7 @@ struct ez_plan {
 
 	size_t whole_run_count;
 	struct ez_selection *whole_run;
-	bool gave_up; /* the program leaves the whole run no room for some event */
+	bool program_competes; /* its own events took counters from the whole run */
 };
 
 /*

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/installed.h"
+#include "cli/measure/command.h"
 #include "cli/measure/input.h"
 #include "cli/sets.h"
 #include "cli/simulate/simulation.h"
@@ -55,108 +56,12 @@ static void show_progress(const struct ez_series *series, size_t pass,
 	free(text);
 }
 
-static void add_words(struct ez_names *words, const struct ez_names *more)
-{
-	for (size_t i = 0; i < more->count; i++)
-		ez_names_add(words, more->names[i]);
-}
-
-/* Runs --prepare, and then the launcher, the wrapper's words and the program as one command. */
-static int start_program(const struct ez_series *series, const struct ez_names *wrapper)
-{
-	struct ez_names words = {0};
-	int status = series->prepare && !ez_interruption() ? ez_run_script(series->prepare) : 0;
-
-	if (status != 0 && !ez_interruption())
-		ez_error("the command of --prepare failed: %s", series->prepare);
-	if (status != 0 || ez_interruption())
-		return status ? status : EZ_EXIT_NO;
-	add_words(&words, &series->wanted->launcher);
-	add_words(&words, wrapper);
-	for (char *const *word = series->program; *word; word++)
-		ez_names_add(&words, *word);
-	*EZ_APPEND(words.names, words.count) = NULL;
-	status = ez_run_command(words.names, series->output);
-	ez_names_free(&words);
-	/* A program may handle Ctrl-C and exit with 0, but has not done its work. */
-	return status == 0 && ez_interruption() ? EZ_EXIT_NO : status;
-}
-
-static void add_labels(const struct ez_series *series, size_t pass, const struct ez_names *labels,
-		       struct ez_names *words)
-{
-	ez_names_format(words, "--label=series=%016" PRIx64, series->id);
-	ez_names_format(words, "--label=run=%" PRIu64, series->runs_done + 1);
-	if (series->wanted->runs > 0)
-		ez_names_format(words, "--label=runs=%" PRIu64, series->wanted->runs);
-	ez_names_format(words, "--label=pass=%zu", pass + 1);
-	ez_names_format(words, "--label=passes=%zu", ez_pass_count(&series->plan));
-	for (size_t i = 0; labels && i < labels->count; i++)
-		ez_names_format(words, "--label=%s", labels->names[i]);
-}
-
-static void add_pass_options(const struct ez_series *series, const struct ez_pass *pass,
-			     struct ez_names *words)
-{
-	const struct ez_measurement *wanted = series->wanted;
-
-	if (pass->kind == EZ_PASS_SIMULATED) {
-		ez_names_add(words, "--simulate");
-		ez_names_format(words, "--caches=%s", wanted->caches);
-		if (wanted->functions)
-			ez_names_add(words, "--functions");
-	}
-	ez_names_add(words, pass->kind == EZ_PASS_WHOLE_RUN ? "--no-regions" : "--whole-run");
-	if (series->roofs)
-		ez_names_format(words, "--member=roofs=%s", series->roofs);
-	for (size_t i = 0; i < pass->events.count; i++)
-		ez_names_format(words, "--events=%s", pass->events.names[i]);
-}
-
-/*
- * ezpm record counts a ratio's events, so a pass is given only the ratios that it has. The
- * simulated pass also stores those that it has half of, which the report works out across passes.
- */
-static void add_ratios(const struct ez_series *series, const struct ez_pass *pass,
-		       struct ez_names *words)
-{
-	const struct ez_names *ratios = &series->wanted->ratios;
-
-	for (size_t i = 0; i < ratios->count; i++) {
-		const struct ez_ratio *ratio = ez_ratio_option(ratios->names[i]);
-		const int halves = ez_has_event(&pass->events, ratio->dividend) +
-				   ez_has_event(&pass->events, ratio->divisor);
-		if (halves == 2 || (halves == 1 && pass->kind == EZ_PASS_SIMULATED))
-			ez_names_format(words, "--ratio=%s", ratios->names[i]);
-	}
-}
-
 /* Each pass has its own, since a process that outlives one may still be recorded. */
 static void name_next_folder(struct ez_series *series)
 {
 	free(series->pass_folder);
 	series->pass_folder = ez_format("%s/" EZ_UNFINISHED "%08" PRIx32, series->folder,
 					(uint32_t)(series->id + series->files.count));
-}
-
-static int record(const struct ez_series *series, size_t index, const struct ez_pass *pass,
-		  const struct ez_names *labels)
-{
-	struct ez_names words = {0};
-
-	ez_names_add(&words, ez_own_path());
-	ez_names_add(&words, "record");
-	ez_names_format(&words, "--output=%s", series->pass_folder);
-	add_words(&words, &series->wanted->record_options);
-	add_pass_options(series, pass, &words);
-	add_ratios(series, pass, &words);
-	add_labels(series, index, labels, &words);
-	ez_names_add(&words, "--");
-
-	show_progress(series, index, &pass->events);
-	const int status = start_program(series, &words);
-	ez_names_free(&words);
-	return status;
 }
 
 static bool uses_papi(const char *command)
@@ -218,8 +123,7 @@ static int report_failed_pass(const struct ez_series *series, const struct ez_pa
 	if (!ez_interruption() && series->wanted->simulate && pass->kind != EZ_PASS_SIMULATED &&
 	    series->runs_done == 0)
 		ez_error("the program failed in the native pass, which takes the times; if it runs "
-			 "only "
-			 "under the simulator, name no time in -e, as in -e instructions");
+			 "only under the simulator, name no time in -e, as in -e instructions");
 	return report_stop(series, pass->kind == EZ_PASS_SIMULATED ? "simulated run" : "run",
 			   series->runs_done, status);
 }
@@ -254,9 +158,9 @@ static void measure_roofs(struct ez_series *series, unsigned threads)
 static int revise_plan(struct ez_series *series, size_t *index, struct ez_pass_outcome *outcome)
 {
 	struct ez_plan *plan = &series->plan;
-	const bool gave_up = plan->gave_up, adopts_refused = *index == 0 &&
-							     outcome->refused.count > 0 &&
-							     series->wanted->events.count == 0;
+	const bool was_hinted = plan->program_competes;
+	const bool adopts_refused =
+		*index == 0 && outcome->refused.count > 0 && series->wanted->events.count == 0;
 	const char *reason = adopts_refused ? "the program's own events do not fit together"
 			     : outcome->dropped.count > 0 || !outcome->has_regions
 				     ? "some events found no counter beside the program's own"
@@ -275,7 +179,7 @@ static int revise_plan(struct ez_series *series, size_t *index, struct ez_pass_o
 		ez_names_add(&outcome->refused, "wall-clock");
 		status = ez_plan_events(plan, &outcome->refused, &(struct ez_groups){0});
 	}
-	if (plan->gave_up && !gave_up)
+	if (plan->program_competes && !was_hinted)
 		hint_at_own_counters(series);
 	if (status == 0 && ez_pass_count(plan) > series->announced_passes) {
 		ez_error("%s, so they get further passes", reason);
@@ -292,12 +196,14 @@ static int take_pass(struct ez_series *series, size_t *index, const struct ez_na
 	const bool is_first = series->runs_done == 0, is_simulated = pass.kind == EZ_PASS_SIMULATED;
 
 	name_next_folder(series);
-	int status = record(series, *index, &pass, labels);
-
+	show_progress(series, *index, &pass.events);
+	int status = ez_record_pass(series, *index, &pass, labels);
 	if (status != 0) {
 		report_failed_pass(series, &pass, status);
 	} else if (!ez_read_outcome(series->pass_folder, is_first && !is_simulated, &outcome)) {
 		status = report_stop(series, "run", series->runs_done, EZ_EXIT_NO);
+	} else if (outcome.status != 0) {
+		status = report_failed_pass(series, &pass, outcome.status);
 	} else if (outcome.gap) {
 		status = report_stop(series, "run", series->runs_done, ez_error("%s", outcome.gap));
 	} else {
@@ -309,6 +215,7 @@ static int take_pass(struct ez_series *series, size_t *index, const struct ez_na
 		status = revise_plan(series, index, &outcome);
 	else
 		++*index;
+	series->passes_done++;
 	ez_outcome_free(&outcome);
 	ez_names_free(&pass.events);
 	return status;
@@ -319,8 +226,9 @@ int ez_take_run(struct ez_series *series, const struct ez_names *labels)
 	int status = 0;
 
 	for (uint64_t i = 0; series->runs_done == 0 && i < series->wanted->warmups; i++)
-		if ((status = start_program(series, &(struct ez_names){0})) != 0)
+		if ((status = ez_warm_up(series)) != 0)
 			return report_stop(series, "warm-up run", i, status);
+	series->passes_done = 0;
 	for (size_t index = 0; status == 0 && index < ez_pass_count(&series->plan);)
 		status = take_pass(series, &index, labels);
 	series->runs_done += status == 0;

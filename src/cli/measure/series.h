@@ -24,7 +24,7 @@ struct ez_series {
 	struct ez_names files; /* of the passes that have succeeded */
 
 	struct ez_plan plan;
-	size_t announced_passes;
+	size_t announced_passes, passes_done; /* the latter in this run */
 	uint64_t id;
 	char *roofs;	   /* as JSON, once they are measured */
 	char *pass_folder; /* files wait here, out of every report, until their pass has succeeded
