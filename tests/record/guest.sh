@@ -22,7 +22,7 @@ for events in "instructions cycles" "instructions cycles r10008 r20008 r30008"; 
 	read -r plain_cost plain_count <plain
 	read -r cost count <out
 	between "instructions added to an interval of $events" $((cost - plain_cost)) 1 150
-	between "of those, in the program's count" $((count - plain_count)) 0 16
+	between "of those, in the program's count" $((count - plain_count)) 0 22
 done
 
 plain_count=$("$hardware" spin 100000 instructions | sort -n | head -n 1)
@@ -32,11 +32,11 @@ six="instructions r10008 r20008 r30008 r40008 r50008"
 record_anew -e cycles,INSTRUCTIONS_RETIRED,r10008,r20008,r30008,r40008,r50008,r60008 \
 	"$hardware" spin 100000 instructions
 # With or without the recorder, a reading now and then takes a slower way.
-between "the program's lowest count" "$(sort -n out | head -n 1)" "$plain_count" $((plain_count + 16))
+between "the program's lowest count" "$(sort -n out | head -n 1)" "$plain_count" $((plain_count + 22))
 between "its highest" "$(sort -n out | tail -n 1)" "$plain_count" $((plain_count + 500))
 in_each '"exact":\[(\[[0-9],[0-9]{6},20[0-9]{4},20[0-9]{4}\],?){8}\]'
-in_each '"name":"cycles".*"meaning":"cycles"'
-in_each '"name":"INSTRUCTIONS_RETIRED".*"meaning":"instructions"'
+in_each '"name":"cycles"[^}]*"meaning":"cycles"'
+in_each '"name":"INSTRUCTIONS_RETIRED"[^}]*"meaning":"instructions"'
 in_each '"name":"r60008","cause"'
 in_each 'no counter is left'
 

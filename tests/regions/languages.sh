@@ -53,7 +53,7 @@ build_c "linking -lezpm-likwid $CC" a.out "${likwid[@]}" "$here/markers.c"
 check_markers
 # The time needs no wall-clock among the events, and a last reset does not undo that regions ran.
 equal "$(ezpm record -o reset -e page-faults -- ./a.out reset)" '1 2 3 1'
-expect 0 ezpm report reset
+expect 1 ezpm report reset # as for any run without counts
 lacks out completed
 says out reset
 build_c "$CC" a.out "${likwid[0]}" "$here/markers.c"
