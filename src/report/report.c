@@ -137,7 +137,7 @@ void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_v
 	ez_note_report(report);
 }
 
-/* As of a measured script that calls mpirun twice. Takes the jobs' first processes. */
+/* As 1.1.0 recorded a script that calls mpirun twice. Takes the jobs' first processes. */
 static bool are_steps(const struct ez_process *first, const struct ez_process *second)
 {
 	return first != second && *first->series && first->rank != EZ_UNKNOWN &&
@@ -148,7 +148,7 @@ static bool are_steps(const struct ez_process *first, const struct ez_process *s
 static char *difference_of(const struct ez_run *first, const struct ez_run *run)
 {
 	const struct ez_process *one = first->job->processes, *other = run->job->processes;
-	if (first->rank_count != run->rank_count)
+	if (first->rank_count != run->rank_count && first->no_regions == run->no_regions)
 		return ez_format("had %zu and %zu ranks", first->rank_count, run->rank_count);
 	if (are_steps(one, other))
 		return ez_format("are two steps of one run of '%s'", ez_command_text(one));
@@ -193,20 +193,26 @@ static void compare_intervals(struct ez_report *report)
 				example->name, ez_and_more(count - 1, "other region").text);
 }
 
-/* As from "ezpm measure -- mpirun app", which records mpirun too. */
+/* For "ezpm measure -- mpirun app", 1.1.0 recorded mpirun as a job of its own. */
 static bool started_ranks(const json_t *launches_of_ranks, const struct ez_job *job)
 {
 	return job->processes->rank == EZ_UNKNOWN &&
 	       json_object_get(launches_of_ranks, job->processes->launch);
 }
 
-/* A run of a script that recorded nothing is known only by its command. */
+/* Without the files of its processes, a run of a script or launcher is known only by its command.
+ */
+static bool is_known_by_command(const struct ez_job *job)
+{
+	return *job->processes->command && (job->process_count == 0 || job->processes->no_regions);
+}
+
 static bool run_one_program(const struct ez_job *first, const struct ez_job *second)
 {
-	return strcmp(basename(first->processes->program), basename(second->processes->program)) ==
-		       0 ||
-	       (!(first->process_count && second->process_count) && *first->processes->command &&
-		strcmp(first->processes->command, second->processes->command) == 0);
+	const struct ez_process *one = first->processes, *other = second->processes;
+	return strcmp(basename(one->program), basename(other->program)) == 0 ||
+	       ((is_known_by_command(first) || is_known_by_command(second)) &&
+		strcmp(one->command, other->command) == 0);
 }
 
 /* series is null for all runs of the program. */

@@ -76,6 +76,15 @@ file crowded/again 'outside(100) | .no_regions = true | .labels.pass = "2" | .st
 report 0 crowded --json --all-jobs --strict
 gives '[.notes, (.rows[] | [.median, .self])]' '[[],[100,null],[60,60]]'
 
+# The same where the program is a launcher, which is all that the second pass sees.
+launcher='.command = ["mpirun", "app"] | .program = "/bin/mpirun" | .modules = []'
+file wrapped/launch "outside(100) | $launcher"
+file wrapped/rank 'marked(60) | .command = ["mpirun", "app"] | .rank = 0 | .ranks = 1 | .pid = 101'
+file wrapped/again "outside(100) | $launcher"' | .no_regions = true | .labels.pass = "2" |
+	.started += 1 | .job = "k" | .launch = "m"'
+report 0 wrapped --json --all-jobs --strict
+gives '[.rows[].runs]' '[2,1]'
+
 # Simulated and real counts, and those of other caches, are never pooled.
 for each in 1:null 2:'"4K,8K,16K"' 3:'"32K,1M,32M"'; do
 	n=${each%%:*}

@@ -5,7 +5,6 @@
 
 #include "cli/sets.h"
 #include "common/top_down.h"
-#include "lib/simulator.h"
 #include "record/usage_events.h"
 
 static bool any_has_event(const struct ez_selection *selections, size_t count,
