@@ -3,6 +3,7 @@
 # shellcheck source=common.bash
 . "${srcdir:?}/tests/measure/common.bash"
 triad=$builddir/tests/measure/triad
+export TRIAD_LENGTH=100000
 
 # in_line EVENT: its least count in the program's one source line, if that is exact.
 in_line() {
@@ -12,10 +13,10 @@ in_line() {
 
 four=(CPU_OP_CYCLES.ALL FP_OPS_RETIRED LOADS_RETIRED STORES_RETIRED)
 has_four_events() {
-	equal "$(in_line FP_OPS_RETIRED)" 11000000
-	between loads "$(in_line LOADS_RETIRED)" 16500000 16600000
-	between stores "$(in_line STORES_RETIRED)" 5500000 5550000
-	between cycles "$(in_line CPU_OP_CYCLES.ALL)" 22000000 200000000
+	equal "$(in_line FP_OPS_RETIRED)" 1100000
+	between loads "$(in_line LOADS_RETIRED)" 1650000 1660000
+	between stores "$(in_line STORES_RETIRED)" 550000 555000
+	between cycles "$(in_line CPU_OP_CYCLES.ALL)" 2200000 20000000
 }
 
 # The program's own four events do not fit together, whether or not we name them.
@@ -27,7 +28,6 @@ expect 0 ezpm measure --json -- "$triad" "${four[@]}"
 has_four_events
 
 # The program holds two counters, which leaves two for each pass, and never four for FLOPs.
-export TRIAD_LENGTH=100000
 expect 0 ezpm measure --json -n 2 -o crowded -e L1D_MISSES,LLC_MISSES,branches,branch-misses -- \
 	"$triad" LOADS_RETIRED STORES_RETIRED
 says err "will run 8 times"
@@ -67,9 +67,10 @@ expect 0 ezpm measure --json -e instructions -- sh -c "$script"
 between "instructions of a pipeline" "$(median instructions)" $((theirs * 98 / 100)) $((theirs * 102 / 100))
 
 # A program that holds counters through perf itself keeps them, and we take what is left.
-expect 0 ezpm measure --json "${count[@]/#/-e}" -- perf stat -e '{branches:u,branch-misses:u}:D' "$triad" cs
+expect 0 ezpm measure --json -e branches,LOADS_RETIRED,STORES_RETIRED -- \
+	perf stat -e '{branches:u,branch-misses:u}:D' true
+json '[.rows[] | select(.flags == [] and .median > 10000).event] | length == 3'
 says err "counts hardware events itself, as PAPI does"
-between "branches beside perf's" "$(median branches)" 550000 100000000
 
 # Input that was not saved cannot be given to a further pass.
 echo | expect 0 ezpm measure --json "${count[@]/#/-e}" -- "$triad" cs

@@ -10,9 +10,6 @@
 
 #ifdef MARKS
 #include "ezpm_region.h"
-#else
-#define ezpm_region_begin(name) (void)(name)
-#define ezpm_region_end(name) (void)(name)
 #endif
 
 static long cpu_milliseconds(void)
@@ -86,10 +83,12 @@ int main(int argc, char **argv)
 			fault_in_killed_child(number);
 		else if (strcmp(verb, "add") == 0)
 			add(number);
+#ifdef MARKS
 		else if (strcmp(verb, "begin") == 0)
 			ezpm_region_begin(word);
 		else if (strcmp(verb, "end") == 0)
 			ezpm_region_end(word);
+#endif
 		else
 			return 2;
 	}

@@ -315,13 +315,12 @@ static int revise_native(struct ez_plan *plan, const struct ez_pass_outcome *out
 
 int ez_revise_plan(struct ez_plan *plan, size_t *index, const struct ez_pass_outcome *outcome)
 {
-	if (*index < first_native(plan)) {
-		++*index;
-	} else if (*index < first_whole_run(plan)) {
+	if (*index >= first_native(plan) && *index < first_whole_run(plan)) {
 		const int status = revise_native(plan, outcome);
 		*index = first_native(plan) + plan->tried_count;
 		return status;
-	} else if (outcome->crowded) {
+	}
+	if (*index >= first_whole_run(plan) && outcome->crowded) {
 		/* It counted nothing, so later runs leave it out. */
 		const size_t at = *index - first_whole_run(plan);
 		const struct ez_selection pass = plan->whole_run[at];
