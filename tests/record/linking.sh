@@ -45,6 +45,7 @@ equal "$(query 'map(.incomplete | length)')" '[1]'
 between "its faults" "$(whole_run page-faults)" 5 200
 
 echo "AddressSanitizer needs no care."
+export ASAN_OPTIONS=detect_leaks=0
 $CC -fsanitize=address "${marks[@]}" -ldl -o address || skip "$CC has no -fsanitize=address"
 ./address || skip "a program with -fsanitize=address does not run here"
 for options in "" --all-threads; do

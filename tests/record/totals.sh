@@ -17,7 +17,8 @@ equal "$(query '.[].host')" "\"$(uname -n)\""
 says <(readelf -n "$counting") "Build ID: $(query '.[].modules[0].build_id' | tr -d '"')"
 
 echo "The program is named rightly when the dynamic linker starts it."
-record 42 "$(readelf -l "$counting" | sed -n 's/.*interpreter: \(.*\)]/\1/p')" "$counting" faults
+# The leak checker cannot then see what the dynamic linker holds.
+ASAN_OPTIONS=detect_leaks=0 record 42 "$(readelf -l "$counting" | sed -n 's/.*interpreter: \(.*\)]/\1/p')" "$counting" faults
 equal "$(query '.[].modules[].path')" "\"$(realpath "$counting")\""
 
 echo "The checksum is the one that gzip computes, in the stored sample too."

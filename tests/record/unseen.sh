@@ -131,7 +131,9 @@ int main(int argc, char **argv)
 	return CALL(ezpm_end)(&count);
 }
 END
-$CC -std=gnu11 -w -g handle.c -o handle -ldl
+build_c "$CC" handle -O0 -std=gnu11 -w -g -Wl,--as-needed handle.c -ldl
+readelf -d handle >needed
+lacks needed libezpm.so
 record 0 ./handle "$builddir/.libs/libezpm.so"
 rm handle
 equal "$(intervals) $(query 'first(rows).region')" '1 "main"'

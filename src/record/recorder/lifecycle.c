@@ -128,19 +128,36 @@ static unsigned count_threads(const struct rec_head *head)
 	return living < 2 && others > (head->uses_mpi ? all / 4 : 0) ? 2 : living;
 }
 
+/* Null in the child of a vfork, which sees its parent's. */
+static struct rec_head *own_head(void)
+{
+	struct rec_head *head = rec_log_head();
+
+	return head && head->identity.pid == getpid() ? head : NULL;
+}
+
+/* As a destructor it comes before a leak checker, which would pass for a child. */
+__attribute__((destructor)) static void note_exit(void)
+{
+	struct rec_head *head = own_head();
+
+	if (!head || head->exited)
+		return;
+	head->thread_count = count_threads(head);
+	head->has_children = child_faults() > at_start.child_faults;
+	head->exited = true;
+}
+
 void rec_process_exits(void)
 {
 	const struct call interrupted = call;
-	struct rec_head *head = rec_log_head();
 
-	if (!head || head->identity.pid != getpid())
+	if (!own_head())
 		return;
 	step_in();
 	if (rec_settings.all_threads && rec_settings.whole_run && !interrupted.inside)
 		rec_end_lifetimes();
-	head->thread_count = count_threads(head);
-	head->has_children = child_faults() > at_start.child_faults;
-	head->exited = true;
+	note_exit();
 	step_out();
 	call = interrupted;
 }
