@@ -1,4 +1,4 @@
-/* What all files of a recording have in common. docs/record-format.md describes them. */
+/* What all files of a recording have in common. docs/formats.md describes them. */
 #ifndef REC_FILE_H
 #define REC_FILE_H
 
