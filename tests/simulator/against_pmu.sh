@@ -10,7 +10,7 @@ export OPENBLAS_CORETYPE=Haswell OPENBLAS_NUM_THREADS=1
 ezpm simulate -- "$builddir/tests/simulator/libraries" >in_simulator
 equal "$(wc -l <on_pmu) $(wc -l <in_simulator)" '48 48'
 
-# The library's own reads differ by some hundred instructions.
+# Now and then, the emulated PMU has some hundred more in an interval than in its other runs.
 while read -r work event real && read -r _ _ simulated <&3; do
 	slack=$((real / 200 + 300))
 	[[ $event != FP_OPS_* ]] || slack=0

@@ -68,6 +68,22 @@ static void run_zlib(void)
 	CHECK_OK(compress(copy, &(uLongf){sizeof(copy)}, text, sizeof(text) / 2));
 }
 
+static void run_nothing(void)
+{
+}
+
+static void count(void (*volatile run)(void), unsigned long *counts)
+{
+	/* The first run also starts the library. */
+	for (int turn = 0; turn < 2; turn++) {
+		CHECK_OK(ezpm_begin());
+		run();
+		/* ezpm_end does more after the thread has left its CPU, so it always does. */
+		usleep(1000);
+		CHECK_OK(ezpm_end(counts));
+	}
+}
+
 int main(void)
 {
 	static const struct {
@@ -80,7 +96,7 @@ int main(void)
 		{"FP_OPS_DOUBLE", "INSTRUCTIONS_RETIRED", "LOADS_RETIRED", "STORES_RETIRED"},
 		{"FP_OPS_SINGLE", "BRANCHES_RETIRED", "PAPI_BR_CN", "PAPI_BR_NTK"},
 	};
-	unsigned long counts[EZPM_MAX_EVENTS];
+	unsigned long counts[EZPM_MAX_EVENTS], empty[EZPM_MAX_EVENTS];
 
 	for (size_t i = 0, seed = 1; i < sizeof(text); i++) {
 		seed = seed * 6364136223846793005U + 1;
@@ -88,15 +104,14 @@ int main(void)
 	}
 	CHECK_OK(ezpm_initialize());
 	for (size_t work = 0; work < LENGTH(works); work++) {
-		works[work].run(); /* the first call also starts the library */
 		for (size_t pass = 0; pass < LENGTH(passes); pass++) {
 			CHECK_OK(set_named_events(passes[pass]));
-			CHECK_OK(ezpm_begin());
-			works[work].run();
-			CHECK_OK(ezpm_end(counts));
+			/* A PMU and the simulator are read by different code, which is left out. */
+			count(run_nothing, empty);
+			count(works[work].run, counts);
 			for (size_t event = 0; passes[pass][event]; event++)
 				printf("%s %s %lu\n", works[work].name, passes[pass][event],
-				       counts[event]);
+				       counts[event] - empty[event]);
 		}
 	}
 	return 0;
