@@ -22,7 +22,7 @@ lacks err dropped
 report 0 runs --all-jobs --csv
 shows out '"cycles",,"thread",100,1,50,200,4,100 200 50 100,,1,,'
 # shellcheck disable=SC2016
-documented=$(sed -n '/^| Field with /,/^$/s/^| \(`[^|]*\) |.*/\1/p' "$srcdir/docs/report.md" |
+documented=$(sed -n '/^| Field with /,/^$/s/^| \(`[^|]*\) |.*/\1/p' "$srcdir/docs/formats.md" |
 	tr -d '` ' | paste -sd,)
 equal "$(head -n 1 out)" "$documented"
 report 0 runs --all-jobs

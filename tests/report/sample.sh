@@ -35,9 +35,9 @@ gives '[row("page-faults").total]' '[100,200,200,400,50,50,50,50]'
 # The documentation names every field, in the order of the columns.
 report 0 "$srcdir/tests/report/sample" --csv
 # shellcheck disable=SC2016
-documented=$(sed -n '/^| Field |/,/^$/s/^| \(`[^|]*\) |.*/\1/p' "$srcdir/docs/report.md" |
+documented=$(sed -n '/^| Field |/,/^$/s/^| \(`[^|]*\) |.*/\1/p' "$srcdir/docs/formats.md" |
 	tr -d '` ' | paste -sd,)
-[[ $(head -n 1 out) == "$documented" ]] || fail "docs/report.md has $documented"
+[[ $(head -n 1 out) == "$documented" ]] || fail "docs/formats.md has $documented"
 
 # The example that goes with the format's description.
 report 0 "$srcdir/tests/record/sample" --json
