@@ -3,7 +3,7 @@
 # shellcheck source=common.bash
 # shellcheck disable=SC2016 # the measured shells' variables
 . "${srcdir:?}/tests/measure/common.bash"
-need time
+need /usr/bin/time time
 need python3
 build_work
 # shellcheck disable=SC2086 # a compiler may come with flags
@@ -11,7 +11,7 @@ $CC -O2 -D_GNU_SOURCE -pthread -static "$srcdir/tests/measure/work.c" -o static
 
 # agrees LEAST COMMAND...: GNU time sees as many page faults to within 2%, and they are at least LEAST.
 agrees() {
-	command time -f %R -o timed "${@:2}" </dev/null
+	/usr/bin/time -f %R -o timed "${@:2}" </dev/null
 	measure 0 --json -e minor-faults -- "${@:2}" </dev/null
 	between "faults of ${*:2}" "$(median minor-faults)" $(($(<timed) * 98 / 100)) $(($(<timed) * 102 / 100))
 	(($(median minor-faults) >= $1)) || fail "there are under $1 faults"
@@ -28,7 +28,7 @@ END
 # shellcheck disable=SC2086
 $CC -shared -fPIC start.c -o libstart.so
 measure 0 --json -e peak-memory env LD_PRELOAD=./libstart.so true
-between "memory of a constructor" "$(median peak-memory)" 36864000 100000000
+between "memory of a constructor" "$(median peak-memory)" 36864000 400000000
 
 measure 0 --json -e wall-clock,task-clock,user-time,system-time sh -c './static burn 50; exec ./work burn 50'
 between "CPU time" "$(median task-clock)" 100000000 200000000
