@@ -1,6 +1,6 @@
 /*
  * libezpm: the interface of a plug-in, which adds events called NAME::event from a file NAME.so.
- * It defines the object ezpm_source and links nothing of libezpm. See docs/sources.md.
+ * It defines the object ezpm_source and links nothing of libezpm. See docs/extending.md.
  *
  * These structs grow only at their ends, and each growth raises the version. A library reads no
  * member that is newer than the plug-in, and refuses a plug-in that is newer than itself.

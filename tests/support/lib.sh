@@ -117,7 +117,8 @@ with_ezpm() {
 		before=$(ldd "$libs/libezpm.so" | awk '/san[.-]/ { print $3 }') after=''
 	fi
 	# Sanitizers would report the leaks of the OpenMP, MPI and Fortran runtimes.
-	export ASAN_OPTIONS="${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0"
+	# A library among the arguments comes before their runtimes, which does no harm.
+	export ASAN_OPTIONS="${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0:verify_asan_link_order=0"
 	# shellcheck disable=SC2086 # lists of words
 	"$@" -Wl,--push-state,--no-as-needed $before -Wl,--pop-state \
 		"-L$libs" -lezpm $after "-Wl,-z,now,-rpath,$libs"

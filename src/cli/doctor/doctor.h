@@ -1,4 +1,4 @@
-/* The parts of ezpm doctor. They gather facts as its JSON, which docs/command.md describes. */
+/* The parts of ezpm doctor. They gather facts as its JSON, which docs/formats.md describes. */
 #ifndef EZ_DOCTOR_H
 #define EZ_DOCTOR_H
 
