@@ -39,6 +39,29 @@ runs script "$repeats"' | .build = "script-1" | .started += 0.5' 1000 1000
 gate passed --fail-above e=1% good script
 gate cannot-judge --fail-above e=1% script script
 
+# Earlier runs with fewer ranks do not outvote the latest.
+flops='.events[0].meaning = "flops"' same=(1000 1000 1000 1000 1000 1000 1000 1000)
+runs alone "$flops" "${same[@]}"
+runs grew "$flops"' | if $number > 8 then rank($number - 9; 2) | .job = "last" else . end' "${same[@]}" 1000 1000
+gate regressed --fail-above e=50% alone grew
+
+# A figure from several passes is no evidence if they did different work, or do not add up.
+passes='.rank = null | .labels = {series: "s", run: "\(($number + 1) / 2 | floor)", pass: "\($number % 2)"}'
+rate="$passes"' | if $number % 2 == 0 then .simulated = "32K,1M,32M" | .events[0].name = "FP_OPS_RETIRED"
+	else .events[0] += {name: "wall-clock", unit: "ns"} end'
+runs rate "$rate" "${same[@]}"
+runs unlike "$rate | if .simulated then $tally |= (.intervals = 2 | .exact[0][2:][] /= 2) else . end" "${same[@]}"
+gate passed --fail-below FLOP/s=5% rate rate
+gate cannot-judge --fail-below FLOP/s=5% rate unlike
+says err "(runs-differ)"
+shares='.events = [event("TOPDOWN_" + ("SLOTS", "FRONT_END", "BACK_END", "RETIRING", "BAD_SPECULATION"); null)]
+	| .threads[0].region_tallies[].exact = tally(0; [1000, 100, $count, 250, 50]).exact'
+runs whole "$shares" 600 600 600
+runs hidden "$shares" 0 0 0
+gate passed --fail-above back-end-bound=5% whole whole
+gate cannot-judge --fail-above back-end-bound=5% whole hidden
+says err "(inconsistent)"
+
 # Counts are compared only if they were simulated alike, and ones that vary only on one CPU.
 runs simulated '.simulated = "32K,1M,32M"' 1000
 runs smaller '.simulated = "16K,1M,32M"' 1000
@@ -122,6 +145,9 @@ runs noisy "$short" 4000 5000 6000 9000
 runs grown "$short" 800000 810000 820000 830000
 gate passed --fail-above e=5% quick noisy
 says err "Too short to time, at under 1 ms a run: a."
+runs two "$timed"' | .events += [event("f"; null) + {unit: "ns"}] | .threads[0].region_tallies[].exact += [[1, 5e6, 5e6, 5e6]]' 1000
+compare 0 two two
+lacks out "Too short"
 gate regressed --fail-above e=5% quick grown
 gate regressed --fail-above e=5% --region a quick noisy
 
@@ -136,6 +162,8 @@ compare 0 before after
 says out "big (function) 8,000 8,300 +3.75% exactly higher operator[] (function)"
 gate regressed --fail-above 'e=5%@operator[]' before after
 gate cannot-judge --fail-above e=5%@gone before after
+tree unmarked "$functions | .regions[0].kind = \"function\"" big:8000:1
+gate cannot-judge --fail-above e=5% unmarked unmarked
 
 # Labels and commands are shown, but Markdown has no arguments.
 runs old '.command = ["app", "secret\($number)"] | .labels = {commit: "abc"}' 1000 1000

@@ -15,3 +15,7 @@ expect 0 ezpm compare --simulate -o runs --fail-above cycles=0% --fail-below cyc
 expect 1 ezpm compare --simulate --json --fail-above instructions=0.25% --fail-above cycles=50% \
 	'./walk 1000000 01' './walk 1000000 65'
 gives '[.gates[].result, .rows[0].new_runs]' '["passed","regressed",1]'
+
+# A gate's ratio brings all of its terms.
+expect 1 ezpm compare --simulate -n 1 --json --fail-below bytes/s=5% './walk 9 1' './walk 9 1'
+json 'any(.rows[]; .event == "bytes/s" and .base_median > 0)'

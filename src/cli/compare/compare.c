@@ -1,6 +1,5 @@
 /* ezpm compare: runs two commands in turns, until there is a verdict. */
 #include <errno.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <math.h>
 #include <time.h>
@@ -9,6 +8,7 @@
 #include "cli/diff/options.h"
 #include "cli/measure/series.h"
 #include "cli/sets.h"
+#include "common/folders.h"
 #include "lib/tool.h"
 
 #define SECONDS_WITH_GATES 300
@@ -63,19 +63,28 @@ static void take_command(int side, const char *text)
 	*EZ_APPEND(words->names, words->count) = NULL;
 }
 
+/* A user's ratio goes before a share of the same name. Null for an event. */
+static const struct ez_ratio *ratio_named(const char *name)
+{
+	for (size_t i = ez_ratio_count(); i-- > 0;)
+		if (ez_same_name(ez_ratio_at(i)->name, name))
+			return ez_ratio_at(i);
+	return NULL;
+}
+
 static void add_gated_event(const char *name)
 {
-	for (size_t i = 0; i < ez_ratio_count(); i++) {
-		const struct ez_ratio *ratio = ez_ratio_at(i);
-		const char *terms[] = {ratio->dividend, ratio->divisor, ratio->second_divisor};
-		if (!ez_same_name(ratio->name, name))
-			continue;
-		for (size_t j = 0; j < sizeof(terms) / sizeof(*terms); j++)
-			if (terms[j])
-				ez_add_event_once(&wanted.events, terms[j]);
+	const struct ez_ratio *ratio = ratio_named(name);
+	if (!ratio || ratio->scale == EZ_RATIO_TOP_DOWN) {
+		ez_add_event_once(&wanted.events, ratio ? "@topdown" : name);
 		return;
 	}
-	ez_add_event_once(&wanted.events, name);
+
+	const char *terms[] = {ratio->dividend, ratio->second_dividend, ratio->divisor,
+			       ratio->second_divisor};
+	for (size_t i = 0; i < sizeof(terms) / sizeof(*terms); i++)
+		if (terms[i])
+			ez_add_event_once(&wanted.events, terms[i]);
 }
 
 static void add_gated_events(void)
@@ -130,12 +139,6 @@ static char *make_temporary_folder(void)
 	return NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-	(void)status, (void)type, (void)place;
-	return remove(path);
-}
-
 static int plan(int side, const char *folder)
 {
 	const struct ez_names *prepare = &wanted.prepare;
@@ -148,12 +151,7 @@ static int plan(int side, const char *folder)
 		.prepare = prepare->count ? prepare->names[(size_t)side % prepare->count] : NULL,
 		.output = EZ_OUTPUT_DISCARDED,
 		.temporary = !wanted.folder};
-	const int status = ez_plan_series(&series[side]);
-	/* The path is in the program's environment, whose size shifts its stack and so its counts.
-	 */
-	if (status == 0 && side == EZ_NEW)
-		ez_append(&series[side].pass_folder, "0");
-	return status;
+	return ez_plan_series(&series[side]);
 }
 
 /* Each side goes first in every other pair, so that neither gains by its place or by a trend. */
@@ -291,7 +289,7 @@ int ez_compare_main(int argc, char **argv)
 	if (status == 0)
 		status = take_pairs(&comparison, &compared);
 	if (!wanted.folder)
-		nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+		ez_remove_folder(folder);
 	free(folder);
 	ez_end_runs();
 

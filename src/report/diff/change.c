@@ -7,7 +7,8 @@
 /* The flags that keep a count from being compared. */
 #define INEXACT_FLAGS                                                                              \
 	(EZ_FLAG_ESTIMATED | EZ_FLAG_FAILED | EZ_FLAG_DROPPED | EZ_FLAG_PARTIAL |                  \
-	 EZ_FLAG_UNFINISHED | EZ_FLAG_JOB_INCOMPLETE | EZ_FLAG_MISUSED)
+	 EZ_FLAG_UNFINISHED | EZ_FLAG_JOB_INCOMPLETE | EZ_FLAG_MISUSED | EZ_FLAG_RUNS_DIFFER |     \
+	 EZ_FLAG_INCONSISTENT)
 
 /* In nanoseconds for a run. One interrupt can change a shorter time by several percent. */
 #define SHORTEST_TIME 1e6

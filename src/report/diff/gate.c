@@ -214,7 +214,8 @@ static void check_pattern(struct judge *judge, const struct ez_measure *measure,
 	for (size_t i = 0; i < judge->comparison->change_count; i++) {
 		const struct ez_change *change = &judge->comparison->changes[i];
 		if (change->measure == measure && ez_is_paired(change->pair) &&
-		    (!pattern || ez_pair_matches(change->pair, pattern)))
+		    (pattern ? ez_pair_matches(change->pair, pattern)
+			     : change->pair->region->kind != EZ_FUNCTION))
 			return;
 	}
 	if (pattern)

@@ -135,25 +135,32 @@ static void note_machines(struct ez_comparison *comparison)
 				base_ranks, base->name, new_ranks, new->name);
 }
 
+/* Only a region whose times are all short, since system-time is so in many long ones. */
 static void note_short_regions(struct ez_comparison *comparison)
 {
-	json_t *numbers = json_object();
+	enum {
+		SHORT = 1,
+		LONG = 2
+	};
+	unsigned *times = EZ_ZEROED(comparison->pair_count, unsigned);
 	char *list = NULL;
+	size_t count = 0;
 
 	for (size_t i = 0; i < comparison->change_count; i++) {
-		const char *name = comparison->changes[i].pair->region->name;
-		const size_t count = json_object_size(numbers);
-		if (comparison->changes[i].too_short && ez_number_of(numbers, name) == count &&
-		    count < MOST_LISTED)
-			ez_append(&list, "%s%s", list ? ", " : "", name);
+		const struct ez_change *change = &comparison->changes[i];
+		if (!isnan(change->duration))
+			times[change->pair - comparison->pairs] |= change->too_short ? SHORT : LONG;
 	}
-	const size_t count = json_object_size(numbers);
+	for (size_t i = 0; i < comparison->pair_count; i++)
+		if (times[i] == SHORT && count++ < MOST_LISTED)
+			ez_append(&list, "%s%s", list ? ", " : "",
+				  comparison->pairs[i].region->name);
 	if (list)
 		ez_names_format(
 			&comparison->notes, "Too short to time, at under 1 ms a run: %s%s.", list,
 			ez_and_more(count > MOST_LISTED ? count - MOST_LISTED : 0, "other").text);
 	free(list);
-	json_decref(numbers);
+	free(times);
 }
 
 static void note_runs(struct ez_comparison *comparison)

@@ -33,6 +33,12 @@ static bool may_be_of_latest_build(const struct ez_report *report, const struct 
 		strcmp(run->job->simulation, latest->job->simulation) == 0);
 }
 
+/* A total over other ranks is that of other work. A pass without regions may not know its ranks. */
+static bool has_latest_ranks(const struct ez_report *report, const struct ez_run *run)
+{
+	return run->size == report->latest->size || run->no_regions != report->latest->no_regions;
+}
+
 static void add_pass(struct ez_side *side, const struct ez_run *pass, const struct ez_run *previous)
 {
 	const char *build = pass->job->processes->build;
@@ -66,7 +72,8 @@ bool ez_read_side(struct ez_side *side)
 		side->failed_count += belongs && (pass->failed || pass->thread_count == 0);
 		if (pass->thread_count == 0)
 			continue;
-		if (belongs && (pass->is_current || are_of_one_series(pass, report->latest))) {
+		if (are_of_one_series(pass, report->latest) ||
+		    (belongs && pass->is_current && has_latest_ranks(report, pass))) {
 			add_pass(side, pass, previous);
 			previous = pass;
 		} else {
