@@ -1,4 +1,4 @@
-/* The forms of a report on stdout. docs/report.md explains each column and field. */
+/* The forms of a report on stdout. docs/report.md and docs/formats.md explain them. */
 #ifndef EZ_REPORT_PRINT_H
 #define EZ_REPORT_PRINT_H
 

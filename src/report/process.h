@@ -1,4 +1,4 @@
-/* What the head of a file says of its process. docs/record-format.md explains the members. */
+/* What the head of a file says of its process. docs/formats.md explains the members. */
 #ifndef EZ_REPORT_PROCESS_H
 #define EZ_REPORT_PROCESS_H
 

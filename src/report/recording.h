@@ -1,4 +1,4 @@
-/* The tables of one process's file, checked. docs/record-format.md explains the members. */
+/* The tables of one process's file, checked. docs/formats.md explains the members. */
 #ifndef EZ_REPORT_RECORDING_H
 #define EZ_REPORT_RECORDING_H
 

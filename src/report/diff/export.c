@@ -1,4 +1,4 @@
-/* A comparison as JSON or CSV. docs/comparing.md explains each field. */
+/* A comparison as JSON or CSV. docs/formats.md explains each field. */
 #include <math.h>
 
 #include "common/json.h"
