@@ -69,7 +69,7 @@ measure 4 --warmup 2 bash -c 'exit 4'
 says err 'warm-up run 1 failed'
 
 measure 0 --markdown --details --flat echo "the program's output"
-says out '| (whole run)'
+says out '| wall-clock |'
 lacks out "program's output"
 says err "program's output"
 
