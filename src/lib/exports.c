@@ -3,17 +3,9 @@
 #include "ezpm_diag.h"
 
 #include "lib/tool.h"
-#include "loader/loader.h"
 
 #define PUBLIC EZ_EXPORT __attribute__((weak))
 #define CALL(name) (ez_recorder_calls ? ez_recorder_calls->name : ez_##name)
-
-const struct ez_recorder_calls *ez_recorder_calls;
-
-__attribute__((constructor(101))) static void load_recorder(void)
-{
-	ez_recorder_calls = ez_load_recorder("ezpm_recorder_calls_1");
-}
 
 PUBLIC int ezpm_initialize(void)
 {
