@@ -1,5 +1,7 @@
 #include "cli/chooser.h"
 
+#include "cli/advice/advice.h"
+
 #define LONGEST_STRIDE 16
 #define SUCCESSES_TO_GROW 8
 
@@ -11,13 +13,18 @@ static int without_subject(int code, struct ez_failure *failure)
 int ez_choose_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
 		      struct ez_failure *failure)
 {
-	return without_subject(ez_resolve(name, machine, event, failure), failure);
+	return without_subject(ez_resolve_with_advice(name, machine, event, failure), failure);
 }
 
 int ez_choose_alone(const struct ez_event *event, struct ez_failure *failure)
 {
 	if (ez_trial_event(event, ez_options_from_environment(), failure) != EZ_REFUSED)
 		return 0;
+	/* Once more, to count the counters. */
+	struct ez_failure counted;
+	if (failure->code == EZPM_ERR_CONFLICT &&
+	    ez_choose_together(&event, 1, &(bool){false}, &counted) < 0)
+		*failure = counted;
 	return without_subject(failure->code, failure);
 }
 
@@ -56,8 +63,8 @@ int ez_choose_together(const struct ez_event *const *events, size_t count, bool 
 {
 	int code = try_set(events, count, estimated, failure);
 	if (code == EZPM_ERR_CONFLICT && count <= EZPM_MAX_EVENTS) {
-		code = ez_trial_explain_conflict(events, (unsigned)count,
-						 ez_options_from_environment(), failure);
+		code = ez_explain_conflict(events, (unsigned)count, ez_options_from_environment(),
+					   ez_find_counter_holder, failure);
 	}
 	return code;
 }

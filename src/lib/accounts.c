@@ -171,7 +171,7 @@ static int collect_accounts(struct ez_reader *reader, unsigned long *counts, dou
 	return 0;
 }
 
-static bool carry_on_accounts(struct ez_reader *reader)
+static bool begin_at_end_accounts(struct ez_reader *reader)
 {
 	struct accounts *accounts = (struct accounts *)reader;
 
@@ -185,5 +185,6 @@ static void close_accounts(struct ez_reader *reader, bool inherited)
 	free(reader);
 }
 
-const struct ez_source ez_account_source = {open_accounts,    begin_accounts,	 end_accounts,
-					    collect_accounts, carry_on_accounts, close_accounts};
+const struct ez_source ez_account_source = {open_accounts,	   begin_accounts,
+					    end_accounts,	   collect_accounts,
+					    begin_at_end_accounts, close_accounts};

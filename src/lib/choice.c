@@ -67,6 +67,6 @@ int ez_choose(struct ez_choice *choice, const int *ids, int count, struct ez_fai
 
 	int result = ez_set_open(events, choice->count, choice->options, &choice->set, failure);
 	if (result == EZPM_ERR_CONFLICT)
-		return ez_trial_explain_conflict(events, choice->count, choice->options, failure);
+		return ez_explain_conflict(events, choice->count, choice->options, NULL, failure);
 	return result;
 }

@@ -64,8 +64,8 @@ int ez_recall_failed_lookups(int code, struct ez_failure *failure)
 		return ez_remedy(
 			failure, "%s",
 			code == EZPM_ERR_NOT_INITIALIZED
-				? "call ezpm_initialize before ezpm_lookup"
-				: "pass only what ezpm_lookup returned, and no unused entries");
+				? "Call ezpm_initialize before ezpm_lookup"
+				: "Pass only what ezpm_lookup returned, and no unused entries");
 	}
 	*failure = lookups->likeliest;
 	if (lookups->count < 2)

@@ -9,12 +9,20 @@
 #include "ezpm.h"
 #include "lib/sys.h"
 
+#define SAFE_IN_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.:/-"
+#define ROOM_FOR_QUOTING 8 /* an escaped quote, the end of its word, and the start of the next */
+
+static bool is_printable(char character)
+{
+	return character >= ' ' && character <= '~';
+}
+
 static void copy_printable(char *field, size_t size, const char *text)
 {
 	size_t length = strnlen(text, size - 1);
 
 	for (size_t i = 0; i < length; i++)
-		field[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
+		field[i] = (char)(is_printable(text[i]) ? text[i] : '?');
 	field[length] = '\0';
 	if (text[length])
 		memset(field + length - 3, '.', 3);
@@ -34,7 +42,7 @@ int ez_vfail(struct ez_failure *failure, int code, const char *format, va_list a
 	fill(failure->cause, sizeof(failure->cause), format, arguments);
 	failure->subject[0] = failure->remedy[0] = '\0';
 	failure->error = 0;
-	failure->is_typo = failure->can_be_split = false;
+	failure->is_typo = false;
 	return failure->code = code;
 }
 
@@ -74,6 +82,37 @@ int ez_remedy(struct ez_failure *failure, const char *format, ...)
 	return failure->code;
 }
 
+/* Returns the new end, or null if the word is not printable or may not fit before limit. */
+static char *append_word(char *end, const char *limit, const char *word)
+{
+	const char *quote = word[strspn(word, SAFE_IN_SHELL)] ? "'" : "";
+
+	end = stpcpy(stpcpy(end, " "), quote);
+	for (; *word; word++) {
+		if (!is_printable(*word) || limit - end < ROOM_FOR_QUOTING)
+			return NULL;
+		end = stpcpy(end, *word == '\'' ? "'\\''" : (char[]){*word, '\0'});
+	}
+	return stpcpy(end, quote);
+}
+
+int ez_refer_to(struct ez_failure *failure, const char *subcommand, const char *const *names,
+		unsigned count)
+{
+	char command[sizeof(failure->remedy)];
+	const char *joint = *failure->remedy ? ". " : "";
+	const size_t used = strlen(failure->remedy) + sizeof(". " EZ_FOR_MORE);
+	const char *limit = command + (used < sizeof(command) ? sizeof(command) - used : 0);
+	char *start = stpcpy(stpcpy(command, "ezpm "), subcommand);
+	char *end = stpcpy(start, names[0][0] == '-' ? " --" : "");
+
+	for (unsigned i = 0; end && i < count; i++)
+		end = append_word(end, limit, names[i]);
+	if (!end) /* half a command is worse than none */
+		stpcpy(start, " EVENT...");
+	return ez_remedy(failure, "%s%s" EZ_FOR_MORE "%s", failure->remedy, joint, command);
+}
+
 int ez_fail_memory(struct ez_failure *failure)
 {
 	return ez_fail_errno(failure, -ENOMEM, "allocate");
@@ -98,15 +137,15 @@ int ez_fail_errno(struct ez_failure *failure, int error, const char *what)
 		return ez_fail_descriptors(failure, 2);
 	if (error == -ENFILE) {
 		ez_fail(failure, EZPM_ERR_RESOURCES, "the whole system is out of file descriptors");
-		ez_remedy(failure, "raise fs.file-max");
+		ez_remedy(failure, "Raise fs.file-max");
 	} else if (error == -ENOMEM) {
 		ez_fail(failure, EZPM_ERR_RESOURCES, "out of memory");
-		ez_remedy(failure, "free some, or raise the job's limit ('ulimit -v')");
+		ez_remedy(failure, "Free some, or raise the job's limit ('ulimit -v')");
 	} else if (error == -EBADF) {
 		ez_fail(failure, EZPM_ERR_SYSTEM,
 			"the program has closed or replaced a descriptor of libezpm's (errno %d)",
 			EBADF);
-		ez_remedy(failure, "leave descriptors that it did not open alone; the next "
+		ez_remedy(failure, "Leave descriptors that it did not open alone; the next "
 				   "ezpm_begin opens new ones");
 	} else {
 		/* A translation could make the C library load a converter of character sets. */
@@ -124,11 +163,10 @@ int ez_fail_errno(struct ez_failure *failure, int error, const char *what)
 static struct ez_sentence join(const char *subject, const struct ez_failure *failure)
 {
 	struct ez_sentence sentence;
-	const char *joint = *failure->remedy >= 'a' && *failure->remedy <= 'z' ? ": " : ". ";
 
-	snprintf(sentence.text, sizeof(sentence.text), "%.123s%s%s%s%s%s", subject,
-		 *subject ? ": " : "", failure->cause, *failure->remedy ? joint : "",
-		 failure->remedy, failure->can_be_split ? ". 'ezpm check' prints a split" : "");
+	snprintf(sentence.text, sizeof(sentence.text), "%.123s%s%s%s%s", subject,
+		 *subject ? ": " : "", failure->cause, *failure->remedy ? ". " : "",
+		 failure->remedy);
 	return sentence;
 }
 

@@ -9,16 +9,16 @@
 /* Values of a failure's error that the library also sets where the kernel reports none. */
 #define EZ_COUNTERS_TAKEN (-EBUSY) /* others hold them for now, so this is a passing shortage */
 #define EZ_ON_BAD_COUNTER (-ESTALE)
+#define EZ_NO_HOST_COUNTER (-EREMOTE) /* the guest has the counters, and the host does not */
 
 /* The texts are printable ASCII on one line, and have no full stop at their ends. */
 struct ez_failure {
 	int code;
 	int error;	   /* the negated errno behind it, or 0 */
 	bool is_typo;	   /* an unknown name is very near a real one */
-	bool can_be_split; /* the sentence points to the command that makes passes */
 	char subject[124]; /* the event that it is about, or "" */
-	char cause[640];
-	char remedy[320]; /* may be ""; without a capital, it continues the sentence */
+	char cause[512];
+	char remedy[448]; /* sentences, or "" */
 };
 
 /* These return the code. Each format may take the failure's own old texts as arguments. */
@@ -42,6 +42,11 @@ int ez_cause(struct ez_failure *failure, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 int ez_remedy(struct ez_failure *failure, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
+
+/* Adds "ezpm SUBCOMMAND NAME..." to the remedy, after these words and quoted for a shell. */
+#define EZ_FOR_MORE "For more, run: "
+int ez_refer_to(struct ez_failure *failure, const char *subcommand, const char *const *names,
+		unsigned count);
 
 #define EZ_MESSAGE_SIZE 1120
 

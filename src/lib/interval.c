@@ -49,7 +49,7 @@ static int refuse_begin(void)
 	if (ez_self.state == NO_SET || ez_self.state == BEGUN_UNSET) {
 		ez_self.state = BEGUN_UNSET;
 		return ez_refuse_call(EZPM_ERR_NO_EVENTS, "ezpm_begin has no events",
-				      "call ezpm_set_events first, on this thread",
+				      "Call ezpm_set_events first, on this thread",
 				      &ez_self.thread->failure);
 	}
 	ez_self.state = NESTED;
@@ -160,13 +160,13 @@ __attribute__((noinline)) static int refuse_end(unsigned long *count)
 		code = ez_refuse_uninitialized();
 	} else if (!count) {
 		code = ez_refuse_call(EZPM_ERR_ARGUMENT, "ezpm_end was given a null pointer",
-				      "pass an array with a place for each event", NULL);
+				      "Pass an array with a place for each event", NULL);
 		ez_warn(ez_self.last_error);
 		return code;
 	} else if (ez_self.state == NO_SET || ez_self.state == READY) {
 		code = ez_refuse_call(
 			EZPM_ERR_NOT_COUNTING, "ezpm_end has no interval",
-			"call ezpm_begin first, on this thread. A fork leaves none open in "
+			"Call ezpm_begin first, on this thread. A fork leaves none open in "
 			"the child",
 			&ez_self.thread->failure);
 	} else {
@@ -213,7 +213,7 @@ INTERVAL_CODE static int end_through_set(unsigned long *count, bool stopped)
 
 	ez_self.last_size = ez_self.counts_to_mark;
 	ez_self.last_was_partial = false;
-	if (result < 0 || ez_self.state == NESTED || ez_set_takes_turns(set))
+	if (result < 0 || ez_self.state == NESTED || ez_set_is_multiplexed(set))
 		return end_with_messages(result, count);
 	ez_self.state = READY;
 	take_shortcut(ez_set_shortcut(set));

@@ -16,8 +16,8 @@
  *   EZ_FORK_WAIT_SECONDS, and the fork is merely late. A fork that waits for a paused holder goes
  *   ahead after as long.
  * - A plug-in waits for the loader, while a constructor that the loader runs wants that plug-in.
- *   The constructor's call fails after EZ_PLUGIN_WAIT_SECONDS. This wait is the longer one because
- * it ends in an error, and a plug-in may simply be slow.
+ *   The constructor's call fails after EZ_PLUGIN_WAIT_SECONDS. This wait is the longer one,
+ *   because it ends in an error, and a plug-in may simply be slow.
  */
 #ifndef EZ_LOCK_H
 #define EZ_LOCK_H

@@ -40,6 +40,12 @@ struct ez_cpu_id {
 	unsigned stepping; /* Arm: the variant and the revision, as in 0x12 for r1p2 */
 };
 
+/* A name in the events folder of a PMU in sysfs. */
+struct ez_alias {
+	const char *name; /* null ends a list */
+	uint64_t config, config1;
+};
+
 struct ez_core_pmu {
 	char name[64]; /* empty where sysfs shows no core PMU */
 	uint32_t type;
@@ -52,6 +58,7 @@ struct ez_core_pmu {
 
 	/* Null, unless --cpu has made up the machine. Then it is libpfm4's name for the core. */
 	const char *made_up_as;
+	const struct ez_alias *made_up_aliases; /* what its folder in sysfs would have */
 
 	/* Intel only. */
 	unsigned general_counters; /* as the CPU reports them; a hybrid's P-cores may have more */
@@ -76,6 +83,11 @@ unsigned ez_sve_granules(void);
 static inline bool ez_machine_has_pmu(const struct ez_machine *machine)
 {
 	return machine->pmus[0].name[0] != '\0';
+}
+
+static inline bool ez_is_made_up(const struct ez_machine *machine)
+{
+	return machine->pmus[0].made_up_as != NULL;
 }
 
 /* False for a PMU that serves every CPU, and for one whose CPUs are all offline. */

@@ -19,7 +19,7 @@ struct ez_set {
 	struct ez_options options;
 	unsigned size;
 	const struct ez_event **events;
-	bool takes_turns;
+	bool multiplexed;
 
 	/* Slow sources are read first in begin and last in end. */
 	struct ez_reader *innermost; /* null while the set is released */
@@ -59,7 +59,7 @@ static int open_part(struct ez_set *set, unsigned leader, struct ez_failure *fai
 		return failure->code;
 	reader->source = source;
 	reader->positions = positions;
-	set->takes_turns |= reader->takes_turns;
+	set->multiplexed |= reader->multiplexed;
 	set->readers[set->reader_count++] = reader;
 	return 0;
 }
@@ -89,7 +89,7 @@ static int open_parts(struct ez_set *set, struct ez_failure *failure)
 	int result = 0;
 
 	ez_lock();
-	set->takes_turns = false;
+	set->multiplexed = false;
 	for (enum ez_family family = 0; family < EZ_FAMILIES; family++)
 		for (unsigned i = 0; result == 0 && i < set->size; i++)
 			if (set->events[i]->family == family && leads_a_part(set->events, i))
@@ -158,9 +158,9 @@ bool ez_set_is_open(const struct ez_set *set)
 	return set->innermost;
 }
 
-bool ez_set_takes_turns(const struct ez_set *set)
+bool ez_set_is_multiplexed(const struct ez_set *set)
 {
-	return set->takes_turns;
+	return set->multiplexed;
 }
 
 struct ez_shortcut ez_set_shortcut(const struct ez_set *set)
@@ -228,7 +228,7 @@ EZ_INLINE bool stop_innermost(const struct ez_reader *reader)
 						: ez_direct_stop(direct, false));
 }
 
-/* The rehearsal takes the first touch of each page of code and data that an interval needs. */
+/* A trial interval takes the first touch of each page of code and data that an interval needs. */
 int ez_set_reopen(struct ez_set *set, struct ez_failure *failure)
 {
 	unsigned long counts[EZPM_MAX_EVENTS];
@@ -257,21 +257,21 @@ int ez_set_open(const struct ez_event *const *events, unsigned count, struct ez_
 }
 
 int ez_set_try(const struct ez_event *const *events, unsigned count, struct ez_options options,
-	       bool *takes_turns, struct ez_failure *failure)
+	       bool *multiplexed, struct ez_failure *failure)
 {
 	struct ez_set *set = new_set(events, count, options);
 
 	if (!set)
 		return ez_fail_memory(failure);
 	int result = open_parts(set, failure);
-	if (takes_turns)
-		*takes_turns = set->takes_turns;
+	if (multiplexed)
+		*multiplexed = set->multiplexed;
 	ez_set_close(set);
 	return result;
 }
 
 /* Releases the set after a failure that only new descriptors or counters can cure. */
-static int outcome(struct ez_set *set, int result, const struct ez_failure *failure)
+static int release_if_lost(struct ez_set *set, int result, const struct ez_failure *failure)
 {
 	if (result < 0 && (failure->error == -EBADF || failure->error == EZ_ON_BAD_COUNTER))
 		ez_set_release(set);
@@ -282,21 +282,22 @@ int ez_set_begin_sources(struct ez_set *set, struct ez_direct **direct, struct e
 {
 	if (!set->innermost && ez_set_reopen(set, failure) < 0)
 		return failure->code;
-	int result = outcome(set, begin_parts(set, failure), failure);
+	int result = release_if_lost(set, begin_parts(set, failure), failure);
 	*direct = result == 0 ? set->innermost->direct : NULL;
 	return result;
 }
 
 int ez_set_begin_by_kernel(struct ez_set *set, struct ez_failure *failure)
 {
-	return outcome(set, ez_perf_begin_by_kernel(set->innermost, failure), failure);
+	return release_if_lost(set, ez_perf_begin_by_kernel(set->innermost, failure), failure);
 }
 
 int ez_set_end_sources(struct ez_set *set, bool stopped, unsigned long *counts, double *coverage,
 		       struct ez_failure *failure)
 {
 	if (set->innermost)
-		return outcome(set, end_parts(set, stopped, counts, coverage, failure), failure);
+		return release_if_lost(set, end_parts(set, stopped, counts, coverage, failure),
+				       failure);
 	if (coverage)
 		memset(coverage, 0, set->size * sizeof(*coverage));
 	return ez_fail(failure, EZPM_ERR_INCOMPLETE,
@@ -310,48 +311,48 @@ int ez_set_begin(struct ez_set *set, struct ez_failure *failure)
 	ez_reset_after_fork();
 	if (ez_set_begin_sources(set, &direct, failure) < 0)
 		return failure->code;
-	return outcome(set, start_innermost(set->innermost, failure), failure);
+	return release_if_lost(set, start_innermost(set->innermost, failure), failure);
 }
 
-static int carry_on(struct ez_reader *reader, struct ez_failure *failure)
+static int begin_at_end(struct ez_reader *reader, struct ez_failure *failure)
 {
 	if (reader->direct)
-		ez_direct_carry_on(reader->direct);
-	else if (!reader->source->carry_on(reader))
+		ez_direct_begin_at_end(reader->direct);
+	else if (!reader->source->begin_at_end(reader))
 		return reader->source->begin(reader, failure) < 0
 			       ? failure->code
 			       : start_innermost(reader, failure);
 	return 0;
 }
 
-static int lap_by_sources(struct ez_set *set, bool stopped, unsigned long *counts,
-			  struct ez_failure *failure)
+static int end_and_begin_parts(struct ez_set *set, bool stopped, unsigned long *counts,
+			       struct ez_failure *failure)
 {
 	int saved_errno = errno;
 	int result = ez_set_end_sources(set, stopped, counts, NULL, failure);
 
 	for (unsigned i = 0; result == 0 && i < set->reader_count; i++)
-		result = outcome(set, carry_on(set->readers[i], failure), failure);
+		result = release_if_lost(set, begin_at_end(set->readers[i], failure), failure);
 	errno = saved_errno;
 	return result;
 }
 
 int ez_set_lap_other(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
 {
-	return lap_by_sources(set, false, counts, failure);
+	return end_and_begin_parts(set, false, counts, failure);
 }
 
-__attribute__((noinline)) static int lap_sources(struct ez_set *set, unsigned long *counts,
-						 struct ez_failure *failure)
+__attribute__((noinline)) static int end_and_begin_any(struct ez_set *set, unsigned long *counts,
+						       struct ez_failure *failure)
 {
 	ez_reset_after_fork();
 	bool stopped = stop_innermost(set->innermost);
 
 	if (stopped && set->reader_count == 1 && ez_direct_counts(set->innermost->direct, counts)) {
-		ez_direct_carry_on(set->innermost->direct);
+		ez_direct_begin_at_end(set->innermost->direct);
 		return 0;
 	}
-	return lap_by_sources(set, stopped, counts, failure);
+	return end_and_begin_parts(set, stopped, counts, failure);
 }
 
 /* The usual case comes first and alone, so that it needs no stack frame. */
@@ -360,7 +361,8 @@ int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *fai
 	struct ez_direct *direct =
 		!ez_forking_from && set->reader_count == 1 ? set->readers[0]->direct : NULL;
 
-	if (direct && !direct->terms && !direct->sequence_slot && ez_direct_lap(direct, counts))
+	if (direct && !direct->terms && !direct->sequence_slot &&
+	    ez_direct_end_and_begin(direct, counts))
 		return 0;
-	return lap_sources(set, counts, failure);
+	return end_and_begin_any(set, counts, failure);
 }

@@ -29,7 +29,7 @@ struct ez_shortcut {
 struct ez_shortcut ez_set_shortcut(const struct ez_set *set);
 
 /* Whether its counts may be estimates. */
-bool ez_set_takes_turns(const struct ez_set *set);
+bool ez_set_is_multiplexed(const struct ez_set *set);
 
 /*
  * Gives the counters back, until the next begin opens them again. The library does this itself

@@ -137,7 +137,7 @@ static int collect_simulated(struct ez_reader *reader, unsigned long *counts, do
 	return 0;
 }
 
-static bool carry_on_simulated(struct ez_reader *reader)
+static bool begin_at_end_simulated(struct ez_reader *reader)
 {
 	struct simulated *source = (struct simulated *)reader;
 
@@ -151,6 +151,6 @@ static void close_simulated(struct ez_reader *reader, bool inherited)
 	free(reader);
 }
 
-const struct ez_source ez_simulated_source = {open_simulated,	  begin_simulated,
-					      end_simulated,	  collect_simulated,
-					      carry_on_simulated, close_simulated};
+const struct ez_source ez_simulated_source = {open_simulated,	      begin_simulated,
+					      end_simulated,	      collect_simulated,
+					      begin_at_end_simulated, close_simulated};

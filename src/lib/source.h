@@ -20,7 +20,7 @@ struct ez_direct;
 struct ez_reader {
 	const struct ez_source *source;
 	uint64_t positions; /* a bit for each of its events in the set */
-	bool takes_turns;   /* its counts may be estimates */
+	bool multiplexed;   /* its counts may be estimates */
 
 	/*
 	 * Not null while its counters can be read in user space. The set then reads them itself,
@@ -43,7 +43,7 @@ struct ez_source {
 	int (*collect)(struct ez_reader *reader, unsigned long *counts, double *coverage,
 		       struct ez_failure *failure);
 	/* Makes the last end's reading the next interval's start. False if that takes a begin. */
-	bool (*carry_on)(struct ez_reader *reader);
+	bool (*begin_at_end)(struct ez_reader *reader);
 	/* inherited: in the child of a fork, which has the descriptors but no mappings. */
 	void (*close)(struct ez_reader *reader, bool inherited);
 };

@@ -94,5 +94,5 @@ unsigned ez_thread_events(const struct ez_event *events[EZPM_MAX_EVENTS])
 
 bool ez_thread_takes_turns(void)
 {
-	return has_set() && ez_set_takes_turns(ez_self.thread->choice.set);
+	return has_set() && ez_set_is_multiplexed(ez_self.thread->choice.set);
 }

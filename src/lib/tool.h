@@ -12,6 +12,7 @@
 #include "lib/machine.h"
 #include "lib/name_table.h"
 #include "lib/names/catalog.h"
+#include "lib/path.h"
 #include "lib/simulator.h"
 #include "lib/text.h"
 
@@ -23,6 +24,9 @@
  */
 int ez_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
 	       struct ez_failure *failure);
+
+/* Lowers the name, and takes :u, :k, :uk or :u:k off its end, or the same after pmu/terms/. */
+void ez_split_modifiers(const char *name, char base[EZ_MAX_NAME + 1], bool *user, bool *kernel);
 
 /* What an id stands for; null if it was never issued, or could not be described yet. */
 const struct ez_event *ez_event_with_id(int id);
@@ -44,16 +48,35 @@ enum ez_verdict {
 enum ez_verdict ez_trial_event(const struct ez_event *event, struct ez_options options,
 			       struct ez_failure *failure);
 
-/* Whether ez_set_open would succeed. takes_turns may be null. */
+/* Whether ez_set_open would succeed. multiplexed may be null. */
 int ez_set_try(const struct ez_event *const *events, unsigned count, struct ez_options options,
-	       bool *takes_turns, struct ez_failure *failure);
+	       bool *multiplexed, struct ez_failure *failure);
+
+/* Whether the terms open and run as one pinned group. A term may come several times. */
+int ez_try_group(const struct ez_core_pmu *pmu, const struct ez_term *const *terms, unsigned size,
+		 struct ez_failure *failure);
+
+bool ez_watchdog_is_on(void);
+
+/* Who holds the counters that a set lacks. */
+enum ez_counter_holder {
+	EZ_NO_HOLDER, /* the set would not fit an idle PMU either */
+	EZ_WATCHDOG,
+	EZ_OTHER_USERS,
+	EZ_WATCHDOG_OR_OTHERS,
+};
+
+/* It may also make the failure's cause more exact. */
+typedef enum ez_counter_holder ez_holder_finder(const struct ez_event *const *events,
+						unsigned count, struct ez_failure *failure);
 
 /*
- * Adds to an EZPM_ERR_CONFLICT the first event that does not fit, how many counters are needed,
- * and the cures that will work.
+ * Adds to an EZPM_ERR_CONFLICT the first event that does not fit, and the cures that will work.
+ * With a null find_holder, it refers to ezpm check, which has one.
  */
-int ez_trial_explain_conflict(const struct ez_event *const *events, unsigned count,
-			      struct ez_options options, struct ez_failure *failure);
+int ez_explain_conflict(const struct ez_event *const *events, unsigned count,
+			struct ez_options options, ez_holder_finder *find_holder,
+			struct ez_failure *failure);
 
 /* A set of one's own: events of any mix of sources, open for one thread */
 
@@ -130,6 +153,12 @@ struct ez_sentence ez_thread_cause(void);
 void ez_thread_reopen(void);
 
 /* Calling a plug-in directly. A failure's cause names the file. */
+
+/* Visits the folders in the order of search, until a visit returns other than 0; returns that. */
+int ez_plugin_folders(int (*visit)(const char *folder, void *context), void *context);
+
+/* The plug-in that is loaded under this prefix, or else the first PREFIX.so of those folders. */
+int ez_plugin_load(const char *prefix, struct ez_plugin **plugin, struct ez_failure *failure);
 
 /* From now on this file serves the prefix that its name gives. The path has a slash in it. */
 int ez_plugin_load_file(const char *file, struct ez_plugin **result, struct ez_failure *failure);

@@ -7,7 +7,7 @@
 #include "lib/perf/test_loop.h"
 #include "lib/tool.h"
 
-#define MOST_TURNS 4096
+#define MOST_ITERATIONS 4096
 
 static void refuse_idle(const struct ez_event *event, const struct ez_term *term,
 			struct ez_failure *failure)
@@ -36,12 +36,12 @@ static int see_counting(const struct ez_core_pmu *pmu, const struct ez_event *co
 	if (result < 0)
 		return result;
 	result = ez_set_begin(set, failure);
-	for (unsigned turns = EZ_FEWEST_TURNS; result == 0 && idle && turns <= MOST_TURNS;
-	     turns *= 16) {
-		const bool ran =
-			(!needs_pages && turns == EZ_FEWEST_TURNS) || ez_test_memory(turns);
+	for (unsigned iterations = EZ_FEWEST_ITERATIONS;
+	     result == 0 && idle && iterations <= MOST_ITERATIONS; iterations *= 16) {
+		const bool ran = (!needs_pages && iterations == EZ_FEWEST_ITERATIONS) ||
+				 ez_test_memory(iterations);
 
-		ez_test_loop(pmu, turns);
+		ez_test_loop(pmu, iterations);
 		result = ran ? ez_set_lap(set, counts, failure) : ez_fail_memory(failure);
 		for (unsigned i = 0; result == 0 && i < count; i++)
 			if (counts[i] > 0 ||
@@ -138,7 +138,7 @@ enum ez_verdict ez_trial_event(const struct ez_event *event, struct ez_options o
 	ez_lock();
 	int result = try_event(event, options, failure);
 	if (result == EZPM_ERR_CONFLICT)
-		ez_trial_explain_conflict(&event, 1, options, failure);
+		ez_explain_conflict(&event, 1, options, NULL, failure);
 	ez_unlock();
 	if (result == 0)
 		return EZ_COUNTS;

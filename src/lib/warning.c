@@ -57,7 +57,7 @@ static bool read_switch(const char *variable, bool if_unset, void (*complain)(co
 	if (!value || !*value || ez_parse_switch(value, &is_on))
 		return is_on;
 	ez_fail(&complaint, EZPM_ERR_ARGUMENT, "%s=%.40s is ignored", variable, value);
-	ez_remedy(&complaint, "set it to 1 or 0");
+	ez_remedy(&complaint, "Set it to 1 or 0");
 	complain(ez_sentence(&complaint).text);
 	return if_unset;
 }

@@ -205,13 +205,13 @@ int main(void)
 	check_one_line(many_threads, "page-falts");
 	check_one_line(control_characters, "a?b?[2J?%s%n");
 	check_one_line(failed_set, "never issued");
-	check_one_line(no_set, "call ezpm_set_events");
-	check_one_line(no_begin, "call ezpm_begin");
+	check_one_line(no_set, "Call ezpm_set_events");
+	check_one_line(no_begin, "Call ezpm_begin");
 	check_one_line(no_initialize, "ezpm_initialize");
 	check_one_line(nested, "do not nest");
 	check_one_line(mistyped_setting, "EZPM_MULTIPLEX=ja");
-	check_one_line(minus_one_as_an_id, "pass only what ezpm_lookup returned");
-	check_one_line(lookup_before_initialize, "call ezpm_initialize before ezpm_lookup");
+	check_one_line(minus_one_as_an_id, "Pass only what ezpm_lookup returned");
+	check_one_line(lookup_before_initialize, "Call ezpm_initialize before ezpm_lookup");
 	CHECK_CONTAINS(in_child(mistyped_quiet), "EZPM_QUIET=2 is ignored");
 	in_child(nobody_reads_stderr);
 	in_child(fork_after_a_nested_begin);

@@ -55,6 +55,12 @@ check_refused() {
 	cat err
 }
 
+# Runs the command that the message in err refers to.
+paste_command() {
+	expect 1 eval "$(sed -n 's/.*For more, run: //p' err)"
+	tr -s ' \n' ' ' <out >joined
+}
+
 percent=0
 case $1 in
 both | c)
@@ -66,12 +72,17 @@ both | c)
 	;;
 advice)
 	check_refused two_events
-	says err 'needs 5 general counters, and this CPU has 4'
 	says err 'kernel.nmi_watchdog=0'
 	lacks err EZPM_MULTIPLEX
+	paste_command
+	says joined 'needs 5 general counters, and this CPU has 4'
+	says joined 'kernel.nmi_watchdog=0'
+	lacks joined EZPM_MULTIPLEX
 	check_refused four_events
-	says err 'needs 6 general counters, and this CPU has 4'
 	lacks err 'kernel.nmi_watchdog=0'
+	paste_command
+	says joined 'needs 6 general counters, and this CPU has 4'
+	lacks joined 'kernel.nmi_watchdog=0'
 
 	sysctl -qw kernel.nmi_watchdog=0
 	check_two_events

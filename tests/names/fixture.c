@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <limits.h>
 
-#include "lib/tool.h"
+#include "cli/advice/advice.h"
 
 struct file {
 	char path[128], text[128];
@@ -173,7 +173,13 @@ int fixture_resolve(const char *name, const char **text)
 	struct ez_failure failure = {0};
 	struct ez_event *event = NULL;
 
-	int code = ez_resolve(name, NULL, &event, &failure);
+	const int own_code = ez_resolve(name, NULL, &event, &failure);
+	if (own_code != 0)
+		check_message(ez_sentence(&failure).text);
+	free(event);
+
+	int code = ez_resolve_with_advice(name, NULL, &event, &failure);
+	CHECK_EQUAL(code, own_code);
 	result = ez_sentence(&failure);
 	*text = result.text;
 	if (code != 0) {

@@ -14,8 +14,8 @@ void fixture_use(const char *name);
 void fixture_break(const char *start, int error);
 
 /*
- * Returns what ez_resolve does. *text is its message, which must be one printable line and offer
- * only a real name, or else "account", or the terms, joined by " + " and each written as
+ * Returns what ez_resolve does. *text is the command's message, which must be one printable line
+ * and offer only a real name, or else "account", or the terms, joined by " + " and each written as
  * TYPE/CONFIG[/CONFIG1/CONFIG2][ bpTYPE] MODES[ xWEIGHT]. The next call overwrites it.
  */
 int fixture_resolve(const char *name, const char **text);

@@ -14,14 +14,15 @@ mkdir -p fuzz/{corpus,texts}
 
 read -ra options <<<"${FUZZ:-}"
 # Tracing the search for the nearest name would take nearly all the time.
-echo 'src:*/suggest.c' >fuzz/untraced
+echo 'src:*/nearest.c' >fuzz/untraced
 build=(clang -std=c11 -O1 -gline-tables-only '-fsanitize=fuzzer,address,undefined'
 	-fno-sanitize-recover=all -fsanitize-coverage-ignorelist=fuzz/untraced -Qunused-arguments)
 for source in "$srcdir"/src/lib/{.,*}/*.c; do
 	object=${source#"$srcdir"/src/lib/}
 	"${build[@]}" -c -o "fuzz/lib-${object/\//-}.o" "$source" "$@"
 done >fuzz/log 2>&1
-"${build[@]}" -o fuzz/names "$tests"/{fuzz,fixture}.c fuzz/lib-*.o "$@" >>fuzz/log 2>&1
+"${build[@]}" -o fuzz/names "$tests"/{fuzz,fixture}.c "$srcdir"/src/cli/advice/names.c \
+	fuzz/lib-*.o "$@" >>fuzz/log 2>&1
 "${build[@]}" -o fuzz/files "$tests"/fuzz_files.c fuzz/lib-*.o "$@" \
 	-Wl,--wrap=ez_sys_{stat,open,read} >>fuzz/log 2>&1
 

@@ -3,7 +3,6 @@
 #include <perfmon/pfmlib.h>
 
 #include "lib/names/catalog.h"
-#include "lib/names/tables.h"
 #include "names/fixture.h"
 
 #define UNKNOWN EZPM_ERR_UNKNOWN_EVENT

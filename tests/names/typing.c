@@ -62,6 +62,26 @@ static void a_list_is_named_as_the_cause(void)
 	}
 }
 
+static void the_message_has_a_command_to_paste(void)
+{
+	static const char *const cases[][2] = {
+		{"FLOPS_DP", "ezpm explain FLOPS_DP"},
+		{"it's$(bad)", "ezpm explain 'it'\\''s$(bad)'"},
+		{"--cycles", "ezpm explain -- --cycles"},
+		{"none/a=1,b=2/", "ezpm explain 'none/a=1,b=2/'"},
+	};
+	char too_long[600] = "";
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		CHECK_EQUAL(ezpm_lookup(cases[i][0]), EZPM_ERR_UNKNOWN_EVENT);
+		CHECK_CONTAINS(ezpm_last_error(), cases[i][1]);
+		CHECK_EQUAL(strcmp(strstr(ezpm_last_error(), "ezpm explain"), cases[i][1]), 0);
+	}
+	memset(too_long, '\'', sizeof(too_long) - 1);
+	CHECK_EQUAL(ezpm_lookup(too_long), EZPM_ERR_UNKNOWN_EVENT);
+	CHECK_CONTAINS(ezpm_last_error(), "ezpm explain EVENT...");
+}
+
 int main(int argc, char **argv)
 {
 	if (argc > 1) {
@@ -74,5 +94,6 @@ int main(int argc, char **argv)
 		in_child(every_spelling_gives_one_id);
 	the_limit_is_on_the_name_without_its_blanks();
 	a_list_is_named_as_the_cause();
+	the_message_has_a_command_to_paste();
 	return 0;
 }

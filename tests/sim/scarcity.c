@@ -1,8 +1,22 @@
 /* Counters that are too few, taken by others, or switched off. */
+#include "cli/advice/advice.h"
 #include "sim/measure.h"
 
 static struct sim_machine machine;
 static const char *user_read;
+
+static struct ez_sentence message_of_check(const int *ids, unsigned count)
+{
+	const struct ez_event *events[EZPM_MAX_EVENTS];
+	const struct ez_options options = ez_options_from_environment();
+	struct ez_failure failure;
+
+	for (unsigned i = 0; i < count; i++)
+		events[i] = ez_event_with_id(ids[i]);
+	CHECK_EQUAL(ez_set_try(events, count, options, NULL, &failure), EZPM_ERR_CONFLICT);
+	ez_explain_conflict(events, count, options, ez_find_counter_holder, &failure);
+	return ez_sentence(&failure);
+}
 
 static void too_many_for_an_empty_pmu(void)
 {
@@ -11,6 +25,7 @@ static void too_many_for_an_empty_pmu(void)
 	CHECK_EQUAL(use_plain_events(7), EZPM_ERR_CONFLICT);
 	CHECK_SAYS("r4a0: it does not fit; only the first 4 of the 7 events do");
 	CHECK_SAYS("too few counters");
+	CHECK_SAYS("For more, run: ezpm check r0a0 r1a0 r2a0 r3a0 r4a0 r5a0 r6a0");
 	CHECK_SAYS("EZPM_MULTIPLEX=1");
 	check_nothing_is_held();
 }
@@ -31,7 +46,7 @@ static void misfit_of_a_long_set_is_found_in_few_tries(void)
 	CHECK_OK(ezpm_set_events(ids, 60));
 	unsigned long one_try = sim.system_calls - before;
 
-	/* The same five counters, to leave out what it takes to count the PMU's. */
+	/* The same five counters, to leave out the tries that any conflict takes. */
 	before = sim.system_calls;
 	CHECK_EQUAL(ezpm_set_events(ids + 56, 5), EZPM_ERR_CONFLICT);
 	unsigned long short_set = sim.system_calls - before;
@@ -39,8 +54,9 @@ static void misfit_of_a_long_set_is_found_in_few_tries(void)
 	before = sim.system_calls;
 	CHECK_EQUAL(ezpm_set_events(ids, EZPM_MAX_EVENTS), EZPM_ERR_CONFLICT);
 	CHECK_SAYS("r4a0: it does not fit; only the first 60 of the 64 events do");
-	CHECK_SAYS("needs 5 general counters, and this CPU has 4");
 	CHECK_BETWEEN(sim.system_calls - before - short_set, one_try, 20 * one_try);
+	const struct ez_sentence message = message_of_check(ids, EZPM_MAX_EVENTS);
+	CHECK_CONTAINS(message.text, "needs 5 general counters, and this CPU has 4");
 }
 
 static void event_needs_one_of_the_first_four(void)

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/names/catalog.h"
+#include "cli/list/made_up.h"
 #include "tables/rows.h"
 
 static bool has(const struct ez_cpu *cpu, enum ez_quantity quantity)
@@ -12,9 +12,10 @@ static bool has(const struct ez_cpu *cpu, enum ez_quantity quantity)
 
 static bool has_reference_clock(int vendor, const struct ez_cpu *cpu)
 {
-	const struct ez_alias *alias = cpu->design->aliases;
+	struct ez_alias aliases[EZ_MOST_ALIASES];
+	const char *first = ez_made_up_aliases((enum ez_vendor)vendor, cpu, aliases)->name;
 
-	return vendor == EZ_VENDOR_INTEL || (alias && strcmp(alias->name, "cnt_cycles") == 0);
+	return vendor == EZ_VENDOR_INTEL || (first && strcmp(first, "cnt_cycles") == 0);
 }
 
 static unsigned preset_count(int vendor, const struct ez_cpu *cpu)

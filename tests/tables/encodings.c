@@ -4,7 +4,9 @@
  */
 #include <inttypes.h>
 
-#include "cli/import_events/import_events.h"
+#include "cli/import_events/encode.h"
+#include "cli/import_events/vendor_list.h"
+#include "cli/list/made_up.h"
 #include "lib/cpus/errata.h"
 #include "support/check.h"
 #include "tables/rows.h"
@@ -144,10 +146,10 @@ static void check_counter_rules(const struct ez_cpu_id *id, json_t *events)
 /* A made-up Arm core has only events that its list has, under the same names. */
 static void check_arm_aliases(const struct ez_cpu_id *id, json_t *events)
 {
-	struct ez_alias aliases[EZ_CPU_ALIASES];
-	const size_t count = ez_cpu_aliases(id, aliases);
+	struct ez_alias aliases[EZ_MOST_ALIASES];
 
-	for (size_t i = 0; i < count; i++)
+	ez_made_up_aliases(id->vendor, ez_cpu_find(id), aliases);
+	for (size_t i = 0; aliases[i].name; i++)
 		if (encode(events, aliases[i].name) != aliases[i].config)
 			FAULT(id, "%s is not listed as %#" PRIx64, aliases[i].name,
 			      aliases[i].config);

@@ -99,7 +99,6 @@ static void judge(struct verdict *verdict)
 		return;
 	}
 	verdict->together = failure;
-	verdict->together.can_be_split = false; /* or it would point to this very command */
 	if (code == EZPM_ERR_CONFLICT && split(verdict, &failure) < 0) {
 		verdict->together = failure;
 		verdict->pass_count = 0;

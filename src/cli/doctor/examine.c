@@ -11,6 +11,7 @@
 
 #include "cli/chooser.h"
 #include "cli/list/model.h"
+#include "cli/list/walk.h"
 
 /* The rest of the first line that starts with label, without the colon between them. */
 static json_t *line_of(const char *path, const char *label)

@@ -3,7 +3,7 @@
 #define EZ_CATALOG_H
 
 #include "cli/cli.h"
-#include "lib/tool.h"
+#include "cli/list/walk.h"
 
 /* In the order of the list. */
 enum ez_category {
@@ -22,7 +22,7 @@ enum ez_category {
 };
 
 extern const char *const ez_category_names[EZ_CATEGORIES];
-extern const char *const ez_kind_names[EZ_KINDS]; /* as docs/command.md has them */
+extern const char *const ez_kind_names[EZ_KINDS]; /* as docs/formats.md has them */
 
 struct ez_entry {
 	char *name; /* first, for the table */

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/list/made_up.h"
+
 #define MOST_SIMILAR 4
 #define SMALL_CORES_TYPE 10 /* the kernel numbers this PMU as it comes */
 
@@ -17,11 +19,18 @@
 static struct ez_model *models;
 static size_t model_count;
 static struct ez_machine made_up;
+static struct ez_alias aliases[2][EZ_MOST_ALIASES]; /* for each of its core types */
+
+static bool is_libpfm_model(size_t index, struct ez_libpfm_pmu *pmu)
+{
+	struct ez_failure ignored;
+	return ez_libpfm_pmu(&made_up, index, pmu, &ignored) == 0 && pmu->is_cpu_model;
+}
 
 const char *ez_libpfm_model(void)
 {
-	struct ez_libpfm_model each;
-	for (size_t i = 0; (each = ez_catalog_model(&made_up, i)).name; i++) {
+	struct ez_libpfm_pmu each;
+	for (size_t i = 0; is_libpfm_model(i, &each); i++) {
 		if (each.here)
 			return each.name;
 	}
@@ -93,8 +102,8 @@ static void add_all_models(void)
 		for (const struct ez_cpu *row = ez_cpu_tables[vendor]; row && row->name; row++)
 			add_row(vendor, row);
 	}
-	struct ez_libpfm_model each;
-	for (size_t i = 0; (each = ez_catalog_model(&made_up, i)).name; i++)
+	struct ez_libpfm_pmu each;
+	for (size_t i = 0; is_libpfm_model(i, &each); i++)
 		add_libpfm_model(each.name, each.title);
 }
 
@@ -139,6 +148,7 @@ static void add_core(const char *libpfm_name, enum ez_vendor vendor, const struc
 				    .type = pmu == made_up.pmus ? PERF_TYPE_RAW : SMALL_CORES_TYPE,
 				    .cpu.vendor = vendor,
 				    .made_up_as = libpfm_name};
+	pmu->made_up_aliases = ez_made_up_aliases(vendor, row, aliases[made_up.pmu_count - 1]);
 	if (!row)
 		return;
 	pmu->cpu.family = row->family;
@@ -151,7 +161,7 @@ static void add_core(const char *libpfm_name, enum ez_vendor vendor, const struc
 		 : row->efficiency_core	 ? "cpu_atom"
 		 : is_large_half(row)	 ? "cpu_core"
 					 : "cpu");
-	made_up.sve_granules = row->design->sve_granules ? row->design->sve_granules : 1;
+	made_up.sve_granules = ez_made_up_sve_granules(row);
 }
 
 const struct ez_machine *ez_model_pretend(const char *name)

@@ -216,17 +216,13 @@ void ez_list_print_models(const struct ez_listing *listing)
 
 	struct libscols_table *table = ez_new_table();
 	scols_table_enable_noheadings(table, listing->names);
-	ez_add_column(table, "MODEL", 0);
-	ez_add_column(table, "NAMES", listing->names ? SCOLS_FL_HIDDEN : 0);
-	ez_add_column(table, "CPU", listing->names ? SCOLS_FL_HIDDEN : SCOLS_FL_TRUNC);
 	for (const struct ez_model *model = models; model < models + count; model++) {
-		struct libscols_line *row = ez_add_row(table, NULL);
-		ez_fill_cell(row, 0, "%s", model->name);
-		ez_fill_cell(row, 1, "%s",
-			     !model->row     ? "native"
-			     : model->native ? "portable, native"
-					     : "portable");
-		ez_fill_cell(row, 2, "%s", model->title);
+		const char *names = !model->row	    ? "native"
+				    : model->native ? "portable, native"
+						    : "portable";
+		EZ_ADD_CELLS(table, {"MODEL", model->name, 0},
+			     {listing->names ? NULL : "NAMES", names, 0},
+			     {listing->names ? NULL : "CPU", model->title, SCOLS_FL_TRUNC});
 	}
 	ez_print_table(table);
 }

@@ -93,6 +93,7 @@ static void print_result(const struct ez_source_check *check, enum result result
 	static const char *const words[] = {"ok", "FAILED", "skipped"};
 	static const enum ez_colour colours[] = {EZ_GREEN, EZ_RED, EZ_YELLOW};
 
+	/* Not a table, since each line is due as soon as its check has run. */
 	printf("%s%-9s%s%-13s%s\n", ez_colour_code(colours[result]), words[result],
 	       ez_colour_code(EZ_PLAIN), check->name, check->claim);
 	if (detail)

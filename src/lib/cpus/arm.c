@@ -149,33 +149,27 @@ static const struct ez_preset_term a64fx_only[] = {
 #define V8_2 v8_l1, v8_l2, v8_1_stalls, v8_2_tlb
 #define BY_KIND reads_and_writes, l1_misses_by_kind
 #define N1 V8_2, BY_KIND, synchronization
-#define A78_EVENTS 0xfef2ae7f3fff0f3f
 
 /* clang-format off */
-static const struct ez_alias v8_4_sysfs[] = {{"cnt_cycles", 0x4004, 0}, {0}};
-
 static const struct ez_core_design
-	a53 = {{EZ_ANY_PRECISION(a53_no_flops), &loads, &stores, &l1d, &no_llc}, {v8_l1, v8_l2},
-	       .arm_events = 0x27ffffff},
-	a35 = {{IN_ORDER}, {v8_l1, v8_l2, neon}, .arm_events = 0x2fffffff},
-	a55 = {{IN_ORDER}, {V8_2, BY_KIND, neon}, .arm_events = 0x01f0ae7f3fffffff},
-	a65 = {{IN_ORDER}, {V8_2, BY_KIND, neon}, .arm_events = 0x01f0ae7f3fff7fff},
-	a510 = {{IN_ORDER}, {V8_2}, .arm_events = 0xfff0a87f3fff7ffe},
-	a57 = {{NEON}, {v8_l1, v8_l2, BY_KIND, neon}, .arm_events = 0x3fff0f3f},
-	a73 = {{NEON}, {v8_l1, v8_l2, neon}, .arm_events = 0x3bff7f3f},
-	n1 = {{NEON}, {N1, neon}, .arm_events = 0x00f2ae7f3fff0f3f},
-	a78 = {{NEON}, {N1, neon}, .aliases = v8_4_sysfs, .arm_events = A78_EVENTS},
+	a53 = {{EZ_ANY_PRECISION(a53_no_flops), &loads, &stores, &l1d, &no_llc},
+	       .presets = {v8_l1, v8_l2}},
+	a35 = {{IN_ORDER}, .presets = {v8_l1, v8_l2, neon}},
+	a55 = {{IN_ORDER}, .presets = {V8_2, BY_KIND, neon}},
+	a65 = {{IN_ORDER}, .presets = {V8_2, BY_KIND, neon}},
+	a510 = {{IN_ORDER}, .presets = {V8_2}},
+	a57 = {{NEON}, .presets = {v8_l1, v8_l2, BY_KIND, neon}},
+	a73 = {{NEON}, .presets = {v8_l1, v8_l2, neon}},
+	n1 = {{NEON}, .presets = {N1, neon}},
+	a78 = {{NEON}, .presets = {N1, neon}},
 	a720 = {{SVE}, .presets = {v8_l1, v8_1_stalls, v8_2_tlb}},
-	v1 = {{SVE}, {N1, sve}, .aliases = v8_4_sysfs, .arm_events = A78_EVENTS, .sve_granules = 2},
-	n2 = {{SVE}, {N1, sve, fp_by_precision}, .aliases = v8_4_sysfs, .arm_events = A78_EVENTS},
-	n3 = {{SVE}, {v8_l1, v8_1_stalls, v8_2_tlb, reads_and_writes, synchronization, sve,
-		      fp_by_precision, n3_only}, .aliases = v8_4_sysfs,
-	      .arm_events = 0xfefeafff3bff7f3f},
-	v3 = {{SVE}, {N1, sve, fp_by_precision, v3_only}, .aliases = v8_4_sysfs,
-	      .arm_events = 0xfef2a07e3fff6f3f},
+	v1 = {{SVE}, .presets = {N1, sve}},
+	n2 = {{SVE}, .presets = {N1, sve, fp_by_precision}},
+	n3 = {{SVE}, .presets = {v8_l1, v8_1_stalls, v8_2_tlb, reads_and_writes, synchronization,
+				 sve, fp_by_precision, n3_only}},
+	v3 = {{SVE}, .presets = {N1, sve, fp_by_precision, v3_only}},
 	a64fx = {{&a64fx_all, &a64fx_single, &a64fx_double, &a64fx_loads, &a64fx_stores, &l1d,
-		  &a64fx_llc}, {v8_l1, v8_1_stalls, a64fx_only},
-		 .arm_events = 0x0001e01809f70f3f, .sve_granules = 4};
+		  &a64fx_llc}, .presets = {v8_l1, v8_1_stalls, a64fx_only}};
 /* clang-format on */
 
 #define M EZ_MODEL

@@ -37,15 +37,10 @@ struct ez_preset_term {
 
 /* Intel events that count on some general counters only. The first rule that matches holds. */
 struct ez_counter_rule {
-	uint8_t first, last; /* event numbers */
-	uint8_t umask;	     /* 0 for any */
-	uint32_t counters;   /* 0 ends a list */
-};
-
-/* A name in the events folder of a PMU in sysfs. */
-struct ez_alias {
-	const char *name; /* null ends a list */
-	uint64_t config, config1;
+	uint8_t event;
+	uint8_t last_event; /* of a range; 0 for one event */
+	uint8_t umask;	    /* 0 for any */
+	uint32_t counters;  /* 0 ends a list */
 };
 
 /* What a line of cores has in common. */
@@ -57,11 +52,6 @@ struct ez_core_design {
 	const struct ez_counter_rule
 		*kernel_gaps;	/* what kernels that know the core lack; or null */
 	uint8_t fixed_counters; /* a bit for each; 0 before Ice Lake */
-
-	/* For --cpu. On a real machine, the kernel tells these. */
-	const struct ez_alias *aliases; /* but for those that only repeat a generic name */
-	uint64_t arm_events;   /* a bit for each common event that the vendor lists, or 0 */
-	unsigned sve_granules; /* in units of 128 bits, if vectors are longer than that */
 };
 
 struct ez_cpu {
@@ -94,9 +84,5 @@ struct ez_formula ez_pmu_formula(const struct ez_core_pmu *pmu, const struct ez_
 
 /* The first quantity of this CPU's row that has the raw code as a term, or EZ_QUANTITIES. */
 enum ez_quantity ez_cpu_quantity_of(const struct ez_cpu_id *id, uint64_t config);
-
-/* Those that a made-up machine has in place of sysfs. Returns their number. */
-#define EZ_CPU_ALIASES 72
-size_t ez_cpu_aliases(const struct ez_cpu_id *id, struct ez_alias aliases[EZ_CPU_ALIASES]);
 
 #endif

@@ -9,16 +9,16 @@
  * have counted anywhere, and nearly all others on the first four counters.
  */
 static const struct ez_counter_rule cautious_rules[] = {
-	{0x2e, 0x2e, 0, ANY},
-	{0x3c, 0x3c, 0, ANY},
-	{0xc0, 0xc0, 0, ANY},
-	{0xc4, 0xc5, 0, ANY},
-	{0xa4, 0xa4, 0x01, ANY},
-	{0xa4, 0xa4, 0x04, 0x1},
-	{0xa4, 0xa4, 0x08, 0x1},
-	{0xa4, 0xa4, 0x10, 0x8},
-	{0xb1, 0xb1, 0x01, 0x8},
-	{0x01, 0xff, 0, 0xf},
+	{.event = 0x2e, .counters = ANY},		      /* LONGEST_LAT_CACHE */
+	{.event = 0x3c, .counters = ANY},		      /* CPU_CLK_UNHALTED */
+	{.event = 0xc0, .counters = ANY},		      /* INST_RETIRED */
+	{.event = 0xc4, .last_event = 0xc5, .counters = ANY}, /* BR_INST_ and BR_MISP_RETIRED */
+	{.event = 0xa4, .umask = 0x01, .counters = ANY},      /* TOPDOWN.SLOTS_P */
+	{.event = 0xa4, .umask = 0x04, .counters = 0x1},      /* TOPDOWN.BAD_SPEC_SLOTS */
+	{.event = 0xa4, .umask = 0x08, .counters = 0x1},      /* TOPDOWN.BR_MISPREDICT_SLOTS */
+	{.event = 0xa4, .umask = 0x10, .counters = 0x8},      /* TOPDOWN.MEMORY_BOUND_SLOTS */
+	{.event = 0xb1, .umask = 0x01, .counters = 0x8},      /* UOPS_EXECUTED.THREAD */
+	{.event = 0x01, .last_event = 0xff, .counters = 0xf}, /* all others */
 	{0},
 };
 
@@ -27,7 +27,7 @@ static uint32_t good_counters(const struct ez_counter_rule *rule, uint64_t confi
 	uint8_t event = (uint8_t)config, umask = (uint8_t)(config >> 8);
 
 	for (; rule->counters; rule++)
-		if (event >= rule->first && event <= rule->last &&
+		if ((event == rule->event || (event > rule->event && event <= rule->last_event)) &&
 		    (!rule->umask || rule->umask == umask))
 			return rule->counters;
 	return ANY;
@@ -60,31 +60,31 @@ uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term 
 #define HSW_BDW "hsw hsw_ep bdw bdw_ep"
 
 static const struct ez_libpfm_erratum errata[] = {
-	{SNB, "BR_INST_RETIRED", "ALL_BRANCHES", 0x00c4, 0},
-	{SNB, "BR_MISP_RETIRED", "ALL_BRANCHES", 0x00c5, 0},
-	{IVB, "MOVE_ELIMINATION", "INT_ELIMINATED", 0x0158, 0},
-	{IVB, "MOVE_ELIMINATION", "INT_NOT_ELIMINATED", 0x0458, 0},
-	{"ivb_ep", "MEM_LOAD_UOPS_LLC_MISS_RETIRED", "LOCAL_DRAM", 0x03d3, 0},
-	{HSW_BDW, "L2_RQSTS", "CODE_RD_HIT", 0xc424, 0},
-	{HSW_BDW, "L2_RQSTS", "DEMAND_DATA_RD_HIT", 0xc124, 0},
-	{HSW_BDW, "L2_RQSTS", "DEMAND_RFO_HIT", 0xc224, 0},
-	{HSW_BDW, "L2_RQSTS", "PF_HIT", 0xd024, 0},
-	{HSW_BDW, "L2_RQSTS", "PF_MISS", 0x3024, 0},
-	{"icl icx", "MEM_LOAD_MISC_RETIRED", "UC", 0x04d4, 0},
-	{"icl icx", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0, 0},
-	{"icl icx spr", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4, 0},
-	{"spr", "TOPDOWN", "BAD_SPEC_SLOTS", 0x04a4, 0},
-	{"spr", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4, 0},
-	{"spr", "TOPDOWN", "MEMORY_BOUND_SLOTS", 0x10a4, 0},
-	{"spr", "ARITH", "IDIV_ACTIVE", 0x10008b0, 0},
-	{"spr", "ARITH", "INT_DIVIDER_ACTIVE", 0x10008b0, 0},
-	{"spr", "EXE", "AMX_BUSY", 0x02b7, 0},
-	{"spr", "INT_MISC", "UNKNOWN_BRANCH_CYCLES", 0x40ad, 7},
-	{"spr", "MEM_TRANS_RETIRED", "STORE_SAMPLE", 0x02cd, 0},
-	{"spr", "UOPS_RETIRED", "MS", 0x04c2, 8},
+	{SNB, "BR_INST_RETIRED", "ALL_BRANCHES", .config = 0x00c4},
+	{SNB, "BR_MISP_RETIRED", "ALL_BRANCHES", .config = 0x00c5},
+	{IVB, "MOVE_ELIMINATION", "INT_ELIMINATED", .config = 0x0158},
+	{IVB, "MOVE_ELIMINATION", "INT_NOT_ELIMINATED", .config = 0x0458},
+	{"ivb_ep", "MEM_LOAD_UOPS_LLC_MISS_RETIRED", "LOCAL_DRAM", .config = 0x03d3},
+	{HSW_BDW, "L2_RQSTS", "CODE_RD_HIT", .config = 0xc424},
+	{HSW_BDW, "L2_RQSTS", "DEMAND_DATA_RD_HIT", .config = 0xc124},
+	{HSW_BDW, "L2_RQSTS", "DEMAND_RFO_HIT", .config = 0xc224},
+	{HSW_BDW, "L2_RQSTS", "PF_HIT", .config = 0xd024},
+	{HSW_BDW, "L2_RQSTS", "PF_MISS", .config = 0x3024},
+	{"icl icx", "MEM_LOAD_MISC_RETIRED", "UC", .config = 0x04d4},
+	{"icl icx", "TOPDOWN", "BR_MISPREDICT_SLOTS", .config = 0},
+	{"icl icx spr", "TOPDOWN", "BACKEND_BOUND_SLOTS", .config = 0x02a4},
+	{"spr", "TOPDOWN", "BAD_SPEC_SLOTS", .config = 0x04a4},
+	{"spr", "TOPDOWN", "BR_MISPREDICT_SLOTS", .config = 0x08a4},
+	{"spr", "TOPDOWN", "MEMORY_BOUND_SLOTS", .config = 0x10a4},
+	{"spr", "ARITH", "IDIV_ACTIVE", .config = 0x10008b0},
+	{"spr", "ARITH", "INT_DIVIDER_ACTIVE", .config = 0x10008b0},
+	{"spr", "EXE", "AMX_BUSY", .config = 0x02b7},
+	{"spr", "INT_MISC", "UNKNOWN_BRANCH_CYCLES", .config = 0x40ad, .config1 = 7},
+	{"spr", "MEM_TRANS_RETIRED", "STORE_SAMPLE", .config = 0x02cd},
+	{"spr", "UOPS_RETIRED", "MS", .config = 0x04c2, .config1 = 8},
 	/* The lists give these two the numbers of fixed counters, which older kernels refuse. */
-	{"spr", "INST_RETIRED", "ANY", 0x00c0, 0},
-	{"spr", "CPU_CLK_UNHALTED", "THREAD", 0x003c, 0},
+	{"spr", "INST_RETIRED", "ANY", .config = 0x00c0},
+	{"spr", "CPU_CLK_UNHALTED", "THREAD", .config = 0x003c},
 };
 
 const struct ez_libpfm_erratum *ez_libpfm_erratum(const char *pmu, const char *event,

@@ -83,20 +83,44 @@ static const struct ez_formula knl_llc =
 
 /* clang-format off */
 static const struct ez_counter_rule icl_rules[] = {
-	{0x03, 0x0a, 0, 0xf}, {0x2e, 0x2e, 0, ANY}, {0x3c, 0x3c, 0, ANY}, {0x1f, 0x56, 0, 0xf},
-	{0x60, 0x8b, 0, 0xf}, {0xa3, 0xa3, 0x04, ANY}, {0xa3, 0xa3, 0x10, ANY},
-	{0xa3, 0xa3, 0x14, ANY}, {0xa3, 0xa3, 0, 0xf}, {0xa8, 0xb0, 0, 0xf}, {0xb7, 0xbd, 0, 0xf},
-	{0xd0, 0xe6, 0, 0xf}, {0xef, 0xf7, 0, 0xf}, {0},
+	{.event = 0x03, .last_event = 0x0a, .counters = 0xf}, /* LD_BLOCKS to DTLB_LOAD_MISSES */
+	{.event = 0x2e, .counters = ANY}, /* LONGEST_LAT_CACHE */
+	{.event = 0x3c, .counters = ANY}, /* CPU_CLK_UNHALTED */
+	{.event = 0x1f, .last_event = 0x56, .counters = 0xf}, /* L2_RQSTS to UOPS_DECODED */
+	{.event = 0x60, .last_event = 0x8b, .counters = 0xf}, /* OFFCORE_REQUESTS_* to ILD_STALL */
+	{.event = 0xa3, .umask = 0x04, .counters = ANY}, /* CYCLE_ACTIVITY.STALLS_TOTAL */
+	{.event = 0xa3, .umask = 0x10, .counters = ANY}, /* CYCLE_ACTIVITY.CYCLES_MEM_ANY */
+	{.event = 0xa3, .umask = 0x14, .counters = ANY}, /* CYCLE_ACTIVITY.STALLS_MEM_ANY */
+	{.event = 0xa3, .counters = 0xf}, /* CYCLE_ACTIVITY */
+	{.event = 0xa8, .last_event = 0xb0, .counters = 0xf}, /* LSD to OFFCORE_REQUESTS */
+	{.event = 0xb7, .last_event = 0xbd, .counters = 0xf}, /* OCR to TLB_FLUSH */
+	{.event = 0xd0, .last_event = 0xe6, .counters = 0xf}, /* MEM_INST_RETIRED to BACLEARS */
+	{.event = 0xef, .last_event = 0xf7, .counters = 0xf}, /* CORE_SNOOP_RESPONSE to SQ_MISC */
+	{0},
 };
 static const struct ez_counter_rule glc_rules[] = {
-	{0x2e, 0x2e, 0, ANY}, {0x3c, 0x3c, 0, ANY}, {0x01, 0x8f, 0, 0xf}, {0xa3, 0xa3, 0x04, ANY},
-	{0xa3, 0xa3, 0x10, ANY}, {0xa3, 0xa3, 0, 0xf}, {0xa4, 0xa4, 0x04, 0x1},
-	{0xa4, 0xa4, 0x08, 0x1}, {0xd0, 0xdf, 0, 0xf}, {0},
+	{.event = 0x2e, .counters = ANY}, /* LONGEST_LAT_CACHE */
+	{.event = 0x3c, .counters = ANY}, /* CPU_CLK_UNHALTED */
+	{.event = 0x01, .last_event = 0x8f, .counters = 0xf}, /* LD_BLOCKS to DECODE */
+	{.event = 0xa3, .umask = 0x04, .counters = ANY}, /* CYCLE_ACTIVITY.STALLS_TOTAL */
+	{.event = 0xa3, .umask = 0x10, .counters = ANY}, /* CYCLE_ACTIVITY.CYCLES_MEM_ANY */
+	{.event = 0xa3, .counters = 0xf}, /* CYCLE_ACTIVITY */
+	{.event = 0xa4, .umask = 0x04, .counters = 0x1}, /* TOPDOWN.BAD_SPEC_SLOTS */
+	{.event = 0xa4, .umask = 0x08, .counters = 0x1}, /* TOPDOWN.BR_MISPREDICT_SLOTS */
+	{.event = 0xd0, .last_event = 0xdf, .counters = 0xf}, /* MEM_INST_RETIRED and MEM_LOAD_* */
+	{0},
 };
 static const struct ez_counter_rule lnc_rules[] = {
-	{0x20, 0x20, 0, 0xf}, {0x48, 0x48, 0, 0x4}, {0x75, 0x75, 0, 0x4}, {0xa4, 0xa4, 0x04, 0x1},
-	{0xa4, 0xa4, 0x08, 0x1}, {0xa4, 0xa4, 0x10, 0x8}, {0xb1, 0xb1, 0x01, 0x8},
-	{0xd0, 0xd0, 0x87, ANY}, {0xd0, 0xdf, 0, 0xf}, {0},
+	{.event = 0x20, .counters = 0xf}, /* OFFCORE_REQUESTS_OUTSTANDING */
+	{.event = 0x48, .counters = 0x4}, /* L1D_PENDING */
+	{.event = 0x75, .counters = 0x4}, /* INST_DECODED */
+	{.event = 0xa4, .umask = 0x04, .counters = 0x1}, /* TOPDOWN.BAD_SPEC_SLOTS */
+	{.event = 0xa4, .umask = 0x08, .counters = 0x1}, /* TOPDOWN.BR_MISPREDICT_SLOTS */
+	{.event = 0xa4, .umask = 0x10, .counters = 0x8}, /* TOPDOWN.MEMORY_BOUND_SLOTS */
+	{.event = 0xb1, .umask = 0x01, .counters = 0x8}, /* UOPS_EXECUTED.THREAD */
+	{.event = 0xd0, .umask = 0x87, .counters = ANY}, /* MEM_INST_RETIRED.ANY */
+	{.event = 0xd0, .last_event = 0xdf, .counters = 0xf}, /* MEM_INST_RETIRED and MEM_LOAD_* */
+	{0},
 };
 static const struct ez_counter_rule no_rules[] = {{0}};
 
@@ -105,54 +129,51 @@ static const struct ez_counter_rule no_rules[] = {{0}};
  * Up to Skylake this matters only with SMT off. Limits that are only for sampling are left out.
  */
 static const struct ez_counter_rule snb_gaps[] = {
-	{0x0e, 0x0e, 0x01, 0xf}, /* UOPS_ISSUED.STALL_CYCLES */
-	{0x3c, 0x3c, 0x02, 0xf}, /* CPU_CLK_THREAD_UNHALTED.ONE_THREAD_ACTIVE */
-	{0x79, 0x79, 0x02, 0xf}, /* IDQ.EMPTY */
-	{0x9c, 0x9c, 0, 0xf},	 /* IDQ_UOPS_NOT_DELIVERED */
-	{0xa0, 0xa0, 0, 0xf},	 /* UOP_DISPATCHES_CANCELLED */
-	{0xa3, 0xa3, 0, 0xf},	 /* CYCLE_ACTIVITY */
-	{0xb1, 0xb1, 0x01, 0xf}, /* UOPS_EXECUTED.STALL_CYCLES */
-	{0xb7, 0xb7, 0, 0xf},	 /* OFFCORE_RESPONSE */
-	{0xbb, 0xbc, 0, 0xf},	 /* its twin, and PAGE_WALKER_LOADS */
-	{0xc2, 0xc2, 0x01, 0xf}, /* UOPS_RETIRED.STALL_CYCLES */
-	{0xc4, 0xc5, 0x04, 0xf}, /* BR_INST_RETIRED and BR_MISP_RETIRED.ALL_BRANCHES_PEBS */
-	{0xc7, 0xc7, 0, 0xf},	 /* FP_ARITH_INST_RETIRED */
-	{0xc9, 0xc9, 0, 0xf},	 /* RTM_RETIRED */
-	{0xca, 0xca, 0x1e, 0xf}, /* FP_ASSIST.ANY */
-	{0xd3, 0xd4, 0, 0xf},	 /* MEM_LOAD_UOPS_L3_MISS_RETIRED and _MISC_RETIRED */
-	{0},
-}, skl_gaps[] = {
-	{0xa3, 0xa3, 0x14, 0xf}, /* CYCLE_ACTIVITY.STALLS_MEM_ANY */
-	{0xb7, 0xb7, 0, 0xf}, {0xbb, 0xbb, 0, 0xf}, {0xc4, 0xc5, 0x04, 0xf}, {0xd3, 0xd4, 0, 0xf},
-	{0},
-}, icl_gaps[] = {
-	{0x55, 0x56, 0, 0xf}, /* INST_DECODED and UOPS_DECODED */
-	{0xef, 0xef, 0, 0xf}, /* CORE_SNOOP_RESPONSE */
-	{0},
-}, glc_gaps[] = { /* CYCLE_ACTIVITY.STALLS_L2_MISS, _L3_MISS and _L1D_MISS, until Linux 7.2 */
-	{0xa3, 0xa3, 0x05, 0xf}, {0xa3, 0xa3, 0x06, 0xf}, {0xa3, 0xa3, 0x0c, 0xf}, {0},
-}, lnc_gaps[] = {
-	{0x48, 0x48, 0x01, 0x4}, /* L1D_PENDING.LOAD */
-	{0x75, 0x75, 0x01, 0x4}, /* INST_DECODED.DECODERS */
-	{0xa4, 0xa4, 0x10, 0x8}, /* TOPDOWN.MEMORY_BOUND_SLOTS */
+	{.event = 0x0e, .umask = 0x01, .counters = 0xf}, /* UOPS_ISSUED.STALL_CYCLES */
+	{.event = 0x3c, .umask = 0x02, .counters = 0xf}, /* CPU_CLK_*.ONE_THREAD_ACTIVE */
+	{.event = 0x79, .umask = 0x02, .counters = 0xf}, /* IDQ.EMPTY */
+	{.event = 0x9c, .counters = 0xf}, /* IDQ_UOPS_NOT_DELIVERED */
+	{.event = 0xa0, .counters = 0xf}, /* UOP_DISPATCHES_CANCELLED */
+	{.event = 0xa3, .counters = 0xf}, /* CYCLE_ACTIVITY */
+	{.event = 0xb1, .umask = 0x01, .counters = 0xf}, /* UOPS_EXECUTED.STALL_CYCLES */
+	{.event = 0xb7, .counters = 0xf}, /* OFFCORE_RESPONSE */
+	{.event = 0xbb, .last_event = 0xbc, .counters = 0xf}, /* its twin; PAGE_WALKER_LOADS */
+	{.event = 0xc2, .umask = 0x01, .counters = 0xf}, /* UOPS_RETIRED.STALL_CYCLES */
+	/* BR_*.ALL_BRANCHES_PEBS */
+	{.event = 0xc4, .last_event = 0xc5, .umask = 0x04, .counters = 0xf},
+	{.event = 0xc7, .counters = 0xf}, /* FP_ARITH_INST_RETIRED */
+	{.event = 0xc9, .counters = 0xf}, /* RTM_RETIRED */
+	{.event = 0xca, .umask = 0x1e, .counters = 0xf}, /* FP_ASSIST.ANY */
+	{.event = 0xd3, .last_event = 0xd4, .counters = 0xf}, /* MEM_LOAD_*_L3_MISS and _MISC */
 	{0},
 };
-
-#define MEM_LOADS {"mem-loads", 0x1cd, 3}
-#define MEM_STORES {"mem-stores", 0x82d0, 0}
-#define SLOTS {"slots", 0x400, 0}, {"topdown-retiring", 0x8000, 0}, \
-	{"topdown-bad-spec", 0x8100, 0}, {"topdown-fe-bound", 0x8200, 0}, \
-	{"topdown-be-bound", 0x8300, 0}
-#define E_TOPDOWN(retiring) {"topdown-retiring", retiring, 0}, {"topdown-bad-spec", 0x73, 0}, \
-	{"topdown-fe-bound", 0x71, 0}, {"topdown-be-bound", 0x74, 0}
-
-static const struct ez_alias
-	snb_sysfs[] = {MEM_LOADS, {0}},
-	hsw_sysfs[] = {MEM_STORES, MEM_LOADS, {0}},
-	icl_sysfs[] = {SLOTS, MEM_STORES, MEM_LOADS, {0}},
-	glc_sysfs[] = {SLOTS, MEM_LOADS, {0}},
-	grt_sysfs[] = {E_TOPDOWN(0xc2), {0}},
-	cmt_sysfs[] = {E_TOPDOWN(0x72), {0}};
+static const struct ez_counter_rule skl_gaps[] = {
+	{.event = 0xa3, .umask = 0x14, .counters = 0xf}, /* CYCLE_ACTIVITY.STALLS_MEM_ANY */
+	{.event = 0xb7, .counters = 0xf}, /* OFFCORE_RESPONSE */
+	{.event = 0xbb, .counters = 0xf}, /* its twin */
+	/* BR_*.ALL_BRANCHES_PEBS */
+	{.event = 0xc4, .last_event = 0xc5, .umask = 0x04, .counters = 0xf},
+	{.event = 0xd3, .last_event = 0xd4, .counters = 0xf}, /* MEM_LOAD_*_L3_MISS and _MISC */
+	{0},
+};
+static const struct ez_counter_rule icl_gaps[] = {
+	{.event = 0x55, .last_event = 0x56, .counters = 0xf}, /* INST_DECODED and UOPS_DECODED */
+	{.event = 0xef, .counters = 0xf}, /* CORE_SNOOP_RESPONSE */
+	{0},
+};
+/* Until Linux 7.2. */
+static const struct ez_counter_rule glc_gaps[] = {
+	{.event = 0xa3, .umask = 0x05, .counters = 0xf}, /* CYCLE_ACTIVITY.STALLS_L2_MISS */
+	{.event = 0xa3, .umask = 0x06, .counters = 0xf}, /* CYCLE_ACTIVITY.STALLS_L3_MISS */
+	{.event = 0xa3, .umask = 0x0c, .counters = 0xf}, /* CYCLE_ACTIVITY.STALLS_L1D_MISS */
+	{0},
+};
+static const struct ez_counter_rule lnc_gaps[] = {
+	{.event = 0x48, .umask = 0x01, .counters = 0x4}, /* L1D_PENDING.LOAD */
+	{.event = 0x75, .umask = 0x01, .counters = 0x4}, /* INST_DECODED.DECODERS */
+	{.event = 0xa4, .umask = 0x10, .counters = 0x8}, /* TOPDOWN.MEMORY_BOUND_SLOTS */
+	{0},
+};
 
 #define AVX2 &avx2_all, &avx2_single, &avx2_double
 #define AVX512 &avx512_all, &avx512_single, &avx512_double
@@ -173,23 +194,23 @@ static const struct ez_alias
 #define CMT grt_common, grt_l2_and_branches, cmt_load_misses
 #define DKT grt_common, dkt_l2_and_arithmetic, cmt_load_misses, ptl_branches
 
-#define SNB_PMU(sysfs) .kernel_gaps = snb_gaps, .aliases = sysfs
-#define SKL_PMU .kernel_gaps = skl_gaps, .aliases = hsw_sysfs
-#define ICL_PMU icl_rules, .kernel_gaps = icl_gaps, .fixed_counters = 0xf, .aliases = icl_sysfs
-#define GLC_PMU glc_rules, .kernel_gaps = glc_gaps, .fixed_counters = 0xf, .aliases = glc_sysfs
-#define LNC_PMU lnc_rules, .kernel_gaps = lnc_gaps, .fixed_counters = 0xf, .aliases = glc_sysfs
-#define GRT_PMU(sysfs) no_rules, .fixed_counters = 0x7, .aliases = sysfs
+#define SNB_PMU .kernel_gaps = snb_gaps
+#define SKL_PMU .kernel_gaps = skl_gaps
+#define ICL_PMU icl_rules, .kernel_gaps = icl_gaps, .fixed_counters = 0xf
+#define GLC_PMU glc_rules, .kernel_gaps = glc_gaps, .fixed_counters = 0xf
+#define LNC_PMU lnc_rules, .kernel_gaps = lnc_gaps, .fixed_counters = 0xf
+#define GRT_PMU no_rules, .fixed_counters = 0x7
 #define SKT_PMU no_rules, .fixed_counters = 0x77
 
 static const struct ez_core_design
 	sandy_bridge = {{EZ_ANY_PRECISION(snb_no_flops), OLD_MEMORY},
-			{snb_l2, snb_l3, snb_tlb, snb_branches, snb_stalls}, SNB_PMU(snb_sysfs)},
+			{snb_l2, snb_l3, snb_tlb, snb_branches, snb_stalls}, SNB_PMU},
 	ivy_bridge = {{EZ_ANY_PRECISION(snb_no_flops), OLD_MEMORY},
-		      {snb_l2, snb_l3, ivb_tlb, snb_branches, snb_stalls}, SNB_PMU(snb_sysfs)},
+		      {snb_l2, snb_l3, ivb_tlb, snb_branches, snb_stalls}, SNB_PMU},
 	haswell = {{EZ_ANY_PRECISION(hsw_no_flops), OLD_MEMORY}, {HSW, snb_stalls},
-		   SNB_PMU(hsw_sysfs)},
+		   SNB_PMU},
 	broadwell = {{AVX2, OLD_MEMORY}, {HSW, snb_stalls, bdw_arithmetic},
-		     .blind_in_user_mode = 0xf0, SNB_PMU(hsw_sysfs)},
+		     .blind_in_user_mode = 0xf0, SNB_PMU},
 	skylake = {{AVX2, P_MEMORY}, {SKL}, SKL_PMU},
 	skylake_server = {{AVX512, P_MEMORY}, {SKL}, SKL_PMU},
 	ice_lake = {{AVX512, P_MEMORY}, {ICL}, ICL_PMU},
@@ -198,9 +219,9 @@ static const struct ez_core_design
 	golden_cove_server = {{AVX512, P_MEMORY}, {GLC}, GLC_PMU},
 	lion_cove = {{AVX2, L0_MEMORY}, {LNC, lnc_branches}, LNC_PMU},
 	cougar_cove = {{AVX2, L0_MEMORY}, {LNC, ptl_branches}, LNC_PMU},
-	gracemont = {{EZ_ANY_PRECISION(grt_no_flops), E_MEMORY}, {GRT}, GRT_PMU(grt_sysfs)},
-	crestmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, GRT_PMU(cmt_sysfs)},
-	crestmont_server = {{SRF_FLOPS, E_MEMORY}, {CMT}, GRT_PMU(cmt_sysfs)},
+	gracemont = {{EZ_ANY_PRECISION(grt_no_flops), E_MEMORY}, {GRT}, GRT_PMU},
+	crestmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, GRT_PMU},
+	crestmont_server = {{SRF_FLOPS, E_MEMORY}, {CMT}, GRT_PMU},
 	skymont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {CMT}, SKT_PMU},
 	darkmont = {{EZ_ANY_PRECISION(cmt_no_flops), E_MEMORY}, {DKT}, SKT_PMU},
 	darkmont_server = {{SRF_FLOPS, E_MEMORY}, {DKT}, SKT_PMU},

@@ -28,7 +28,7 @@ static bool parse(struct ez_query *query, const char *text, struct ez_native *na
 	return native->bp_type != 0;
 }
 
-enum ez_outcome ez_resolve_breakpoint(struct ez_query *query)
+enum ez_resolution ez_resolve_breakpoint(struct ez_query *query)
 {
 	struct ez_native native = {.type = PERF_TYPE_BREAKPOINT};
 

@@ -1,4 +1,4 @@
-/* The names that there are, for tools that list them. These functions take the library's lock. */
+/* The tables of names, and where the other names come from. */
 #ifndef EZ_CATALOG_NAMES_H
 #define EZ_CATALOG_NAMES_H
 
@@ -22,53 +22,61 @@ struct ez_account_name {
 };
 extern const struct ez_account_name ez_account_names[EZ_ACCOUNTS + 1]; /* by enum ez_account */
 
-/* In the order of a walk. */
-enum ez_name_kind {
-	EZ_KIND_PORTABLE,
-	EZ_KIND_ACCOUNT,
-	EZ_KIND_PERF,
-	EZ_KIND_FILE,
-	EZ_KIND_NATIVE, /* libpfm4's */
-	EZ_KIND_SYSFS,
-	EZ_KIND_PLUGIN,
-	EZ_KIND_TRACEPOINT,
-	EZ_KINDS
-};
-
-/* Its texts last for one visit. */
-struct ez_listed {
-	enum ez_name_kind kind;
+/* perf's fixed names. A null name ends each of these tables. */
+struct ez_generic_name {
 	const char *name;
-	const char *description; /* or null; for an alias in sysfs, its terms */
-	const char *alias_of;	 /* null for a main spelling */
-	const char *short_name;	 /* another spelling that is not worth a line of its own, or null */
-	const char *pmu;	 /* libpfm4's prefix, or the folder in sysfs; or null */
-	bool software, uncore;
-	const char *mask; /* the end of the name, for a unit mask of the event before; or null */
-	bool needs_mask;  /* a heading for its unit masks, and no event by itself */
+	const char *short_name; /* or null */
+	uint32_t type;
+	uint64_t config;
+	const char *arm_alias; /* the same event in an Arm PMU's sysfs folder, or null */
 };
+extern const struct ez_generic_name ez_generic_names[];
 
-struct ez_walk {
-	const struct ez_machine *machine; /* null for this one */
-	unsigned kinds;			  /* 1 << kind, for each */
-	bool uncore;			  /* add libpfm4's uncore events */
-	bool names_only;		  /* descriptions may be left out */
-	const char *prefix; /* if not null, only this PMU of libpfm4's and only this plug-in */
-	void (*visit)(const struct ez_listed *listed, void *context);
-	/* Null, or told of a source that is missing as a whole, and of flaws in event files. */
-	void (*problem)(enum ez_name_kind kind, const struct ez_failure *failure, void *context);
-	void *context;
+/* Intel's names for its fixed counters, which libpfm4 lacks on most CPUs. */
+struct ez_fixed_name {
+	const char *name;
+	const char *likwid_name; /* or null */
+	const char *generic;	 /* the generic event that counts the same */
+	uint64_t config;
 };
+extern const struct ez_fixed_name ez_intel_fixed_names[];
 
-/* A name may come twice; the first is the one that a lookup finds. */
-void ez_catalog_walk(const struct ez_walk *walk);
+/* perf's cache events are listed as CACHE-OPERATION, such as LLC-load-misses. */
+struct ez_cache_name {
+	const char *name;
+	const char *spellings[5]; /* all that perf takes, in lower case, up to a null */
+};
+extern const struct ez_cache_name ez_cache_names[];
+extern const char *const ez_cache_operations[];
 
-struct ez_libpfm_model {
+/* Whether a PMU in sysfs counts as the machine's. A made-up one shares only a few with this one. */
+bool ez_may_use_pmu(const struct ez_machine *machine, const char *pmu);
+
+/* Where tracefs lists the tracepoints. Fails if it is not mounted or not readable. */
+int ez_tracepoint_root(const char **path, struct ez_failure *failure);
+
+/* One of libpfm4's PMUs. */
+struct ez_libpfm_pmu {
 	const char *name, *title;
+	int number; /* for pfm_get_pmu_info */
+	bool is_cpu_model;
 	bool here; /* libpfm4 takes the machine's events from it */
 };
 
-/* The CPU models that libpfm4 has events for, from index 0 on. After them, the name is null. */
-struct ez_libpfm_model ez_catalog_model(const struct ez_machine *machine, size_t index);
+/* Starts libpfm4. The CPU models come first, from index 0 on. After the last, the name is null. */
+int ez_libpfm_pmu(const struct ez_machine *machine, size_t index, struct ez_libpfm_pmu *pmu,
+		  struct ez_failure *failure);
+
+/*
+ * Reads the event files. In the order of precedence, it visits each name that they define for the
+ * machine, and each flawed line with a null name and the flaw as its text.
+ */
+int ez_visit_event_files(const struct ez_machine *machine,
+			 void (*visit)(const char *name, const char *text, void *context),
+			 void *context, struct ez_failure *failure);
+
+/* Remedies for an unknown name. */
+#define EZ_SEE_LIST "'ezpm list' shows all events"
+#define EZ_OR_IMPORT "If perf has this name, 'ezpm import-events --from-perf' adds it"
 
 #endif

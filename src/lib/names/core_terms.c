@@ -65,8 +65,8 @@ static bool is_same_on_hybrid(const struct ez_native *native)
 	return false;
 }
 
-static enum ez_outcome check_intel_code(struct ez_query *query, const struct ez_core_pmu *pmu,
-					const struct ez_native *native)
+static enum ez_resolution check_intel_code(struct ez_query *query, const struct ez_core_pmu *pmu,
+					   const struct ez_native *native)
 {
 	uint64_t code = native->config & CODE_BITS;
 
@@ -102,7 +102,7 @@ static enum ez_outcome check_intel_code(struct ez_query *query, const struct ez_
 }
 
 /* Only a flag or a counter mask that the named event leaves clear can be added to it. */
-static enum ez_outcome add_bits(struct ez_query *query, struct ez_native *native)
+static enum ez_resolution add_bits(struct ez_query *query, struct ez_native *native)
 {
 	const struct ez_native *added = &query->added;
 	const uint64_t taken =
@@ -159,7 +159,7 @@ static uint32_t cores_left_out(const struct ez_query *query)
 	return cores;
 }
 
-enum ez_outcome ez_check_core_terms(struct ez_query *query)
+enum ez_resolution ez_check_core_terms(struct ez_query *query)
 {
 	uint32_t left_out = cores_left_out(query);
 	unsigned kept = 0;
@@ -171,7 +171,7 @@ enum ez_outcome ez_check_core_terms(struct ez_query *query)
 	if (kept == 0)
 		return ez_query_refuse_absent(query);
 
-	enum ez_outcome outcome = add_bits(query, &query->terms[0].native);
+	enum ez_resolution outcome = add_bits(query, &query->terms[0].native);
 	for (unsigned i = 0; i < kept && outcome == EZ_RESOLVED; i++) {
 		struct ez_term *term = &query->terms[i];
 		const struct ez_core_pmu *pmu = &query->machine->pmus[term->core];

@@ -22,7 +22,7 @@ static int take_weight(char **text)
 }
 
 /* Takes counters=MASK, which no PMU knows. */
-static enum ez_outcome apply_counters(struct ez_query *query, char *field, uint32_t *counters)
+static enum ez_resolution apply_counters(struct ez_query *query, char *field, uint32_t *counters)
 {
 	uint64_t mask;
 
@@ -37,7 +37,7 @@ static enum ez_outcome apply_counters(struct ez_query *query, char *field, uint3
 	return EZ_RESOLVED;
 }
 
-static enum ez_outcome add_term(struct ez_query *query, unsigned core, char *text, int sign)
+static enum ez_resolution add_term(struct ez_query *query, unsigned core, char *text, int sign)
 {
 	struct ez_encoding encoding = {.query = query, .core = core, .native.type = PERF_TYPE_RAW};
 	int weight = take_weight(&text);
@@ -54,7 +54,7 @@ static enum ez_outcome add_term(struct ez_query *query, unsigned core, char *tex
 			return ez_query_unknown(query, "a field is missing after a comma");
 		if (!*field)
 			break;
-		enum ez_outcome outcome = apply_counters(query, field, &counters);
+		enum ez_resolution outcome = apply_counters(query, field, &counters);
 		if (outcome == EZ_NOT_MINE)
 			outcome = ez_apply_field(&encoding, field);
 		if (outcome == EZ_FAILED)
@@ -68,7 +68,7 @@ static enum ez_outcome add_term(struct ez_query *query, unsigned core, char *tex
 	return EZ_RESOLVED;
 }
 
-static enum ez_outcome add_sum(struct ez_query *query, unsigned core, const char *sum)
+static enum ez_resolution add_sum(struct ez_query *query, unsigned core, const char *sum)
 {
 	char text[EZ_MAX_NAME + 1];
 	bool positive = false;
@@ -90,16 +90,16 @@ static enum ez_outcome add_sum(struct ez_query *query, unsigned core, const char
 	return positive ? EZ_RESOLVED : ez_query_unknown(query, "a sum needs a term that is added");
 }
 
-static enum ez_outcome fail_at(struct ez_query *query, const struct ez_definition *definition,
-			       const char *flaw)
+static enum ez_resolution fail_at(struct ez_query *query, const struct ez_definition *definition,
+				  const char *flaw)
 {
 	ez_event_files_fail(definition, flaw, query->failure);
 	return ez_query_advise(
-		query, "Correct that line; event-files.md in libezpm's docs has the format");
+		query, "Correct that line; extending.md in libezpm's docs has the format");
 }
 
-static enum ez_outcome add_definition(struct ez_query *query, unsigned core,
-				      const struct ez_definition *definition)
+static enum ez_resolution add_definition(struct ez_query *query, unsigned core,
+					 const struct ez_definition *definition)
 {
 	if (definition->flaw)
 		return fail_at(query, definition, definition->flaw);
@@ -159,8 +159,8 @@ static const char *name_for(const struct ez_query *query, unsigned core)
 }
 
 /* Where the kernel hides a hybrid CPU's small cores, they get the large cores' codes. */
-static enum ez_outcome compare_hidden_core(struct ez_query *query, unsigned core, const char *name,
-					   unsigned first)
+static enum ez_resolution compare_hidden_core(struct ez_query *query, unsigned core,
+					      const char *name, unsigned first)
 {
 	const struct ez_definition *other =
 		find(name, (struct ez_section){.hidden_cores = 1U << core});
@@ -186,9 +186,9 @@ static enum ez_outcome compare_hidden_core(struct ez_query *query, unsigned core
 	return EZ_RESOLVED;
 }
 
-enum ez_outcome ez_resolve_defined(struct ez_query *query)
+enum ez_resolution ez_resolve_defined(struct ez_query *query)
 {
-	enum ez_outcome outcome = EZ_NOT_MINE;
+	enum ez_resolution outcome = EZ_NOT_MINE;
 
 	if (!ez_query_found(query, ez_event_files_load(query->machine, false)) ||
 	    ez_event_files_loaded()->count == 0)
@@ -208,7 +208,7 @@ enum ez_outcome ez_resolve_defined(struct ez_query *query)
 	return outcome;
 }
 
-enum ez_outcome ez_refuse_unassigned(struct ez_query *query)
+enum ez_resolution ez_refuse_unassigned(struct ez_query *query)
 {
 	const struct ez_definition *each = NULL;
 

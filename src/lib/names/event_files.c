@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "ezpm.h"
+#include "lib/lock.h"
 #include "lib/names/query.h"
 #include "lib/path.h"
 #include "lib/sys.h"
@@ -305,4 +306,24 @@ int ez_event_files_fail(const struct ez_definition *definition, const char *flaw
 		return ez_fail(failure, EZPM_ERR_SYSTEM, "%s: %s", definition->file, flaw);
 	return ez_fail(failure, EZPM_ERR_SYSTEM, "%s:%u: %s", definition->file, definition->line,
 		       flaw);
+}
+
+int ez_visit_event_files(const struct ez_machine *machine,
+			 void (*visit)(const char *name, const char *text, void *context),
+			 void *context, struct ez_failure *failure)
+{
+	ez_lock();
+	const int error = ez_event_files_load(machine, true);
+	for (size_t i = 0; !error && i < loaded.definitions.count; i++) {
+		const struct ez_definition *each = &loaded.definitions.all[i];
+
+		if (each->flaw) {
+			ez_event_files_fail(each, each->flaw, failure);
+			visit(NULL, failure->cause, context);
+		} else if (each->section.cores) {
+			visit(each->name, each->description, context);
+		}
+	}
+	ez_unlock();
+	return error ? ez_fail_errno(failure, error, "read the event files") : 0;
 }

@@ -1,4 +1,4 @@
-/* The lines of an event file: docs/event-files.md. */
+/* The lines of an event file: docs/extending.md. */
 #ifndef EZ_FILE_PARSER_H
 #define EZ_FILE_PARSER_H
 

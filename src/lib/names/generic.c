@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "lib/names/query.h"
-#include "lib/names/tables.h"
 #include "lib/names/terms.h"
 #include "lib/text.h"
 
@@ -106,7 +105,7 @@ static bool is_sure_to_count(const struct ez_native *native, enum ez_vendor vend
 	}
 }
 
-enum ez_outcome ez_query_add_everywhere(struct ez_query *query, struct ez_native native)
+enum ez_resolution ez_query_add_everywhere(struct ez_query *query, struct ez_native native)
 {
 	const struct ez_machine *machine = query->machine;
 	const struct ez_generic_name *known = ez_generic_names;
@@ -124,7 +123,7 @@ enum ez_outcome ez_query_add_everywhere(struct ez_query *query, struct ez_native
 	query->event.must_count |= is_sure_to_count(&native, machine->pmus[0].cpu.vendor);
 	for (unsigned core = 0; core < machine->pmu_count; core++) {
 		struct ez_native own = native;
-		enum ez_outcome outcome = EZ_NOT_MINE;
+		enum ez_resolution outcome = EZ_NOT_MINE;
 
 		if (by_arm_alias && machine->pmus[core].cpu.vendor == EZ_VENDOR_ARM)
 			outcome = ez_query_add_alias(query, core, known->arm_alias);
@@ -191,7 +190,7 @@ static bool is_fixed_name(const char *name, const struct ez_fixed_name *known)
 	       (known->likwid_name && ez_same_name(name, known->likwid_name));
 }
 
-enum ez_outcome ez_query_add_generic(struct ez_query *query, const char *name)
+enum ez_resolution ez_query_add_generic(struct ez_query *query, const char *name)
 {
 	struct ez_native native = {.type = PERF_TYPE_HW_CACHE};
 
@@ -227,7 +226,7 @@ void ez_query_note_alias(struct ez_query *query, const char *alias)
 				query->machine->pmus[0].cpu.vendor);
 }
 
-enum ez_outcome ez_resolve_generic(struct ez_query *query)
+enum ez_resolution ez_resolve_generic(struct ez_query *query)
 {
 	struct ez_native native = {.type = PERF_TYPE_RAW};
 

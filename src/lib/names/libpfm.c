@@ -86,9 +86,9 @@ static bool split(const pfm_pmu_info_t *pmu, const char *name, struct match *mat
 }
 
 /* Keeps what the modifiers have changed in libpfm4's own encoding of the bare unit mask. */
-static enum ez_outcome apply_erratum(struct ez_query *query, const struct match *match, bool alone,
-				     const struct ez_libpfm_erratum *right,
-				     struct perf_event_attr *attr)
+static enum ez_resolution apply_erratum(struct ez_query *query, const struct match *match,
+					bool alone, const struct ez_libpfm_erratum *right,
+					struct perf_event_attr *attr)
 {
 	struct perf_event_attr bare;
 	char rest[EZ_MAX_NAME + 1];
@@ -119,8 +119,8 @@ static enum ez_outcome apply_erratum(struct ez_query *query, const struct match 
 }
 
 /* full_name is PMU::EVENT:MASK:...:MODIFIER=VALUE:..., with defaults and main spellings. */
-static enum ez_outcome correct(struct ez_query *query, const struct match *match, char *full_name,
-			       struct perf_event_attr *attr)
+static enum ez_resolution correct(struct ez_query *query, const struct match *match,
+				  char *full_name, struct perf_event_attr *attr)
 {
 	const struct ez_libpfm_erratum *erratum = NULL;
 	char *rest = strstr(full_name, "::") + 2;
@@ -133,7 +133,8 @@ static enum ez_outcome correct(struct ez_query *query, const struct match *match
 	return erratum ? apply_erratum(query, match, masks == 1, erratum, attr) : EZ_RESOLVED;
 }
 
-static enum ez_outcome refuse_encoding(struct ez_query *query, const struct match *match, int error)
+static enum ez_resolution refuse_encoding(struct ez_query *query, const struct match *match,
+					  int error)
 {
 	char masks[400];
 
@@ -156,8 +157,8 @@ static enum ez_outcome refuse_encoding(struct ez_query *query, const struct matc
 	return ez_query_advise(query, "'ezpm list' shows the events and unit masks that work here");
 }
 
-static enum ez_outcome encode(struct ez_query *query, const struct match *match,
-			      struct ez_native *native)
+static enum ez_resolution encode(struct ez_query *query, const struct match *match,
+				 struct ez_native *native)
 {
 	struct attributes attributes = {0};
 	struct perf_event_attr attr;
@@ -171,7 +172,8 @@ static enum ez_outcome encode(struct ez_query *query, const struct match *match,
 	if (error != PFM_SUCCESS)
 		return refuse_encoding(query, match, error);
 	/* Newer versions give no full name for Intel's top-down metrics. */
-	enum ez_outcome outcome = full_name ? correct(query, match, full_name, &attr) : EZ_RESOLVED;
+	enum ez_resolution outcome =
+		full_name ? correct(query, match, full_name, &attr) : EZ_RESOLVED;
 	free(full_name);
 	if (outcome == EZ_FAILED)
 		return outcome;
@@ -230,10 +232,10 @@ static bool is_one_core_type(const struct ez_query *query, const pfm_pmu_info_t 
 	       (has_row(&large, pmu) || has_row(&small, pmu));
 }
 
-static enum ez_outcome add_on_own_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
-					struct ez_native native)
+static enum ez_resolution add_on_own_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
+					   struct ez_native native)
 {
-	enum ez_outcome outcome = EZ_NOT_MINE;
+	enum ez_resolution outcome = EZ_NOT_MINE;
 
 	for (unsigned core = 0; core < query->machine->pmu_count; core++) {
 		if (has_row(&query->machine->pmus[core], pmu)) {
@@ -258,8 +260,8 @@ static enum ez_outcome add_on_own_cores(struct ez_query *query, const pfm_pmu_in
 }
 
 /* Otherwise libpfm4 sees one core type, so on a hybrid CPU only what all types share is safe. */
-static enum ez_outcome add_on_all_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
-					struct ez_native native)
+static enum ez_resolution add_on_all_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
+					   struct ez_native native)
 {
 	const struct ez_core_pmu *first = &query->machine->pmus[0];
 	bool shared = pmu->type == PFM_PMU_TYPE_OS_GENERIC ||
@@ -280,8 +282,8 @@ static enum ez_outcome add_on_all_cores(struct ez_query *query, const pfm_pmu_in
 		(unsigned long long)native.config, (unsigned long long)native.config1, pmu->desc);
 }
 
-static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *pmu,
-				  const char *name)
+static enum ez_resolution resolve_in(struct ez_query *query, const pfm_pmu_info_t *pmu,
+				     const char *name)
 {
 	struct match match;
 	struct ez_native native = {0};
@@ -298,7 +300,7 @@ static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *
 		return ez_query_advise(query, "Write CYCLE_ACTIVITY:CYCLES_MEM_ANY for the first, "
 					      "or CYCLE_ACTIVITY:CYCLES_L3_MISS");
 	}
-	enum ez_outcome outcome = encode(query, &match, &native);
+	enum ez_resolution outcome = encode(query, &match, &native);
 	if (outcome != EZ_RESOLVED)
 		return outcome;
 	if (native.type == PERF_TYPE_HARDWARE || native.type == PERF_TYPE_HW_CACHE)
@@ -319,25 +321,25 @@ static enum ez_outcome resolve_in(struct ez_query *query, const pfm_pmu_info_t *
 }
 
 /* Each core type that has the name counts its own encoding. */
-static enum ez_outcome resolve_on_core_types(struct ez_query *query)
+static enum ez_resolution resolve_on_core_types(struct ez_query *query)
 {
-	enum ez_outcome outcome = EZ_NOT_MINE;
+	enum ez_resolution outcome = EZ_NOT_MINE;
 
 	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; outcome != EZ_FAILED && pmu->name; pmu++) {
 		if (!ez_pfm_is_here(query->machine, pmu) || !is_one_core_type(query, pmu) ||
 		    (query->machine->pmu_count > 1 && query->only_pmu &&
 		     !has_row(query->only_pmu, pmu)))
 			continue;
-		enum ez_outcome own = resolve_in(query, pmu, query->vendor_name);
+		enum ez_resolution own = resolve_in(query, pmu, query->vendor_name);
 		if (own != EZ_NOT_MINE)
 			outcome = own;
 	}
 	return outcome;
 }
 
-static enum ez_outcome resolve_unprefixed(struct ez_query *query)
+static enum ez_resolution resolve_unprefixed(struct ez_query *query)
 {
-	enum ez_outcome outcome = EZ_NOT_MINE;
+	enum ez_resolution outcome = EZ_NOT_MINE;
 
 	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; outcome == EZ_NOT_MINE && pmu->name; pmu++) {
 		if (ez_pfm_is_here(query->machine, pmu) && pmu->type != PFM_PMU_TYPE_UNCORE &&
@@ -347,7 +349,7 @@ static enum ez_outcome resolve_unprefixed(struct ez_query *query)
 	return outcome == EZ_NOT_MINE ? resolve_on_core_types(query) : outcome;
 }
 
-static enum ez_outcome resolve_prefixed(struct ez_query *query, const pfm_pmu_info_t *pmu)
+static enum ez_resolution resolve_prefixed(struct ez_query *query, const pfm_pmu_info_t *pmu)
 {
 	const char *name = ez_after_prefix(query->vendor_name, pmu->name);
 
@@ -356,17 +358,17 @@ static enum ez_outcome resolve_prefixed(struct ez_query *query, const pfm_pmu_in
 	/* With LIBPFM_ENCODE_INACTIVE, libpfm4 encodes other CPUs' events too. */
 	if (pmu->type != PFM_PMU_TYPE_OS_GENERIC && !ez_pfm_is_here(query->machine, pmu))
 		return EZ_NOT_MINE;
-	enum ez_outcome outcome = resolve_in(query, pmu, name);
+	enum ez_resolution outcome = resolve_in(query, pmu, name);
 	/* Its list of perf's events has gaps. */
 	return outcome == EZ_NOT_MINE && pmu->pmu == PFM_PMU_PERF_EVENT
 		       ? ez_query_add_generic(query, name)
 		       : outcome;
 }
 
-enum ez_outcome ez_resolve_libpfm(struct ez_query *query)
+enum ez_resolution ez_resolve_libpfm(struct ez_query *query)
 {
 	const char *name = query->vendor_name;
-	enum ez_outcome outcome = EZ_NOT_MINE;
+	enum ez_resolution outcome = EZ_NOT_MINE;
 
 	if (strchr(name, ',')) /* some versions stop reading there */
 		return EZ_NOT_MINE;

@@ -131,21 +131,23 @@ bool ez_pfm_knows_cpu(const struct ez_machine *machine)
 	return false;
 }
 
-struct ez_libpfm_model ez_catalog_model(const struct ez_machine *machine, size_t index)
+int ez_libpfm_pmu(const struct ez_machine *machine, size_t index, struct ez_libpfm_pmu *pmu,
+		  struct ez_failure *failure)
 {
-	const pfm_pmu_info_t *pmu = &ez_pfm_pmus[index];
-	struct ez_libpfm_model model = {0};
-	struct ez_failure ignored;
+	const pfm_pmu_info_t *info = &ez_pfm_pmus[index];
 
+	*pmu = (struct ez_libpfm_pmu){0};
 	ez_lock();
-	if (ez_pfm_enter(&ignored) == 0) {
-		if (is_cpu_model(pmu))
-			model = (struct ez_libpfm_model){pmu->name, pmu->desc,
-							 ez_pfm_is_here(machine, pmu)};
+	const int code = ez_pfm_enter(failure);
+	if (code == 0) {
+		if (info->name)
+			*pmu = (struct ez_libpfm_pmu){info->name, info->desc, (int)info->pmu,
+						      is_cpu_model(info),
+						      ez_pfm_is_here(machine, info)};
 		ez_pfm_leave();
 	}
 	ez_unlock();
-	return model;
+	return code;
 }
 
 bool ez_pfm_event(int index, pfm_event_info_t *event)

@@ -3,12 +3,12 @@
 
 #include <string.h>
 
+#include "lib/names/nearest.h"
 #include "lib/names/pfm.h"
 #include "lib/names/query.h"
-#include "lib/names/suggest.h"
 #include "lib/text.h"
 
-static enum ez_outcome refuse_prefix(struct ez_query *query, const char *prefix)
+static enum ez_resolution refuse_prefix(struct ez_query *query, const char *prefix)
 {
 	char nearest[EZ_NEAREST_SIZE];
 
@@ -23,15 +23,7 @@ static enum ez_outcome refuse_prefix(struct ez_query *query, const char *prefix)
 	return ez_query_advise(query, "Did you mean %s%s?", nearest, query->base + strlen(prefix));
 }
 
-static enum ez_outcome refuse_papi_component(struct ez_query *query)
-{
-	ez_query_unknown(query, "three colons name one of PAPI's components, which libezpm lacks");
-	return ez_query_advise(query,
-			       "Leave out perf_event::: before a name. For the others, "
-			       "'ezpm list plug-in' shows the I/O, network and energy events");
-}
-
-enum ez_outcome ez_resolve_plugin(struct ez_query *query)
+enum ez_resolution ez_resolve_plugin(struct ez_query *query)
 {
 	const char *separator = strstr(query->base, "::");
 	char prefix[EZ_MAX_NAME + 1];
@@ -40,8 +32,8 @@ enum ez_outcome ez_resolve_plugin(struct ez_query *query)
 	if (!separator || ez_pfm_has_prefix(query->base))
 		return EZ_NOT_MINE;
 	const char *name = separator + strlen("::");
-	if (*name == ':')
-		return refuse_papi_component(query);
+	if (*name == ':') /* one of PAPI's components */
+		return EZ_NOT_MINE;
 	ez_lower(prefix, query->base, (size_t)(separator - query->base));
 	if (ez_plugin_load(prefix, &plugin, query->failure) < 0)
 		return refuse_prefix(query, prefix);

@@ -94,13 +94,13 @@ static void add_formula(struct ez_query *query, unsigned core)
 }
 
 /* On Arm, Linux's branch-misses includes wrong paths, and it has no ref-cycles. */
-static enum ez_outcome add_generic(struct ez_query *query, const char *generic)
+static enum ez_resolution add_generic(struct ez_query *query, const char *generic)
 {
 	const struct ez_machine *machine = query->machine;
 	const char *better = strcmp(generic, "branch-misses") == 0 ? "br_mis_pred_retired"
 			     : strcmp(generic, "ref-cycles") == 0  ? "cnt_cycles"
 								   : NULL;
-	enum ez_outcome outcome =
+	enum ez_resolution outcome =
 		better && machine->pmus[0].cpu.vendor == EZ_VENDOR_ARM ? EZ_RESOLVED : EZ_NOT_MINE;
 
 	for (unsigned core = 0; outcome == EZ_RESOLVED && core < machine->pmu_count; core++)
@@ -111,7 +111,7 @@ static enum ez_outcome add_generic(struct ez_query *query, const char *generic)
 	return ez_query_add_generic(query, generic);
 }
 
-enum ez_outcome ez_resolve_portable(struct ez_query *query)
+enum ez_resolution ez_resolve_portable(struct ez_query *query)
 {
 	const struct ez_portable_name *known = ez_portable_names;
 
@@ -119,6 +119,9 @@ enum ez_outcome ez_resolve_portable(struct ez_query *query)
 		known++;
 	if (!known->name)
 		return EZ_NOT_MINE;
+	if (!known->generic && known->quantity == EZ_QUANTITIES &&
+	    ez_refuse_outside_simulator(query) == EZ_FAILED)
+		return EZ_FAILED;
 	query->event.must_count = known->must_count;
 	if (known->generic)
 		return add_generic(query, known->generic);

@@ -34,7 +34,7 @@ void ez_query_add_core(struct ez_query *query, unsigned core, struct ez_native n
 	add_term(query, core, native, weight);
 }
 
-enum ez_outcome ez_query_check_both_modes(struct ez_query *query)
+enum ez_resolution ez_query_check_both_modes(struct ez_query *query)
 {
 	if (query->user == query->kernel)
 		return EZ_RESOLVED;
@@ -51,7 +51,7 @@ static bool happens_only_in_kernel(struct ez_native native)
 		 native.config == EZ_SW_CGROUP_SWITCHES));
 }
 
-enum ez_outcome ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight)
+enum ez_resolution ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight)
 {
 	bool own_pmu = native.type >= PERF_TYPE_MAX;
 	bool clock = native.type == PERF_TYPE_SOFTWARE && native.config <= PERF_COUNT_SW_TASK_CLOCK;
@@ -87,7 +87,7 @@ bool ez_query_found(struct ez_query *query, long result)
 	return result >= 0;
 }
 
-enum ez_outcome ez_query_unsupported(struct ez_query *query, const char *format, ...)
+enum ez_resolution ez_query_unsupported(struct ez_query *query, const char *format, ...)
 {
 	va_list arguments;
 
@@ -97,7 +97,7 @@ enum ez_outcome ez_query_unsupported(struct ez_query *query, const char *format,
 	return EZ_FAILED;
 }
 
-enum ez_outcome ez_query_unknown(struct ez_query *query, const char *format, ...)
+enum ez_resolution ez_query_unknown(struct ez_query *query, const char *format, ...)
 {
 	va_list arguments;
 
@@ -107,7 +107,7 @@ enum ez_outcome ez_query_unknown(struct ez_query *query, const char *format, ...
 	return EZ_FAILED;
 }
 
-enum ez_outcome ez_query_advise(struct ez_query *query, const char *format, ...)
+enum ez_resolution ez_query_advise(struct ez_query *query, const char *format, ...)
 {
 	char remedy[EZ_MESSAGE_SIZE];
 	va_list arguments;
@@ -119,7 +119,7 @@ enum ez_outcome ez_query_advise(struct ez_query *query, const char *format, ...)
 	return EZ_FAILED;
 }
 
-enum ez_outcome ez_query_refuse_uncore(struct ez_query *query)
+enum ez_resolution ez_query_refuse_uncore(struct ez_query *query)
 {
 	ez_query_unsupported(query,
 			     "an uncore event belongs to a whole core or socket, and cannot be "
@@ -127,7 +127,7 @@ enum ez_outcome ez_query_refuse_uncore(struct ez_query *query)
 	return ez_query_advise(query, "Use 'perf stat -a' for it");
 }
 
-enum ez_outcome ez_query_refuse_absent(struct ez_query *query)
+enum ez_resolution ez_query_refuse_absent(struct ez_query *query)
 {
 	ez_query_unsupported(query, "this CPU's PMU does not have the event, and would count 0");
 	return ez_query_advise(query, "'ezpm list' shows those that it has");

@@ -10,7 +10,7 @@
 /* Every real Arm core has this event, so a PMU without it has only what its sysfs folder lists. */
 #define EZ_ARM_L1D_CACHE 4
 
-enum ez_outcome {
+enum ez_resolution {
 	EZ_RESOLVED,
 	EZ_NOT_MINE, /* the next resolver gets the name */
 	EZ_FAILED,   /* the query's failure is filled in */
@@ -35,67 +35,54 @@ struct ez_query {
 	bool same_on_hybrid; /* the terms are known to mean the same on large and small cores */
 };
 
-static inline bool ez_is_made_up(const struct ez_machine *machine)
-{
-	return machine->pmus[0].made_up_as != NULL;
-}
-
-/* Whether a PMU in sysfs counts as the machine's. A made-up one shares only a few with this one. */
-bool ez_may_use_pmu(const struct ez_machine *machine, const char *pmu);
-
 /* The resolvers. resolve.c has their order. */
-enum ez_outcome ez_resolve_account(struct ez_query *query);
-enum ez_outcome ez_resolve_portable(struct ez_query *query);
-enum ez_outcome ez_resolve_generic(struct ez_query *query);
-enum ez_outcome ez_resolve_breakpoint(struct ez_query *query);
-enum ez_outcome ez_resolve_sysfs(struct ez_query *query);
-enum ez_outcome ez_resolve_tracepoint(struct ez_query *query);
-enum ez_outcome ez_resolve_defined(struct ez_query *query); /* skips core types that have terms */
-enum ez_outcome ez_resolve_libpfm(struct ez_query *query);
-enum ez_outcome ez_resolve_plugin(struct ez_query *query);
-enum ez_outcome ez_resolve_other_alias(struct ez_query *query);
+enum ez_resolution ez_resolve_account(struct ez_query *query);
+enum ez_resolution ez_resolve_portable(struct ez_query *query);
+enum ez_resolution ez_resolve_generic(struct ez_query *query);
+enum ez_resolution ez_resolve_breakpoint(struct ez_query *query);
+enum ez_resolution ez_resolve_sysfs(struct ez_query *query);
+enum ez_resolution ez_resolve_tracepoint(struct ez_query *query);
+enum ez_resolution
+ez_resolve_defined(struct ez_query *query); /* skips core types that have terms */
+enum ez_resolution ez_resolve_libpfm(struct ez_query *query);
+enum ez_resolution ez_resolve_plugin(struct ez_query *query);
+enum ez_resolution ez_resolve_other_alias(struct ez_query *query);
 
 /* In a simulation this comes before them all, and the next explains what it does not take. */
-enum ez_outcome ez_resolve_in_simulator(struct ez_query *query);
-enum ez_outcome ez_refuse_in_simulator(struct ez_query *query, enum ez_outcome natively);
+enum ez_resolution ez_resolve_in_simulator(struct ez_query *query);
+enum ez_resolution ez_refuse_in_simulator(struct ez_query *query, enum ez_resolution natively);
 
 /* Fails for a name that only the simulator has. */
-enum ez_outcome ez_refuse_outside_simulator(struct ez_query *query);
+enum ez_resolution ez_refuse_outside_simulator(struct ez_query *query);
 
 /* These two follow ez_resolve_defined, which has read the files. */
 
 /* Fails for a name whose line in an event file is too flawed to say which CPUs it is for. */
-enum ez_outcome ez_refuse_unassigned(struct ez_query *query);
+enum ez_resolution ez_refuse_unassigned(struct ez_query *query);
 
 /* Makes it the remedy if an event file has a flaw that may hide any name. */
 void ez_mention_unread_lines(struct ez_query *query);
 
-/* Fails for LIKWID's groups, and for a name with one of its counters. */
-enum ez_outcome ez_refuse_likwid(struct ez_query *query);
-
-/* Fails for a name that no resolver knows, with the best advice there is. */
-enum ez_outcome ez_refuse_unknown(struct ez_query *query);
+/* Fails for a name that no resolver knows. */
+enum ez_resolution ez_refuse_unknown(struct ez_query *query);
 
 /* Drops the terms that a core type would not count, and fails if no true count is left. */
-enum ez_outcome ez_check_core_terms(struct ez_query *query);
+enum ez_resolution ez_check_core_terms(struct ez_query *query);
 
 /* A raw code, or a generic hardware or cache event, on each core type. */
-enum ez_outcome ez_query_add_everywhere(struct ez_query *query, struct ez_native native);
+enum ez_resolution ez_query_add_everywhere(struct ez_query *query, struct ez_native native);
 
 /* One of perf's generic names, in lower case. */
-enum ez_outcome ez_query_add_generic(struct ez_query *query, const char *name);
+enum ez_resolution ez_query_add_generic(struct ez_query *query, const char *name);
 
 /* Sets must_count if this alias from sysfs is a generic event that would have it. */
 void ez_query_note_alias(struct ez_query *query, const char *alias);
-
-/* Where tracefs lists the tracepoints. Fails if it is not mounted or not readable. */
-int ez_tracepoint_root(const char **path, struct ez_failure *failure);
 
 /* The rest is in query.c. */
 
 /* These add a term, counted in the modes that the modifiers ask for. */
 void ez_query_add_core(struct ez_query *query, unsigned core, struct ez_native native, int weight);
-enum ez_outcome ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight);
+enum ez_resolution ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight);
 
 /*
  * Whether a look at a file succeeded. An error that proves nothing about the file's absence fails
@@ -104,20 +91,20 @@ enum ez_outcome ez_query_add_kernel(struct ez_query *query, struct ez_native nat
 bool ez_query_found(struct ez_query *query, long result);
 
 /* These set the cause, with EZPM_ERR_UNSUPPORTED and EZPM_ERR_UNKNOWN_EVENT. */
-enum ez_outcome ez_query_unsupported(struct ez_query *query, const char *format, ...)
+enum ez_resolution ez_query_unsupported(struct ez_query *query, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
-enum ez_outcome ez_query_unknown(struct ez_query *query, const char *format, ...)
+enum ez_resolution ez_query_unknown(struct ez_query *query, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
 /* Sets the remedy, after one of those. */
-enum ez_outcome ez_query_advise(struct ez_query *query, const char *format, ...)
+enum ez_resolution ez_query_advise(struct ez_query *query, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-enum ez_outcome ez_query_refuse_uncore(struct ez_query *query);
-enum ez_outcome ez_query_refuse_absent(struct ez_query *query);
+enum ez_resolution ez_query_refuse_uncore(struct ez_query *query);
+enum ez_resolution ez_query_refuse_absent(struct ez_query *query);
 
 /* For an event that counts both modes: fails for :u or :k, and is resolved otherwise. */
-enum ez_outcome ez_query_check_both_modes(struct ez_query *query);
+enum ez_resolution ez_query_check_both_modes(struct ez_query *query);
 
 bool ez_is_raw_code(const char *text, uint64_t *code);
 

@@ -18,27 +18,25 @@ enum resolver_kind {
 
 /* The first that knows a name decides. */
 static const struct resolver {
-	enum ez_outcome (*resolve)(struct ez_query *query);
+	enum ez_resolution (*resolve)(struct ez_query *query);
 	enum resolver_kind kind;
 } resolvers[] = {
-	{ez_resolve_account, NEEDS_NO_MACHINE},	    /* task-clock */
-	{ez_refuse_outside_simulator, REPLACEABLE}, /* BYTES_LOADED */
-	{ez_resolve_portable, REPLACEABLE},	    /* FP_OPS_RETIRED, PAPI_TOT_INS */
-	{ez_resolve_generic, REPLACEABLE},	    /* cycles, L1-dcache-loads, r01c0 */
-	{ez_resolve_breakpoint, PLAIN},		    /* mem:0x4040a0/8:w */
-	{ez_resolve_sysfs, PLAIN},		    /* cpu/event=0xc0/, slots */
-	{ez_resolve_tracepoint, PLAIN},		    /* sched:sched_switch */
-	{ez_resolve_defined, PLAIN},		    /* the names in event files */
-	{ez_resolve_libpfm, PLAIN},		    /* skx::INST_RETIRED:ANY_P */
-	{ez_resolve_plugin, PLAIN},		    /* io::bytes-written */
-	{ez_resolve_other_alias, PLAIN},	    /* tsc; late, since a server has 100 PMUs */
+	{ez_resolve_account, NEEDS_NO_MACHINE}, /* task-clock */
+	{ez_resolve_portable, REPLACEABLE},	/* FP_OPS_RETIRED, PAPI_TOT_INS */
+	{ez_resolve_generic, REPLACEABLE},	/* cycles, L1-dcache-loads, r01c0 */
+	{ez_resolve_breakpoint, PLAIN},		/* mem:0x4040a0/8:w */
+	{ez_resolve_sysfs, PLAIN},		/* cpu/event=0xc0/, slots */
+	{ez_resolve_tracepoint, PLAIN},		/* sched:sched_switch */
+	{ez_resolve_defined, PLAIN},		/* the names in event files */
+	{ez_resolve_libpfm, PLAIN},		/* skx::INST_RETIRED:ANY_P */
+	{ez_resolve_plugin, PLAIN},		/* io::bytes-written */
+	{ez_resolve_other_alias, PLAIN},	/* tsc; late, since a server has 100 PMUs */
 };
 
-/* Takes :u, :k, :uk and :u:k off the end, and the same after the slash of pmu/terms/. */
-static void strip_modifiers(struct ez_query *query)
+void ez_split_modifiers(const char *name, char base[EZ_MAX_NAME + 1], bool *user, bool *kernel)
 {
-	char *base = query->base;
-
+	ez_lower(base, name, strnlen(name, EZ_MAX_NAME));
+	*user = *kernel = false;
 	for (size_t length = strlen(base), start;; length = start - 1) {
 		for (start = length; start > 0 && strchr("uk", base[start - 1]);)
 			start--;
@@ -47,17 +45,18 @@ static void strip_modifiers(struct ez_query *query)
 		bool after_terms = base[start - 1] == '/' && strchr(base, '/') < base + start - 1;
 		if (!after_terms && (base[start - 1] != ':' || base[start - 2] == ':'))
 			return;
-		query->user |= strchr(base + start, 'u') != NULL;
-		query->kernel |= strchr(base + start, 'k') != NULL;
+		*user |= strchr(base + start, 'u') != NULL;
+		*kernel |= strchr(base + start, 'k') != NULL;
 		base[after_terms ? start : start - 1] = '\0';
 		if (after_terms)
 			return;
 	}
 }
 
-static enum ez_outcome run(struct ez_query *query, enum ez_outcome (*resolve)(struct ez_query *))
+static enum ez_resolution run(struct ez_query *query,
+			      enum ez_resolution (*resolve)(struct ez_query *))
 {
-	enum ez_outcome outcome = resolve(query);
+	enum ez_resolution outcome = resolve(query);
 
 	if (query->file_error == -ENOTUNIQ) {
 		ez_query_unsupported(query,
@@ -106,7 +105,7 @@ static bool kernel_lacks(const struct ez_query *query)
 }
 
 /* If no event file has the name, the built-in outcome stands. */
-static enum ez_outcome complete_from_files(struct ez_query *query, enum ez_outcome built_in)
+static enum ez_resolution complete_from_files(struct ez_query *query, enum ez_resolution built_in)
 {
 	const unsigned term_count = query->event.term_count;
 
@@ -117,7 +116,7 @@ static enum ez_outcome complete_from_files(struct ez_query *query, enum ez_outco
 	else if (!lacks_a_core_type(query))
 		return built_in;
 
-	enum ez_outcome outcome = run(query, ez_resolve_defined);
+	enum ez_resolution outcome = run(query, ez_resolve_defined);
 	if (outcome == EZ_NOT_MINE && built_in == EZ_FAILED)
 		outcome = ez_refuse_unassigned(query);
 	if (outcome != EZ_NOT_MINE)
@@ -128,7 +127,7 @@ static enum ez_outcome complete_from_files(struct ez_query *query, enum ez_outco
 	return built_in;
 }
 
-static enum ez_outcome ask_resolvers(struct ez_query *query)
+static enum ez_resolution ask_resolvers(struct ez_query *query)
 {
 	for (size_t i = 0; i < sizeof(resolvers) / sizeof(*resolvers); i++) {
 		const struct resolver *resolver = &resolvers[i];
@@ -136,7 +135,7 @@ static enum ez_outcome ask_resolvers(struct ez_query *query)
 		if (resolver->kind != NEEDS_NO_MACHINE && !query->machine &&
 		    ez_machine_get(&query->machine, query->failure) < 0)
 			return EZ_FAILED;
-		enum ez_outcome outcome = run(query, resolver->resolve);
+		enum ez_resolution outcome = run(query, resolver->resolve);
 		if (outcome != EZ_NOT_MINE)
 			return resolver->kind == REPLACEABLE ? complete_from_files(query, outcome)
 							     : outcome;
@@ -144,9 +143,9 @@ static enum ez_outcome ask_resolvers(struct ez_query *query)
 	return ez_refuse_unknown(query);
 }
 
-static enum ez_outcome ask_simulator(struct ez_query *query)
+static enum ez_resolution ask_simulator(struct ez_query *query)
 {
-	const enum ez_outcome outcome = ez_resolve_in_simulator(query);
+	const enum ez_resolution outcome = ez_resolve_in_simulator(query);
 
 	return outcome == EZ_NOT_MINE ? ez_refuse_in_simulator(query, ask_resolvers(query))
 				      : outcome;
@@ -184,11 +183,10 @@ static int resolve(const char *name, const struct ez_machine *machine, bool simu
 	query->machine = machine;
 	query->failure = failure;
 	query->event.quantity = EZ_QUANTITIES;
-	ez_lower(query->base, name, strnlen(name, EZ_MAX_NAME));
-	strip_modifiers(query);
+	ez_split_modifiers(name, query->base, &query->user, &query->kernel);
 	memcpy(query->vendor_name, query->base, strlen(query->base) + 1);
 
-	enum ez_outcome outcome = simulated ? ask_simulator(query) : ask_resolvers(query);
+	enum ez_resolution outcome = simulated ? ask_simulator(query) : ask_resolvers(query);
 	query->event.must_count &= query->user || !query->kernel; /* the loop is in user mode */
 
 	int code = outcome == EZ_RESOLVED ? keep(query, event) : failure->code;

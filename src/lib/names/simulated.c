@@ -124,7 +124,7 @@ static const struct simulated_name *find_generic_row(struct ez_query *query,
 	return NULL;
 }
 
-enum ez_outcome ez_resolve_in_simulator(struct ez_query *query)
+enum ez_resolution ez_resolve_in_simulator(struct ez_query *query)
 {
 	const struct ez_portable_name *portable = find_portable(query->base);
 	const struct simulated_name *row;
@@ -152,7 +152,7 @@ enum ez_outcome ez_resolve_in_simulator(struct ez_query *query)
 	return EZ_RESOLVED;
 }
 
-enum ez_outcome ez_refuse_in_simulator(struct ez_query *query, enum ez_outcome natively)
+enum ez_resolution ez_refuse_in_simulator(struct ez_query *query, enum ez_resolution natively)
 {
 	if (natively == EZ_FAILED && (query->failure->is_typo || query->failure->error))
 		return EZ_FAILED;
@@ -168,7 +168,7 @@ enum ez_outcome ez_refuse_in_simulator(struct ez_query *query, enum ez_outcome n
 	return ez_query_advise(query, "'ezpm simulate ezpm list' shows them");
 }
 
-enum ez_outcome ez_refuse_outside_simulator(struct ez_query *query)
+enum ez_resolution ez_refuse_outside_simulator(struct ez_query *query)
 {
 	const struct simulated_name *row = find_row(query->base);
 

@@ -8,7 +8,7 @@
 #include "lib/text.h"
 
 /* As in cpu_atom/cycles/ and cpu/uops_issued.any,cmask=1/. Later resolvers may know the name. */
-static enum ez_outcome add_named_event(struct ez_query *query, unsigned core)
+static enum ez_resolution add_named_event(struct ez_query *query, unsigned core)
 {
 	struct ez_encoding encoding = ez_core_encoding(query, core);
 	char *terms = query->vendor_name;
@@ -22,13 +22,13 @@ static enum ez_outcome add_named_event(struct ez_query *query, unsigned core)
 	return ez_query_add_generic(query, query->vendor_name);
 }
 
-static enum ez_outcome add_core_terms(struct ez_query *query, unsigned core, char *terms)
+static enum ez_resolution add_core_terms(struct ez_query *query, unsigned core, char *terms)
 {
 	struct ez_encoding encoding = ez_core_encoding(query, core);
 
 	query->only_pmu = &query->machine->pmus[core];
 	memcpy(query->vendor_name, terms, strlen(terms) + 1);
-	enum ez_outcome outcome = ez_apply_terms(&encoding, terms);
+	enum ez_resolution outcome = ez_apply_terms(&encoding, terms);
 	if (outcome == EZ_NOT_MINE)
 		return add_named_event(query, core);
 	if (outcome == EZ_RESOLVED) {
@@ -40,7 +40,7 @@ static enum ez_outcome add_core_terms(struct ez_query *query, unsigned core, cha
 }
 
 /* pmu: the name of a folder that exists. */
-static enum ez_outcome add_other_terms(struct ez_query *query, const char *pmu, char *terms)
+static enum ez_resolution add_other_terms(struct ez_query *query, const char *pmu, char *terms)
 {
 	struct ez_encoding encoding = {.query = query, .pmu = pmu, .weight = 1};
 	char text[EZ_PMU_FILE_SIZE];
@@ -53,7 +53,7 @@ static enum ez_outcome add_other_terms(struct ez_query *query, const char *pmu, 
 		return EZ_NOT_MINE;
 	encoding.native.type = (uint32_t)type;
 
-	enum ez_outcome outcome = ez_apply_terms(&encoding, terms);
+	enum ez_resolution outcome = ez_apply_terms(&encoding, terms);
 	if (outcome != EZ_RESOLVED)
 		return outcome;
 	if (type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT || strcmp(pmu, "msr") == 0)
@@ -66,7 +66,7 @@ static enum ez_outcome add_other_terms(struct ez_query *query, const char *pmu, 
 
 struct alias_search {
 	struct ez_query *query;
-	enum ez_outcome outcome;
+	enum ez_resolution outcome;
 };
 
 static int try_alias_of(const char *pmu, void *context)
@@ -83,7 +83,7 @@ static int try_alias_of(const char *pmu, void *context)
 	return search->outcome != EZ_NOT_MINE;
 }
 
-enum ez_outcome ez_resolve_other_alias(struct ez_query *query)
+enum ez_resolution ez_resolve_other_alias(struct ez_query *query)
 {
 	struct alias_search search = {query, EZ_NOT_MINE};
 
@@ -93,7 +93,7 @@ enum ez_outcome ez_resolve_other_alias(struct ez_query *query)
 }
 
 /* As in perf, an alias needs no PMU before it. */
-static enum ez_outcome resolve_core_alias(struct ez_query *query)
+static enum ez_resolution resolve_core_alias(struct ez_query *query)
 {
 	const struct ez_machine *machine = query->machine;
 
@@ -116,7 +116,7 @@ static bool is_called(const struct ez_query *query, unsigned core, const char *n
 	return pmu->name[0] && ez_same_name(pmu->name, name);
 }
 
-static enum ez_outcome refuse_missing_pmu(struct ez_query *query, const char *pmu)
+static enum ez_resolution refuse_missing_pmu(struct ez_query *query, const char *pmu)
 {
 	if (ez_starts_with(pmu, "uncore_") || ez_starts_with(pmu, "amd_") ||
 	    ez_starts_with(pmu, "cstate_") || strcmp(pmu, "power") == 0)
@@ -134,7 +134,7 @@ static enum ez_outcome refuse_missing_pmu(struct ez_query *query, const char *pm
 			       query->machine->pmus[0].name);
 }
 
-enum ez_outcome ez_resolve_sysfs(struct ez_query *query)
+enum ez_resolution ez_resolve_sysfs(struct ez_query *query)
 {
 	char pmu[EZ_MAX_NAME + 1], path[EZ_SYSFS_PATH] = EZ_PMU_ROOT;
 

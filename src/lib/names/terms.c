@@ -73,8 +73,8 @@ static bool find_format(const struct ez_encoding *encoding, const char *term,
 	return false;
 }
 
-static enum ez_outcome bad_term(const struct ez_encoding *encoding, const char *term,
-				const char *flaw)
+static enum ez_resolution bad_term(const struct ez_encoding *encoding, const char *term,
+				   const char *flaw)
 {
 	ez_query_unknown(encoding->query, "the term '%.60s' %s", term, flaw);
 	if (!encoding->pmu)
@@ -83,8 +83,8 @@ static enum ez_outcome bad_term(const struct ez_encoding *encoding, const char *
 }
 
 /* A format such as config:0-7,32-35 lists the bits that take the value, from its lowest up. */
-static enum ez_outcome fill_bits(struct ez_encoding *encoding, const char *term, const char *format,
-				 uint64_t value)
+static enum ez_resolution fill_bits(struct ez_encoding *encoding, const char *term,
+				    const char *format, uint64_t value)
 {
 	struct ez_native *native = &encoding->native;
 	uint64_t *words[] = {&native->config, &native->config1, &native->config2};
@@ -110,7 +110,7 @@ static enum ez_outcome fill_bits(struct ez_encoding *encoding, const char *term,
 }
 
 /* EZ_NOT_MINE for a term without a value that the PMU does not have. */
-static enum ez_outcome apply_term(struct ez_encoding *encoding, char *text)
+static enum ez_resolution apply_term(struct ez_encoding *encoding, char *text)
 {
 	const char *name = ez_trimmed(strsep(&text, "="));
 	const char *digits = text ? ez_trimmed(text) : "1";
@@ -130,31 +130,30 @@ static enum ez_outcome apply_term(struct ez_encoding *encoding, char *text)
 	return EZ_NOT_MINE;
 }
 
-enum ez_outcome ez_apply_field(struct ez_encoding *encoding, char *term)
+enum ez_resolution ez_apply_field(struct ez_encoding *encoding, char *term)
 {
-	enum ez_outcome outcome = apply_term(encoding, term);
+	enum ez_resolution outcome = apply_term(encoding, term);
 
 	return outcome == EZ_NOT_MINE
 		       ? bad_term(encoding, ez_trimmed(term), "is not one of this PMU's")
 		       : outcome;
 }
 
-static enum ez_outcome apply_made_up_alias(struct ez_encoding *encoding, const char *alias)
+static enum ez_resolution apply_made_up_alias(struct ez_encoding *encoding, const char *alias)
 {
-	struct ez_alias aliases[EZ_CPU_ALIASES];
-	size_t count = ez_cpu_aliases(&encoding->query->machine->pmus[encoding->core].cpu, aliases);
+	const struct ez_alias *each =
+		encoding->query->machine->pmus[encoding->core].made_up_aliases;
 
-	for (size_t i = 0; i < count; i++) {
-		if (strcmp(aliases[i].name, alias) != 0)
-			continue;
-		if (!encoding->native.config1)
-			encoding->native.config1 = aliases[i].config1;
-		return fill_bits(encoding, alias, "config:0-15", aliases[i].config);
-	}
-	return EZ_NOT_MINE;
+	while (each->name && strcmp(each->name, alias) != 0)
+		each++;
+	if (!each->name)
+		return EZ_NOT_MINE;
+	if (!encoding->native.config1)
+		encoding->native.config1 = each->config1;
+	return fill_bits(encoding, alias, "config:0-15", each->config);
 }
 
-static enum ez_outcome apply_alias(struct ez_encoding *encoding, const char *alias)
+static enum ez_resolution apply_alias(struct ez_encoding *encoding, const char *alias)
 {
 	struct ez_query *query = encoding->query;
 	char terms[EZ_PMU_FILE_SIZE], scale[EZ_PMU_FILE_SIZE];
@@ -183,15 +182,15 @@ static enum ez_outcome apply_alias(struct ez_encoding *encoding, const char *ali
 	}
 	encoding->weight = (int)factor;
 
-	enum ez_outcome outcome = EZ_RESOLVED;
+	enum ez_resolution outcome = EZ_RESOLVED;
 	for (char *rest = terms; outcome == EZ_RESOLVED && rest;)
 		outcome = ez_apply_field(encoding, strsep(&rest, ","));
 	return outcome;
 }
 
-enum ez_outcome ez_apply_terms(struct ez_encoding *encoding, char *terms)
+enum ez_resolution ez_apply_terms(struct ez_encoding *encoding, char *terms)
 {
-	enum ez_outcome outcome = EZ_RESOLVED;
+	enum ez_resolution outcome = EZ_RESOLVED;
 
 	while (outcome == EZ_RESOLVED && terms) {
 		char *term = ez_trimmed(strsep(&terms, ","));
@@ -206,10 +205,10 @@ enum ez_outcome ez_apply_terms(struct ez_encoding *encoding, char *terms)
 	return ez_query_advise(encoding->query, "Add a term such as event=0xc0");
 }
 
-enum ez_outcome ez_query_add_alias(struct ez_query *query, unsigned core, const char *alias)
+enum ez_resolution ez_query_add_alias(struct ez_query *query, unsigned core, const char *alias)
 {
 	struct ez_encoding encoding = ez_core_encoding(query, core);
-	enum ez_outcome outcome = apply_alias(&encoding, alias);
+	enum ez_resolution outcome = apply_alias(&encoding, alias);
 
 	if (outcome == EZ_RESOLVED)
 		ez_query_add_core(query, core, encoding.native, encoding.weight);

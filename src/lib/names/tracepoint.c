@@ -62,7 +62,7 @@ static long read_id(const char *root, const char *system, const char *event, cha
 	return error ? error : ez_sys_read_file(path, id, 32);
 }
 
-enum ez_outcome ez_resolve_tracepoint(struct ez_query *query)
+enum ez_resolution ez_resolve_tracepoint(struct ez_query *query)
 {
 	struct ez_native native = {.type = PERF_TYPE_TRACEPOINT};
 	char system[EZ_MAX_NAME + 1], id[32];

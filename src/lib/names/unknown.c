@@ -1,17 +1,22 @@
-/* What to say about a name that no resolver knows. */
+/* Why no resolver knows a name. Advice on the syntax of other tools is left to ezpm explain. */
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "lib/names/event_files.h"
+#include "lib/names/nearest.h"
 #include "lib/names/pfm.h"
-#include "lib/names/suggest.h"
 #include "lib/text.h"
 
 #define IMPORT "'ezpm import-events --from-perf'"
-#define SEE_LIST "'ezpm list' shows all events"
-#define OR_IMPORT "If perf has this name, " IMPORT " adds it"
 
-static enum ez_outcome refuse_perf_only(struct ez_query *query)
+static enum ez_resolution refer_to_explain(struct ez_query *query)
+{
+	ez_refer_to(query->failure, "explain", &query->typed, 1);
+	return EZ_FAILED;
+}
+
+static enum ez_resolution refuse_perf_only(struct ez_query *query)
 {
 	const char *name = query->base;
 
@@ -27,7 +32,7 @@ static enum ez_outcome refuse_perf_only(struct ez_query *query)
 	return ez_query_advise(query, "Count task-clock, or cycles:u and cycles:k");
 }
 
-static enum ez_outcome refuse_other_cpus_definition(struct ez_query *query)
+static enum ez_resolution refuse_other_cpus_definition(struct ez_query *query)
 {
 	const struct ez_definition *definition = ez_event_files_find(query->vendor_name, NULL);
 	const struct ez_cpu_id *cpu = &query->machine->pmus[0].cpu;
@@ -71,7 +76,7 @@ static const pfm_pmu_info_t *find_owner(const struct ez_machine *machine, const 
 											    : owner;
 }
 
-static enum ez_outcome refuse_unknown_cpu(struct ez_query *query)
+static enum ez_resolution refuse_unknown_cpu(struct ez_query *query)
 {
 	ez_query_unsupported(query,
 			     "the libpfm4 installed here does not know this CPU, and so has no "
@@ -87,11 +92,11 @@ static void describe_masks(struct ez_query *query, const pfm_event_info_t *event
 	ez_pfm_list_masks(event, masks, sizeof(masks));
 	ez_query_unknown(query, "libpfm4 has no such unit mask or modifier for %s%s%s", event->name,
 			 masks[0] ? "; its unit masks are " : "", masks);
-	ez_query_advise(query, OR_IMPORT);
+	ez_query_advise(query, EZ_OR_IMPORT);
 }
 
 /* EZ_NOT_MINE leaves words in the failure, for the case that no name is near. */
-static enum ez_outcome refuse_by_libpfm(struct ez_query *query)
+static enum ez_resolution refuse_by_libpfm(struct ez_query *query)
 {
 	const struct ez_machine *machine = query->machine;
 	const char *name = query->vendor_name;
@@ -125,58 +130,32 @@ static enum ez_outcome refuse_by_libpfm(struct ez_query *query)
 			       "'ezpm list' shows the events here, and " IMPORT " adds perf's");
 }
 
-/* The advice that the form of the name calls for, or null. */
-static const char *advice_on_form(const struct ez_query *query, const char *nearest)
+/* The remedy for a name that ezpm explain would take for something else, or null. */
+static const char *remedy_for_form(const char *name)
 {
-	const char *name = query->base, *slash = strchr(name, '/');
-
 	if (ez_looks_like_several(name))
 		return "A name has no commas, blanks or wildcards inside: look up each event by "
 		       "itself";
-	for (const char *next = name; *next && next != slash; next++)
+	for (const char *next = name; *next && *next != '/'; next++)
 		if ((unsigned char)*next < ' ' || (unsigned char)*next > '~')
 			return "The name holds a character that is not plain ASCII: type it again";
-	if (slash) {
-		const char *end = strchr(slash + 1, '/');
-
-		if (!end || end[1] || end == slash + 1)
-			return "Write perf's form as PMU/TERMS/, followed by u, k or nothing";
-		return nearest[0] || query->only_pmu
-			       ? NULL
-			       : "The PMUs are the folders in " EZ_PMU_ROOT
-				 ". For perf's EVENT/TERMS/, write cpu/EVENT,TERMS/";
-	}
-	if (nearest[0])
-		return NULL;
-	if (name[0] == 'r' && !name[1 + strspn(name + 1, "abcdef")])
-		return "A raw code needs a decimal digit: write r0ff for rff";
-	if (ez_starts_with(name, "0x"))
-		return "Write a raw code with r in place of 0x, as in r01c7";
-	if (ez_starts_with(name, "tma_"))
-		return "It is one of perf's metrics, and 'perf list --details' shows its events";
-	if (name[0] == '@')
-		return "'ezpm list' shows the sets, which only the command takes";
-	return NULL;
+	return name[0] == '@' ? "'ezpm list' shows the sets, which only the command takes" : NULL;
 }
 
-/* As in Intel's metrics and VTune's command lines. */
-static enum ez_outcome refuse_intel_modifiers(struct ez_query *query)
+/* LIKWID names an event's counter after a colon, as in :PWR0 and :MBOX0C1. */
+static enum ez_resolution refuse_uncore_counter(struct ez_query *query)
 {
-	const char *colon = strrchr(query->base, ':');
+	static const char *const counters[] = {"pwr[0-9]*", "[cu]pmc[0-9]*", "dfc[0-9]*",
+					       "[a-z]box[0-9]*", "uboxfix*"};
+	const char *colon = strchr(query->base, ':');
 
-	if (!colon || !colon[1])
-		return EZ_NOT_MINE;
-	bool numbered =
-		strchr("cei", colon[1]) && colon[2] && !colon[2 + strspn(colon + 2, "0123456789")];
-	if (!numbered && strcmp(colon, ":sup") != 0 && strcmp(colon, ":user") != 0 &&
-	    !ez_starts_with(colon, ":sa="))
-		return EZ_NOT_MINE;
-	ez_query_unknown(query, "it has a modifier of Intel's tools");
-	return ez_query_advise(query, "Write :k for :SUP, :u for :USER, and "
-				      "cpu/EVENT,cmask=1,inv,edge/ for :c1:i1:e1. Leave out :sa");
+	for (size_t i = 0; colon && i < sizeof(counters) / sizeof(*counters); i++)
+		if (fnmatch(counters[i], colon + 1, 0) == 0)
+			return ez_query_refuse_uncore(query);
+	return EZ_NOT_MINE;
 }
 
-static enum ez_outcome refuse_other_modifiers(struct ez_query *query)
+static enum ez_resolution refuse_other_modifiers(struct ez_query *query)
 {
 	const char *colon = strrchr(query->base, ':');
 	char name[EZ_MAX_NAME + 1], nearest[EZ_NEAREST_SIZE];
@@ -189,7 +168,8 @@ static enum ez_outcome refuse_other_modifiers(struct ez_query *query)
 	    !(ez_nearest_name(query, name, nearest) && ez_is_spelling_of(nearest, name)))
 		return EZ_NOT_MINE;
 	ez_query_unknown(query, "of perf's modifiers, only u and k work here");
-	return ez_query_advise(query, "Leave out the others");
+	ez_query_advise(query, "Leave out the others");
+	return refer_to_explain(query);
 }
 
 static bool is_defined_here(const char *name)
@@ -202,7 +182,7 @@ static bool is_defined_here(const char *name)
 }
 
 /* libpfm4's modifiers, as in :c=1, after a name that it lacks. */
-static enum ez_outcome refuse_modified_definition(struct ez_query *query)
+static enum ez_resolution refuse_modified_definition(struct ez_query *query)
 {
 	char name[EZ_MAX_NAME + 1];
 
@@ -212,13 +192,14 @@ static enum ez_outcome refuse_modified_definition(struct ez_query *query)
 		if (!is_defined_here(name))
 			continue;
 		ez_query_unknown(query, "a name from an event file takes only :u and :k");
-		return ez_query_advise(query, "Add terms as in %s/%.255s,cmask=1,inv,edge/",
-				       query->machine->pmus[0].name, name);
+		ez_query_advise(query, "Add terms as in %s/%.255s,cmask=1,inv,edge/",
+				query->machine->pmus[0].name, name);
+		return refer_to_explain(query);
 	}
 	return EZ_NOT_MINE;
 }
 
-static enum ez_outcome refuse_defined_without_mask(struct ez_query *query)
+static enum ez_resolution refuse_defined_without_mask(struct ez_query *query)
 {
 	const struct ez_definitions *definitions = ez_event_files_loaded();
 
@@ -235,24 +216,10 @@ static enum ez_outcome refuse_defined_without_mask(struct ez_query *query)
 	return EZ_NOT_MINE;
 }
 
-static const char *usual_advice(const struct ez_query *query, const char *nearest)
-{
-	const char *name = query->base;
-
-	if (strstr(name, "::") || ez_starts_with(name, "papi_"))
-		return SEE_LIST;
-	/* libpfm4's names have colons too, but are written in capitals. */
-	if (!nearest[0] && strchr(name, ':') && query->typed[0] == name[0])
-		return "A tracepoint needs tracefs mounted and readable, and a plug-in's prefix "
-		       "takes two colons; " SEE_LIST;
-	/* A vendor's name may be near another, as l2_rqsts.hwpf_miss is to l2_rqsts.swpf_miss. */
-	return !nearest[0] || strpbrk(name, "._") ? SEE_LIST ". " OR_IMPORT : SEE_LIST;
-}
-
-static enum ez_outcome refuse_by_spelling(struct ez_query *query)
+static enum ez_resolution refuse_by_spelling(struct ez_query *query)
 {
 	char nearest[EZ_NEAREST_SIZE];
-	enum ez_outcome outcome = EZ_NOT_MINE;
+	enum ez_resolution outcome = EZ_NOT_MINE;
 	struct ez_failure ignored;
 
 	ez_query_unknown(query, "no such event");
@@ -263,32 +230,28 @@ static enum ez_outcome refuse_by_spelling(struct ez_query *query)
 	bool near =
 		ez_nearest_name(query, query->base, nearest) && !ez_same_name(query->base, nearest);
 	/* What libpfm4 lacks is beside the point for a slip in a name that an event file has. */
-	if (outcome == EZ_FAILED && !(near && is_defined_here(nearest)))
-		return outcome;
-
-	if (near) {
+	if (near && (outcome != EZ_FAILED || is_defined_here(nearest))) {
 		ez_query_unknown(query, "no such event; the nearest name is %s", nearest);
 		query->failure->is_typo = true;
-	} else {
-		nearest[0] = '\0';
+	} else if (outcome != EZ_FAILED) {
 		ez_mention_unread_lines(query);
 	}
-	const char *advice = advice_on_form(query, nearest);
-	if (!advice && !query->failure->remedy[0])
-		advice = usual_advice(query, nearest);
-	return advice ? ez_query_advise(query, "%s", advice) : EZ_FAILED;
+	const char *remedy = remedy_for_form(query->base);
+	if (remedy && query->failure->code == EZPM_ERR_UNKNOWN_EVENT)
+		return ez_query_advise(query, "%s", remedy);
+	if (!*query->failure->remedy)
+		ez_query_advise(query, EZ_SEE_LIST);
+	return refer_to_explain(query);
 }
 
-enum ez_outcome ez_refuse_unknown(struct ez_query *query)
+enum ez_resolution ez_refuse_unknown(struct ez_query *query)
 {
-	static enum ez_outcome (*const reasons[])(struct ez_query *) = {
-		ez_refuse_unassigned,	    refuse_perf_only,
-		ez_refuse_likwid,	    refuse_other_cpus_definition,
-		refuse_intel_modifiers,	    refuse_other_modifiers,
-		refuse_modified_definition, refuse_defined_without_mask,
-		refuse_by_spelling,
+	static enum ez_resolution (*const reasons[])(struct ez_query *) = {
+		ez_refuse_unassigned,	      refuse_perf_only,	      refuse_uncore_counter,
+		refuse_other_cpus_definition, refuse_other_modifiers, refuse_modified_definition,
+		refuse_defined_without_mask,  refuse_by_spelling,
 	};
-	enum ez_outcome outcome = EZ_NOT_MINE;
+	enum ez_resolution outcome = EZ_NOT_MINE;
 
 	for (size_t i = 0; outcome == EZ_NOT_MINE && i < sizeof(reasons) / sizeof(*reasons); i++)
 		outcome = reasons[i](query);

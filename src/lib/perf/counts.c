@@ -6,11 +6,11 @@
  */
 #define LEAST_NANOSECONDS_TO_SCALE 1000000
 
-/* What one event's bundles add up to. */
-struct tally {
+/* What one event's subtotals add up to. */
+struct event_sum {
 	uint64_t count;
 	double estimate;
-	bool took_turns; /* one of its groups was off for a part of its own window */
+	bool was_off; /* one of its groups was off for a part of its own window */
 	uint32_t cores;
 	uint64_t least_running[EZ_MAX_CORE_PMUS]; /* of its groups, on each of those core types */
 };
@@ -41,8 +41,8 @@ static uint64_t time_running(const struct ez_group *group)
 	return group->stop->times.running - group->start->times.running;
 }
 
-/* Sums the bundle at *link, and moves past it. Returns false if a counter went back. */
-static bool sum_bundle(const struct ez_group *group, const struct ez_link **link, uint64_t *sum)
+/* Sums the subtotal at *link, and moves past it. Returns false if a counter went back. */
+static bool sum_subtotal(const struct ez_group *group, const struct ez_link **link, uint64_t *sum)
 {
 	*sum = 0;
 	do {
@@ -53,7 +53,7 @@ static bool sum_bundle(const struct ez_group *group, const struct ez_link **link
 		if ((int64_t)count < 0)
 			return false;
 		*sum += (uint64_t)(*link)->weight * count;
-	} while (!(*link)++->ends_bundle);
+	} while (!(*link)++->ends_subtotal);
 	if ((int64_t)*sum < 0)
 		*sum = 0;
 	return true;
@@ -65,12 +65,12 @@ enum ez_counts ez_exact_counts(const struct ez_layout *layout, unsigned long *co
 
 	while (link < end) {
 		unsigned position = link->position;
-		uint64_t bundle;
+		uint64_t subtotal;
 
 		for (counts[position] = 0; link < end && link->position == position;) {
-			if (!sum_bundle(layout->groups[0], &link, &bundle))
+			if (!sum_subtotal(layout->groups[0], &link, &subtotal))
 				return EZ_COUNTS_TAMPERED;
-			counts[position] += bundle;
+			counts[position] += subtotal;
 		}
 	}
 	return EZ_COUNTS_GOOD;
@@ -93,40 +93,40 @@ static struct times measure_times(const struct ez_layout *layout)
 
 /* Moves *link past the event's links. Returns false if a counter went back. */
 static bool add_up(const struct ez_layout *layout, const struct ez_link **link,
-		   const struct times *times, struct tally *tally)
+		   const struct times *times, struct event_sum *sum)
 {
 	const struct ez_link *end = layout->links + layout->link_count;
 
 	for (unsigned position = (*link)->position; *link < end && (*link)->position == position;) {
 		const struct ez_group *group = layout->groups[(*link)->group];
-		uint64_t running = time_running(group), bundle;
+		uint64_t running = time_running(group), subtotal;
 
-		if (!sum_bundle(group, link, &bundle))
+		if (!sum_subtotal(group, link, &subtotal))
 			return false;
-		tally->count += bundle;
-		/* A core type's groups take turns, so their running times add up to its share. */
-		if (layout->takes_turns && running > 0)
-			tally->estimate +=
-				(double)bundle * (double)time_enabled(group) / (double)running *
-				(double)times->running_on[group->core] / (double)times->running;
+		sum->count += subtotal;
+		/* A core type's groups are multiplexed, so their running times add up to its share.
+		 */
+		if (layout->multiplexed && running > 0)
+			sum->estimate += (double)subtotal * (double)time_enabled(group) /
+					 (double)running * (double)times->running_on[group->core] /
+					 (double)times->running;
 		if (times->visited_cores >> group->core & 1)
-			tally->took_turns |= running < time_enabled(group);
-		if (!(tally->cores >> group->core & 1) ||
-		    running < tally->least_running[group->core])
-			tally->least_running[group->core] = running;
-		tally->cores |= 1U << group->core;
+			sum->was_off |= running < time_enabled(group);
+		if (!(sum->cores >> group->core & 1) || running < sum->least_running[group->core])
+			sum->least_running[group->core] = running;
+		sum->cores |= 1U << group->core;
 	}
 	return true;
 }
 
 /* A brief visit to a core type may be scaled from any turn, as it has little weight. */
-static bool can_be_scaled(const struct tally *tally, const struct times *times)
+static bool can_be_scaled(const struct event_sum *sum, const struct times *times)
 {
 	for (unsigned core = 0; times->visited_cores >> core; core++) {
 		bool is_brief = times->running_on[core] <= times->running / 100;
 
 		if (times->visited_cores >> core & 1 &&
-		    tally->least_running[core] < (is_brief ? 1 : LEAST_NANOSECONDS_TO_SCALE))
+		    sum->least_running[core] < (is_brief ? 1 : LEAST_NANOSECONDS_TO_SCALE))
 			return false;
 	}
 	return times->running > 0;
@@ -142,28 +142,28 @@ static enum gap missed_time(const struct ez_layout *layout)
 	return OFF_THE_PMU;
 }
 
-static enum gap judge(const struct ez_layout *layout, const struct tally *tally,
+static enum gap judge(const struct ez_layout *layout, const struct event_sum *sum,
 		      const struct times *times, unsigned long *count, double *coverage)
 {
 	uint64_t counted = 0;
 
 	for (unsigned core = 0; times->visited_cores >> core; core++)
-		counted += tally->least_running[core];
-	*count = tally->count;
-	if (times->visited_cores & ~tally->cores) {
+		counted += sum->least_running[core];
+	*count = sum->count;
+	if (times->visited_cores & ~sum->cores) {
 		*coverage = (double)counted / (double)times->running;
 		return STRAYED;
 	}
-	if (layout->takes_turns ? counted > 0 && !tally->took_turns : counted >= times->enabled)
+	if (layout->multiplexed ? counted > 0 && !sum->was_off : counted >= times->enabled)
 		return NO_GAP;
-	if (!layout->takes_turns) {
+	if (!layout->multiplexed) {
 		*coverage = (double)counted / (double)times->enabled;
 		return missed_time(layout);
 	}
 	/* The outermost window, since a group may have run outside the innermost. */
 	*coverage = (double)counted / (double)time_enabled(layout->groups[0]);
-	*count = (unsigned long)(tally->estimate + 0.5);
-	return can_be_scaled(tally, times) ? NO_GAP : NO_TURN;
+	*count = (unsigned long)(sum->estimate + 0.5);
+	return can_be_scaled(sum, times) ? NO_GAP : NO_TURN;
 }
 
 static void explain(enum gap gap, const char *name, struct ez_failure *failure)
@@ -172,7 +172,7 @@ static void explain(enum gap gap, const char *name, struct ez_failure *failure)
 		const char *cause, *remedy;
 	} texts[] = {
 		[NO_TURN] = {"it never had its turn on the counters, or too short a turn to scale",
-			     "with EZPM_MULTIPLEX=1 an interval must last some milliseconds for "
+			     "With EZPM_MULTIPLEX=1 an interval must last some milliseconds for "
 			     "each group. Lengthen it, or count fewer events"},
 		[OFF_THE_PMU] =
 			{"the counters were off the PMU for part of the interval",
@@ -194,7 +194,7 @@ static void explain(enum gap gap, const char *name, struct ez_failure *failure)
 /* Time during which no group ran may have been on any core type, so it cannot be estimated. */
 static bool has_unseen_time(const struct ez_layout *layout, const struct times *times)
 {
-	uint64_t slack = layout->takes_turns ? times->enabled / 100 : 0;
+	uint64_t slack = layout->multiplexed ? times->enabled / 100 : 0;
 
 	return ez_layout_is_hybrid(layout) && times->running + slack < times->enabled;
 }
@@ -214,12 +214,12 @@ enum ez_counts ez_timed_counts(const struct ez_layout *layout, unsigned long *co
 
 	while (link < layout->links + layout->link_count) {
 		const struct ez_link *event = link;
-		struct tally tally = {0};
+		struct event_sum sum = {0};
 
 		if ((times.enabled == 0 && !layout->read_from_outside) ||
-		    !add_up(layout, &link, &times, &tally))
+		    !add_up(layout, &link, &times, &sum))
 			return EZ_COUNTS_TAMPERED;
-		enum gap gap = judge(layout, &tally, &times, &counts[event->position],
+		enum gap gap = judge(layout, &sum, &times, &counts[event->position],
 				     &coverage[event->position]);
 		if (gap > gravest) {
 			gravest = gap;

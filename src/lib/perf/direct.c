@@ -69,7 +69,7 @@ static bool copy_page(const struct ez_member *member, struct ez_direct_counter *
 	const volatile struct perf_event_mmap_page *page = member->page;
 
 	counter->lock = (const uint32_t *)&page->lock;
-	counter->anchor = page->lock;
+	counter->saved_lock = page->lock;
 
 	uint32_t index = page->index;
 	unsigned width = page->pmc_width;
@@ -83,14 +83,14 @@ static bool copy_page(const struct ez_member *member, struct ez_direct_counter *
 	return true;
 }
 
-bool ez_direct_anchor(struct ez_direct *direct, const struct ez_group *group,
-		      struct ez_times *times)
+bool ez_direct_save_locks(struct ez_direct *direct, const struct ez_group *group,
+			  struct ez_times *times)
 {
-	direct->anchor_sum = 0;
+	direct->saved_lock_sum = 0;
 	for (unsigned i = 0; i < group->size; i++) {
 		if (!copy_page(&group->members[i], &direct->counters[i], times))
 			return false;
-		direct->anchor_sum += direct->counters[i].anchor;
+		direct->saved_lock_sum += direct->counters[i].saved_lock;
 	}
 	return ez_direct_holds(direct);
 }

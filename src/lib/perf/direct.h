@@ -2,8 +2,8 @@
  * The fast path: a group's counters, read in user space.
  *
  * The kernel raises the lock of an event's mapped page whenever it moves, stops or reloads the
- * counter. While the lock still has the value that was saved as the anchor, the event has counted
- * all along in one place, and its count is the difference of two raw readings.
+ * counter. While the lock still has its saved value, the event has counted all along in one place,
+ * and its count is the difference of two raw readings.
  *
  * The writer is perf_event_update_userpage() in kernel/events/core.c, which raises the lock before
  * and after its stores, with only compiler barriers. It runs on the thread's own CPU, in an
@@ -20,9 +20,9 @@ struct ez_direct_counter {
 	uint64_t start, stop; /* raw */
 	const uint32_t *lock; /* not volatile, so that a load can be part of a subtraction */
 	uint64_t number;      /* as wide as lock, so that arm64 loads both at once */
-	uint32_t anchor;
+	uint32_t saved_lock;
 	uint64_t mask;	 /* of the counter's width */
-	uint64_t offset; /* from a raw value to the event's total, as of the anchor */
+	uint64_t offset; /* from a raw value to the event's total, as of the saved lock */
 };
 
 struct ez_direct_term {
@@ -34,7 +34,7 @@ struct ez_direct_term {
 
 struct ez_direct {
 	struct ez_direct_counter *end;
-	uint32_t anchor_sum; /* locks only rise, so their sum is the same only if each is */
+	uint32_t saved_lock_sum; /* locks only rise, so their sum is the same only if each is */
 
 	/*
 	 * Not null on a hybrid CPU, where a counter of one core type may fault on another. Each
@@ -51,8 +51,8 @@ struct ez_direct *ez_direct_new(const struct ez_layout *layout, unsigned group);
 void ez_direct_free(struct ez_direct *direct);
 
 /* Fails if a counter is off the PMU, in a bad place, or hidden from user space. */
-bool ez_direct_anchor(struct ez_direct *direct, const struct ez_group *group,
-		      struct ez_times *times);
+bool ez_direct_save_locks(struct ez_direct *direct, const struct ez_group *group,
+			  struct ez_times *times);
 
 /* A raw value as a total, on the scale of read(). */
 uint64_t ez_direct_total(const struct ez_direct_counter *counter, uint64_t raw);
@@ -67,7 +67,7 @@ EZ_INLINE void ez_compiler_barrier(void)
 EZ_INLINE bool ez_direct_holds(const struct ez_direct *direct)
 {
 	const struct ez_direct_counter *counter = direct->counters, *end = direct->end;
-	uint32_t sum = direct->anchor_sum;
+	uint32_t sum = direct->saved_lock_sum;
 
 	ez_compiler_barrier();
 	do
@@ -80,7 +80,7 @@ EZ_INLINE bool ez_direct_holds(const struct ez_direct *direct)
 EZ_INLINE bool ez_direct_may_read(const struct ez_direct *direct, bool restartable)
 {
 	ez_compiler_barrier();
-	if (!restartable && *direct->counters->lock != direct->counters->anchor)
+	if (!restartable && *direct->counters->lock != direct->counters->saved_lock)
 		return false;
 	ez_arch_fence();
 	return true;
@@ -91,7 +91,7 @@ EZ_INLINE bool ez_direct_read(const struct ez_direct *direct,
 			      uint64_t *value)
 {
 	if (restartable)
-		return ez_arch_read_if(direct->sequence_slot, counter->lock, counter->anchor,
+		return ez_arch_read_if(direct->sequence_slot, counter->lock, counter->saved_lock,
 				       (uint32_t)counter->number, value);
 	*value = ez_arch_read(counter->number);
 	return true;
@@ -104,7 +104,7 @@ EZ_INLINE bool ez_direct_read(const struct ez_direct *direct,
 EZ_INLINE bool ez_direct_start(struct ez_direct *direct, bool restartable)
 {
 	struct ez_direct_counter *counter = direct->counters, *end = direct->end;
-	uint32_t sum = direct->anchor_sum;
+	uint32_t sum = direct->saved_lock_sum;
 
 	if (!ez_direct_may_read(direct, restartable))
 		return false;
@@ -141,7 +141,7 @@ EZ_INLINE uint64_t ez_direct_difference(const struct ez_direct_counter *counter)
 EZ_INLINE bool ez_direct_plain_counts(const struct ez_direct *direct, unsigned long *counts)
 {
 	const struct ez_direct_counter *counter = direct->counters, *end = direct->end;
-	uint32_t sum = direct->anchor_sum;
+	uint32_t sum = direct->saved_lock_sum;
 
 	do {
 		*counts++ = ez_direct_difference(counter);
@@ -166,14 +166,14 @@ EZ_INLINE bool ez_direct_weighted_counts(const struct ez_direct *direct, unsigne
 	return ez_direct_holds(direct);
 }
 
-/* Stores its events' counts by their positions in the set. False if the anchor is gone. */
+/* Stores its events' counts by their positions in the set. False if a lock has changed. */
 EZ_INLINE bool ez_direct_counts(const struct ez_direct *direct, unsigned long *counts)
 {
 	return direct->terms ? ez_direct_weighted_counts(direct, counts)
 			     : ez_direct_plain_counts(direct, counts);
 }
 
-EZ_INLINE void ez_direct_carry_on(struct ez_direct *direct)
+EZ_INLINE void ez_direct_begin_at_end(struct ez_direct *direct)
 {
 	struct ez_direct_counter *counter = direct->counters, *end = direct->end;
 
@@ -182,11 +182,11 @@ EZ_INLINE void ez_direct_carry_on(struct ez_direct *direct)
 	while (++counter != end);
 }
 
-/* Stop, plain counts and carry on at once, for a direct with no terms and no sequence_slot. */
-EZ_INLINE bool ez_direct_lap(struct ez_direct *direct, unsigned long *counts)
+/* Stop, plain counts and begin_at_end in one, for a direct with no terms and no sequence_slot. */
+EZ_INLINE bool ez_direct_end_and_begin(struct ez_direct *direct, unsigned long *counts)
 {
 	struct ez_direct_counter *counter = direct->counters, *end = direct->end;
-	uint32_t sum = direct->anchor_sum;
+	uint32_t sum = direct->saved_lock_sum;
 
 	if (!ez_direct_may_read(direct, false))
 		return false;

@@ -6,6 +6,7 @@
 
 #include "ezpm.h"
 #include "lib/sys.h"
+#include "lib/tool.h"
 
 #define STILL_COUNTED "task-clock, page-faults and the thread's other accounts still count"
 #define BAD_COUNTERS                                                                               \
@@ -60,11 +61,11 @@ static void deny(int error, const struct ez_native *native, struct ez_failure *f
 				   "'--security-opt seccomp=unconfined'; " STILL_COUNTED);
 	} else if (error == -ENOSYS) {
 		ez_fail(failure, EZPM_ERR_UNSUPPORTED, "this kernel has no perf_event_open");
-		ez_remedy(failure, "use one built with CONFIG_PERF_EVENTS; " STILL_COUNTED);
+		ez_remedy(failure, "Use one built with CONFIG_PERF_EVENTS; " STILL_COUNTED);
 	} else {
 		ez_fail(failure, EZPM_ERR_PERMISSION, "the kernel denies %s",
 			banned ? "all counters" : "this event");
-		ez_remedy(failure, "run with CAP_PERFMON, and look in the audit log for a security "
+		ez_remedy(failure, "Run with CAP_PERFMON, and look in the audit log for a security "
 				   "module such as SELinux");
 	}
 }
@@ -90,7 +91,7 @@ static void refuse(const struct ez_native *native, const struct ez_core_pmu *pmu
 		remedy = "'ezpm list' shows those that it has";
 	} else if (native->type == PERF_TYPE_BREAKPOINT) {
 		cause = "the CPU cannot set this breakpoint";
-		remedy = "its length must be 1, 2, 4 or 8 and divide an address of the program's, "
+		remedy = "Its length must be 1, 2, 4 or 8 and divide an address of the program's, "
 			 "and x86 cannot watch reads alone (use :rw)";
 	}
 	ez_fail(failure, EZPM_ERR_UNSUPPORTED, "%s", cause);
@@ -160,11 +161,11 @@ int ez_perf_misplaced(int code, struct ez_failure *failure)
 	return ez_remedy(failure, "Count fewer events, or stop other users of the PMU");
 }
 
-int ez_perf_counters_unknown(bool takes_turns, struct ez_failure *failure)
+int ez_perf_counters_unknown(bool multiplexed, struct ez_failure *failure)
 {
-	if (takes_turns)
+	if (multiplexed)
 		return ez_fail(failure, EZPM_ERR_CONFLICT,
-			       "events cannot take turns here: " BAD_COUNTERS);
+			       "events cannot be multiplexed here: " BAD_COUNTERS);
 	ez_fail(failure, EZPM_ERR_UNSUPPORTED,
 		BAD_COUNTERS "; nor does it show which counter the event has");
 	return ez_remedy(failure, "Ask for 1 in " EZ_PMU_ROOT "/cpu/rdpmc, and for enough "

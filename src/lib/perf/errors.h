@@ -16,8 +16,6 @@ int ez_perf_no_room(struct ez_failure *failure);
 int ez_perf_misplaced(int code, struct ez_failure *failure);
 
 /* For one that might be, since nothing shows where it is. */
-int ez_perf_counters_unknown(bool takes_turns, struct ez_failure *failure);
-
-bool ez_watchdog_is_on(void);
+int ez_perf_counters_unknown(bool multiplexed, struct ez_failure *failure);
 
 #endif

@@ -35,7 +35,7 @@ static struct perf_event_attr attributes(const struct ez_group_request *request,
 	/* Siblings that join a running leader would not count until the next context switch. */
 	if (member == 0) {
 		attr.disabled = 1;
-		attr.pinned = !request->takes_turns;
+		attr.pinned = !request->multiplexed;
 		attr.enable_on_exec = 1; /* or Arm leaves the leader out when it checks the fit */
 	}
 	if (request->pmu && request->user_read && attr.config1 == 0)
@@ -102,7 +102,7 @@ static bool may_miscount_unseen(struct ez_group *group, const struct ez_group_re
 		struct ez_member *member = &group->members[i];
 
 		if (!member->bad_counters ||
-		    (!request->takes_turns && member->page && member->page->cap_user_rdpmc))
+		    (!request->multiplexed && member->page && member->page->cap_user_rdpmc))
 			continue;
 		if (!kernel_avoids(member->bad_counters, request, i))
 			return true;
@@ -115,7 +115,7 @@ static int start(struct ez_group *group, const struct ez_group_request *request,
 		 struct ez_failure *failure)
 {
 	if (may_miscount_unseen(group, request))
-		return ez_perf_counters_unknown(request->takes_turns, failure);
+		return ez_perf_counters_unknown(request->multiplexed, failure);
 	if (ez_group_revive(group, failure) < 0)
 		return failure->code;
 

@@ -36,7 +36,7 @@ struct ez_group_request {
 	unsigned core, size;
 	const struct ez_term *const *terms;
 	pid_t thread;
-	bool takes_turns; /* not pinned */
+	bool multiplexed; /* not pinned */
 	bool user_read;
 	const struct ez_term *refused; /* set by a failure that is due to one term */
 };

@@ -60,7 +60,7 @@ static int blame_owner(const struct plan *plan, const struct ez_term *term)
 /* A group that takes turns has passed these as a pinned one. */
 static int check_group(const struct plan *plan, const struct ez_group_request *request)
 {
-	if (!request->pmu || request->takes_turns)
+	if (!request->pmu || request->multiplexed)
 		return 0;
 	if ((request->thread || ez_layout_is_hybrid(plan->layout)) &&
 	    ez_check_low_counters(request, plan->failure) < 0)
@@ -84,7 +84,7 @@ static int open_group(const struct plan *plan, unsigned group, struct ez_group *
 		.core = core_of(plan, group),
 		.terms = plan->members,
 		.thread = plan->request->options.thread,
-		.takes_turns = kept && plan->layout->takes_turns,
+		.multiplexed = kept && plan->layout->multiplexed,
 		.user_read = kept && plan->layout->user_read,
 	};
 	struct ez_group *opened;
@@ -124,20 +124,20 @@ static int find_group(struct plan *plan, const struct ez_term *terms, unsigned c
 		for (unsigned group = 0; group < plan->group_count; group++) {
 			if (core_of(plan, group) != terms->core)
 				continue;
-			int result = plan->layout->takes_turns
+			int result = plan->layout->multiplexed
 					     ? try_in(plan, group, terms, count, pass == 0)
 					     : 0;
 			if (pass == 0 ? result == 0 : !may_fit_apart(result, plan->failure))
 				return result < 0 ? result : (int)group;
 		}
-	int result = plan->layout->takes_turns
+	int result = plan->layout->multiplexed
 			     ? try_in(plan, plan->group_count, terms, count, false)
 			     : 0;
 	return result < 0 ? result : (int)plan->group_count++;
 }
 
 /* A formula that subtracts makes sense only over one and the same time. */
-static unsigned bundle_size(const struct ez_term *terms, const struct ez_term *end)
+static unsigned subtotal_size(const struct ez_term *terms, const struct ez_term *end)
 {
 	unsigned size = 0;
 	bool subtracts = false;
@@ -213,7 +213,7 @@ static int place_event(struct plan *plan, unsigned index)
 				  "lookup",
 				  "Set the length before any call of libezpm");
 	for (const struct ez_term *terms = event->terms; terms < end; terms += size) {
-		size = bundle_size(terms, end);
+		size = subtotal_size(terms, end);
 		int result = check_core_type(plan, terms);
 		if (result == EZPM_ERR_UNSUPPORTED)
 			continue;
@@ -227,7 +227,7 @@ static int place_event(struct plan *plan, unsigned index)
 				.group = (uint16_t)group,
 				.member = (uint16_t)join(plan, (unsigned)group, &terms[i]),
 				.position = plan->request->positions[index],
-				.ends_bundle = i == size - 1,
+				.ends_subtotal = i == size - 1,
 			};
 		cores |= 1U << terms->core;
 	}
@@ -246,7 +246,7 @@ static void place_restricted_terms(struct plan *plan)
 {
 	const struct ez_machine *machine = plan->layout->machine;
 
-	if (!machine || plan->layout->takes_turns)
+	if (!machine || plan->layout->multiplexed)
 		return;
 	for (unsigned i = 0; i < plan->request->count; i++) {
 		const struct ez_event *event = plan->request->events[i];
@@ -265,7 +265,7 @@ static void close_groups(struct ez_layout *layout, bool inherited)
 		ez_group_close(layout->groups[--layout->group_count], inherited);
 }
 
-static int follow_plan(struct plan *plan, bool takes_turns)
+static int follow_plan(struct plan *plan, bool multiplexed)
 {
 	struct ez_layout *layout = plan->layout;
 	struct ez_options options = plan->request->options;
@@ -274,11 +274,11 @@ static int follow_plan(struct plan *plan, bool takes_turns)
 	close_groups(layout, false);
 	plan->group_count = plan->slot_count = layout->link_count = 0;
 	layout->complete_cores = UINT32_MAX;
-	layout->takes_turns = takes_turns;
+	layout->multiplexed = multiplexed;
 	layout->read_from_outside = options.thread != 0;
 	layout->user_read = EZ_ARCH_READS_COUNTERS && layout->machine && options.user_read &&
 			    (!options.thread || options.thread == ez_sys_thread_id()) &&
-			    !takes_turns;
+			    !multiplexed;
 
 	place_restricted_terms(plan);
 	for (unsigned i = 0; result == 0 && i < plan->request->count; i++)

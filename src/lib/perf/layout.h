@@ -10,13 +10,13 @@ struct ez_link {
 	const char *name; /* the event's */
 	int weight;
 	uint16_t group, member;
-	uint8_t position; /* of the event in the set */
-	bool ends_bundle; /* a bundle's terms are in one group, and are summed before any scaling */
+	uint8_t position;   /* of the event in the set */
+	bool ends_subtotal; /* a subtotal's terms are in one group, and are summed unscaled */
 };
 
 struct ez_layout {
 	const struct ez_machine *machine; /* null outside the core family */
-	bool takes_turns;
+	bool multiplexed;
 	bool read_from_outside;	 /* its clock stands still while its thread sleeps */
 	bool user_read;		 /* the groups are fit to be read in user space */
 	uint32_t covered_cores;	 /* the core types that have a group */

@@ -1,7 +1,7 @@
 /*
  * The perf source: takes the two readings of an interval, by the cheapest way that is right.
  *
- *   Registers   While reader.direct is anchored, the set reads the counters without coming here.
+ *   Registers   While reader.direct is set, the set reads the counters without coming here.
  *   Pages       After a context switch, the pages' offsets turn raw values into totals.
  *   Kernel      read(), once for each group.
  *
@@ -21,7 +21,7 @@ struct perf {
 
 	/* By core type; null where every reading goes through the kernel. */
 	struct ez_direct *directs[EZ_MAX_CORE_PMUS];
-	struct ez_group *anchored; /* reader.direct's group */
+	struct ez_group *direct_group; /* reader.direct's group */
 	pthread_t opener;
 
 	enum {
@@ -71,7 +71,7 @@ static int open_perf(const struct ez_request *request, struct ez_reader **reader
 		return failure->code;
 	}
 	perf->opener = pthread_self();
-	perf->reader.takes_turns = perf->layout.takes_turns;
+	perf->reader.multiplexed = perf->layout.multiplexed;
 	*reader = &perf->reader;
 	return 0;
 }
@@ -95,16 +95,16 @@ static bool is_safe_to_read(const struct perf *perf, const struct ez_direct *dir
 }
 
 /* On the group that is running here. */
-static bool anchor(struct perf *perf, struct ez_times *times)
+static bool save_locks(struct perf *perf, struct ez_times *times)
 {
 	for (unsigned g = 0; g < perf->layout.group_count; g++) {
 		struct ez_group *group = perf->layout.groups[g];
 		struct ez_direct *direct = perf->directs[group->core];
 
-		if (direct && ez_direct_anchor(direct, group, times) &&
+		if (direct && ez_direct_save_locks(direct, group, times) &&
 		    is_safe_to_read(perf, direct)) {
 			perf->reader.direct = direct;
-			perf->anchored = group;
+			perf->direct_group = group;
 			return true;
 		}
 	}
@@ -144,16 +144,16 @@ static enum ez_group_state read_starts(struct perf *perf, struct ez_failure *fai
 {
 	struct ez_group *const *group = perf->layout.groups;
 	struct ez_group *innermost = group[perf->layout.group_count - 1];
+	const bool reads_twice = may_be_off(perf);
 	enum ez_group_state state = EZ_GROUP_RUNS;
 
-	innermost->spare->times.enabled = UINT64_MAX; /* unread; a flag's branch would be counted */
-	if (may_be_off(perf))
+	if (reads_twice)
 		state = ez_group_read(innermost, innermost->spare, failure);
 	for (; state == EZ_GROUP_RUNS && group < perf->layout.groups + perf->layout.group_count;
 	     group++)
 		state = ez_group_read(*group, (*group)->start, failure);
 	if (state == EZ_GROUP_RUNS &&
-	    innermost->start->times.enabled == innermost->spare->times.enabled)
+	    innermost->start->times.enabled == innermost->spare->times.enabled && reads_twice)
 		return EZ_GROUP_SWITCHED_OFF;
 	return state;
 }
@@ -175,7 +175,7 @@ static enum ez_group_state read_stops(struct perf *perf, struct ez_failure *fail
 	return state;
 }
 
-/* The groups are revived at most once. Trouble that remains is left for end to report. */
+/* The groups are revived at most once. A fault that remains is left for end to report. */
 static int begin_by_kernel(struct perf *perf, struct ez_failure *failure)
 {
 	bool revived;
@@ -193,8 +193,8 @@ static int begin_by_kernel(struct perf *perf, struct ez_failure *failure)
 }
 
 /*
- * On a hybrid CPU the anchor comes with a reading of every group. It stays good as their start
- * while the anchor holds, since the thread has then been on no other core.
+ * On a hybrid CPU every group is read when the locks are saved. That stays good as their start
+ * while the locks are the same, since the thread has then been on no other core.
  */
 static int begin_perf(struct ez_reader *reader, struct ez_failure *failure)
 {
@@ -202,9 +202,9 @@ static int begin_perf(struct ez_reader *reader, struct ez_failure *failure)
 	struct ez_times times;
 
 	reader->direct = NULL;
-	if (may_read_registers(perf) && perf->state == EZ_GROUP_RUNS && anchor(perf, &times) &&
+	if (may_read_registers(perf) && perf->state == EZ_GROUP_RUNS && save_locks(perf, &times) &&
 	    !ez_layout_is_hybrid(&perf->layout)) {
-		perf->anchored->start->times = times;
+		perf->direct_group->start->times = times;
 		return 0;
 	}
 	return begin_by_kernel(perf, failure);
@@ -227,7 +227,7 @@ static bool end_by_pages(struct perf *perf)
 	struct ez_times *start = &group->start->times, now;
 
 	if (ez_layout_is_hybrid(&perf->layout) || !direct || !may_read_registers(perf) ||
-	    !ez_direct_anchor(direct, group, &now) || !ez_direct_stop(direct, false) ||
+	    !ez_direct_save_locks(direct, group, &now) || !ez_direct_stop(direct, false) ||
 	    !ez_direct_holds(direct) ||
 	    now.enabled - now.running != start->enabled - start->running)
 		return false;
@@ -236,7 +236,7 @@ static bool end_by_pages(struct perf *perf)
 			ez_direct_total(&direct->counters[i], direct->counters[i].stop);
 	*start = now;
 	perf->reader.direct = direct;
-	perf->anchored = group;
+	perf->direct_group = group;
 	return true;
 }
 
@@ -247,7 +247,7 @@ static int switched_off(struct perf *perf, struct ez_failure *failure)
 	ez_fail(failure, EZPM_ERR_INCOMPLETE,
 		"the counters were switched off or reset from outside libezpm, as "
 		"prctl(PR_TASK_PERF_EVENTS_DISABLE) does");
-	return ez_remedy(failure, "remove that call; the next interval switches them on again");
+	return ez_remedy(failure, "Remove that call; the next interval switches them on again");
 }
 
 static int end_perf(struct ez_reader *reader, struct ez_failure *failure)
@@ -255,8 +255,8 @@ static int end_perf(struct ez_reader *reader, struct ez_failure *failure)
 	struct perf *perf = (struct perf *)reader;
 	const struct ez_direct *direct = reader->direct;
 
-	for (unsigned i = 0; direct && i < perf->anchored->size; i++)
-		perf->anchored->start->counters[i].value =
+	for (unsigned i = 0; direct && i < perf->direct_group->size; i++)
+		perf->direct_group->start->counters[i].value =
 			ez_direct_total(&direct->counters[i], direct->counters[i].start);
 	reader->direct = NULL;
 	if (perf->state == EZ_GROUP_RUNS) {
@@ -303,7 +303,7 @@ static int collect_perf(struct ez_reader *reader, unsigned long *counts, double 
  * The windows of several groups must nest, so their times are read afresh. The counts go on from
  * the stops, or what a thread does while another reads it would be lost.
  */
-static bool carry_on_from_outside(struct perf *perf)
+static bool begin_at_end_from_outside(struct perf *perf)
 {
 	struct ez_failure failure; /* the begin that follows meets it again */
 
@@ -318,7 +318,7 @@ static bool carry_on_from_outside(struct perf *perf)
 	return true;
 }
 
-static bool carry_on_perf(struct ez_reader *reader)
+static bool begin_at_end_perf(struct ez_reader *reader)
 {
 	struct perf *perf = (struct perf *)reader;
 	const struct ez_layout *layout = &perf->layout;
@@ -326,12 +326,12 @@ static bool carry_on_perf(struct ez_reader *reader)
 	struct ez_reading *stop = group->stop;
 
 	if (layout->group_count > 1 || ez_layout_is_hybrid(layout))
-		return layout->read_from_outside && !layout->takes_turns &&
-		       !may_read_registers(perf) && carry_on_from_outside(perf);
+		return layout->read_from_outside && !layout->multiplexed &&
+		       !may_read_registers(perf) && begin_at_end_from_outside(perf);
 	group->stop = group->start;
 	group->start = stop;
 	return true;
 }
 
-const struct ez_source ez_perf_source = {open_perf,    begin_perf,    end_perf,
-					 collect_perf, carry_on_perf, close_perf};
+const struct ez_source ez_perf_source = {open_perf,    begin_perf,	  end_perf,
+					 collect_perf, begin_at_end_perf, close_perf};

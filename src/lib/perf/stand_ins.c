@@ -54,7 +54,7 @@ static uint32_t idle_terms(const struct ez_core_pmu *pmu, const struct ez_term *
 
 	if (ez_group_open(&request, &group, &ignored) < 0)
 		return if_unseen;
-	ez_test_loop(pmu, EZ_FEWEST_TURNS);
+	ez_test_loop(pmu, EZ_FEWEST_ITERATIONS);
 	const bool ran = ez_group_read(group, group->stop, &ignored) == EZ_GROUP_RUNS &&
 			 group->stop->times.running == group->stop->times.enabled;
 	for (unsigned i = 0; i < count; i++)

@@ -4,9 +4,6 @@
 
 #include "lib/perf/group.h"
 
-/* A failure's error: the guest has the counters, and the host does not. */
-#define EZ_NO_HOST_COUNTER (-EREMOTE)
-
 /* These two return 0 or EZPM_ERR_CONFLICT. Any other fault is left for ez_group_open to find. */
 
 /* Whether counters 0 to 3 suffice, for a group that may not be seen while it runs. */

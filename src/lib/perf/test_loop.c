@@ -57,7 +57,7 @@ bool ez_cannot_occur(const struct ez_core_pmu *pmu, const struct ez_native *nati
 }
 #endif
 
-void ez_test_loop(const struct ez_core_pmu *pmu, unsigned turns)
+void ez_test_loop(const struct ez_core_pmu *pmu, unsigned iterations)
 {
 	volatile double wide = 1;
 	volatile float narrow = 1;
@@ -66,7 +66,7 @@ void ez_test_loop(const struct ez_core_pmu *pmu, unsigned turns)
 	_Alignas(128) volatile char only_stored[128];
 	uint32_t random = 1;
 
-	for (unsigned i = 0; i < turns; i++) {
+	for (unsigned i = 0; i < iterations; i++) {
 		ez_arch_flush(&wide);
 		ez_arch_flush(only_stored);
 		only_stored[0] = 1;
@@ -82,16 +82,17 @@ void ez_test_loop(const struct ez_core_pmu *pmu, unsigned turns)
 }
 
 /* A line that takes a flushed one's place replaces nothing, so a CPU need not count it. */
-bool ez_test_memory(unsigned turns)
+bool ez_test_memory(unsigned iterations)
 {
 	volatile char *fresh = ez_sys_allocate(FRESH_BYTES);
 
 	if (!fresh)
 		return false;
-	for (size_t page = 0; page < turns && page < MOST_PAGES; page++)
+	for (size_t page = 0; page < iterations && page < MOST_PAGES; page++)
 		(void)fresh[page * (FRESH_BYTES / MOST_PAGES)];
 	/* Pages that were never written share one frame, so the writes come first. */
-	for (size_t byte = 0; turns > EZ_FEWEST_TURNS && byte < 3 * BEYOND_L1; byte += LINE) {
+	for (size_t byte = 0; iterations > EZ_FEWEST_ITERATIONS && byte < 3 * BEYOND_L1;
+	     byte += LINE) {
 		if (byte < 2 * BEYOND_L1)
 			fresh[byte % BEYOND_L1] = 1;
 		else

@@ -26,7 +26,7 @@ static int check_source(const struct ezpm_source *source, const char *file,
 		ez_fail(failure, EZPM_ERR_SYSTEM,
 			"%s: its interface version is %u, and this library's is %d", file,
 			source->version, EZPM_SOURCE_VERSION);
-		return ez_remedy(failure, "build it with this library's EZPM_SOURCE_VERSION");
+		return ez_remedy(failure, "Build it with this library's EZPM_SOURCE_VERSION");
 	}
 
 	const char *missing = !source->describe ? "describe"
@@ -47,7 +47,7 @@ static int open_library(const char *file, void **library, struct ez_failure *fai
 	*(void **)&open_function = dlsym(RTLD_DEFAULT, "dlopen");
 	if (!open_function) {
 		ez_fail(failure, EZPM_ERR_UNSUPPORTED, "a static program cannot load %s", file);
-		return ez_remedy(failure, "link it without -static");
+		return ez_remedy(failure, "Link it without -static");
 	}
 
 	/* dlopen has no errno to tell a shortage from a flaw, and would wait on a pipe. */
@@ -245,6 +245,6 @@ int ez_plugin_load(const char *prefix, struct ez_plugin **plugin, struct ez_fail
 		search.folders);
 	return ez_remedy(failure, "%s",
 			 getenv("EZPM_SOURCE_PATH") && !secure_getenv("EZPM_SOURCE_PATH")
-				 ? "a privileged program ignores EZPM_SOURCE_PATH"
+				 ? "A privileged program ignores EZPM_SOURCE_PATH"
 				 : "EZPM_SOURCE_PATH adds folders");
 }

@@ -26,12 +26,6 @@ struct ez_plugin {
 	struct ez_plugin *next;
 };
 
-/* Visits the folders in the order of search, until a visit returns other than 0; returns that. */
-int ez_plugin_folders(int (*visit)(const char *folder, void *context), void *context);
-
-/* The plug-in that is loaded under this prefix, or else the first PREFIX.so of those folders. */
-int ez_plugin_load(const char *prefix, struct ez_plugin **plugin, struct ez_failure *failure);
-
 /* For a plug-in that is given up. */
 void ez_plugin_free_events(struct ez_plugin *plugin);
 

@@ -57,7 +57,7 @@ static int difference(const struct plugin_reader *self, unsigned slot, unsigned 
 		ez_fail(failure, EZPM_ERR_INCOMPLETE,
 			"%s::%s may wrap around unseen in an interval of over %" PRIu64 " ms",
 			prefix, event->name, event->safe_ns / 1000000);
-		return ez_remedy(failure, "measure shorter intervals and add them up");
+		return ez_remedy(failure, "Measure shorter intervals and add them up");
 	}
 	if (event->wraps_after && (first > event->wraps_after || last > event->wraps_after))
 		return ez_fail(failure, EZPM_ERR_SYSTEM,
@@ -91,7 +91,7 @@ static int plugin_collect(struct ez_reader *reader, unsigned long *counts, doubl
 	return result;
 }
 
-static bool plugin_carry_on(struct ez_reader *reader)
+static bool plugin_begin_at_end(struct ez_reader *reader)
 {
 	struct plugin_reader *self = (struct plugin_reader *)reader;
 
@@ -153,5 +153,5 @@ static int plugin_open(const struct ez_request *request, struct ez_reader **read
 	return code;
 }
 
-const struct ez_source ez_plugin_source = {plugin_open,	   plugin_begin,    plugin_end,
-					   plugin_collect, plugin_carry_on, plugin_close};
+const struct ez_source ez_plugin_source = {plugin_open,	   plugin_begin,	plugin_end,
+					   plugin_collect, plugin_begin_at_end, plugin_close};

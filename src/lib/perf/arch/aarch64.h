@@ -52,7 +52,7 @@ static inline uint64_t ez_arch_read(uint64_t number)
 	return value;
 }
 
-static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_t anchor,
+static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_t saved_lock,
 				   uint32_t number, uint64_t *value)
 {
 	uint32_t done = 0;
@@ -65,7 +65,7 @@ static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_
 		"add %[value], %[value], :lo12:7b\n"
 		"str %[value], %[slot]\n"
 		"8: ldr %w[value], %[lock]\n"
-		"cmp %w[value], %w[anchor]\n"
+		"cmp %w[value], %w[saved_lock]\n"
 		"b.ne 6f\n"
 		EZ_ARM_READ
 		"9: mov %w[done], #1\n"
@@ -73,7 +73,7 @@ static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_
 		".inst 0xd428bc00\n"
 		"6:"
 		: [value] "=&r"(*value), [done] "+r"(done), [slot] "=Q"(*slot)
-		: [number] "r"(number), [lock] "Q"(*lock), [anchor] "r"(anchor)
+		: [number] "r"(number), [lock] "Q"(*lock), [saved_lock] "r"(saved_lock)
 		: "cc", "memory");
 	/* clang-format on */
 	return done;

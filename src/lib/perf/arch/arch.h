@@ -5,7 +5,7 @@
  *   ez_arch_every_core_has(n)  whether it can be read on each core type of a hybrid CPU
  *   ez_arch_fence()            lets earlier instructions finish
  *   ez_arch_read(number)       the raw value; number is the mapped page's index less one
- *   ez_arch_read_if(...)       the same if *lock is still the anchor, as a restartable sequence:
+ *   ez_arch_read_if(...)       the same if *lock is still saved_lock, as a restartable sequence:
  *                              it returns false if the thread is preempted or moved in between
  *   ez_arch_thread_pointer()   what the C library's offsets into a thread's data start from
  *   EZ_ARCH_FLUSHES_LINES      whether the next does anything

@@ -26,10 +26,10 @@ static inline uint64_t ez_arch_read(uint64_t number)
 	__builtin_trap();
 }
 
-static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_t anchor,
+static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_t saved_lock,
 				   uint32_t number, uint64_t *value)
 {
-	(void)slot, (void)lock, (void)anchor, (void)number, (void)value;
+	(void)slot, (void)lock, (void)saved_lock, (void)number, (void)value;
 	return false;
 }
 

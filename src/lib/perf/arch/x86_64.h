@@ -30,7 +30,7 @@ static inline uint64_t ez_arch_read(uint64_t number)
 	return high << 32 | low;
 }
 
-static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_t anchor,
+static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_t saved_lock,
 				   uint32_t number, uint64_t *value)
 {
 	uint64_t low, high;
@@ -39,13 +39,13 @@ static inline bool ez_arch_read_if(uint64_t *slot, const uint32_t *lock, uint32_
 	/* The four bytes before the abort label must be glibc's signature, here an operand. */
 	__asm__ volatile(EZ_SEQUENCE_DESCRIPTOR "lea 7b(%%rip), %%rax\n"
 						"mov %%rax, %[slot]\n"
-						"8: cmp %[anchor], %[lock]\n"
+						"8: cmp %[saved_lock], %[lock]\n"
 						"jne 6f\n"
 						"rdpmc\n"
 						"9: mov $0x53053053, %[done]\n"
 						"6:"
 			 : "=&a"(low), "=&d"(high), [done] "+r"(done), [slot] "=m"(*slot)
-			 : "c"(number), [lock] "m"(*lock), [anchor] "r"(anchor)
+			 : "c"(number), [lock] "m"(*lock), [saved_lock] "r"(saved_lock)
 			 : "cc", "memory");
 	*value = high << 32 | low;
 	return done;

@@ -2,14 +2,7 @@
  * No interface tells how many counters a PMU has, or which events have a fixed one or take two.
  * So this finds out how many copies of a plain event the kernel accepts beside each.
  */
-#include "lib/perf/demand.h"
-
-#include <errno.h>
-
-#include "ezpm.h"
-#include "lib/cpus/errata.h"
-#include "lib/perf/errors.h"
-#include "lib/perf/stand_ins.h"
+#include "cli/advice/advice.h"
 
 #define MOST_COUNTERS 32
 
@@ -40,18 +33,15 @@ static struct ez_term filler_for(const struct ez_core_pmu *pmu)
 static struct amount room_beside(const struct ez_core_pmu *pmu, const struct ez_term *term)
 {
 	const struct ez_term filler = filler_for(pmu), *terms[MOST_COUNTERS + 1] = {term};
-	struct ez_group_request request = {.pmu = pmu, .size = term != NULL, .terms = terms};
+	unsigned size = term != NULL;
 	struct amount room = {0};
 	struct ez_failure failure;
 
 	while (room.idle < MOST_COUNTERS) {
-		struct ez_group *group;
-
-		terms[request.size++] = &filler;
-		int result = ez_group_open(&request, &group, &failure);
-		if (result == 0)
-			ez_group_close(group, false);
-		else if (failure.error != EZ_COUNTERS_TAKEN && failure.error != EZ_ON_BAD_COUNTER)
+		terms[size++] = &filler;
+		const int result = ez_try_group(pmu, terms, size, &failure);
+		if (result < 0 && failure.error != EZ_COUNTERS_TAKEN &&
+		    failure.error != EZ_ON_BAD_COUNTER)
 			break;
 		room.idle++;
 		room.now += result == 0 || failure.error == EZ_ON_BAD_COUNTER;
@@ -106,7 +96,7 @@ static struct demand measure(const struct ez_core_pmu *pmu, unsigned core,
 	return demand;
 }
 
-static enum ez_relief explain(const struct demand *demand, struct ez_failure *failure)
+static enum ez_counter_holder explain(const struct demand *demand, struct ez_failure *failure)
 {
 	const struct amount *needed = &demand->needed, *available = &demand->available;
 	unsigned in_use = available->idle - available->now;
@@ -117,12 +107,12 @@ static enum ez_relief explain(const struct demand *demand, struct ez_failure *fa
 			"the set needs %u general counters of a kind that this CPU has only %u of; "
 			"its other %u would miscount, and the kernel does not know",
 			demand->restricted, demand->sound, available->idle - demand->sound);
-		return EZ_NO_RELIEF;
+		return EZ_NO_HOLDER;
 	}
 	if (failure->error != EZ_COUNTERS_TAKEN && failure->error != EZ_ON_BAD_COUNTER) {
 		ez_cause(failure, "%s: the set needs %u general counters, and this CPU has %u",
 			 failure->cause, needed->idle, available->idle);
-		return EZ_NO_RELIEF;
+		return EZ_NO_HOLDER;
 	}
 
 	bool is_pushed_off_fixed = needed->now > needed->idle;
@@ -135,17 +125,17 @@ static enum ez_relief explain(const struct demand *demand, struct ez_failure *fa
 			 "the NMI watchdog holds a counter, so the set needs %u general "
 			 "counters, and this CPU has %u that it can use",
 			 needed->now + demand->watchdog, usable);
-		return EZ_STOP_WATCHDOG;
+		return EZ_WATCHDOG;
 	}
 	ez_cause(failure,
 		 "counters are taken by other pinned events (a system-wide perf or monitoring "
 		 "agent): the set needs %u general counters, and %u of this CPU's %u are free",
 		 needed->now ? needed->now : 1, taken(usable, in_use), usable);
-	return EZ_STOP_OTHER_USERS;
+	return EZ_OTHER_USERS;
 }
 
-enum ez_relief ez_explain_demand(const struct ez_event *const *events, unsigned count,
-				 struct ez_failure *failure)
+enum ez_counter_holder ez_find_counter_holder(const struct ez_event *const *events, unsigned count,
+					      struct ez_failure *failure)
 {
 	const struct ez_machine *machine;
 	struct ez_failure ignored;
@@ -154,7 +144,7 @@ enum ez_relief ez_explain_demand(const struct ez_event *const *events, unsigned 
 	/* Without an errno, the conflict is not about room. Nothing shows the host's room. */
 	if (!failure->error || failure->error == EZ_NO_HOST_COUNTER ||
 	    ez_machine_get(&machine, &ignored) < 0)
-		return EZ_NO_RELIEF;
+		return EZ_NO_HOLDER;
 	for (unsigned core = 0; core < machine->pmu_count; core++) {
 		if (!filler_for(&machine->pmus[core]).native.config)
 			continue;
@@ -168,5 +158,5 @@ enum ez_relief ez_explain_demand(const struct ez_event *const *events, unsigned 
 	}
 	if (tightest.available.idle)
 		return explain(&tightest, failure);
-	return failure->error == EZ_COUNTERS_TAKEN ? EZ_STOP_OTHER_USERS : EZ_NO_RELIEF;
+	return failure->error == EZ_COUNTERS_TAKEN ? EZ_OTHER_USERS : EZ_NO_HOLDER;
 }

@@ -1,32 +1,20 @@
-/* Every name that there is to list or to suggest. */
-#include "lib/names/catalog.h"
+#include "cli/list/walk.h"
 
+#include <glob.h>
 #include <inttypes.h>
+#include <perfmon/pfmlib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "lib/lock.h"
-#include "lib/names/event_files.h"
-#include "lib/names/pfm.h"
-#include "lib/names/query.h"
-#include "lib/names/tables.h"
-#include "lib/path.h"
-#include "lib/plugins/plugin.h"
-#include "lib/sys.h"
+#include "common/strings.h"
 
 #define NAME_SIZE (2 * NAME_MAX + 3)
 
 static void visit(const struct ez_walk *walk, struct ez_listed listed)
 {
 	walk->visit(&listed, walk->context);
-}
-
-static void report(const struct ez_walk *walk, enum ez_name_kind kind,
-		   const struct ez_failure *failure)
-{
-	if (walk->problem)
-		walk->problem(kind, failure, walk->context);
 }
 
 static void walk_portable(const struct ez_walk *walk)
@@ -77,29 +65,26 @@ static void walk_generic(const struct ez_walk *walk)
 						       .alias_of = each->generic});
 }
 
+static void visit_definition(const char *name, const char *text, void *context)
+{
+	const struct ez_walk *walk = context;
+	struct ez_failure flaw;
+
+	if (name) {
+		visit(walk,
+		      (struct ez_listed){.kind = EZ_KIND_FILE, .name = name, .description = text});
+	} else {
+		ez_fail(&flaw, EZPM_ERR_SYSTEM, "%s", text);
+		walk->problem(EZ_KIND_FILE, &flaw, walk->context);
+	}
+}
+
 static void walk_files(const struct ez_walk *walk)
 {
-	const struct ez_definitions *definitions = ez_event_files_loaded();
 	struct ez_failure failure;
-	int error = ez_event_files_load(walk->machine, !walk->names_only);
 
-	if (error < 0) {
-		ez_fail_errno(&failure, error, "read the event files");
-		report(walk, EZ_KIND_FILE, &failure);
-		return;
-	}
-	for (size_t i = 0; i < definitions->count; i++) {
-		const struct ez_definition *each = &definitions->all[i];
-
-		if (each->flaw) {
-			ez_event_files_fail(each, each->flaw, &failure);
-			report(walk, EZ_KIND_FILE, &failure);
-		} else if (each->section.cores) {
-			visit(walk, (struct ez_listed){.kind = EZ_KIND_FILE,
-						       .name = each->name,
-						       .description = each->description});
-		}
-	}
+	if (ez_visit_event_files(walk->machine, visit_definition, (void *)walk, &failure) < 0)
+		walk->problem(EZ_KIND_FILE, &failure, walk->context);
 }
 
 static void walk_native_event(const struct ez_walk *walk, const pfm_pmu_info_t *pmu,
@@ -111,7 +96,7 @@ static void walk_native_event(const struct ez_walk *walk, const pfm_pmu_info_t *
 				   .description = event->desc,
 				   .pmu = pmu->name,
 				   .uncore = pmu->type == PFM_PMU_TYPE_UNCORE};
-	pfm_event_attr_info_t mask;
+	pfm_event_attr_info_t mask = {.size = sizeof(mask)};
 	char name[NAME_SIZE];
 
 	snprintf(name, sizeof(name), "%s::%s", pmu->name, event->name);
@@ -122,8 +107,10 @@ static void walk_native_event(const struct ez_walk *walk, const pfm_pmu_info_t *
 
 	listed.name = name;
 	listed.needs_mask = false;
-	for (int i = 0; ez_pfm_attribute(event, i, &mask); i++) {
-		if (mask.type != PFM_ATTR_UMASK)
+	for (int i = 0; i < event->nattrs; i++) {
+		if (pfm_get_event_attr_info(event->idx, i, PFM_OS_PERF_EVENT, &mask) !=
+			    PFM_SUCCESS ||
+		    mask.type != PFM_ATTR_UMASK)
 			continue;
 		snprintf(name, sizeof(name), "%s:%s", event->name, mask.name);
 		listed.mask = mask.name;
@@ -132,32 +119,32 @@ static void walk_native_event(const struct ez_walk *walk, const pfm_pmu_info_t *
 	}
 }
 
-static bool is_walked(const struct ez_walk *walk, const pfm_pmu_info_t *pmu)
+static void walk_native_pmu(const struct ez_walk *walk, pfm_pmu_t number)
 {
-	/* The one event of perf_raw is a placeholder. */
-	if (!ez_pfm_is_here(walk->machine, pmu) || pmu->pmu == PFM_PMU_PERF_EVENT_RAW)
-		return false;
-	if (walk->prefix)
-		return strcmp(walk->prefix, pmu->name) == 0;
-	return pmu->type == PFM_PMU_TYPE_CORE || (walk->uncore && pmu->type == PFM_PMU_TYPE_UNCORE);
+	pfm_pmu_info_t pmu = {.size = sizeof(pmu)};
+	pfm_event_info_t event = {.size = sizeof(event)};
+
+	if (pfm_get_pmu_info(number, &pmu) != PFM_SUCCESS ||
+	    (pmu.type != PFM_PMU_TYPE_CORE && !(walk->uncore && pmu.type == PFM_PMU_TYPE_UNCORE)))
+		return;
+	for (int i = pmu.first_event;
+	     pfm_get_event_info(i, PFM_OS_PERF_EVENT, &event) == PFM_SUCCESS;
+	     i = pfm_get_event_next(i))
+		walk_native_event(walk, &pmu, &event);
 }
 
 static void walk_native(const struct ez_walk *walk)
 {
 	struct ez_failure failure;
-	pfm_event_info_t event;
+	struct ez_libpfm_pmu pmu;
 
-	if (ez_pfm_enter(&failure) < 0) {
-		report(walk, EZ_KIND_NATIVE, &failure);
-		return;
+	for (size_t i = 0; ez_libpfm_pmu(walk->machine, i, &pmu, &failure) == 0; i++) {
+		if (!pmu.name)
+			return;
+		if (pmu.here)
+			walk_native_pmu(walk, (pfm_pmu_t)pmu.number);
 	}
-	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; pmu->name; pmu++) {
-		if (!is_walked(walk, pmu))
-			continue;
-		for (int i = pmu->first_event; ez_pfm_event(i, &event); i = pfm_get_event_next(i))
-			walk_native_event(walk, pmu, &event);
-	}
-	ez_pfm_leave();
+	walk->problem(EZ_KIND_NATIVE, &failure, walk->context);
 }
 
 static void visit_alias(const struct ez_walk *walk, const char *pmu, const char *alias,
@@ -174,49 +161,44 @@ static void visit_alias(const struct ez_walk *walk, const char *pmu, const char 
 				       .uncore = uncore});
 }
 
-static void walk_pmu(const struct ez_walk *walk, const char *pmu)
+/* path: PMU/events/ALIAS, under the folder of all PMUs. */
+static void visit_alias_file(const struct ez_walk *walk, const char *path)
 {
-	char path[EZ_SYSFS_PATH], text[256];
-	struct ez_folder aliases;
+	const char *start = path + sizeof(EZ_PMU_ROOT), *alias = strrchr(path, '/') + 1;
+	char *pmu = ez_format("%.*s", (int)strcspn(start, "/"), start);
+	char *cpumask = ez_format(EZ_PMU_ROOT "/%s/cpumask", pmu);
+	char terms[256];
+	FILE *file = fopen(path, "r");
 
-	snprintf(path, sizeof(path), EZ_PMU_ROOT "/%s/cpumask", pmu);
-	bool uncore = ez_sys_read_file(path, text, sizeof(text)) >= 0;
-	snprintf(path, sizeof(path), EZ_PMU_ROOT "/%s/events", pmu);
-	ez_folder_read(path, "", &aliases);
-	for (size_t i = 0; i < aliases.count; i++) {
-		if (strchr(aliases.names[i], '.')) /* its unit or scale */
-			continue;
-		snprintf(path, sizeof(path), EZ_PMU_ROOT "/%s/events/%s", pmu, aliases.names[i]);
-		visit_alias(walk, pmu, aliases.names[i],
-			    ez_sys_read_file(path, text, sizeof(text)) >= 0 ? text : NULL, uncore);
-	}
-	free(aliases.names);
-}
-
-static void walk_made_up_pmu(const struct ez_walk *walk, const struct ez_core_pmu *pmu)
-{
-	struct ez_alias aliases[EZ_CPU_ALIASES];
-	size_t count = ez_cpu_aliases(&pmu->cpu, aliases);
-	char terms[32];
-
-	for (size_t i = 0; i < count; i++) {
-		snprintf(terms, sizeof(terms), "config=%#" PRIx64, aliases[i].config);
-		visit_alias(walk, pmu->name, aliases[i].name, terms, false);
-	}
+	/* A name with a dot is another's unit or scale. */
+	if (file && !strchr(alias, '.') && ez_may_use_pmu(walk->machine, pmu))
+		visit_alias(walk, pmu, alias,
+			    fgets(terms, sizeof(terms), file) ? ez_trimmed(terms) : NULL,
+			    access(cpumask, F_OK) == 0);
+	if (file)
+		fclose(file);
+	free(cpumask);
+	free(pmu);
 }
 
 static void walk_sysfs(const struct ez_walk *walk)
 {
-	const struct ez_machine *machine = walk->machine;
-	struct ez_folder pmus;
+	char terms[32];
+	glob_t paths = {0};
 
-	for (unsigned core = 0; ez_is_made_up(machine) && core < machine->pmu_count; core++)
-		walk_made_up_pmu(walk, &machine->pmus[core]);
-	ez_folder_read(EZ_PMU_ROOT, "", &pmus);
-	for (size_t i = 0; i < pmus.count; i++)
-		if (ez_may_use_pmu(machine, pmus.names[i]))
-			walk_pmu(walk, pmus.names[i]);
-	free(pmus.names);
+	for (unsigned core = 0; core < walk->machine->pmu_count; core++) {
+		const struct ez_core_pmu *pmu = &walk->machine->pmus[core];
+
+		for (const struct ez_alias *each = pmu->made_up_aliases; each && each->name;
+		     each++) {
+			snprintf(terms, sizeof(terms), "config=%#" PRIx64, each->config);
+			visit_alias(walk, pmu->name, each->name, terms, false);
+		}
+	}
+	glob(EZ_PMU_ROOT "/*/events/*", 0, NULL, &paths);
+	for (size_t i = 0; i < paths.gl_pathc; i++)
+		visit_alias_file(walk, paths.gl_pathv[i]);
+	globfree(&paths);
 }
 
 static void walk_plugin(const struct ez_walk *walk, const char *prefix)
@@ -225,7 +207,7 @@ static void walk_plugin(const struct ez_walk *walk, const char *prefix)
 	struct ez_failure failure;
 
 	if (ez_plugin_load(prefix, &plugin, &failure) < 0) {
-		report(walk, EZ_KIND_PLUGIN, &failure);
+		walk->problem(EZ_KIND_PLUGIN, &failure, walk->context);
 		return;
 	}
 	const struct ez_plugin_event *each;
@@ -250,40 +232,31 @@ static int walk_plugin_folder(const char *path, void *walk)
 
 static void walk_plugins(const struct ez_walk *walk)
 {
-	if (walk->prefix)
-		walk_plugin(walk, walk->prefix);
-	else
-		ez_plugin_folders(walk_plugin_folder, (void *)walk);
+	ez_plugin_folders(walk_plugin_folder, (void *)walk);
 }
 
 static void walk_tracepoints(const struct ez_walk *walk)
 {
-	char path[EZ_SYSFS_PATH], name[NAME_SIZE];
-	struct ez_folder systems, events;
 	struct ez_failure failure;
 	const char *root;
+	glob_t paths = {0};
 
 	if (ez_tracepoint_root(&root, &failure) < 0) {
-		report(walk, EZ_KIND_TRACEPOINT, &failure);
+		walk->problem(EZ_KIND_TRACEPOINT, &failure, walk->context);
 		return;
 	}
-	ez_folder_read(root, "", &systems);
-	for (size_t i = 0; i < systems.count; i++) {
-		/* These are the tracer's own records, and open by rules of their own. */
-		if (strcmp(systems.names[i], "ftrace") == 0)
-			continue;
-		snprintf(path, sizeof(path), "%s/%s", root, systems.names[i]);
-		ez_folder_read(path, "", &events);
-		for (size_t j = 0; j < events.count; j++) {
-			snprintf(name, sizeof(name), "%s:%s", systems.names[i], events.names[j]);
-			if (strcmp(events.names[j], "enable") != 0 &&
-			    strcmp(events.names[j], "filter") != 0)
-				visit(walk,
-				      (struct ez_listed){.kind = EZ_KIND_TRACEPOINT, .name = name});
-		}
-		free(events.names);
+	char *pattern = ez_format("%s/*/*", root);
+	glob(pattern, 0, NULL, &paths);
+	for (size_t i = 0; i < paths.gl_pathc; i++) {
+		char *name = paths.gl_pathv[i] + strlen(root) + 1, *slash = strchr(name, '/');
+
+		*slash = ':';
+		/* ftrace has the tracer's own records, which open by rules of their own. */
+		if (!ez_starts_with(name, "ftrace:") && !ez_is_among(slash + 1, "enable filter"))
+			visit(walk, (struct ez_listed){.kind = EZ_KIND_TRACEPOINT, .name = name});
 	}
-	free(systems.names);
+	globfree(&paths);
+	free(pattern);
 }
 
 void ez_catalog_walk(const struct ez_walk *walk)
@@ -295,13 +268,11 @@ void ez_catalog_walk(const struct ez_walk *walk)
 	struct ez_walk own = *walk;
 	struct ez_failure failure;
 
-	ez_lock();
 	if (!own.machine && ez_machine_get(&own.machine, &failure) < 0) {
-		report(walk, EZ_KIND_PORTABLE, &failure);
+		walk->problem(EZ_KIND_PORTABLE, &failure, walk->context);
 		own.kinds = 0;
 	}
 	for (enum ez_name_kind kind = 0; kind < EZ_KINDS; kind++)
 		if (own.kinds >> kind & 1)
 			walkers[kind](&own);
-	ez_unlock();
 }

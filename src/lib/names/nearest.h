@@ -1,6 +1,6 @@
 /* The real name that a mistyped one is nearest to. These find one only if it is really near. */
-#ifndef EZ_SUGGEST_H
-#define EZ_SUGGEST_H
+#ifndef EZ_NEAREST_H
+#define EZ_NEAREST_H
 
 #include "lib/names/query.h"
 
