@@ -1,10 +1,9 @@
 /* ezpm explain: its options, and the facts as text. */
-#include "cli/explain/explain.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/explain/facts.h"
 #include "cli/list/model.h"
 #include "cli/sets.h"
 

@@ -1,9 +1,10 @@
-#include "cli/explain/explain.h"
+#include "cli/explain/facts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "cli/chooser.h"
+#include "cli/explain/identity.h"
 
 static json_t *hexadecimal(uint64_t number)
 {

@@ -1,9 +1,8 @@
-/* What an event is: the listed one that its name or its encoding leads to. */
+#include "cli/explain/identity.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "cli/explain/explain.h"
 
 #include <linux/hw_breakpoint.h>
 

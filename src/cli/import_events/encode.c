@@ -1,8 +1,7 @@
-/* From the entries of a vendor's list to encodings. */
+#include "cli/import_events/encode.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include "cli/import_events/import_events.h"
 
 #define LONGEST_NAME 255
 #define LATENCY_REGISTER 0x3f6

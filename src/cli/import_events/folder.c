@@ -9,7 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/import_events/import_events.h"
+#include "cli/import_events/cpu_names.h"
+#include "cli/import_events/vendor_list.h"
+#include "common/messages.h"
 
 /* The columns of mapfile.csv. Linux's has the first four. */
 enum column {

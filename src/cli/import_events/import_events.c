@@ -4,7 +4,10 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "cli/import_events/import_events.h"
+#include "cli/import_events/cpu_names.h"
+#include "cli/import_events/encode.h"
+#include "cli/import_events/vendor_list.h"
+#include "cli/import_events/write.h"
 #include "cli/list/model.h"
 
 static const char help[] =
@@ -95,7 +98,7 @@ static bool add_row(struct ez_import *import, const struct ez_cpu *row, struct e
 
 static bool add_one(struct ez_import *import, const struct ez_cpu_id *id)
 {
-	ez_append(&import->stem, "%s%s-%u-%x", import->stem ? "+" : "", ez_vendor_words[id->vendor],
+	ez_append(&import->stem, "%s%s-%u-%x", import->stem ? "+" : "", ez_vendor_word(id->vendor),
 		  id->family, id->model);
 	if (ez_steppings_differ(id))
 		ez_append(&import->stem, "-%x", id->stepping);

@@ -1,13 +1,15 @@
 /* Event lists from the installed perf, which has the kernel's lists compiled in. */
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/import_events/import_events.h"
+#include "cli/import_events/cpu_names.h"
+#include "cli/import_events/vendor_list.h"
+#include "common/folders.h"
+#include "common/messages.h"
 
 #define NOT_FOUND 127 /* the shell's status */
 #define OFFCORE "0x1a6"
@@ -32,11 +34,9 @@ static const struct term {
 	{0},
 };
 
-/* Makes the folders on the way, too. */
 static bool put_file(const char *root, const char *pmu, const char *name, const char *text)
 {
 	char *path = ez_format("%s/bus/event_source/devices/%s/%s", root, pmu, name);
-	ez_make_folders(path, 0700);
 	FILE *file = fopen(path, "w");
 	free(path);
 	if (!file)
@@ -58,6 +58,10 @@ static bool make_sysfs(const char *root)
 					      {"cpu_lowpower", "9004"}};
 	bool made = true;
 	for (size_t i = 0; i < sizeof(pmus) / sizeof(*pmus); i++) {
+		char *formats =
+			ez_format("%s/bus/event_source/devices/%s/format", root, pmus[i][0]);
+		ez_make_folder(formats, 0700); /* a failure shows when a file is opened */
+		free(formats);
 		made = made && put_file(root, pmus[i][0], "type", pmus[i][1]) &&
 		       put_file(root, pmus[i][0], "cpus", "0");
 		for (const struct term *term = terms; made && term->name; term++) {
@@ -71,12 +75,6 @@ static bool make_sysfs(const char *root)
 	made = made && symlink("bus/event_source/devices", devices) == 0;
 	free(devices);
 	return made;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-	(void)status, (void)kind, (void)place;
-	return remove(path);
 }
 
 /* text: PMU/term=value,.../ */
@@ -278,7 +276,7 @@ static json_t *ask_about(const char *cpuid, enum ez_vendor vendor)
 		ez_error("cannot write in %s: %s", root, strerror(errno));
 	}
 	if (exists)
-		nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+		ez_remove_folder(root);
 	free(root);
 	return list;
 }

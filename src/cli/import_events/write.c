@@ -1,4 +1,5 @@
-/* The event file, and the account of what is in it. */
+#include "cli/import_events/write.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,7 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/import_events/import_events.h"
+#include "cli/import_events/cpu_names.h"
+#include "common/folders.h"
+#include "common/messages.h"
 
 #define FIRST_LINE                                                                                 \
 	"# Written by 'ezpm import-events', which replaces this file when it runs again.\n"
@@ -23,18 +26,11 @@ static void put_text(FILE *out, const char *text)
 		putc((unsigned char)text[i] < ' ' || text[i] == 0x7f ? ' ' : text[i], out);
 }
 
-const char *const ez_vendor_words[EZ_VENDORS] = {
-	[EZ_VENDOR_INTEL] = "intel",
-	[EZ_VENDOR_AMD] = "amd",
-	[EZ_VENDOR_ARM] = "arm",
-	[EZ_VENDOR_POWER] = "power",
-};
-
 static void put_heading(FILE *out, const struct ez_cpu_group *group, const char *core)
 {
 	const struct ez_cpu_id *cpu = &group->cpu;
 	const unsigned *models = group->models;
-	fprintf(out, "[%s ", ez_vendor_words[cpu->vendor]);
+	fprintf(out, "[%s ", ez_vendor_word(cpu->vendor));
 	if (cpu->vendor == EZ_VENDOR_POWER)
 		fputs("model=", out);
 	else
@@ -126,28 +122,21 @@ static void put_account(FILE *out, const struct ez_cpu_group *group)
 	}
 }
 
-void ez_make_folders(char *path, mode_t mode)
-{
-	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		mkdir(path, mode);
-	}
-}
-
 /* Makes the folders. Null after an error. */
 static char *usual_path(const char *stem)
 {
 	const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
 	char *path;
 	if (config && *config == '/') {
-		path = ez_format("%s/ezpm/%s.events", config, stem);
+		path = ez_format("%s/ezpm", config);
 	} else if (home && *home) {
-		path = ez_format("%s/.config/ezpm/%s.events", home, stem);
+		path = ez_format("%s/.config/ezpm", home);
 	} else {
 		ez_error("HOME is not set, so name the file with -o");
 		return NULL;
 	}
-	ez_make_folders(path, 0777);
+	ez_make_folder(path, 0777); /* a failure shows when the file is opened */
+	ez_append(&path, "/%s.events", stem);
 	return path;
 }
 

@@ -1,11 +1,8 @@
-/* All that is known about one event. */
-#ifndef EZ_EXPLAIN_H
-#define EZ_EXPLAIN_H
+/* What an event is: the listed one that its name or its encoding leads to. */
+#ifndef EZ_EXPLAIN_IDENTITY_H
+#define EZ_EXPLAIN_IDENTITY_H
 
 #include "cli/list/catalog.h"
-
-/* An element of "events" in the JSON. Unless the machine is made up, the event is tried too. */
-json_t *ez_explain(const char *name, struct ez_catalog *catalog);
 
 /* Sets the facts that the catalog has. event: null if the name could not be resolved. */
 void ez_identify(json_t *facts, const char *name, const struct ez_event *event,
