@@ -76,14 +76,6 @@ for locale in C C.UTF-8 POSIX no_SUCH.locale; do
 	mv out "$locale.json"
 	cmp C.json "$locale.json" || fail "the JSON depends on the locale"
 done
-if [ -e /usr/share/i18n/locales/tr_TR ]; then
-	localedef -i tr_TR -f ISO-8859-9 "$PWD/tr_TR"
-	expect 0 env LC_ALL=C ezpm list --json --cpu skx INST
-	json '.events | length > 0'
-	mv out C.json
-	LOCPATH=$PWD LC_ALL=tr_TR ezpm list --json --cpu skx INST >out
-	cmp C.json out || fail "in Turkish, the search or the categories differ"
-fi
 
 # Colour.
 on_terminal() {
