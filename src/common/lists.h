@@ -22,6 +22,11 @@
 #define EZ_SORT(array, count, compare)                                                             \
 	((count) ? qsort(array, count, sizeof(__typeof__(*(array))), compare) : (void)0)
 
+static inline int ez_compare_doubles(const void *first, const void *second)
+{
+	return EZ_COMPARE(*(const double *)first, *(const double *)second);
+}
+
 /* Numbers the distinct keys of a JSON object from 0, in the order of their arrival. */
 static inline size_t ez_number_of(json_t *numbers, const char *key)
 {

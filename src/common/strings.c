@@ -43,16 +43,29 @@ char *ez_format(const char *format, ...)
 	return text;
 }
 
+__attribute__((format(printf, 3, 0))) static void append(char **text, const char *separator,
+							 const char *format, va_list arguments)
+{
+	char *head = *text, *tail = ez_vformat(format, arguments);
+	*text = ez_format("%s%s%s", head ? head : "", head ? separator : "", tail);
+	free(head);
+	free(tail);
+}
+
 void ez_append(char **text, const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	char *tail = ez_vformat(format, arguments);
+	append(text, "", format, arguments);
 	va_end(arguments);
-	char *head = *text;
-	*text = ez_format("%s%s", head ? head : "", tail);
-	free(head);
-	free(tail);
+}
+
+void ez_append_item(char **list, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	append(list, ", ", format, arguments);
+	va_end(arguments);
 }
 
 /* The C library calls these printable, but they reorder a line, break it, or hide in it. */
@@ -109,6 +122,28 @@ void ez_names_format(struct ez_names *list, const char *format, ...)
 	list->names = ez_grow(list->names, list->count, sizeof(*list->names));
 	list->names[list->count++] = ez_vformat(format, arguments);
 	va_end(arguments);
+}
+
+bool ez_names_have(const struct ez_names *list, const char *name)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (strcmp(list->names[i], name) == 0)
+			return true;
+	return false;
+}
+
+void ez_names_add_once(struct ez_names *list, const char *name)
+{
+	if (!ez_names_have(list, name))
+		ez_names_add(list, name);
+}
+
+char *ez_names_join(const struct ez_names *list, size_t most)
+{
+	char *text = NULL;
+	for (size_t i = 0; i < list->count && i < most; i++)
+		ez_append_item(&text, "%s", list->names[i]);
+	return text;
 }
 
 void ez_names_free(struct ez_names *list)

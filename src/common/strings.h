@@ -18,6 +18,9 @@ char *ez_vformat(const char *format, va_list arguments)
 /* Adds to the end of *text, which may be null. */
 void ez_append(char **text, const char *format, ...) EZ_PRINTF(2);
 
+/* The same, after ", " unless *list is null. */
+void ez_append_item(char **list, const char *format, ...) EZ_PRINTF(2);
+
 /* A copy with each byte that a terminal would not simply show, in its place, as \xNN. */
 char *ez_terminal_safe(const char *text) __attribute__((returns_nonnull));
 
@@ -33,5 +36,12 @@ struct ez_names {
 void ez_names_add(struct ez_names *list, const char *name);
 void ez_names_format(struct ez_names *list, const char *format, ...) EZ_PRINTF(2);
 void ez_names_free(struct ez_names *list);
+
+/* These search the list, so it should be short. */
+bool ez_names_have(const struct ez_names *list, const char *name);
+void ez_names_add_once(struct ez_names *list, const char *name);
+
+/* The first names, as in "a, b"; null if there is none. */
+char *ez_names_join(const struct ez_names *list, size_t most);
 
 #endif

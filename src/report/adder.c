@@ -4,7 +4,7 @@
 #include "report/thread_rows.h"
 
 /* A thread's tallies are sorted by region, as it may have several in one. */
-struct visit {
+struct sorted_tally {
 	struct ez_region *region;
 	const struct ez_tally *tally;
 };
@@ -49,7 +49,7 @@ static struct ez_error_count *count_error(struct ez_error_counts *errors, const 
 }
 
 /* Makes sure that the run has the region. */
-static struct ez_region *enter(struct ez_region *region)
+static struct ez_region *add_to_run(struct ez_region *region)
 {
 	if (region->in_run.callers_count == 0)
 		EZ_APPEND(region->in_run.callers, region->in_run.callers_count);
@@ -59,9 +59,7 @@ static struct ez_region *enter(struct ez_region *region)
 /* Makes sure that the run has the result. */
 static struct ez_result *result_for(struct ez_region *region, struct ez_measure *measure)
 {
-	struct ez_result *result = ez_result_of(region, measure);
-	if (!result)
-		result = ez_add_result(region, measure);
+	struct ez_result *result = ez_add_result(region, measure);
 	if (result->row_count == 0)
 		EZ_APPEND(result->rows, result->row_count);
 	return result;
@@ -84,7 +82,7 @@ static void add_callers(struct ez_callers *sum, const struct ez_callers *more)
 static void count_callers(const struct adder *adder, bool takes_all, uint64_t intervals)
 {
 	const struct ez_run *run = adder->run;
-	struct ez_region_in_run *in_run = &enter(adder->region)->in_run;
+	struct ez_region_in_run *in_run = &add_to_run(adder->region)->in_run;
 	struct ez_callers more = {.intervals = intervals, .has_workers = adder->thread->number > 0};
 	if (in_run->process != adder->process) {
 		in_run->process = adder->process;
@@ -243,22 +241,22 @@ static void choose_rows(struct adder *adder, const struct ez_tally *tally)
 		ez_start_thread_rows(adder->region);
 }
 
-/* Takes the visits to the first one's region, and returns how many those were. */
-static size_t add_region(struct adder *adder, const struct visit *visits, size_t count)
+/* Takes the tallies of the first one's region, and returns how many those were. */
+static size_t add_region(struct adder *adder, const struct sorted_tally *sorted, size_t count)
 {
-	struct ez_region *region = visits->region;
+	struct ez_region *region = sorted->region;
 	adder->region = region;
 	adder->run->lacks_programs |=
 		region->kind == EZ_WHOLE_RUN && adder->process->launch_lacks_programs;
-	choose_rows(adder, visits->tally);
+	choose_rows(adder, sorted->tally);
 	adder->own_count = 0;
 	uint64_t intervals = 0;
 	size_t taken = 0;
-	for (; taken < count && visits[taken].region == region; taken++) {
-		intervals += visits[taken].tally->intervals;
-		add_tally(adder, visits[taken].tally);
+	for (; taken < count && sorted[taken].region == region; taken++) {
+		intervals += sorted[taken].tally->intervals;
+		add_tally(adder, sorted[taken].tally);
 	}
-	count_callers(adder, takes_all_threads(region, visits->tally), intervals);
+	count_callers(adder, takes_all_threads(region, sorted->tally), intervals);
 	for (size_t i = 0; i < adder->own_count; i++)
 		add_own_row(adder, &adder->own[i]);
 	return taken;
@@ -266,7 +264,7 @@ static size_t add_region(struct adder *adder, const struct visit *visits, size_t
 
 static int by_region(const void *left, const void *right)
 {
-	const struct visit *first = left, *second = right;
+	const struct sorted_tally *first = left, *second = right;
 	const int order = EZ_COMPARE(first->region->number, second->region->number);
 	return order ? order : EZ_COMPARE(first->tally, second->tally);
 }
@@ -286,18 +284,18 @@ static void add_thread(struct adder *adder, const struct ez_recorded_thread *thr
 	run->shares_threads |= thread->shared_by > 1;
 
 	adder->thread = thread;
-	struct visit *visits = EZ_ZEROED(thread->tally_count, struct visit);
+	struct sorted_tally *sorted = EZ_ZEROED(thread->tally_count, struct sorted_tally);
 	for (size_t i = 0; i < thread->tally_count; i++) {
 		const struct ez_tally *tally = &thread->tallies[i];
-		visits[i] = (struct visit){adder->regions[tally->region], tally};
+		sorted[i] = (struct sorted_tally){adder->regions[tally->region], tally};
 		if (tally->cause)
 			count_error(&run->failures, tally->cause, tally->cause, NULL,
 				    tally->intervals);
 	}
-	EZ_SORT(visits, thread->tally_count, by_region);
+	EZ_SORT(sorted, thread->tally_count, by_region);
 	for (size_t done = 0; done < thread->tally_count;)
-		done += add_region(adder, visits + done, thread->tally_count - done);
-	free(visits);
+		done += add_region(adder, sorted + done, thread->tally_count - done);
+	free(sorted);
 }
 
 static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_region *const *named)
@@ -375,7 +373,7 @@ void ez_add_process(struct ez_report *report, struct ez_run *run, const struct e
 	/* One that is still open has no tally, but its children may. */
 	struct ez_region *const *named = adder.regions + recording->site_count;
 	for (size_t i = 0; i < recording->named_count; i++)
-		enter(named[i]);
+		add_to_run(named[i]);
 	for (size_t i = 0; i < recording->thread_count; i++) {
 		const struct ez_recorded_thread *thread = &recording->threads[i];
 		if (thread->tally_count > 0)

@@ -3,7 +3,7 @@
 #define EZ_REPORT_CELLS_H
 
 #include "common/output.h"
-#include "report/words.h"
+#include "report/titles.h"
 
 struct ez_printer {
 	const struct ez_report *report;

@@ -57,7 +57,7 @@ static void print_outcomes(const struct ez_figures *rows, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		const struct outcomes outcomes = outcomes_of(&rows[i]);
 		char *title = ez_measure_title(rows[i].measure);
-		ez_append(&names, "%s%s", names ? ", " : "", title);
+		ez_append_item(&names, "%s", title);
 		free(title);
 		if (i + 1 < count && strcmp(outcomes.text, outcomes_of(&rows[i + 1]).text) == 0)
 			continue;
@@ -258,10 +258,8 @@ static void print_groups(struct ez_printer *printer, const struct ez_result *res
 static void print_functions(const struct ez_region *region)
 {
 	const struct ez_names *functions = &region->functions;
-	char *list = NULL;
-	for (size_t i = 0; functions->count > 1 && i < functions->count; i++)
-		ez_append(&list, "%s%s", i ? ", " : "", functions->names[i]);
-	if (list)
+	char *list = ez_names_join(functions, SIZE_MAX);
+	if (functions->count > 1)
 		ez_paragraph("", 2, "Adds up this line in %s%s", list,
 			     functions->count == EZ_MOST_FUNCTIONS ? " and any others" : "");
 	free(list);

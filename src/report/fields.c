@@ -4,6 +4,7 @@
 
 #include "common/json.h"
 #include "common/lists.h"
+#include "report/flags.h"
 #include "report/words.h"
 
 struct ez_writer {

@@ -5,7 +5,7 @@
 #include "common/lists.h"
 #include "report/print.h"
 #include "report/svg.h"
-#include "report/words.h"
+#include "report/titles.h"
 
 /* In pixels */
 #define MAP_WIDTH 750
@@ -22,6 +22,7 @@
 struct map {
 	const struct ez_report *report;
 	const struct ez_run *run;
+	const struct ez_measure *cost; /* may be null */
 	struct ez_svg svg;
 	uint64_t slots, slots_per_column;
 	int columns, cell_width, left, right;
@@ -30,7 +31,7 @@ struct map {
 };
 
 /* One region's line in one map. */
-struct strip {
+struct line {
 	const struct ez_result *result;	   /* null if the region has no line there */
 	const struct ez_group *largest_at; /* null if no group has a value */
 	double mean, largest, farthest;	   /* the last is a distance from the mean */
@@ -63,38 +64,37 @@ static double share_of(const struct ez_region *region, const struct ez_measure *
 	return result ? result->share : NAN;
 }
 
-static struct strip strip_of(const struct map *map, const struct ez_region *region,
-			     const struct ez_measure *measure)
+static struct line line_of(const struct map *map, const struct ez_region *region,
+			   const struct ez_measure *measure)
 {
 	const struct ez_result *result = ez_result_of(region, measure);
 	if (!result || !(result->values.count > 0 || result->flags & EZ_FLAG_FAILED))
-		return (struct strip){0};
-	struct strip strip = {.result = result, .mean = NAN};
+		return (struct line){0};
+	struct line line = {.result = result, .mean = NAN};
 	double sum = 0, count = 0, smallest = INFINITY;
 	for (size_t i = 1; i < result->row_count; i++) {
 		const struct ez_figures figures = ez_figures_of(map->run, result, i);
 		if (isnan(figures.value))
 			continue;
-		if (count++ == 0 || figures.value > strip.largest) {
-			strip.largest = figures.value;
-			strip.largest_at = figures.group;
+		if (count++ == 0 || figures.value > line.largest) {
+			line.largest = figures.value;
+			line.largest_at = figures.group;
 		}
 		smallest = fmin(smallest, figures.value);
 		sum += figures.value;
 	}
 	if (count > 0) {
-		strip.mean = sum / count;
-		strip.farthest = fmax(strip.largest - strip.mean, strip.mean - smallest);
+		line.mean = sum / count;
+		line.farthest = fmax(line.largest - line.mean, line.mean - smallest);
 	}
-	return strip;
+	return line;
 }
 
 /* A ratio says nothing of a region's size, so its colour fades with the region's cost. */
-static double ratio_scale_of(const struct map *map, const struct strip *strip)
+static double ratio_scale_of(const struct map *map, const struct line *line)
 {
-	const double weight =
-		share_of(strip->result->region, map->report->cost) / map->largest_share;
-	return RATIO_SCALE * strip->mean / (isnan(weight) ? 1 : weight);
+	const double weight = share_of(line->result->region, map->cost) / map->largest_share;
+	return RATIO_SCALE * line->mean / (isnan(weight) ? 1 : weight);
 }
 
 /* A long path keeps its end. To be freed. */
@@ -135,15 +135,15 @@ static void draw_cell(const struct map *map, int column, const struct cell *cell
 		ez_svg_underline(&map->svg, x, width);
 }
 
-static void draw_strip(const struct map *map, const struct strip *strip, double scale)
+static void draw_line(const struct map *map, const struct line *line, double scale)
 {
-	const struct ez_result *result = strip->result;
+	const struct ez_result *result = line->result;
 	struct cell cells[MOST_COLUMNS] = {0};
 	for (size_t i = 1; i < result->row_count; i++) {
 		const struct ez_figures figures = ez_figures_of(map->run, result, i);
 		struct cell *cell = &cells[slot_of(map, figures.group) / map->slots_per_column];
 		if (!cell->group || isnan(cell->value) ||
-		    fabs(figures.value - strip->mean) > fabs(cell->value - strip->mean)) {
+		    fabs(figures.value - line->mean) > fabs(cell->value - line->mean)) {
 			cell->group = figures.group;
 			cell->value = figures.value;
 		}
@@ -157,14 +157,14 @@ static void draw_strip(const struct map *map, const struct strip *strip, double 
 	free(label);
 	for (int i = 0; i < map->columns; i++)
 		draw_cell(map, i, &cells[i], measure,
-			  scale > 0 ? (cells[i].value - strip->mean) / scale : 0);
-	if (!strip->largest_at)
+			  scale > 0 ? (cells[i].value - line->mean) / scale : 0);
+	if (!line->largest_at)
 		return;
 	ez_svg_label(svg, map->right + 55, "end", ez_percent(result->share).text);
-	ez_svg_label(svg, map->right + 130, "end", ez_amount(strip->mean, measure).text);
-	ez_svg_label(svg, map->right + 205, "end", ez_amount(strip->largest, measure).text);
+	ez_svg_label(svg, map->right + 130, "end", ez_amount(line->mean, measure).text);
+	ez_svg_label(svg, map->right + 205, "end", ez_amount(line->largest, measure).text);
 	ez_svg_label(svg, map->right + 213, "start",
-		     ez_group_name(map->run, strip->largest_at).text);
+		     ez_group_name(map->run, line->largest_at).text);
 }
 
 static struct ez_word slot_name(const struct map *map, uint64_t slot)
@@ -214,23 +214,23 @@ static void draw_title(struct map *map, const struct ez_measure *measure, double
 static void draw_measure(struct map *map, const struct ez_measure *measure)
 {
 	const struct ez_report *report = map->report;
-	struct strip *strips = EZ_ZEROED(report->count, struct strip);
+	struct line *lines = EZ_ZEROED(report->count, struct line);
 	double scale = NAN; /* the distance from a region's mean that gets the strongest colour */
 	for (size_t i = 0; i < report->count; i++) {
-		strips[i] = strip_of(map, report->shown[i], measure);
-		if (strips[i].result)
-			scale = fmax(scale, fmax(strips[i].farthest, LEAST_SCALE * strips[i].mean));
+		lines[i] = line_of(map, report->shown[i], measure);
+		if (lines[i].result)
+			scale = fmax(scale, fmax(lines[i].farthest, LEAST_SCALE * lines[i].mean));
 	}
 	if (!isnan(scale))
 		draw_title(map, measure, scale);
 	for (size_t i = 0; i < report->count; i++) {
-		if (strips[i].result) {
-			draw_strip(map, &strips[i],
-				   measure->ratio ? ratio_scale_of(map, &strips[i]) : scale);
+		if (lines[i].result) {
+			draw_line(map, &lines[i],
+				  measure->ratio ? ratio_scale_of(map, &lines[i]) : scale);
 			map->svg.y += EZ_SVG_LINE;
 		}
 	}
-	free(strips);
+	free(lines);
 }
 
 static void draw_top(struct map *map)
@@ -284,15 +284,15 @@ static void place_groups(struct map *map)
 
 void ez_print_heat_map(const struct ez_report *report)
 {
-	struct map map = {.report = report, .run = report->single};
+	struct map map = {
+		.report = report, .run = report->single, .cost = report->ranked_regions.cost};
 	place_groups(&map);
 	size_t longest = 0;
 	for (size_t i = 0; i < report->count; i++) {
 		char *label = label_of(report->shown[i]);
 		longest = strlen(label) > longest ? strlen(label) : longest;
 		free(label);
-		map.largest_share =
-			fmax(map.largest_share, share_of(report->shown[i], report->cost));
+		map.largest_share = fmax(map.largest_share, share_of(report->shown[i], map.cost));
 	}
 	map.left = EZ_SVG_MARGIN + (int)(EZ_SVG_CHARACTER * (double)longest) + 8;
 	map.right = map.left + map.columns * map.cell_width;
@@ -301,10 +301,10 @@ void ez_print_heat_map(const struct ez_report *report)
 	draw_top(&map);
 
 	const struct ez_measures *measures = &report->measures;
-	if (report->cost)
-		draw_measure(&map, report->cost);
+	if (map.cost)
+		draw_measure(&map, map.cost);
 	for (size_t i = 0; i < measures->count; i++)
-		if (measures->all[i]->kind != EZ_RATIO && measures->all[i] != report->cost)
+		if (measures->all[i]->kind != EZ_RATIO && measures->all[i] != map.cost)
 			draw_measure(&map, measures->all[i]);
 	for (size_t i = 0; i < measures->ratio_count; i++)
 		draw_measure(&map, measures->ratios[i]);

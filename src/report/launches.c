@@ -209,3 +209,23 @@ struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, siz
 	find_simulations(jobs, *job_count);
 	return jobs;
 }
+
+bool ez_are_one_series(const struct ez_job *first, const struct ez_job *second)
+{
+	const char *series = first->processes->series;
+	return first == second || (*series && strcmp(series, second->processes->series) == 0);
+}
+
+bool ez_are_passes(const struct ez_job *first, const struct ez_job *second)
+{
+	return ez_are_one_series(first, second) &&
+	       strcmp(first->processes->repetition, second->processes->repetition) == 0;
+}
+
+size_t ez_processes_found(const struct ez_job *job)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < job->process_count; i++)
+		count += !job->processes[i].is_also_outside;
+	return count;
+}

@@ -23,4 +23,11 @@ struct ez_job {
 /* Sorts the processes, and returns their jobs, the oldest first, to be freed. */
 struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, size_t *job_count);
 
+/* Whether they are one job, or come from one call of ezpm measure; or from one of its runs. */
+bool ez_are_one_series(const struct ez_job *first, const struct ez_job *second);
+bool ez_are_passes(const struct ez_job *first, const struct ez_job *second);
+
+/* A process may have two files: its own, and the one that counted it from outside. */
+size_t ez_processes_found(const struct ez_job *job);
+
 #endif

@@ -6,7 +6,7 @@
 #include "common/output.h"
 #include "common/top_down.h"
 #include "report/roofline.h"
-#include "report/words.h"
+#include "report/titles.h"
 
 #define MOST_LINES 4
 #define LEAST_SHARE 0.05 /* of the whole, by the region itself */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "common/lists.h"
-#include "report/words.h"
+#include "report/titles.h"
 
 #define MOST_LISTED 8
 #define MOST_SHARED 12 /* of the notes of several runs */
@@ -12,7 +12,7 @@
 static void list_item(char **list, size_t index, const char *item)
 {
 	if (index <= MOST_LISTED)
-		ez_append(list, "%s%s", index ? ", " : "", index < MOST_LISTED ? item : "and more");
+		ez_append_item(list, "%s", index < MOST_LISTED ? item : "and more");
 }
 
 static void note_emptiness(const struct ez_run *run, struct ez_names *notes)
@@ -226,7 +226,7 @@ void ez_note_runs(struct ez_report *report)
 			ez_names_add(&report->notes, shared[i].text);
 		else
 			ez_names_format(&report->notes, "Job %zu%s: %s", shared[i].first_job,
-					ez_and_more(shared[i].jobs - 1, "other").text,
+					ez_and_more(shared[i].jobs, 1, "other").text,
 					shared[i].text);
 	}
 	if (json_object_size(numbers) > MOST_SHARED)

@@ -322,9 +322,10 @@ static void print_whole_run_events(const struct overview *overview)
 	for (size_t i = 0; i < whole->result_count; i++) {
 		const struct ez_result *result = &whole->results[i];
 		if (only_whole_run_has(overview, result->measure))
-			ez_append(&list, "%s%s %s%s", list ? ", " : "", result->measure->name,
-				  ez_amount(result->cost, result->measure).text,
-				  ez_marks(overview->printer, result->flags, result->measure).text);
+			ez_append_item(
+				&list, "%s %s%s", result->measure->name,
+				ez_amount(result->cost, result->measure).text,
+				ez_marks(overview->printer, result->flags, result->measure).text);
 	}
 	if (list)
 		ez_paragraph("", 0, "Whole run: %s", list);
@@ -333,13 +334,10 @@ static void print_whole_run_events(const struct overview *overview)
 
 static void print_left_out(const struct ez_names *names)
 {
-	char *list = NULL;
-	size_t named = 0;
-	for (; named < names->count && named < MOST_NAMED; named++)
-		ez_append(&list, "%s%s", named ? ", " : "", names->names[named]);
+	char *list = ez_names_join(names, MOST_NAMED);
 	if (list)
 		ez_paragraph("", 0, "--details also shows %s%s.", list,
-			     ez_and_more(names->count - named, "other").text);
+			     ez_and_more(names->count, MOST_NAMED, "other").text);
 	free(list);
 }
 

@@ -16,7 +16,7 @@ struct batch {
 	atomic_size_t next;
 };
 
-static void *take_part(void *shared)
+static void *read_files(void *shared)
 {
 	struct batch *batch = shared;
 	for (size_t index; (index = batch->next++) < batch->count;)
@@ -38,9 +38,9 @@ size_t ez_read_batch(struct ez_process *processes, size_t count,
 	pthread_t helpers[HELPERS];
 	size_t started = 0;
 	while (started < HELPERS && started + 1 < batch.count &&
-	       pthread_create(&helpers[started], NULL, take_part, &batch) == 0)
+	       pthread_create(&helpers[started], NULL, read_files, &batch) == 0)
 		started++;
-	take_part(&batch);
+	read_files(&batch);
 	while (started > 0)
 		pthread_join(helpers[--started], NULL);
 	return batch.count;

@@ -122,5 +122,4 @@ void ez_rank(struct ez_report *report, const struct ez_measure *key, size_t top_
 	report->count = 0;
 	report->ranked_regions = rank(report, regions, key, top_regions);
 	report->ranked_functions = rank(report, functions, key, top_functions);
-	report->cost = report->ranked_regions.cost;
 }

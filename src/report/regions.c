@@ -84,15 +84,6 @@ static bool is_in_runtime(const struct ez_frame *frame)
 	       (frame->function && ez_matches_any(frame->function, functions));
 }
 
-static void add_function(struct ez_names *functions, const char *name)
-{
-	for (size_t i = 0; name && i < functions->count; i++)
-		if (strcmp(name, functions->names[i]) == 0)
-			return;
-	if (name && functions->count < EZ_MOST_FUNCTIONS)
-		ez_names_add(functions, name);
-}
-
 static struct ez_region *region_at(const struct file *file, const struct ez_frame *frame,
 				   const struct ez_position *position)
 {
@@ -102,7 +93,8 @@ static struct ez_region *region_at(const struct file *file, const struct ez_fram
 	char *key = position->file ? ez_format("line %s:%" PRIu64, position->file, position->line)
 				   : ez_format("code %zu+%" PRIu64, binary, frame->address);
 	struct ez_region *region = region_with_key(regions, EZ_SOURCE_LINE, key, &is_new);
-	add_function(&region->functions, position->function);
+	if (position->function && region->functions.count < EZ_MOST_FUNCTIONS)
+		ez_names_add_once(&region->functions, position->function);
 
 	const bool in_runtime = is_new && is_in_runtime(frame);
 	regions->has_runtime_site |= in_runtime;
@@ -184,67 +176,6 @@ struct ez_region **ez_match_regions(struct ez_regions *regions, const struct ez_
 	}
 	free(file.binary_of_module);
 	return matches;
-}
-
-static char *name_of(const struct ez_region *region, bool in_full)
-{
-	const char *path = region->file ? region->file : region->binary ? region->binary : "";
-	const char *shown = in_full ? path : basename(path);
-	if (region->file)
-		return ez_format("%s:%" PRIu64, shown, region->line);
-	if (region->name && !in_full)
-		return ez_copy(region->name);
-	return ez_format("%s%s0x%" PRIx64, shown, *shown ? "+" : "", region->address);
-}
-
-/* A line that several functions have, as a template's instances do, is not named after one. */
-static char *function_of(const struct ez_region *region)
-{
-	const struct ez_names *functions = &region->functions;
-	if (functions->count == 0)
-		return NULL;
-	const char *first = functions->names[0];
-	const size_t stem = strcspn(first, "<");
-	bool is_template = first[stem] && strchr(first, '>');
-	for (size_t i = 1; i < functions->count; i++)
-		is_template &= strncmp(first, functions->names[i], stem + 1) == 0;
-	if (is_template && (functions->count > 1 || region->merged))
-		return ez_format("%.*s<...>", (int)stem, first);
-	return ez_format("%s%s", first, functions->count > 1 ? " and others" : "");
-}
-
-static char *title_of(const struct ez_region *region)
-{
-	if (region->function &&
-	    (region->file || strstr(region->name, region->function) != region->name))
-		return ez_format("%s %s", region->name, region->function);
-	return ez_copy(region->name);
-}
-
-void ez_name_regions(struct ez_regions *regions)
-{
-	json_t *numbers = json_object();
-	size_t *number_of_region = EZ_ZEROED(regions->count, size_t);
-	size_t *uses = EZ_ZEROED(regions->count, size_t);
-	for (size_t i = 0; i < regions->count; i++) {
-		char *name = name_of(regions->all[i], false);
-		number_of_region[i] = ez_number_of(numbers, name);
-		uses[number_of_region[i]]++;
-		free(name);
-	}
-	for (size_t i = 0; i < regions->count; i++) {
-		struct ez_region *region = regions->all[i];
-		if (region->kind == EZ_SOURCE_LINE) {
-			char *name = name_of(region, uses[number_of_region[i]] > 1);
-			free(region->name);
-			region->name = name;
-			region->function = function_of(region);
-		}
-		region->title = title_of(region);
-	}
-	free(uses);
-	free(number_of_region);
-	json_decref(numbers);
 }
 
 void ez_climb_to_siblings(const struct ez_region **first, const struct ez_region **second)

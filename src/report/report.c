@@ -3,14 +3,7 @@
 #include "common/lists.h"
 #include "common/output.h"
 #include "report/notes.h"
-#include "report/words.h"
-
-bool ez_are_passes(const struct ez_job *first, const struct ez_job *second)
-{
-	const struct ez_process *one = first->processes, *other = second->processes;
-	return *one->series && strcmp(one->series, other->series) == 0 &&
-	       strcmp(one->repetition, other->repetition) == 0;
-}
+#include "report/titles.h"
 
 static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job, enum ez_view view)
 {
@@ -127,7 +120,6 @@ static void keep_other_passes(struct ez_report *report, const struct ez_job *job
 
 void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_view view)
 {
-	report->simulation = job->simulation;
 	keep_other_passes(report, job, view);
 	report->tried = EZ_ZEROED(1, struct ez_run);
 	report->single = report->tried;
@@ -190,7 +182,7 @@ static void compare_intervals(struct ez_report *report)
 		ez_names_format(&report->notes,
 				"The runs did different work: the number of intervals differs in "
 				"%s%s.",
-				example->name, ez_and_more(count - 1, "other region").text);
+				example->name, ez_and_more(count, 1, "other region").text);
 }
 
 /* For "ezpm measure -- mpirun app", 1.1.0 recorded mpirun as a job of its own. */
@@ -215,10 +207,8 @@ static bool run_one_program(const struct ez_job *first, const struct ez_job *sec
 		strcmp(one->command, other->command) == 0);
 }
 
-/* series is null for all runs of the program. */
-static void report_runs(struct ez_report *report, const struct ez_job *chosen, const char *series)
+void ez_report_runs(struct ez_report *report, const struct ez_job *chosen, enum ez_runs which)
 {
-	report->simulation = chosen->simulation;
 	size_t other_programs = 0, other_simulations = 0, other_series = 0;
 	json_t *launches = json_object();
 	for (size_t i = 0; i < report->jobs.process_count; i++)
@@ -227,7 +217,7 @@ static void report_runs(struct ez_report *report, const struct ez_job *chosen, c
 	for (size_t i = 0; i < report->jobs.count; i++) {
 		const struct ez_job *job = &report->jobs.jobs[i];
 		report->has_steps |= are_steps(job->processes, chosen->processes);
-		if (series && strcmp(series, job->processes->series) != 0) {
+		if (which == EZ_ITS_SERIES && !ez_are_one_series(job, chosen)) {
 			other_series++;
 		} else if (!run_one_program(job, chosen) ||
 			   started_ranks(launches, job) != started_ranks(launches, chosen)) {
@@ -265,16 +255,6 @@ static void report_runs(struct ez_report *report, const struct ez_job *chosen, c
 			ez_counted(other_simulations, "job").text);
 	ez_note_runs(report);
 	ez_note_report(report);
-}
-
-void ez_report_all_jobs(struct ez_report *report, const struct ez_job *chosen)
-{
-	report_runs(report, chosen, NULL);
-}
-
-void ez_report_series(struct ez_report *report, const struct ez_job *chosen)
-{
-	report_runs(report, chosen, chosen->processes->series);
 }
 
 void ez_report_free(struct ez_report *report)

@@ -29,7 +29,6 @@ struct ez_report {
 	const struct ez_run *latest; /* of those; null if there is none */
 	const struct ez_run *single; /* if it is a report of one job, which keeps its rows */
 	const json_t *roofs;	     /* of the latest run that has some; or null */
-	const char *simulation;	     /* as the jobs have it */
 	size_t runs_with_regions;    /* all but the passes for the whole run alone */
 	size_t repetitions; /* the runs, with the passes of one run of ezpm measure counted once */
 	bool ends_empty;    /* the last run that was tried recorded nothing */
@@ -40,22 +39,19 @@ struct ez_report {
 	struct ez_names notes; /* whole sentences, for people */
 
 	size_t count;
-	struct ez_region **shown;      /* each after its parent; in source order until ranked */
-	const struct ez_measure *cost; /* once ranked: that of the regions */
+	struct ez_region **shown; /* each after its parent; in source order until ranked */
 	struct ez_ranking ranked_regions, ranked_functions;
 };
-
-/* Whether both are passes of one run of ezpm measure. */
-bool ez_are_passes(const struct ez_job *first, const struct ez_job *second);
 
 /* A simulated pass takes in the native passes of its run. */
 void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_view view);
 
-/* Of all runs of the chosen job's program. */
-void ez_report_all_jobs(struct ez_report *report, const struct ez_job *chosen);
+enum ez_runs {
+	EZ_ITS_PROGRAM, /* all runs of the chosen job's program */
+	EZ_ITS_SERIES	/* those that one call of ezpm measure made */
+};
 
-/* Of the runs and passes that one call of ezpm measure made. */
-void ez_report_series(struct ez_report *report, const struct ez_job *chosen);
+void ez_report_runs(struct ez_report *report, const struct ez_job *chosen, enum ez_runs which);
 
 /*
  * Sorts each region's children, and shows only the top costliest regions, their parents and the

@@ -5,20 +5,6 @@
 
 #include "common/lists.h"
 
-size_t ez_processes_found(const struct ez_job *job)
-{
-	size_t count = 0;
-	for (size_t i = 0; i < job->process_count; i++)
-		count += !job->processes[i].is_also_outside;
-	return count;
-}
-
-size_t ez_threads_found(const struct ez_run *run)
-{
-	const size_t known = run->thread_count - run->outside_count;
-	return known > run->outside_count ? known : run->outside_count;
-}
-
 struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure)
 {
 	for (size_t i = 0; i < region->result_count; i++)
@@ -38,92 +24,6 @@ struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *mea
 	result = &region->results[region->result_count++];
 	*result = (struct ez_result){.region = region, .measure = measure};
 	return result;
-}
-
-static unsigned flags_of(const struct ez_run *run, const struct ez_region *region,
-			 const struct ez_figures *figures)
-{
-	const struct ez_row *row = figures->row;
-	const struct ez_measure *measure = figures->measure;
-	const struct ez_callers *callers = figures->callers;
-	unsigned flags = row->flags | (region->merged ? EZ_FLAG_MERGED : 0);
-	if (measure->modelled)
-		flags |= EZ_FLAG_MODELLED;
-	if (row->estimated)
-		flags |= EZ_FLAG_ESTIMATED;
-	if (row->failed)
-		flags |= EZ_FLAG_FAILED;
-	if (row->dropped)
-		flags |= EZ_FLAG_DROPPED;
-	if (row->counted < callers->intervals)
-		flags |= EZ_FLAG_PARTIAL;
-	if (figures->group->unfinished)
-		flags |= EZ_FLAG_UNFINISHED;
-	if (run->incomplete || (run->lacks_programs && region->kind == EZ_WHOLE_RUN))
-		flags |= EZ_FLAG_JOB_INCOMPLETE;
-	if (region->in_run.misused)
-		flags |= EZ_FLAG_MISUSED;
-	/* Elapsed time and node-wide counts are whole, whichever thread saw them. */
-	if ((region->in_run.lacks_workers ||
-	     (!callers->has_workers && callers->threads < callers->threads_alive)) &&
-	    !measure->is_wall_clock && measure->kind != EZ_NODE_WIDE)
-		flags |= EZ_FLAG_ONE_THREAD;
-	if (region->in_run.includes_spinning && measure->grows_while_spinning)
-		flags |= EZ_FLAG_SPINNING;
-	return flags;
-}
-
-static void work_out(struct ez_figures *figures)
-{
-	const struct ez_row *row = figures->row;
-	const struct ez_ratio *ratio = figures->measure->ratio;
-	if (ratio) {
-		figures->value = figures->mean = ez_ratio_of(row, ratio);
-		if (ratio->scale != EZ_RATIO_JOB_PER_SECOND) {
-			figures->minimum = row->minimum.ratio;
-			figures->maximum = row->maximum.ratio;
-		}
-		return;
-	}
-	figures->value = figures->total = (double)row->total;
-	figures->mean = (figures->total - row->helpers_total) / row->parts;
-	figures->minimum = (double)row->minimum.count;
-	figures->maximum = (double)row->maximum.count;
-	if (figures->measure->is_peak)
-		figures->value = figures->total = figures->maximum;
-	if (row->parts > 1 && figures->mean > 0) {
-		const double excess = figures->maximum / figures->mean - 1;
-		figures->imbalance =
-			row->minimum.count == row->maximum.count || excess < 0 ? 0 : excess;
-	}
-}
-
-struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result *result,
-				size_t index)
-{
-	const struct ez_region *region = result->region;
-	const struct ez_row *row = &result->rows[index];
-	struct ez_figures figures = {.row = row, .measure = result->measure};
-	figures.callers = &region->in_run.callers[row->callers];
-	figures.group = &run->groups[figures.callers->group];
-	figures.total = figures.self = figures.mean = figures.minimum = figures.maximum = NAN;
-	figures.imbalance = figures.value = figures.per_call = NAN;
-	figures.flags = flags_of(run, region, &figures);
-	if (row->parts)
-		work_out(&figures);
-	const bool is_sum = !isnan(figures.total) && !result->measure->is_peak;
-	if (is_sum && !row->lacks_self &&
-	    (region->kind == EZ_NESTED || region->kind == EZ_WHOLE_RUN))
-		figures.self = (double)row->self;
-	if (is_sum && result->measure->kind == EZ_PER_THREAD && region->kind != EZ_WHOLE_RUN &&
-	    region->kind != EZ_FUNCTION)
-		figures.per_call = figures.total / (double)row->counted;
-
-	/* Summed over threads, a parallel second would outweigh a serial one. */
-	const bool elapsed = result->measure->is_wall_clock;
-	figures.cost = elapsed ? figures.maximum : figures.value;
-	figures.self_cost = elapsed && !isnan(figures.self) ? row->self_of_maximum : figures.self;
-	return figures;
 }
 
 void ez_take_samples(struct ez_region *region, const struct ez_run *run)
@@ -157,11 +57,6 @@ void ez_take_samples(struct ez_region *region, const struct ez_run *run)
 	}
 }
 
-static int by_value(const void *first, const void *second)
-{
-	return EZ_COMPARE(*(const double *)first, *(const double *)second);
-}
-
 struct ez_statistics ez_statistics_of(double *values, size_t count)
 {
 	size_t kept = 0;
@@ -170,7 +65,7 @@ struct ez_statistics ez_statistics_of(double *values, size_t count)
 			values[kept++] = values[i];
 	if (kept == 0)
 		return (struct ez_statistics){0, NAN, NAN, NAN, NAN};
-	qsort(values, kept, sizeof(*values), by_value);
+	qsort(values, kept, sizeof(*values), ez_compare_doubles);
 	const double median = (values[(kept - 1) / 2] + values[kept / 2]) / 2;
 	struct ez_statistics all = {kept, median, values[0], values[kept - 1], NAN};
 	const double farthest = fmax(all.maximum - median, median - all.minimum);

@@ -57,12 +57,6 @@ struct ez_figures {
 	unsigned flags;
 };
 
-/* A process may have two files: its own, and the one that counted it from outside. */
-size_t ez_processes_found(const struct ez_job *job);
-
-/* Those that marked something or were followed. Without any, each launch stands for one. */
-size_t ez_threads_found(const struct ez_run *run);
-
 /* Null if the region has no such result. */
 struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure);
 

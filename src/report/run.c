@@ -101,7 +101,7 @@ static void count_process(struct ez_run *run, const struct ez_process *process, 
 }
 
 /* The outside file has its counts, so it is no loss if it was killed, or outlives the program. */
-static bool is_mere_helper(const struct ez_process *process)
+static bool is_unmarked(const struct ez_process *process)
 {
 	const struct ez_recording *recording = process->recording;
 	return recording->named_count == 1 && recording->named->of_thread &&
@@ -124,7 +124,7 @@ static void add_processes(struct ez_report *report, struct ez_run *run)
 			ez_skip_file(&report->jobs, process);
 		} else {
 			intervals += process->recording->intervals;
-			process->finished |= is_mere_helper(process);
+			process->finished |= is_unmarked(process);
 			count_process(run, process, &next_rank);
 			if (report->flat)
 				ez_flatten(process->recording);
@@ -140,9 +140,7 @@ static void add_processes(struct ez_report *report, struct ez_run *run)
  */
 static void inherit_builds(struct ez_run *run, const struct ez_run *previous)
 {
-	const char *series = run->job->processes->series;
-	if (run->no_regions && previous && *series &&
-	    strcmp(series, previous->job->processes->series) == 0)
+	if (run->no_regions && previous && ez_are_one_series(run->job, previous->job))
 		json_object_update(run->builds, previous->builds);
 }
 
@@ -162,6 +160,12 @@ void ez_add_up(struct ez_report *report, struct ez_run *run)
 	ez_complete_rows(report, run);
 	run->groups->unfinished = run->unfinished_count > 0;
 	run->incomplete |= run->missing_count || report->jobs.skipped.count || run->unrecorded;
+}
+
+size_t ez_threads_found(const struct ez_run *run)
+{
+	const size_t known = run->thread_count - run->outside_count;
+	return known > run->outside_count ? known : run->outside_count;
 }
 
 static void free_errors(struct ez_error_counts *errors)

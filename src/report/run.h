@@ -77,6 +77,9 @@ struct ez_report;
  */
 void ez_add_up(struct ez_report *report, struct ez_run *run);
 
+/* Those that marked something or were followed. Without any, each launch stands for one. */
+size_t ez_threads_found(const struct ez_run *run);
+
 void ez_run_free(struct ez_run *run);
 
 #endif

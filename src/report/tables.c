@@ -10,7 +10,7 @@ static void print_notes(const struct ez_printer *printer)
 	const struct ez_report *report = printer->report;
 	struct ez_names notes = {0};
 	for (size_t i = 0; i < report->notes.count; i++)
-		ez_names_add(&notes, report->notes.names[i]);
+		ez_names_add_once(&notes, report->notes.names[i]);
 	if (printer->shows_job_rate && !report->one_thread)
 		ez_names_add(
 			&notes,
@@ -26,14 +26,8 @@ static void print_notes(const struct ez_printer *printer)
 	if (printer->flags_shown || notes.count)
 		ez_gap();
 	ez_print_legend(printer);
-	json_t *numbers = json_object();
-	for (size_t i = 0, printed = 0; i < notes.count; i++) {
-		if (ez_number_of(numbers, notes.names[i]) == printed) {
-			ez_paragraph("Note:", 6, "%s", notes.names[i]);
-			printed++;
-		}
-	}
-	json_decref(numbers);
+	for (size_t i = 0; i < notes.count; i++)
+		ez_paragraph("Note:", 6, "%s", notes.names[i]);
 	ez_names_free(&notes);
 }
 
@@ -50,7 +44,7 @@ void ez_print_tables(const struct ez_report *report, bool details)
 				     report->ranked_functions.hidden_count ==
 			     1;
 	struct ez_printer printer = {.report = report,
-				     .details = details || is_lone || !report->cost};
+				     .details = details || is_lone || !report->ranked_regions.cost};
 	char *title = ez_report_title(report);
 	if (ez_is_markdown())
 		ez_heading(title, NULL);

@@ -9,14 +9,9 @@
 #include <time.h>
 
 #include "common/json.h"
-#include "common/lists.h"
-#include "common/output.h"
 
 #define LARGEST_PLAIN 99999.5
 #define LARGEST_EXACT 1e15
-#define MOST_PROGRAMS 3
-#define SHORT_NAME 32
-#define LONGEST_NAME 60
 
 struct ez_word ez_word_of(const char *format, ...)
 {
@@ -59,9 +54,10 @@ struct ez_word ez_counted(uint64_t count, const char *noun)
 	return ez_word_of("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : ending);
 }
 
-struct ez_word ez_and_more(uint64_t count, const char *noun)
+struct ez_word ez_and_more(uint64_t count, uint64_t named, const char *noun)
 {
-	return count ? ez_word_of(" and %s", ez_counted(count, noun).text) : (struct ez_word){""};
+	return count > named ? ez_word_of(" and %s", ez_counted(count - named, noun).text)
+			     : (struct ez_word){""};
 }
 
 /* The units that go beside the number. Any other goes beside the event's name. */
@@ -127,155 +123,11 @@ struct ez_word ez_percent(double share)
 	return ez_word_of("%.*f%%", share > 0 && share < 0.0995, 100 * share);
 }
 
-static void add_to_name(struct ez_word *name, char letter, int64_t number)
-{
-	char *end = strchr(name->text, '\0');
-	if (end > name->text)
-		*end++ = '.';
-	*end++ = letter;
-	stpcpy(end, ez_digits((uint64_t)number).text);
-}
-
-struct ez_word ez_group_name(const struct ez_run *run, const struct ez_group *group)
-{
-	const struct ez_process *process = group->process;
-	const bool ranked = process->rank != EZ_UNKNOWN, whole = group->thread == EZ_UNKNOWN;
-	struct ez_word name = {""};
-	if (ranked)
-		add_to_name(&name, 'r', process->rank);
-	if (whole ? !ranked : run->needs_pids)
-		add_to_name(&name, 'p', process->pid);
-	if (!whole && (run->needs_threads || !*name.text))
-		add_to_name(&name, 't', group->thread);
-	return name;
-}
-
-/* Makes "sort<int>(int*, int*)" into "sort<>()". The brackets of an operator's name stay. */
-static void empty_brackets(char *name)
-{
-	char *end = name;
-	size_t depth = 0;
-	for (const char *at = name; *at;) {
-		size_t length = 1;
-		if (strncmp(at, "operator", strlen("operator")) == 0)
-			length = strlen("operator") + strspn(at + strlen("operator"), "<=>-");
-		depth -= depth > 0 && strchr(">)", *at);
-		const bool kept = depth == 0;
-		depth += strchr("<(", *at) != NULL;
-		if (kept)
-			end = (char *)memmove(end, at, length) + length;
-		at += length;
-	}
-	*end = '\0';
-}
-
-char *ez_short_name(const struct ez_region *region)
-{
-	char *name = ez_copy(region->title);
-	if (region->kind != EZ_FUNCTION && region->kind != EZ_SOURCE_LINE)
-		return name;
-	if (strlen(name) > SHORT_NAME)
-		empty_brackets(name);
-	if (strlen(name) > LONGEST_NAME) {
-		/* The end names the function itself. A character is not cut. */
-		const char *tail = strchr(name, '\0') - LONGEST_NAME / 2;
-		size_t head = LONGEST_NAME / 2 - strlen("...");
-		while ((*tail & 0xc0) == 0x80)
-			tail++;
-		while (head > 0 && (name[head] & 0xc0) == 0x80)
-			head--;
-		memmove(mempcpy(name + head, "...", strlen("...")), tail, strlen(tail) + 1);
-	}
-	return name;
-}
-
-const char *ez_command_text(const struct ez_process *process)
-{
-	if (ez_is_markdown())
-		return basename(process->program);
-	return *process->command ? process->command : process->program;
-}
-
 char *ez_measure_title(const struct ez_measure *measure)
 {
 	if (measure->unit && !unit_of(measure)->name)
 		return ez_format("%s (%s)", measure->name, measure->unit);
 	return ez_copy(measure->name ? measure->name : "(no events)");
-}
-
-/* Such as "ocean, ice", as one job may run several. */
-static char *list_programs(const struct ez_job *job)
-{
-	json_t *numbers = json_object();
-	char *list = ez_copy(basename(job->processes->program));
-	ez_number_of(numbers, list);
-	for (size_t i = 1, listed = 1; i < job->process_count && listed <= MOST_PROGRAMS; i++) {
-		const char *name = basename(job->processes[i].program);
-		if (ez_number_of(numbers, name) == listed)
-			ez_append(&list, ", %s", listed++ < MOST_PROGRAMS ? name : "and more");
-	}
-	json_decref(numbers);
-	return list;
-}
-
-/* A count from outside does not tell how many processes and threads ran. */
-static bool knows_threads(const struct ez_run *run)
-{
-	return run->outside_count == 0 || run->thread_count > run->outside_count;
-}
-
-static struct ez_word members_of(const struct ez_run *run)
-{
-	if (run->missing_count)
-		return ez_word_of("%zu of %" PRId64 " ranks", run->rank_count, run->size);
-	if (run->rank_count)
-		return ez_counted(run->rank_count, "rank");
-	return knows_threads(run) ? ez_counted(run->process_count, "process")
-				  : (struct ez_word){""};
-}
-
-static void describe_job(char **title, const struct ez_run *run)
-{
-	const struct ez_word members = members_of(run);
-	if (run->job->process_count == 0) {
-		ez_append(title, ": nothing recorded");
-		return;
-	}
-	ez_append(title, ": %s%s", members.text, *members.text ? ", " : "");
-	if (knows_threads(run))
-		ez_append(title, "%s, ", ez_counted(ez_threads_found(run), "thread").text);
-	ez_append(title, "%s", ez_counted(json_object_size(run->hosts), "host").text);
-}
-
-static void describe_runs(char **title, const struct ez_report *report)
-{
-	const struct ez_run *run = report->runs[0];
-	ez_append(title, ": %s", ez_counted(report->repetitions, "run").text);
-	if (report->run_count > report->repetitions)
-		ez_append(title, " (%zu passes%s)", report->run_count,
-			  report->repetitions > 1 ? " in all" : "");
-	if (!report->runs_differ && *members_of(run).text)
-		ez_append(title, " of %s", members_of(run).text);
-	if (!report->runs_differ && knows_threads(run))
-		ez_append(title, " and %s", ez_counted(ez_threads_found(run), "thread").text);
-}
-
-char *ez_report_title(const struct ez_report *report)
-{
-	const struct ez_run *run = report->run_count ? report->runs[0] : report->single;
-	if (!run)
-		return ez_copy("Nothing was recorded");
-	char *title = list_programs(run->job);
-	if (report->single)
-		describe_job(&title, run);
-	else
-		describe_runs(&title, report);
-	if (*report->simulation)
-		ez_append(&title, run->simulated || !report->single
-					  ? ", simulated"
-					  : ", native pass of a simulation");
-	ez_append(&title, ", started %s", ez_date(run->job->started).text);
-	return title;
 }
 
 char *ez_plain_text(const char *text)

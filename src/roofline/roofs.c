@@ -1,5 +1,5 @@
 /*
- * All threads follow one timetable, in which each test has a short period in each round. A roof is
+ * All threads follow one schedule, in which each test has a short period in each round. A roof is
  * the work of one of its best periods. So threads never wait for each other, a disturbance spoils
  * only some periods, and a thread that is late cannot raise a roof.
  */
@@ -17,7 +17,7 @@
 #include "roofline/topology.h"
 
 #define ROUNDS 15
-#define LUCKY_ROUNDS 3	     /* the fastest, whose speed a longer run would not keep up */
+#define SKIPPED_ROUNDS 3     /* the fastest, whose speed a longer run would not keep up */
 #define PERIOD 0.012	     /* in seconds */
 #define TIME_TO_START 100e-6 /* for each thread */
 #define QUIET 0.8 /* the least share of their CPUs that the threads get on a quiet machine */
@@ -124,7 +124,7 @@ static double run_until(struct worker *worker, enum test test, double end)
 	}
 }
 
-static void *follow_timetable(void *argument)
+static void *run_tests(void *argument)
 {
 	struct worker *worker = argument;
 	double end = worker->start;
@@ -186,19 +186,14 @@ static int map_arrays(struct worker *worker, unsigned threads)
 	return worker->arrays ? 0 : errno;
 }
 
-static int compare_falling(const void *first, const void *second)
-{
-	return EZ_COMPARE(*(const double *)second, *(const double *)first);
-}
-
 static json_int_t rate_of(const struct worker *workers, unsigned count, enum test test)
 {
 	double work[ROUNDS] = {0};
 	for (unsigned thread = 0; thread < count; thread++)
 		for (int round = 0; round < ROUNDS; round++)
 			work[round] += workers[thread].work[round][test];
-	qsort(work, ROUNDS, sizeof(*work), compare_falling);
-	return (json_int_t)(work[LUCKY_ROUNDS] / PERIOD);
+	qsort(work, ROUNDS, sizeof(*work), ez_compare_doubles);
+	return (json_int_t)(work[ROUNDS - 1 - SKIPPED_ROUNDS] / PERIOD);
 }
 
 static json_t *roofs_of(const struct worker *workers, unsigned count)
@@ -217,14 +212,17 @@ static json_t *roofs_of(const struct worker *workers, unsigned count)
 	double cpu_time = 0;
 	for (unsigned i = 0; i < count; i++)
 		cpu_time += workers[i].cpu_time;
-	return json_pack("{s:i, s:b, s:s, s:I, s:I, s:o, s:I}", "threads", count, "busy",
-			 cpu_time<QUIET * count * ROUNDS * TESTS * PERIOD, "instructions",
-				  workers->kernels.instructions, "scalar",
-				  rate_of(workers, count, SCALAR), "vector",
-				  rate_of(workers, count, VECTOR), "caches", caches, "memory", load>
-					 triad
-				 ? load
-				 : triad);
+	const bool busy = cpu_time < QUIET * count * ROUNDS * TESTS * PERIOD;
+	/* clang-format off */
+	return json_pack("{s:i, s:b, s:s, s:I, s:I, s:o, s:I}",
+			 "threads", count,
+			 "busy", busy,
+			 "instructions", workers->kernels.instructions,
+			 "scalar", rate_of(workers, count, SCALAR),
+			 "vector", rate_of(workers, count, VECTOR),
+			 "caches", caches,
+			 "memory", load > triad ? load : triad);
+	/* clang-format on */
 }
 
 json_t *ez_measure_roofs(unsigned threads)
@@ -245,7 +243,7 @@ json_t *ez_measure_roofs(unsigned threads)
 	if (!error)
 		error = run_on_all(workers, threads, fill_arrays);
 	if (!error)
-		error = run_on_all(workers, threads, follow_timetable);
+		error = run_on_all(workers, threads, run_tests);
 	if (error)
 		ez_error("cannot measure the roofs: %s; check the limits on memory and threads",
 			 strerror(error));

@@ -236,7 +236,7 @@ static bool judge_runs_so_far(struct ez_comparison *comparison)
 		comparison->sides[side].name = wanted.folder ? folders[side] : side_names[side];
 	}
 	return series[EZ_BASE].runs_done > 0 && series[EZ_NEW].runs_done > 0 &&
-	       ez_judge(comparison);
+	       ez_compare(comparison);
 }
 
 /* Returns the status of a run that failed, or 0; and sets whether there is a comparison to print.

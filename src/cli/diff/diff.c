@@ -37,7 +37,7 @@ int ez_diff_main(int argc, char **argv)
 		comparison.sides[side].name = comparison.sides[side].folder = argv[optind + side];
 
 	const int status =
-		ez_judge(&comparison) ? ez_print_judgement(&comparison, wanted.form) : EZ_EXIT_NO;
+		ez_compare(&comparison) ? ez_print_judgement(&comparison, wanted.form) : EZ_EXIT_NO;
 	ez_comparison_free(&comparison);
 	return status;
 }

@@ -45,15 +45,6 @@ void ez_take_diff_option(struct ez_diff_options *options, int option)
 		ez_use_markdown();
 }
 
-bool ez_judge(struct ez_comparison *comparison)
-{
-	if (!ez_compare(comparison))
-		return false;
-	ez_note_comparison(comparison);
-	ez_apply_gates(comparison);
-	return true;
-}
-
 static bool has_succeeded(const struct ez_comparison *comparison)
 {
 	for (size_t i = 0; i < comparison->request->gate_count; i++)

@@ -50,9 +50,6 @@ struct ez_diff_options {
 /* Takes what ez_next_option returned, which must be one of the above. */
 void ez_take_diff_option(struct ez_diff_options *options, int option);
 
-/* Takes a comparison with its sides named, and applies the gates. Reports a bad folder. */
-bool ez_judge(struct ez_comparison *comparison);
-
 /* Returns the exit status. */
 int ez_print_judgement(const struct ez_comparison *comparison, enum ez_diff_option form);
 

@@ -148,10 +148,9 @@ static const struct ez_job *choose_job(const struct ez_jobs *jobs, const char *n
 static bool shows_series(const struct ez_jobs *jobs, const struct ez_job *job,
 			 const struct request *request)
 {
-	const char *series = job->processes->series;
 	size_t count = 0;
-	for (size_t i = 0; *series && i < jobs->count; i++)
-		count += strcmp(series, jobs->jobs[i].processes->series) == 0;
+	for (size_t i = 0; i < jobs->count; i++)
+		count += ez_are_one_series(job, &jobs->jobs[i]);
 	return count > 1 &&
 	       (request->form == ROOFLINE ||
 		(request->form == TABLES && request->view == EZ_BY_REGION && !request->job));
@@ -245,9 +244,9 @@ static int report_jobs(struct ez_report *report, const struct request *request)
 		return ez_error("there is no job '%s'; --jobs lists them", request->job);
 	report->flat = request->flat;
 	if (request->all_jobs)
-		ez_report_all_jobs(report, job);
+		ez_report_runs(report, job, EZ_ITS_PROGRAM);
 	else if (shows_series(&report->jobs, job, request))
-		ez_report_series(report, job);
+		ez_report_runs(report, job, EZ_ITS_SERIES);
 	else
 		report_one_job(report, job, request);
 	char *cache_note = *job->simulation && report->flags & EZ_FLAG_MODELLED

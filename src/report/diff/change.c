@@ -150,8 +150,8 @@ static void take_duration(const struct ez_side sides[EZ_SIDES],
 }
 
 /* Replaces the finding if the two sides' counts do not stand for the same thing. */
-static void check_likeness(const struct ez_side sides[EZ_SIDES],
-			   const struct ez_counts counts[EZ_SIDES], struct ez_change *change)
+static void check_comparable(const struct ez_side sides[EZ_SIDES],
+			     const struct ez_counts counts[EZ_SIDES], struct ez_change *change)
 {
 	const struct ez_counts *base = &counts[EZ_BASE], *new = &counts[EZ_NEW];
 	const bool in_base = change->total.sides[EZ_BASE].count || base->flags & INEXACT_FLAGS;
@@ -204,7 +204,7 @@ struct ez_change ez_change_of(const struct ez_side sides[EZ_SIDES],
 	bool call_repeats = change.repeats;
 	change.total = compare_values(sides, (double *[]){base->totals, new->totals}, timed,
 				      &change.repeats);
-	check_likeness(sides, counts, &change);
+	check_comparable(sides, counts, &change);
 	if (calls_differ(&change, counts)) {
 		change.per_call = EZ_ZEROED(0, struct ez_difference);
 		*change.per_call = compare_values(

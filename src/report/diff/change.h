@@ -4,7 +4,7 @@
 
 #include "report/diff/interval.h"
 #include "report/diff/pairs.h"
-#include "report/words.h"
+#include "report/titles.h"
 
 enum ez_finding {
 	EZ_NOISE, /* the interval holds 0 */

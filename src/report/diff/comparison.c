@@ -120,8 +120,8 @@ static void compare_measure(struct ez_comparison *comparison, const struct ez_me
 		const bool has_result =
 			(pair->sides[EZ_BASE] && ez_result_of(pair->sides[EZ_BASE], base)) ||
 			(pair->sides[EZ_NEW] && ez_result_of(pair->sides[EZ_NEW], measure));
-		if (has_result && (patterns->count == 0 || ez_matches_any(pair, patterns) ||
-				   ez_matches_any(pair, &gated)))
+		if (has_result && (patterns->count == 0 || ez_pair_matches_any(pair, patterns) ||
+				   ez_pair_matches_any(pair, &gated)))
 			add_change(comparison, ez_change_of(comparison->sides, sources, pair));
 	}
 	EZ_SORT(comparison->changes + first, comparison->change_count - first, by_function_change);
@@ -130,21 +130,29 @@ static void compare_measure(struct ez_comparison *comparison, const struct ez_me
 	ez_names_free(&gated);
 }
 
-bool ez_compare(struct ez_comparison *comparison)
+static void compare_measures(struct ez_comparison *comparison)
 {
-	if (!ez_read_side(&comparison->sides[EZ_BASE]) || !ez_read_side(&comparison->sides[EZ_NEW]))
-		return false;
-	ez_find_turns(comparison->sides);
-	comparison->pairs = ez_pair_regions(comparison->sides, &comparison->pair_count);
-
 	const struct ez_measures *all = &comparison->sides[EZ_NEW].report.measures;
-	if (!comparison->sides[EZ_BASE].report.latest || !comparison->sides[EZ_NEW].report.latest)
-		return true;
+
 	for (size_t i = 0; i < all->count; i++)
 		if (all->all[i]->name && all->all[i]->kind != EZ_RATIO)
 			compare_measure(comparison, all->all[i]);
 	for (size_t i = 0; i < all->ratio_count; i++)
 		compare_measure(comparison, all->ratios[i]);
+}
+
+bool ez_compare(struct ez_comparison *comparison)
+{
+	struct ez_side *sides = comparison->sides;
+
+	if (!ez_read_side(&sides[EZ_BASE]) || !ez_read_side(&sides[EZ_NEW]))
+		return false;
+	ez_find_turns(sides);
+	comparison->pairs = ez_pair_regions(sides, &comparison->pair_count);
+	if (sides[EZ_BASE].report.latest && sides[EZ_NEW].report.latest)
+		compare_measures(comparison);
+	ez_note_comparison(comparison);
+	ez_apply_gates(comparison);
 	return true;
 }
 

@@ -42,7 +42,7 @@ struct ez_comparison {
 bool ez_compare(struct ez_comparison *comparison);
 void ez_comparison_free(struct ez_comparison *comparison);
 
-/* These follow ez_compare, in this order. */
+/* The last two steps of ez_compare. */
 void ez_note_comparison(struct ez_comparison *comparison);
 void ez_apply_gates(struct ez_comparison *comparison);
 

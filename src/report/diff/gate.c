@@ -17,9 +17,9 @@ struct judge {
 	struct ez_scope scope;
 	double short_regions_rise; /* of those that are not within the limit, in nanoseconds */
 
-	struct ez_names doubts; /* they follow the regressions among the reasons */
-	double limit_needed;	/* for the unsettled rows to pass */
-	size_t compared, left_out, excused;
+	struct ez_names other_reasons;	      /* they follow the regressions among the reasons */
+	double limit_needed;		      /* for the unsettled rows to pass */
+	size_t compared, only_new, too_short; /* regions */
 };
 
 static enum ez_gate_result worse(enum ez_gate_result first, enum ez_gate_result second)
@@ -112,7 +112,7 @@ static const char *sign_of_moved_work(const struct judge *judge, const struct ez
 }
 
 /* Why more runs would not help, as a sentence to be freed; or null. */
-static char *flaw_of(const struct judge *judge, const struct ez_change *change)
+static char *why_no_verdict(const struct judge *judge, const struct ez_change *change)
 {
 	const struct ez_side *sides = judge->comparison->sides;
 	const char *region = change->pair->region->name;
@@ -157,10 +157,10 @@ static void explain(struct judge *judge, const struct ez_change *change,
 		ez_names_format(&judge->gate->reasons, "%s: %s%s (%s).", region, amount.text, each,
 				interval.text);
 	else if (difference->finding != EZ_TOO_FEW_RUNS)
-		ez_names_format(&judge->doubts, "%s is unsettled at %s%s (%s).", region,
+		ez_names_format(&judge->other_reasons, "%s is unsettled at %s%s (%s).", region,
 				amount.text, each, interval.text);
 	else if (difference == &change->total || change->total.finding != EZ_TOO_FEW_RUNS)
-		ez_names_format(&judge->doubts,
+		ez_names_format(&judge->other_reasons,
 				"%s needs %d runs on each side, and has %zu and %zu.", region,
 				EZ_RUNS_NEEDED, difference->sides[EZ_BASE].count,
 				difference->sides[EZ_NEW].count);
@@ -184,21 +184,21 @@ static bool is_counted_elsewhere(const struct judge *judge, const struct ez_chan
 static enum ez_gate_result judge_row(struct judge *judge, const struct ez_change *change)
 {
 	if (!change->pair->sides[EZ_BASE] && is_counted_elsewhere(judge, change)) {
-		judge->left_out++;
+		judge->only_new++;
 		return EZ_NOT_GATED;
 	}
 
-	char *flaw = flaw_of(judge, change);
-	if (flaw) {
-		ez_names_add(&judge->doubts, flaw);
-		free(flaw);
+	char *reason = why_no_verdict(judge, change);
+	if (reason) {
+		ez_names_add(&judge->other_reasons, reason);
+		free(reason);
 		judge->gate->incomplete = true;
 		return EZ_CANNOT_JUDGE;
 	}
 
 	const enum ez_gate_result result = result_of_row(judge->gate, change);
 	if (result != EZ_PASSED && is_too_short_to_matter(judge, change)) {
-		judge->excused++;
+		judge->too_short++;
 		return EZ_NOT_GATED;
 	}
 	explain(judge, change, &change->total);
@@ -219,10 +219,10 @@ static void check_pattern(struct judge *judge, const struct ez_measure *measure,
 			return;
 	}
 	if (pattern)
-		ez_names_format(&judge->doubts, "No region that matches '%s' has it on both sides.",
-				pattern);
+		ez_names_format(&judge->other_reasons,
+				"No region that matches '%s' has it on both sides.", pattern);
 	else
-		ez_names_add(&judge->doubts, "No region has it on both sides.");
+		ez_names_add(&judge->other_reasons, "No region has it on both sides.");
 	judge->gate->incomplete = true;
 }
 
@@ -240,8 +240,9 @@ static void name_functions(const struct judge *judge, const struct ez_measure *m
 		    change->pair->region->kind != EZ_FUNCTION || !(rise > largest / 100))
 			continue;
 		largest = fmax(largest, rise);
-		ez_append(&list, "%s%s (by %s)", count++ ? ", " : "", change->pair->region->name,
-			  ez_full_amount(rise, measure).text);
+		count++;
+		ez_append_item(&list, "%s (by %s)", change->pair->region->name,
+			       ez_full_amount(rise, measure).text);
 	}
 	if (list)
 		ez_names_format(&judge->gate->reasons, "It %s most in %s.",
@@ -262,17 +263,17 @@ static void sum_up(const struct judge *judge, const struct ez_measure *measure)
 					? ez_word_of(", widen the limit to %g%%", percent).text
 					: "",
 				"gate on a count that repeats, such as cycles with --simulate");
-	for (size_t i = 0; i < judge->doubts.count; i++)
-		ez_names_add(&gate->reasons, judge->doubts.names[i]);
+	for (size_t i = 0; i < judge->other_reasons.count; i++)
+		ez_names_add(&gate->reasons, judge->other_reasons.names[i]);
 	if (gate->result == EZ_PASSED)
 		ez_names_format(&gate->reasons, "It compared %s.",
 				ez_counted(judge->compared, "region").text);
-	if (judge->excused > 0)
+	if (judge->too_short > 0)
 		ez_names_format(&gate->reasons, "It left out %s too short to time or to matter.",
-				ez_counted(judge->excused, "region").text);
-	if (judge->left_out > 0)
+				ez_counted(judge->too_short, "region").text);
+	if (judge->only_new > 0)
 		ez_names_format(&gate->reasons, "It left out %s.",
-				ez_counted(judge->left_out, "new region").text);
+				ez_counted(judge->only_new, "new region").text);
 }
 
 static void judge_scope(struct judge *judge, const struct ez_measure *measure)
@@ -324,7 +325,7 @@ static void apply(const struct ez_comparison *comparison, struct ez_gate *gate)
 
 	struct judge judge = {comparison, gate, .scope = ez_scope_of(comparison, gate, measures)};
 	judge_scope(&judge, measures[EZ_NEW]);
-	ez_names_free(&judge.doubts);
+	ez_names_free(&judge.other_reasons);
 	ez_scope_free(&judge.scope);
 }
 

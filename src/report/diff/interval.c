@@ -143,11 +143,6 @@ static double as_change(double logarithm)
 	return logarithm > -LOG_OF_ZERO / 8 ? INFINITY : expm1(logarithm);
 }
 
-static int by_value(const void *first, const void *second)
-{
-	return EZ_COMPARE(*(const double *)first, *(const double *)second);
-}
-
 static struct ez_interval estimate(const struct sums *sums, size_t runs, bool repeat)
 {
 	const size_t last = sums->count - 1;
@@ -177,7 +172,7 @@ static struct ez_values logarithms(struct ez_values values, double unit, double 
 
 	for (size_t i = 0; i < values.count; i++)
 		result.all[i] = sign * log_ratio(values.all[i], unit);
-	qsort(result.all, result.count, sizeof(double), by_value);
+	qsort(result.all, result.count, sizeof(double), ez_compare_doubles);
 	return result;
 }
 
@@ -201,7 +196,7 @@ struct ez_interval ez_paired_interval(struct ez_values base, struct ez_values ne
 
 	for (size_t i = 0; i < count; i++)
 		halves.all[i] = log_ratio(new.all[i], base.all[i]) / 2;
-	qsort(halves.all, count, sizeof(double), by_value);
+	qsort(halves.all, count, sizeof(double), ez_compare_doubles);
 
 	const struct sums sums = {halves, halves, true, count * (count + 1) / 2};
 	const struct ez_interval interval = estimate(&sums, count, false);

@@ -6,14 +6,6 @@
 
 #define MOST_LISTED 8
 
-static bool has_name(const struct ez_names *list, const char *name)
-{
-	for (size_t i = 0; i < list->count; i++)
-		if (strcmp(list->names[i], name) == 0)
-			return true;
-	return false;
-}
-
 /* A note of both sides needs no side's name. */
 static void note_side(struct ez_comparison *comparison, enum ez_side_number number)
 {
@@ -21,7 +13,7 @@ static void note_side(struct ez_comparison *comparison, enum ez_side_number numb
 	const struct ez_names *notes = &side->report.notes;
 
 	for (size_t i = 0; i < notes->count; i++) {
-		if (!has_name(&comparison->sides[!number].report.notes, notes->names[i]))
+		if (!ez_names_have(&comparison->sides[!number].report.notes, notes->names[i]))
 			ez_names_format(&comparison->notes, "%s: %s", side->name, notes->names[i]);
 		else if (number == EZ_BASE)
 			ez_names_add(&comparison->notes, notes->names[i]);
@@ -44,7 +36,7 @@ static void note_lone_events(struct ez_comparison *comparison, enum ez_side_numb
 		const struct ez_measure *measure = side->report.measures.all[i];
 		if (measure->name && measure->kind != EZ_RATIO &&
 		    !ez_find_measure(&comparison->sides[!number].report.measures, measure->name))
-			ez_append(&names, "%s%s", names ? ", " : "", measure->name);
+			ez_append_item(&names, "%s", measure->name);
 	}
 	if (names)
 		ez_names_format(&comparison->notes, "Only %s has %s.", side->name, names);
@@ -53,11 +45,8 @@ static void note_lone_events(struct ez_comparison *comparison, enum ez_side_numb
 
 static void note_labels(struct ez_comparison *comparison, const struct ez_side *side)
 {
-	const struct ez_names *labels = &side->report.latest->job->processes->labels;
-	char *list = NULL;
+	char *list = ez_names_join(&side->report.latest->job->processes->labels, SIZE_MAX);
 
-	for (size_t i = 0; i < labels->count; i++)
-		ez_append(&list, "%s%s", i ? ", " : "", labels->names[i]);
 	if (list)
 		ez_names_format(&comparison->notes, "Labels of %s: %s.", side->name, list);
 	free(list);
@@ -90,27 +79,28 @@ static void note_simulation(struct ez_comparison *comparison, const struct ez_si
 				side->name, caches);
 }
 
+static int by_name(const void *first, const void *second)
+{
+	return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
 /* The models of a side's CPUs, sorted and joined; null if the recordings do not say. */
 static char *cpus_of(const struct ez_side *side)
 {
+	struct ez_names cpus = {0};
 	char *text = NULL;
 
-	for (const char *last = "";;) {
-		const char *next = NULL;
-		for (size_t i = 0; i < side->report.run_count; i++) {
-			const struct ez_run *run = side->report.runs[i];
-			for (size_t j = 0; ez_is_compared(side, run) && j < run->job->process_count;
-			     j++) {
-				const char *cpu = run->job->processes[j].cpu;
-				if (strcmp(cpu, last) > 0 && (!next || strcmp(cpu, next) < 0))
-					next = cpu;
-			}
-		}
-		if (!next)
-			return text;
-		ez_append(&text, "%s%s", text ? " and " : "", next);
-		last = next;
+	for (size_t i = 0; i < side->report.run_count; i++) {
+		const struct ez_run *run = side->report.runs[i];
+		for (size_t j = 0; ez_is_compared(side, run) && j < run->job->process_count; j++)
+			if (*run->job->processes[j].cpu)
+				ez_names_add_once(&cpus, run->job->processes[j].cpu);
 	}
+	EZ_SORT(cpus.names, cpus.count, by_name);
+	for (size_t i = 0; i < cpus.count; i++)
+		ez_append(&text, "%s%s", i ? " and " : "", cpus.names[i]);
+	ez_names_free(&cpus);
+	return text;
 }
 
 static void note_machines(struct ez_comparison *comparison)
@@ -153,12 +143,10 @@ static void note_short_regions(struct ez_comparison *comparison)
 	}
 	for (size_t i = 0; i < comparison->pair_count; i++)
 		if (times[i] == SHORT && count++ < MOST_LISTED)
-			ez_append(&list, "%s%s", list ? ", " : "",
-				  comparison->pairs[i].region->name);
+			ez_append_item(&list, "%s", comparison->pairs[i].region->name);
 	if (list)
-		ez_names_format(
-			&comparison->notes, "Too short to time, at under 1 ms a run: %s%s.", list,
-			ez_and_more(count > MOST_LISTED ? count - MOST_LISTED : 0, "other").text);
+		ez_names_format(&comparison->notes, "Too short to time, at under 1 ms a run: %s%s.",
+				list, ez_and_more(count, MOST_LISTED, "other").text);
 	free(list);
 	free(times);
 }
@@ -194,7 +182,7 @@ static void note_choices(struct ez_comparison *comparison)
 	for (size_t i = 0; i < comparison->pair_count; i++)
 		any_paired |= ez_is_paired(&comparison->pairs[i]) &&
 			      (request->patterns.count == 0 ||
-			       ez_matches_any(&comparison->pairs[i], &request->patterns));
+			       ez_pair_matches_any(&comparison->pairs[i], &request->patterns));
 	if (!any_paired)
 		ez_names_format(&comparison->notes, "The sides have no region in common%s.",
 				request->patterns.count ? " that --region matches" : "");

@@ -157,7 +157,7 @@ bool ez_pair_matches(const struct ez_pair *pair, const char *pattern)
 	       fnmatch(pattern, pair->region->name, 0) == 0;
 }
 
-bool ez_matches_any(const struct ez_pair *pair, const struct ez_names *patterns)
+bool ez_pair_matches_any(const struct ez_pair *pair, const struct ez_names *patterns)
 {
 	for (size_t i = 0; i < patterns->count; i++)
 		if (ez_pair_matches(pair, patterns->names[i]))

@@ -17,6 +17,6 @@ struct ez_pair *ez_pair_regions(const struct ez_side sides[EZ_SIDES], size_t *co
 
 bool ez_is_paired(const struct ez_pair *pair);
 bool ez_pair_matches(const struct ez_pair *pair, const char *pattern);
-bool ez_matches_any(const struct ez_pair *pair, const struct ez_names *patterns);
+bool ez_pair_matches_any(const struct ez_pair *pair, const struct ez_names *patterns);
 
 #endif

@@ -30,7 +30,7 @@ static bool covers(const struct ez_comparison *comparison, const struct ez_gate 
 	if (has_own_gate(comparison, change, gate->below))
 		return false;
 	/* Any inlining moves work between functions, so they are gated only by name. */
-	return patterns->count ? ez_matches_any(change->pair, patterns)
+	return patterns->count ? ez_pair_matches_any(change->pair, patterns)
 			       : change->pair->region->kind != EZ_FUNCTION;
 }
 

@@ -8,26 +8,13 @@
 #include "lib/tool.h"
 #include "report/words.h"
 
-static bool are_of_one_series(const struct ez_run *first, const struct ez_run *second)
-{
-	const char *series = first->job->processes->series;
-
-	return first == second || (*series && strcmp(series, second->job->processes->series) == 0);
-}
-
-static bool are_passes(const struct ez_run *first, const struct ez_run *second)
-{
-	return are_of_one_series(first, second) &&
-	       strcmp(first->job->processes->repetition, second->job->processes->repetition) == 0;
-}
-
 /* ezpm compare has judged its own runs alone, and ezpm diff is to agree with it. */
 static bool may_be_of_latest_build(const struct ez_report *report, const struct ez_run *run)
 {
 	const struct ez_run *latest = report->latest;
 	const struct ez_process *own = run->job->processes, *other = latest->job->processes;
 
-	return are_of_one_series(run, latest) ||
+	return ez_are_one_series(run->job, latest->job) ||
 	       (!other->of_compare && strcmp(own->command, other->command) == 0 &&
 		strcmp(own->build, other->build) == 0 &&
 		strcmp(run->job->simulation, latest->job->simulation) == 0);
@@ -43,14 +30,14 @@ static void add_pass(struct ez_side *side, const struct ez_run *pass, const stru
 {
 	const char *build = pass->job->processes->build;
 
-	if (!previous || !are_passes(previous, pass))
+	if (!previous || !ez_are_passes(previous->job, pass->job))
 		*EZ_APPEND(side->started, side->run_count) = pass->job->started;
 	side->run_of[pass - side->report.tried] = side->run_count - 1;
 	side->has_misuses |= pass->marks.count > 0;
 	for (size_t i = 0; i < pass->job->process_count; i++)
 		side->has_children |= pass->job->processes[i].has_children;
 	side->build_unknown |= !pass->is_current;
-	if (!are_of_one_series(pass, side->report.latest)) {
+	if (!ez_are_one_series(pass->job, side->report.latest->job)) {
 		side->build_unknown |= !*build;
 		side->script_repeated |= ez_starts_with(build, "script-");
 	}
@@ -63,7 +50,7 @@ bool ez_read_side(struct ez_side *side)
 
 	if (!ez_find_jobs(&report->jobs, &side->folder, 1))
 		return false;
-	ez_report_all_jobs(report, &report->jobs.jobs[report->jobs.count - 1]);
+	ez_report_runs(report, &report->jobs.jobs[report->jobs.count - 1], EZ_ITS_PROGRAM);
 	side->run_of = EZ_ZEROED(report->tried_count, size_t);
 	for (size_t i = 0; report->latest && i < report->tried_count; i++) {
 		const struct ez_run *pass = &report->tried[i];
@@ -72,12 +59,12 @@ bool ez_read_side(struct ez_side *side)
 		side->failed_count += belongs && (pass->failed || pass->thread_count == 0);
 		if (pass->thread_count == 0)
 			continue;
-		if (are_of_one_series(pass, report->latest) ||
+		if (ez_are_one_series(pass->job, report->latest->job) ||
 		    (belongs && pass->is_current && has_latest_ranks(report, pass))) {
 			add_pass(side, pass, previous);
 			previous = pass;
 		} else {
-			side->earlier_count += i == 0 || !are_passes(pass - 1, pass);
+			side->earlier_count += i == 0 || !ez_are_passes(pass[-1].job, pass->job);
 		}
 	}
 	return true;
