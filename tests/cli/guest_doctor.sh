@@ -15,7 +15,7 @@ if [ "$EZPM_TEST_GUEST" = hybrid ]; then
 	exit
 fi
 says out "runs 6 general counters"
-says out "add_double_128 10/10.00"
+says out "add_double_128 10.00"
 if [ "$(cat /proc/sys/kernel/perf_user_access)" = 1 ]; then
 	says out "User-space reads allowed"
 else

@@ -43,8 +43,10 @@ static void fill_cell(struct libscols_line *row, size_t column, const json_t *re
 	const bool right = json_is_true(json_object_get(result, "ok"));
 	if (json_is_null(json_object_get(result, "counted")))
 		ez_fill_cell(row, column, "!%lld/failed", expected);
+	else if (right)
+		ez_fill_cell(row, column, "%.2f", counted);
 	else
-		ez_fill_cell(row, column, "%s%lld/%.2f", right ? "" : "!", expected, counted);
+		ez_fill_cell(row, column, "!%lld/%.2f", expected, counted);
 	if (!right)
 		ez_colour_cell(row, column, EZ_RED);
 }
@@ -56,7 +58,7 @@ static void print_known_work(const json_t *core, const char *if_nameless)
 	if (json_array_size(results) == 0)
 		return;
 	const char *pmu = ez_json_text_at(core, "pmu");
-	printf("\nKnown work on %s, as expected/counted for each turn of a loop:\n",
+	printf("\nKnown work on %s, for each turn of a loop (! is expected/counted):\n",
 	       pmu ? pmu : if_nameless);
 
 	struct libscols_table *table = ez_new_table();
