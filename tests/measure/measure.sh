@@ -109,3 +109,10 @@ for bad in '-n 0' '-n 2x' '-e @nothing' '-e task-clok' '--ratio cs' '--ratio IPC
 	measure 2 $bad "${logged[@]}"
 	[ ! -e log ] || fail "$bad ran the program"
 done
+
+echo "A program that is only an argument is not run, and neither is the linker that it names."
+printf '#!/bin/sh\ntouch "%s/linker-ran"\n' "$PWD" >linker
+chmod +x linker
+$CC -x c -o argument "-Wl,--dynamic-linker=$PWD/linker" - <<<'int main(void) { return 0; }'
+expect 0 ezpm measure -o argument-run -- test -x ./argument </dev/null
+[[ ! -e linker-ran ]] || fail "the argument's linker ran"

@@ -21,26 +21,40 @@
 
 #include "cli/installed.h"
 #include "common/lists.h"
+#include "lib/tool.h"
 
 #define MOST_ENTRIES 20000 /* of all folders together */
+#define MOST_NEARBY 2000   /* of those, the files that hold code */
 #define MOST_PROGRAMS 16   /* among the arguments */
 
-#define LIBRARIES "*.so?(.[0-9]*)"
-#define SCRIPTS "*.@(py|sh|bash|pl|pm|rb|js|mjs|ts|lua|R|jl|m|php|tcl|awk|jar|class|wasm)"
+#define SCRIPT_ENDINGS "py sh bash pl pm rb js mjs ts lua R jl m php tcl awk jar class wasm"
 #define INTERPRETERS                                                                               \
 	"@(python|pypy|perl|ruby|node|lua|php|tclsh|java|julia|octave|Rscript)*|"                  \
 	"?(ba|da|z|k)sh|?(g|m)awk|make"
 
 struct build {
-	uint64_t sum; /* so the order of the files does not matter */
-	json_t *seen; /* the real paths of files and folders */
+	uint64_t sum;		/* so the order of the files does not matter */
+	json_t *seen;		/* the real paths of files and folders */
+	struct ez_names nearby; /* read last, and only if the folders are within the limits */
 	size_t entries, programs;
+	char *linker;
 	bool interpreted;
 };
 
 static bool is_named(const char *path, const char *pattern)
 {
 	return fnmatch(pattern, basename(path), FNM_EXTMATCH) == 0;
+}
+
+static bool has_ending(const char *name, const char *endings)
+{
+	const char *dot = strrchr(name, '.');
+	return dot && dot[1] && ez_is_among(dot + 1, endings);
+}
+
+static bool is_library(const char *name)
+{
+	return has_ending(name, "so") || strstr(name, ".so.");
 }
 
 static bool is_first_visit(struct build *build, const char *purpose, const char *path)
@@ -88,10 +102,27 @@ static void add_file(struct build *build, const char *path)
 	elf_end(file);
 }
 
-static void add_folder(struct build *build, const char *path, bool for_script)
+/* Most file systems say so in the entry, which spares a system call for each file. */
+static bool is_folder(DIR *parent, const struct dirent *entry)
 {
-	const char *purpose = for_script ? "scripts" : "binaries";
-	DIR *folder = is_first_visit(build, purpose, path) ? opendir(path) : NULL;
+	struct stat status;
+
+	if (entry->d_type != DT_UNKNOWN)
+		return entry->d_type == DT_DIR;
+	return fstatat(dirfd(parent), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+	       S_ISDIR(status.st_mode);
+}
+
+static bool is_code(DIR *parent, const char *name, bool for_script)
+{
+	return is_library(name) || (for_script && has_ending(name, SCRIPT_ENDINGS)) ||
+	       (!strchr(name, '.') && faccessat(dirfd(parent), name, X_OK, 0) == 0);
+}
+
+/* Lists the code in a folder; for a script, in those below it too. */
+static void list_code(struct build *build, const char *path, bool for_script)
+{
+	DIR *folder = opendir(path);
 	if (!folder)
 		return;
 
@@ -99,21 +130,25 @@ static void add_folder(struct build *build, const char *path, bool for_script)
 	     (entry = readdir(folder)) && build->entries <= MOST_ENTRIES;) {
 		const char *name = entry->d_name;
 		/* Recordings pile up while a program is measured. */
-		if (is_named(name, "@(.*|*.ezpm)"))
+		if (name[0] == '.' || has_ending(name, "ezpm"))
 			continue;
 		build->entries++;
-		char *inner = ez_format("%s/%s", path, name);
-		struct stat status;
-		if (lstat(inner, &status) == 0 && S_ISDIR(status.st_mode)) {
-			if (for_script)
-				add_folder(build, inner, true);
-		} else if (is_named(name, LIBRARIES) || (for_script && is_named(name, SCRIPTS)) ||
-			   (!strchr(name, '.') && access(inner, X_OK) == 0)) {
-			add_file(build, inner);
+		if (!is_folder(folder, entry)) {
+			if (is_code(folder, name, for_script))
+				ez_names_format(&build->nearby, "%s/%s", path, name);
+		} else if (for_script) {
+			char *inner = ez_format("%s/%s", path, name);
+			list_code(build, inner, true);
+			free(inner);
 		}
-		free(inner);
 	}
 	closedir(folder);
+}
+
+static void add_folder(struct build *build, const char *path, bool for_script)
+{
+	if (is_first_visit(build, for_script ? "scripts" : "binaries", path))
+		list_code(build, path, for_script);
 }
 
 /* Each entry of a list such as $PYTHONPATH. */
@@ -140,14 +175,18 @@ static char *linker_of(Elf *file)
 	return NULL;
 }
 
-/* Only the linker knows where it will find them. Its lines are "[NAME => ]PATH (ADDRESS)". */
-static void add_libraries(struct build *build, char *linker, char *program)
+/*
+ * Only a linker knows where it will find them. It is our own, since a file that is merely an
+ * argument could name any program as its linker. Its lines are "[NAME => ]PATH (ADDRESS)".
+ */
+static void add_libraries(struct build *build, char *program)
 {
+	char *linker = build->linker;
 	posix_spawn_file_actions_t actions;
 	int ends[2];
 	pid_t child;
 
-	if (pipe2(ends, O_CLOEXEC) != 0)
+	if (!linker || pipe2(ends, O_CLOEXEC) != 0)
 		return;
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
@@ -182,7 +221,7 @@ static void add_program(struct build *build, char *path)
 	elf_end(file);
 	add_file(build, path);
 	if (linker)
-		add_libraries(build, linker, path);
+		add_libraries(build, path);
 	free(linker);
 	build->interpreted |= is_script || is_named(path, "@(" INTERPRETERS ")");
 	*strrchr(path, '/') = '\0';
@@ -193,7 +232,8 @@ static void add_program(struct build *build, char *path)
 
 static void add_word(struct build *build, const char *word)
 {
-	char *path = is_named(word, "@(" SCRIPTS "|" LIBRARIES ")") ? realpath(word, NULL) : NULL;
+	char *path =
+		is_library(word) || has_ending(word, SCRIPT_ENDINGS) ? realpath(word, NULL) : NULL;
 
 	if (path || (path = ez_find_program(word)))
 		add_program(build, path);
@@ -207,6 +247,9 @@ char *ez_describe_build(char *const *command)
 	struct build build = {.seen = json_object()};
 
 	elf_version(EV_CURRENT);
+	Elf *own = map_file(ez_own_path());
+	build.linker = linker_of(own);
+	elf_end(own);
 	for (; *command; command++) {
 		add_word(&build, *command);
 		/* As in sh -c './app 3', or --plugin=./filter.so. */
@@ -219,8 +262,12 @@ char *ez_describe_build(char *const *command)
 	add_folder(&build, ".", build.interpreted);
 	for (size_t i = 0; build.interpreted && i < sizeof(module_paths) / sizeof(char *); i++)
 		add_folders(&build, module_paths[i]);
+	const bool is_known = build.entries <= MOST_ENTRIES && build.nearby.count <= MOST_NEARBY;
+	for (size_t i = 0; is_known && i < build.nearby.count; i++)
+		add_file(&build, build.nearby.names[i]);
+	ez_names_free(&build.nearby);
+	free(build.linker);
 	json_decref(build.seen);
-	if (build.entries > MOST_ENTRIES)
-		return NULL;
-	return ez_format("%s%" PRIx64, build.interpreted ? "script-" : "", build.sum);
+	return is_known ? ez_format("%s%" PRIx64, build.interpreted ? "script-" : "", build.sum)
+			: NULL;
 }
