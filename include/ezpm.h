@@ -3,9 +3,9 @@
 #define EZPM_H
 
 #define EZPM_VERSION_MAJOR 1
-#define EZPM_VERSION_MINOR 1
+#define EZPM_VERSION_MINOR 2
 #define EZPM_VERSION_PATCH 0
-#define EZPM_VERSION "1.1.0"
+#define EZPM_VERSION "1.2.0"
 
 /* The most events in one set. */
 #define EZPM_MAX_EVENTS 64

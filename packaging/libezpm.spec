@@ -2,7 +2,7 @@
 %bcond_without pcp
 
 Name:           libezpm
-Version:        1.1.0
+Version:        1.2.0
 Release:        1%{?dist}
 Summary:        Library with which a thread counts its own hardware events
 License:        MIT

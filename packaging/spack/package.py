@@ -13,12 +13,12 @@ class Libezpm(AutotoolsPackage):
     command measures programs region by region, and compares runs."""
 
     # Spack takes the tarball from the current folder, or from a mirror.
-    url = f"file://{os.getcwd()}/libezpm-1.1.0.tar.gz"
+    url = f"file://{os.getcwd()}/libezpm-1.2.0.tar.gz"
     manual_download = True
 
     license("MIT")
 
-    version("1.1.0")
+    version("1.2.0")
 
     variant("fortran", default=True, description="Compile the Fortran modules")
     variant("tools", default=True, description="Build the ezpm command")
