@@ -57,7 +57,7 @@ static int blame_owner(const struct plan *plan, const struct ez_term *term)
 	return plan->failure->code;
 }
 
-/* A group that takes turns has passed these as a pinned one. */
+/* A multiplexed group has passed these as a pinned one. */
 static int check_group(const struct plan *plan, const struct ez_group_request *request)
 {
 	if (!request->pmu || request->multiplexed)
@@ -70,7 +70,7 @@ static int check_group(const struct plan *plan, const struct ez_group_request *r
 	return 0;
 }
 
-/* Groups that the guest has room for run together, so turns cure no shortage on the host. */
+/* Groups that the guest has room for run together, so multiplexing cannot help the host. */
 static bool may_fit_apart(int result, const struct ez_failure *failure)
 {
 	return result == EZPM_ERR_CONFLICT && failure->error != EZ_NO_HOST_COUNTER;
