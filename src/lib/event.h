@@ -45,6 +45,28 @@ static inline bool ez_same_native(const struct ez_native *a, const struct ez_nat
 	       a->exclude_user == b->exclude_user && a->exclude_kernel == b->exclude_kernel;
 }
 
+/* What every way of opening a counter asks of the kernel. pmu is null outside the core family. */
+static inline struct perf_event_attr ez_attributes_of(const struct ez_native *native,
+						      const struct ez_core_pmu *pmu)
+{
+	/* s390's driver refuses an event that leaves anything out, other than the kernel. */
+	const bool host_only = pmu && strcmp(pmu->name, "cpum_cf") != 0;
+
+	return (struct perf_event_attr){
+		.size = sizeof(struct perf_event_attr),
+		.type = native->type,
+		.bp_type = native->bp_type,
+		.config = native->config,
+		.config1 = native->config1,
+		.config2 = native->config2,
+		.exclude_user = native->exclude_user,
+		.exclude_kernel = native->exclude_kernel,
+		.exclude_hv = host_only,
+		.exclude_guest = host_only,
+		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+	};
+}
+
 struct ez_term {
 	struct ez_native native;
 	int weight;

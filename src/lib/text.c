@@ -57,9 +57,6 @@ bool ez_starts_with(const char *text, const char *start)
 
 bool ez_same_name(const char *first, const char *second)
 {
-	/* A lookup goes through some 200 names, and most of them differ in the first letter. */
-	if ((*first ^ *second) & ~('a' ^ 'A'))
-		return false;
 	for (; ez_lower_character(*first) == ez_lower_character(*second); first++, second++)
 		if (!*first)
 			return true;

@@ -7,6 +7,7 @@
 
 #include "ezpm.h"
 #include "lib/cpus/cpu.h"
+#include "lib/cpus/errata.h"
 #include "lib/event.h"
 #include "lib/failure.h"
 #include "lib/machine.h"
@@ -30,9 +31,6 @@ void ez_split_modifiers(const char *name, char base[EZ_MAX_NAME + 1], bool *user
 
 /* What an id stands for; null if it was never issued, or could not be described yet. */
 const struct ez_event *ez_event_with_id(int id);
-
-/* A bit for each general counter that the kernel may give the term, and that would miscount it. */
-uint32_t ez_bad_counters_of(const struct ez_core_pmu *pmu, const struct ez_term *term);
 
 /* Trying events */
 

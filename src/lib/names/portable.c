@@ -115,7 +115,10 @@ enum ez_resolution ez_resolve_portable(struct ez_query *query)
 {
 	const struct ez_portable_name *known = ez_portable_names;
 
-	while (known->name && !ez_same_name(query->base, known->name))
+	/* Nearly every lookup passes all these names, and the first letter spares it the call. */
+	const int initial = query->base[0] - 'a' + 'A';
+	while (known->name &&
+	       (known->name[0] != initial || !ez_same_name(query->base, known->name)))
 		known++;
 	if (!known->name)
 		return EZ_NOT_MINE;

@@ -14,24 +14,10 @@ static size_t reading_size(unsigned members)
 
 static struct perf_event_attr attributes(const struct ez_group_request *request, unsigned member)
 {
-	const struct ez_native *native = &request->terms[member]->native;
-	/* s390's driver refuses an event that leaves anything out, other than the kernel. */
-	bool host_only = request->pmu && strcmp(request->pmu->name, "cpum_cf") != 0;
-	struct perf_event_attr attr = {
-		.size = sizeof(attr),
-		.type = native->type,
-		.bp_type = native->bp_type,
-		.config = native->config,
-		.config1 = native->config1,
-		.config2 = native->config2,
-		.exclude_user = native->exclude_user,
-		.exclude_kernel = native->exclude_kernel,
-		.exclude_hv = host_only,
-		.exclude_guest = host_only,
-		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_ID | PERF_FORMAT_TOTAL_TIME_ENABLED |
-			       PERF_FORMAT_TOTAL_TIME_RUNNING,
-	};
+	struct perf_event_attr attr =
+		ez_attributes_of(&request->terms[member]->native, request->pmu);
 
+	attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_ID;
 	/* Siblings that join a running leader would not count until the next context switch. */
 	if (member == 0) {
 		attr.disabled = 1;
