@@ -33,25 +33,12 @@ static int open_term(const struct ez_term *term, bool is_core, pid_t child)
 			return counters[i].descriptor;
 		leader = is_core ? counters[i].descriptor : -1;
 	}
-	/* s390's driver refuses an event that leaves anything out, other than the kernel. */
-	const bool host_only = is_core && ez_machine_get(&machine, &failure) == 0 &&
-			       strcmp(machine->pmus[term->core].name, "cpum_cf") != 0;
-	struct perf_event_attr attributes = {
-		.size = sizeof(attributes),
-		.type = native->type,
-		.bp_type = native->bp_type,
-		.config = native->config,
-		.config1 = native->config1,
-		.config2 = native->config2,
-		.exclude_user = native->exclude_user,
-		.exclude_kernel = native->exclude_kernel,
-		.exclude_hv = host_only,
-		.exclude_guest = host_only,
-		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-		.inherit = 1,
-		.disabled = leader < 0,
-		.enable_on_exec = leader < 0,
-	};
+	const bool has_pmu = is_core && ez_machine_get(&machine, &failure) == 0;
+	struct perf_event_attr attributes =
+		ez_attributes_of(native, has_pmu ? &machine->pmus[term->core] : NULL);
+	attributes.inherit = 1;
+	attributes.disabled = leader < 0;
+	attributes.enable_on_exec = leader < 0;
 	const int descriptor = (int)syscall(SYS_perf_event_open, &attributes, child, -1, leader,
 					    PERF_FLAG_FD_CLOEXEC);
 	if (descriptor >= 0)
