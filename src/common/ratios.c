@@ -13,37 +13,41 @@
 #define SLOTS "TOPDOWN_SLOTS"
 
 static const struct ez_ratio built_in[] = {
-	{"IPC", INSTRUCTIONS, CYCLES, NULL, EZ_RATIO_PLAIN, true, NULL},
-	{"FLOP/s", FLOPS, "wall-clock", NULL, EZ_RATIO_PER_SECOND, true, NULL},
-	{"FLOP/CPU-s", FLOPS, "task-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
-	{"SP-FLOP/s", "FP_OPS_SINGLE", "wall-clock", NULL, EZ_RATIO_PER_SECOND, true, NULL},
-	{"SP-FLOP/CPU-s", "FP_OPS_SINGLE", "task-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
-	{"DP-FLOP/s", "FP_OPS_DOUBLE", "wall-clock", NULL, EZ_RATIO_PER_SECOND, true, NULL},
-	{"DP-FLOP/CPU-s", "FP_OPS_DOUBLE", "task-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
-	{"job-FLOP/s", FLOPS, "wall-clock", NULL, EZ_RATIO_JOB_PER_SECOND, true, NULL},
-	{"FLOP/byte", FLOPS, "BYTES_LOADED", "BYTES_STORED", EZ_RATIO_PLAIN, true, NULL},
-	{"FLOP/mem-byte", FLOPS, "MEMORY_BYTES", NULL, EZ_RATIO_PLAIN, true, NULL},
-	{"bytes/s", "BYTES_LOADED", "wall-clock", NULL, EZ_RATIO_JOB_PER_SECOND, false,
-	 "BYTES_STORED"},
-	{"mem-bytes/s", "MEMORY_BYTES", "wall-clock", NULL, EZ_RATIO_JOB_PER_SECOND, true, NULL},
-	{"vector-share", "FP_OPS_VECTOR", FLOPS, NULL, EZ_RATIO_SHARE, true, NULL},
-	{"FLOP/cycle", FLOPS, CYCLES, NULL, EZ_RATIO_PLAIN, true, NULL},
-	{"FLOP/access", FLOPS, "LOADS_RETIRED", "STORES_RETIRED", EZ_RATIO_PLAIN, false, NULL},
-	{"L1D-MPKI", "L1D_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true, NULL},
-	{"L2-MPKI", "L2_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, false, NULL},
-	{"LLC-MPKI", "LLC_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true, NULL},
-	{"branch-MPKI", "BRANCH_MISSES", INSTRUCTIONS, NULL, EZ_RATIO_PER_THOUSAND, true, NULL},
-	{"misses/branch", "BRANCH_MISSES", "BRANCHES_RETIRED", NULL, EZ_RATIO_PLAIN, false, NULL},
-	{"CPU-use", "task-clock", "wall-clock", NULL, EZ_RATIO_PLAIN, true, NULL},
-	{"faults/s", "page-faults", "wall-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
-	{"switches/s", "context-switches", "wall-clock", NULL, EZ_RATIO_PER_SECOND, false, NULL},
-	{"retiring", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
-	{"bad-speculation", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
-	{"front-end-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
-	{"back-end-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
-	{"smt-contention", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
-	{"memory-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
-	{"core-bound", SLOTS, SLOTS, NULL, EZ_RATIO_TOP_DOWN, true, NULL},
+	{"IPC", INSTRUCTIONS, CYCLES, .scale = EZ_RATIO_PLAIN, .main = true},
+	{"FLOP/s", FLOPS, "wall-clock", .scale = EZ_RATIO_PER_SECOND, .main = true},
+	{"FLOP/CPU-s", FLOPS, "task-clock", .scale = EZ_RATIO_PER_SECOND},
+	{"SP-FLOP/s", "FP_OPS_SINGLE", "wall-clock", .scale = EZ_RATIO_PER_SECOND, .main = true},
+	{"SP-FLOP/CPU-s", "FP_OPS_SINGLE", "task-clock", .scale = EZ_RATIO_PER_SECOND},
+	{"DP-FLOP/s", "FP_OPS_DOUBLE", "wall-clock", .scale = EZ_RATIO_PER_SECOND, .main = true},
+	{"DP-FLOP/CPU-s", "FP_OPS_DOUBLE", "task-clock", .scale = EZ_RATIO_PER_SECOND},
+	{"job-FLOP/s", FLOPS, "wall-clock", .scale = EZ_RATIO_JOB_PER_SECOND, .main = true},
+	{"FLOP/byte", FLOPS, "BYTES_LOADED", .scale = EZ_RATIO_PLAIN, .main = true,
+	 .second_divisor = "BYTES_STORED"},
+	{"FLOP/mem-byte", FLOPS, "MEMORY_BYTES", .scale = EZ_RATIO_PLAIN, .main = true},
+	{"bytes/s", "BYTES_LOADED", "wall-clock", .scale = EZ_RATIO_JOB_PER_SECOND,
+	 .second_dividend = "BYTES_STORED"},
+	{"mem-bytes/s", "MEMORY_BYTES", "wall-clock", .scale = EZ_RATIO_JOB_PER_SECOND,
+	 .main = true},
+	{"vector-share", "FP_OPS_VECTOR", FLOPS, .scale = EZ_RATIO_SHARE, .main = true},
+	{"FLOP/cycle", FLOPS, CYCLES, .scale = EZ_RATIO_PLAIN, .main = true},
+	{"FLOP/access", FLOPS, "LOADS_RETIRED", .scale = EZ_RATIO_PLAIN,
+	 .second_divisor = "STORES_RETIRED"},
+	{"L1D-MPKI", "L1D_MISSES", INSTRUCTIONS, .scale = EZ_RATIO_PER_THOUSAND, .main = true},
+	{"L2-MPKI", "L2_MISSES", INSTRUCTIONS, .scale = EZ_RATIO_PER_THOUSAND},
+	{"LLC-MPKI", "LLC_MISSES", INSTRUCTIONS, .scale = EZ_RATIO_PER_THOUSAND, .main = true},
+	{"branch-MPKI", "BRANCH_MISSES", INSTRUCTIONS, .scale = EZ_RATIO_PER_THOUSAND,
+	 .main = true},
+	{"misses/branch", "BRANCH_MISSES", "BRANCHES_RETIRED", .scale = EZ_RATIO_PLAIN},
+	{"CPU-use", "task-clock", "wall-clock", .scale = EZ_RATIO_PLAIN, .main = true},
+	{"faults/s", "page-faults", "wall-clock", .scale = EZ_RATIO_PER_SECOND},
+	{"switches/s", "context-switches", "wall-clock", .scale = EZ_RATIO_PER_SECOND},
+	{"retiring", SLOTS, SLOTS, .scale = EZ_RATIO_TOP_DOWN, .main = true},
+	{"bad-speculation", SLOTS, SLOTS, .scale = EZ_RATIO_TOP_DOWN, .main = true},
+	{"front-end-bound", SLOTS, SLOTS, .scale = EZ_RATIO_TOP_DOWN, .main = true},
+	{"back-end-bound", SLOTS, SLOTS, .scale = EZ_RATIO_TOP_DOWN, .main = true},
+	{"smt-contention", SLOTS, SLOTS, .scale = EZ_RATIO_TOP_DOWN, .main = true},
+	{"memory-bound", SLOTS, SLOTS, .scale = EZ_RATIO_TOP_DOWN, .main = true},
+	{"core-bound", SLOTS, SLOTS, .scale = EZ_RATIO_TOP_DOWN, .main = true},
 };
 
 #define BUILT_IN (sizeof(built_in) / sizeof(*built_in))
@@ -155,8 +159,8 @@ const struct ez_ratio *ez_define_ratio(const char *text)
 		ez_error("a name is empty in the ratio '%s'", text);
 	} else if (!known) {
 		struct ez_ratio *ratio = ez_need(malloc(sizeof(*ratio)));
-		*ratio = (struct ez_ratio){name,	   dividend, divisor, NULL,
-					   EZ_RATIO_PLAIN, true,     NULL};
+		*ratio = (struct ez_ratio){name, dividend, divisor, .scale = EZ_RATIO_PLAIN,
+					   .main = true};
 		*EZ_APPEND(users, user_count) = ratio;
 		return ratio;
 	} else if (ez_is_event(known->dividend, dividend, NULL) &&

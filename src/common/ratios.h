@@ -10,8 +10,7 @@ enum ez_ratio_scale {
 	EZ_RATIO_SHARE, /* people see it as a percentage */
 	EZ_RATIO_PER_THOUSAND,
 	EZ_RATIO_PER_SECOND,	 /* the divisor is in nanoseconds */
-	EZ_RATIO_JOB_PER_SECOND, /* all threads' dividends, over the largest divisor of any thread
-				  */
+	EZ_RATIO_JOB_PER_SECOND, /* all threads' dividends, over any thread's largest divisor */
 	EZ_RATIO_TOP_DOWN /* a share from top_down.h, which has more terms than are named here */
 };
 

@@ -25,7 +25,7 @@ struct kept_result {
 };
 
 struct ez_kept_region {
-	uint64_t intervals[2]; /* natively, and simulated */
+	uint64_t native_intervals, simulated_intervals;
 	size_t count;
 	struct kept_result *results;
 };
@@ -35,7 +35,7 @@ struct derivation {
 	const struct ez_kept_region *kept;
 	struct kept_row group;
 	struct ez_row row;
-	bool sources[2]; /* it has a native term; a simulated one */
+	bool has_native_term, has_simulated_term;
 };
 
 static struct kept_row key_of(const struct ez_run *run, const struct ez_group *group)
@@ -94,21 +94,23 @@ static void keep_result(struct ez_kept_region *kept, const struct ez_run *run,
 void ez_keep_pass(struct ez_passes *passes, const struct ez_regions *regions,
 		  const struct ez_run *run)
 {
-	const bool simulated = run->simulated;
 	if (!run->no_regions)
-		passes->process_counts[simulated] = run->process_count;
+		*(run->simulated ? &passes->simulated_processes : &passes->native_processes) =
+			run->process_count;
 	while (passes->count < regions->count)
 		EZ_APPEND(passes->regions, passes->count);
 	for (size_t i = 0; i < regions->count; i++) {
 		const struct ez_region *region = regions->all[i];
+		struct ez_kept_region *kept = &passes->regions[i];
 		if (region->kind == EZ_FUNCTION || !region->in_run.callers)
 			continue;
-		passes->regions[i].intervals[simulated] = region->in_run.callers->intervals;
+		*(run->simulated ? &kept->simulated_intervals : &kept->native_intervals) =
+			region->in_run.callers->intervals;
 		for (size_t j = 0; j < region->result_count; j++) {
 			const struct ez_result *result = &region->results[j];
 			if (result->row_count > 0 &&
 			    (*run->job->simulation || result->measure->top_down_event))
-				keep_result(&passes->regions[i], run, result);
+				keep_result(kept, run, result);
 		}
 	}
 }
@@ -121,7 +123,8 @@ static const struct kept_row *take_term(struct derivation *derivation,
 					      sizeof(*result->rows), by_group);
 	if (!term || isnan(term->total))
 		return NULL;
-	derivation->sources[result->simulated] = true;
+	derivation->has_native_term |= !result->simulated;
+	derivation->has_simulated_term |= result->simulated;
 	derivation->row.parts = term->row.parts;
 	derivation->row.flags |= term->row.flags;
 	if (term->intervals != derivation->row.counted)
@@ -160,7 +163,7 @@ static bool divide(struct derivation *derivation, size_t index, const struct ez_
 	       (!ratio->second_dividend ||
 		add_term(derivation, index, ratio, EZ_SECOND_DIVIDEND)) &&
 	       (!ratio->second_divisor || add_term(derivation, index, ratio, EZ_SECOND_DIVISOR)) &&
-	       derivation->sources[false] && derivation->sources[true] &&
+	       derivation->has_native_term && derivation->has_simulated_term &&
 	       derivation->row.divisor > 0;
 }
 
@@ -222,9 +225,10 @@ void ez_derive_ratios(struct ez_passes *passes, const struct ez_regions *regions
 		      const struct ez_measures *measures, const struct ez_run *run)
 {
 	/* A program that picks its work by the clock does less of it under the simulator. */
-	bool differ = passes->process_counts[false] != passes->process_counts[true];
+	bool differ = passes->native_processes != passes->simulated_processes;
 	for (size_t i = 0; i < passes->count; i++)
-		differ |= passes->regions[i].intervals[false] != passes->regions[i].intervals[true];
+		differ |= passes->regions[i].native_intervals !=
+			  passes->regions[i].simulated_intervals;
 
 	for (size_t i = 0; i < passes->count; i++)
 		for (size_t j = 0; passes->regions[i].count > 0 &&

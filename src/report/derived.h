@@ -10,8 +10,8 @@
 /* What stays of the passes so far. Starts as {0}. */
 struct ez_passes {
 	size_t count;
-	struct ez_kept_region *regions; /* by number */
-	size_t process_counts[2];	/* of the latest native pass, and the latest simulated */
+	struct ez_kept_region *regions;		      /* by number */
+	size_t native_processes, simulated_processes; /* in the latest pass of each kind */
 };
 
 /* After a pass is added up. */

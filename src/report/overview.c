@@ -81,11 +81,17 @@ static bool has_column(const struct overview *overview, const struct ez_measure 
 	return false;
 }
 
+/* The others are figures of the cost. */
+static bool has_own_measure(enum content content)
+{
+	return content == EVENT || content == RATIO;
+}
+
 static char *title_of(enum content content, const struct ez_measure *measure)
 {
 	static const char *const titles[] = {"SHARE",	 "TOTAL",  "SELF",     "CALLS",
 					     "PER-CALL", "SPREAD", "IMBALANCE"};
-	if (content < EVENT)
+	if (!has_own_measure(content))
 		return ez_copy(titles[content]);
 	return ez_measure_is(measure, FLOPS) ? ez_copy("FLOPs") : ez_measure_title(measure);
 }
@@ -111,7 +117,7 @@ static void add_column(struct overview *overview, enum content content,
 		overview->room -= (int)width + GAP;
 		return;
 	}
-	if (has_figures && content >= EVENT)
+	if (has_figures && has_own_measure(content))
 		ez_names_add(&overview->left_out, measure->name);
 	free(column.title);
 }
@@ -298,7 +304,7 @@ static void print_table(const struct overview *overview)
 	for (size_t i = 0; i < overview->count; i++) {
 		struct column *column = &overview->columns[i];
 		const unsigned flags = column->measure->modelled ? EZ_FLAG_MODELLED : 0;
-		if (column->content >= EVENT || (column->content == TOTAL && flags))
+		if (has_own_measure(column->content) || (column->content == TOTAL && flags))
 			ez_append(&column->title, "%s",
 				  ez_marks(overview->printer, flags, column->measure).text);
 	}

@@ -93,7 +93,8 @@ static void finish(struct ez_report *report)
 		if (report->regions.all[i]->run_count > 0)
 			finish_region(report, report->regions.all[i]);
 	for (size_t i = 0; i < report->measures.count; i++)
-		if (report->measures.all[i]->kind != EZ_RATIO)
+		if (report->measures.all[i]->kind != EZ_RATIO &&
+		    report->measures.all[i]->region_count > 0)
 			ez_work_out_shares(&report->regions, report->measures.all[i], report->flat);
 
 	EZ_SORT(report->shown, report->count, by_source);

@@ -13,14 +13,21 @@ struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_m
 	return NULL;
 }
 
+/* With many regions, EZ_APPEND's spare room would add up. */
+void ez_reserve_results(struct ez_region *region, size_t count)
+{
+	if (count <= region->result_room)
+		return;
+	region->results = ez_need(reallocarray(region->results, count, sizeof(*region->results)));
+	region->result_room = count;
+}
+
 struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *measure)
 {
 	struct ez_result *result = ez_result_of(region, measure);
 	if (result)
 		return result;
-	/* With many regions, EZ_APPEND's spare room would add up. */
-	region->results =
-		ez_need(reallocarray(region->results, region->result_count + 1, sizeof(*result)));
+	ez_reserve_results(region, region->result_count + 1);
 	result = &region->results[region->result_count++];
 	*result = (struct ez_result){.region = region, .measure = measure};
 	return result;
@@ -77,11 +84,14 @@ struct ez_statistics ez_statistics_of(double *values, size_t count)
 /* offset is that of a double in a sample. */
 static struct ez_statistics over_samples(const struct ez_result *result, size_t offset)
 {
-	double *values = EZ_ZEROED(result->sample_count, double);
+	/* There may be a million results, and mostly they have one sample. */
+	double only, *values = result->sample_count > 1 ? EZ_ZEROED(result->sample_count, double)
+							: &only;
 	for (size_t i = 0; i < result->sample_count; i++)
 		memcpy(&values[i], (const char *)&result->samples[i] + offset, sizeof(double));
 	const struct ez_statistics all = ez_statistics_of(values, result->sample_count);
-	free(values);
+	if (values != &only)
+		free(values);
 	return all;
 }
 

@@ -60,6 +60,9 @@ struct ez_figures {
 /* Null if the region has no such result. */
 struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure);
 
+/* Makes room for so many in all, which is quicker than growing one by one. */
+void ez_reserve_results(struct ez_region *region, size_t count);
+
 /* Adds the result, without rows, if it is new. The others may move. */
 struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *measure);
 

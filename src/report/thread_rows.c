@@ -16,7 +16,7 @@ struct ez_thread_rows {
 void ez_start_thread_rows(struct ez_region *whole_run)
 {
 	if (!whole_run->in_run.thread_rows)
-		whole_run->in_run.thread_rows = EZ_ZEROED(0, struct ez_thread_rows);
+		whole_run->in_run.thread_rows = EZ_ZEROED(1, struct ez_thread_rows);
 	whole_run->in_run.thread_rows->threads++;
 }
 

@@ -175,7 +175,7 @@ static bool is_narrow(const struct ez_change *change)
 {
 	const struct ez_interval *interval = &change->total.interval;
 
-	return change->total.finding > EZ_TOO_FEW_RUNS || interval->low == interval->high ||
+	return !ez_is_comparable(&change->total) || interval->low == interval->high ||
 	       interval->high - interval->low <= fmax(NARROW, fabs(interval->change) / 4);
 }
 

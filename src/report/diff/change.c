@@ -13,6 +13,19 @@
 /* In nanoseconds for a run. One interrupt can change a shorter time by several percent. */
 #define SHORTEST_TIME 1e6
 
+bool ez_is_comparable(const struct ez_difference *difference)
+{
+	const enum ez_finding finding = difference->finding;
+
+	return finding == EZ_NOISE || finding == EZ_HIGHER || finding == EZ_LOWER ||
+	       finding == EZ_TOO_FEW_RUNS;
+}
+
+bool ez_fails_gate(const struct ez_change *change)
+{
+	return change->gate == EZ_CANNOT_JUDGE || change->gate == EZ_REGRESSED;
+}
+
 double ez_rise_of(const struct ez_change *change)
 {
 	return change->total.sides[EZ_NEW].median - change->total.sides[EZ_BASE].median;
@@ -181,7 +194,7 @@ static bool calls_differ(const struct ez_change *change, const struct ez_counts 
 	const struct ez_counts *base = &counts[EZ_BASE], *new = &counts[EZ_NEW];
 
 	/* The whole run's intervals are its ranks or threads. */
-	return change->total.finding <= EZ_TOO_FEW_RUNS && !change->measure->ratio &&
+	return ez_is_comparable(&change->total) && !change->measure->ratio &&
 	       change->pair->region->kind != EZ_WHOLE_RUN && base->least_calls > 0 &&
 	       new->least_calls > 0 &&
 	       fmin(base->least_calls, new->least_calls) != fmax(base->most_calls, new->most_calls);
@@ -206,7 +219,7 @@ struct ez_change ez_change_of(const struct ez_side sides[EZ_SIDES],
 				      &change.repeats);
 	check_comparable(sides, counts, &change);
 	if (calls_differ(&change, counts)) {
-		change.per_call = EZ_ZEROED(0, struct ez_difference);
+		change.per_call = EZ_ZEROED(1, struct ez_difference);
 		*change.per_call = compare_values(
 			sides, (double *[]){base->per_call, new->per_call}, timed, &call_repeats);
 	}

@@ -40,9 +40,10 @@ struct ez_change {
 	struct ez_difference *per_call; /* null if every run made equally many calls */
 	double calls[EZ_SIDES];		/* the fewest of any run */
 	double duration;		/* of a time or rate: the base's nanoseconds */
-	unsigned flags, inexact;	/* of both sides; and those behind EZ_NOT_EXACT */
-	bool repeats;			/* one run is enough */
-	bool too_short;			/* to time */
+	double weight;		 /* to sort by: the size of a function's change, or else infinity */
+	unsigned flags, inexact; /* of both sides; and those behind EZ_NOT_EXACT */
+	bool repeats;		 /* one run is enough */
+	bool too_short;		 /* to time */
 	enum ez_gate_result gate;
 };
 
@@ -62,6 +63,10 @@ struct ez_change ez_change_of(const struct ez_side sides[EZ_SIDES],
 /* The arrays are by run, as in ez_counts. */
 struct ez_difference ez_difference_of(const struct ez_side sides[EZ_SIDES],
 				      double *const values[EZ_SIDES], bool repeat);
+
+/* Whether both sides have counts that stand for the same thing, however few. */
+bool ez_is_comparable(const struct ez_difference *difference);
+bool ez_fails_gate(const struct ez_change *change);
 
 /* The new median less the base's. */
 double ez_rise_of(const struct ez_change *change);

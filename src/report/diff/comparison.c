@@ -81,21 +81,20 @@ static bool is_wanted_measure(const struct ez_comparison *comparison,
 	return wanted;
 }
 
-static int by_function_change(const void *one, const void *other)
+static int by_weight(const void *one, const void *other)
 {
 	const struct ez_change *first = one, *second = other;
-	const bool is_function = first->pair->region->kind == EZ_FUNCTION;
-	int order = EZ_COMPARE(is_function, second->pair->region->kind == EZ_FUNCTION);
+	const int order = EZ_COMPARE(second->weight, first->weight);
 
-	if (order == 0 && is_function)
-		order = EZ_COMPARE(fmax(fabs(ez_rise_of(second)), 0),
-				   fmax(fabs(ez_rise_of(first)), 0));
 	return order ? order : EZ_COMPARE(first->pair, second->pair);
 }
 
 /* A ratio has no value where its divisor is 0. */
 static void add_change(struct ez_comparison *comparison, struct ez_change change)
 {
+	change.weight = change.pair->region->kind == EZ_FUNCTION
+				? fmax(fabs(ez_rise_of(&change)), 0)
+				: INFINITY;
 	if (change.total.sides[EZ_BASE].count || change.total.sides[EZ_NEW].count || change.inexact)
 		*EZ_APPEND(comparison->changes, comparison->change_count) = change;
 }
@@ -124,7 +123,7 @@ static void compare_measure(struct ez_comparison *comparison, const struct ez_me
 				   ez_pair_matches_any(pair, &gated)))
 			add_change(comparison, ez_change_of(comparison->sides, sources, pair));
 	}
-	EZ_SORT(comparison->changes + first, comparison->change_count - first, by_function_change);
+	EZ_SORT(comparison->changes + first, comparison->change_count - first, by_weight);
 	free(sources[EZ_BASE].kinds);
 	free(sources[EZ_NEW].kinds);
 	ez_names_free(&gated);

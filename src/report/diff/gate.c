@@ -117,13 +117,14 @@ static char *why_no_verdict(const struct judge *judge, const struct ez_change *c
 	const struct ez_side *sides = judge->comparison->sides;
 	const char *region = change->pair->region->name;
 	const enum ez_finding finding = change->total.finding;
+	const bool on_one_side = finding == EZ_ONLY_BASE || finding == EZ_ONLY_NEW;
 
 	if (finding == EZ_NOT_COMPARABLE)
 		return ez_format("%s was not simulated alike on both sides.", region);
-	if (finding >= EZ_ONLY_BASE && !ez_is_paired(change->pair))
+	if (on_one_side && !ez_is_paired(change->pair))
 		return ez_format("Only %s has %s; choose other regions with --region.",
 				 sides[finding == EZ_ONLY_NEW].name, region);
-	if (finding >= EZ_ONLY_BASE)
+	if (on_one_side)
 		return ez_format("%s has no count of it in %s.", region,
 				 sides[finding != EZ_ONLY_NEW].name);
 	if (change->inexact == EZ_FLAG_ONE_THREAD)
@@ -312,7 +313,7 @@ static void apply(const struct ez_comparison *comparison, struct ez_gate *gate)
 		char *problem = ez_side_problem(side);
 		measures[i] = ez_find_measure(&side->report.measures, gate->event);
 		if (problem)
-			ez_names_add(&gate->reasons, problem);
+			ez_names_add_once(&gate->reasons, problem);
 		else if (!measures[i])
 			ez_names_format(&gate->reasons, "It was not counted in %s.", side->name);
 		free(problem);

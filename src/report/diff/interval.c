@@ -40,12 +40,17 @@ static double risk_at(size_t runs)
 	return runs < FIRST_LOOK ? 0.025 : 0.01 * fmin(1, LAST_FULL_LOOK / (double)runs);
 }
 
-/* Multiplies a polynomial by 1 + sign * x^power; or for a sign of 0, divides it by 1 - x^power. */
+/* Multiplies a polynomial by 1 + sign * x^power. */
 static void multiply(double *terms, size_t degree, size_t power, int sign)
 {
-	for (size_t i = degree; sign != 0 && i >= power; i--)
+	for (size_t i = degree; i >= power; i--)
 		terms[i] += sign * terms[i - power];
-	for (size_t i = power; sign == 0 && i <= degree; i++)
+}
+
+/* Divides it by 1 - x^power. */
+static void divide(double *terms, size_t degree, size_t power)
+{
+	for (size_t i = power; i <= degree; i++)
 		terms[i] += terms[i - power];
 }
 
@@ -68,7 +73,7 @@ static double chance_of_at_most(const struct sums *sums, size_t most)
 			multiply(ways, most, i, 1);
 		} else {
 			multiply(ways, most, sums->second.count + i, -1);
-			multiply(ways, most, i, 0);
+			divide(ways, most, i);
 		}
 		all *= sums->paired ? 2 : (m + (double)i) / (double)i;
 	}

@@ -158,7 +158,8 @@ static void note_runs(struct ez_comparison *comparison)
 	for (size_t i = 0; i < comparison->change_count; i++) {
 		const struct ez_change *change = &comparison->changes[i];
 		lacks_runs |= change->total.finding == EZ_TOO_FEW_RUNS;
-		may_drift |= change->total.finding < EZ_TOO_FEW_RUNS && !change->repeats;
+		may_drift |= !isnan(change->total.interval.low) &&
+			     ez_is_comparable(&change->total) && !change->repeats;
 	}
 	if (lacks_runs)
 		ez_names_format(

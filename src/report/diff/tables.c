@@ -44,7 +44,7 @@ static char *finding_cell(const struct ez_change *change, const struct ez_differ
 
 	if (difference->finding == EZ_NOT_EXACT)
 		ez_append(&text, " (%s)", ez_flag_list(change->inexact, ", ").text);
-	if (difference == &change->total && change->gate > EZ_PASSED)
+	if (difference == &change->total && ez_fails_gate(change))
 		ez_append(&text, ": %s", change->gate == EZ_REGRESSED ? "FAILS" : "NOT JUDGED");
 	return text;
 }
@@ -69,7 +69,7 @@ static void add_line(struct printer *printer, const struct ez_change *change,
 		{"FINDING", finding, 0});
 	const size_t last = scols_line_get_ncells(line) - 1;
 
-	if (change->gate > EZ_PASSED)
+	if (ez_fails_gate(change))
 		ez_colour_cell(line, last, EZ_RED);
 	else if (difference->finding == EZ_HIGHER || difference->finding == EZ_LOWER)
 		ez_colour_cell(line, last, EZ_BOLD);
@@ -94,7 +94,7 @@ static void add_change(struct printer *printer, const struct ez_change *change)
 static bool has_changed(const struct ez_difference *difference)
 {
 	return difference && difference->finding != EZ_NOISE &&
-	       (difference->finding > EZ_TOO_FEW_RUNS ||
+	       (!ez_is_comparable(difference) ||
 		!(fabs(difference->interval.change) < SMALLEST_CHANGE));
 }
 
@@ -124,8 +124,7 @@ static bool is_lesser(struct printer *printer, const struct ez_change *change)
 
 static void add_or_fold(struct printer *printer, const struct ez_change *change, bool first)
 {
-
-	const bool stays = printer->comparison->request->details || change->gate > EZ_PASSED ||
+	const bool stays = printer->comparison->request->details || ez_fails_gate(change) ||
 			   (first && is_headline(printer, change));
 
 	if (first)
