@@ -45,6 +45,12 @@ runs alone "$flops" "${same[@]}"
 runs grew "$flops"' | if $number > 8 then rank($number - 9; 2) | .job = "last" else . end' "${same[@]}" 1000 1000
 gate regressed --fail-above e=50% alone grew
 
+# A ratio does not pass for a region in which neither side could count one of its terms.
+runs lost '.events = [event("instructions", "loads"; null)] | .threads[0].region_tallies |=
+	[.[0] + {failed: [[1, 0]]}, (.[1] | .exact += [[1, 5, 5, 5]])]' 1000
+gate cannot-judge --ratio r=instructions/loads --fail-above r=5% lost lost
+gate passed --ratio r=instructions/loads --fail-above r=5%@b lost lost
+
 # A figure from several passes is no evidence if they did different work, or do not add up.
 passes='.rank = null | .labels = {series: "s", run: "\(($number + 1) / 2 | floor)", pass: "\($number % 2)"}'
 rate="$passes"' | if $number % 2 == 0 then .simulated = "32K,1M,32M" | .events[0].name = "FP_OPS_RETIRED"

@@ -122,6 +122,27 @@ static struct ez_difference compare_values(const struct ez_side sides[EZ_SIDES],
 	return ez_difference_of(sides, values, true);
 }
 
+/* A ratio has no result where a term was never counted, and the term's flags then say why. */
+static unsigned flags_of_lost_terms(const struct ez_side *side, const struct ez_region *region,
+				    const struct ez_ratio *ratio)
+{
+	unsigned flags = 0;
+
+	for (size_t i = 0; region && i < region->result_count; i++) {
+		const struct ez_measure *event = region->results[i].measure;
+		if (!(region->results[i].flags & EZ_FLAG_PARTIAL) ||
+		    !(ez_measure_is(event, ratio->dividend) ||
+		      ez_measure_is(event, ratio->divisor) ||
+		      ez_measure_is(event, ratio->second_dividend) ||
+		      ez_measure_is(event, ratio->second_divisor)))
+			continue;
+		struct ez_counts counts = ez_counts_of(side, region, event);
+		flags |= counts.flags & INEXACT_FLAGS;
+		ez_counts_free(&counts);
+	}
+	return flags;
+}
+
 /* A function that did not run counted 0. Any other gap is a count that was lost or left out. */
 static struct ez_counts counts_with_gaps_marked(const struct ez_side *side,
 						const struct ez_side_measure *source,
@@ -143,6 +164,9 @@ static struct ez_counts counts_with_gaps_marked(const struct ez_side *side,
 	}
 	if (was_tried && has_value && has_gap && !is_function)
 		counts.flags |= EZ_FLAG_PARTIAL;
+	if (!was_tried && source->measure->ratio)
+		counts.flags |=
+			flags_of_lost_terms(side, pair->sides[number], source->measure->ratio);
 	return counts;
 }
 

@@ -116,11 +116,12 @@ static void compare_measure(struct ez_comparison *comparison, const struct ez_me
 	const size_t first = comparison->change_count;
 	for (size_t i = 0; i < comparison->pair_count; i++) {
 		const struct ez_pair *pair = &comparison->pairs[i];
-		const bool has_result =
+		const bool has_row =
+			measure->ratio ||
 			(pair->sides[EZ_BASE] && ez_result_of(pair->sides[EZ_BASE], base)) ||
 			(pair->sides[EZ_NEW] && ez_result_of(pair->sides[EZ_NEW], measure));
-		if (has_result && (patterns->count == 0 || ez_pair_matches_any(pair, patterns) ||
-				   ez_pair_matches_any(pair, &gated)))
+		if (has_row && (patterns->count == 0 || ez_pair_matches_any(pair, patterns) ||
+				ez_pair_matches_any(pair, &gated)))
 			add_change(comparison, ez_change_of(comparison->sides, sources, pair));
 	}
 	EZ_SORT(comparison->changes + first, comparison->change_count - first, by_weight);
