@@ -50,8 +50,8 @@ static void advise(enum ez_counter_holder holder, bool can_be_split, bool can_be
 		[EZ_NO_HOLDER] = "",
 		[EZ_WATCHDOG] = "Ask for 'sysctl kernel.nmi_watchdog=0'",
 		[EZ_OTHER_USERS] = "Stop the other users of the PMU",
-		[EZ_WATCHDOG_OR_OTHERS] = "Ask for 'sysctl kernel.nmi_watchdog=0' and stop any "
-					  "other users of the PMU",
+		[EZ_WATCHDOG_OR_OTHERS] =
+			"Ask for 'sysctl kernel.nmi_watchdog=0' and stop other users of the PMU",
 	};
 	const char *split = "";
 

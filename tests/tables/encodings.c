@@ -4,6 +4,7 @@
  */
 #include <inttypes.h>
 
+#include "cli/import_events/cpu_names.h"
 #include "cli/import_events/encode.h"
 #include "cli/import_events/vendor_list.h"
 #include "cli/list/made_up.h"

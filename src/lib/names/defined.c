@@ -94,8 +94,8 @@ static enum ez_resolution fail_at(struct ez_query *query, const struct ez_defini
 				  const char *flaw)
 {
 	ez_event_files_fail(definition, flaw, query->failure);
-	return ez_query_advise(
-		query, "Correct that line; extending.md in libezpm's docs has the format");
+	return ez_query_advise(query,
+			       "Correct that line; extending.md in libezpm's docs has the format");
 }
 
 static enum ez_resolution add_definition(struct ez_query *query, unsigned core,
