@@ -29,6 +29,12 @@ enum need {
 	IF_ROOM
 };
 
+/* The others are figures of the cost. */
+static bool has_own_measure(enum content content)
+{
+	return content == EVENT || content == RATIO;
+}
+
 struct column {
 	enum content content;
 	const struct ez_measure *measure;
@@ -81,17 +87,13 @@ static bool has_column(const struct overview *overview, const struct ez_measure 
 	return false;
 }
 
-/* The others are figures of the cost. */
-static bool has_own_measure(enum content content)
-{
-	return content == EVENT || content == RATIO;
-}
-
 static char *title_of(enum content content, const struct ez_measure *measure)
 {
-	static const char *const titles[] = {"SHARE",	 "TOTAL",  "SELF",     "CALLS",
-					     "PER-CALL", "SPREAD", "IMBALANCE"};
-	if (!has_own_measure(content))
+	static const char *const titles[] = {
+		[SHARE] = "SHARE",	   [TOTAL] = "TOTAL",	    [SELF] = "SELF",
+		[CALLS] = "CALLS",	   [PER_CALL] = "PER-CALL", [SPREAD] = "SPREAD",
+		[IMBALANCE] = "IMBALANCE", [EVENT] = NULL,	    [RATIO] = NULL};
+	if (titles[content])
 		return ez_copy(titles[content]);
 	return ez_measure_is(measure, FLOPS) ? ez_copy("FLOPs") : ez_measure_title(measure);
 }
