@@ -337,7 +337,8 @@ static int end_and_begin_parts(struct ez_set *set, bool stopped, unsigned long *
 	return result;
 }
 
-int ez_set_lap_other(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
+int ez_set_end_and_begin_other(struct ez_set *set, unsigned long *counts,
+			       struct ez_failure *failure)
 {
 	return end_and_begin_parts(set, false, counts, failure);
 }
@@ -356,7 +357,7 @@ __attribute__((noinline)) static int end_and_begin_any(struct ez_set *set, unsig
 }
 
 /* The usual case comes first and alone, so that it needs no stack frame. */
-int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
+int ez_set_end_and_begin(struct ez_set *set, unsigned long *counts, struct ez_failure *failure)
 {
 	struct ez_direct *direct =
 		!ez_forking_from && set->reader_count == 1 ? set->readers[0]->direct : NULL;

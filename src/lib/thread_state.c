@@ -92,7 +92,7 @@ unsigned ez_thread_events(const struct ez_event *events[EZPM_MAX_EVENTS])
 	return count;
 }
 
-bool ez_thread_takes_turns(void)
+bool ez_thread_is_multiplexed(void)
 {
 	return has_set() && ez_set_is_multiplexed(ez_self.thread->choice.set);
 }

@@ -95,10 +95,11 @@ int ez_set_begin(struct ez_set *set, struct ez_failure *failure);
  * groups of its own through the kernel are those reads in neither interval. After a failure, counts
  * holds nothing of use, and no interval is open. It keeps errno.
  */
-int ez_set_lap(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
+int ez_set_end_and_begin(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
 
 /* The same, for a caller that is not the thread which the set counts. */
-int ez_set_lap_other(struct ez_set *set, unsigned long *counts, struct ez_failure *failure);
+int ez_set_end_and_begin_other(struct ez_set *set, unsigned long *counts,
+			       struct ez_failure *failure);
 
 /* The library's calls. These always reach this copy of it, whoever has the public names. */
 
@@ -142,7 +143,7 @@ bool ez_set_is_open_already(const int *event_id, int num_events);
 
 /* Stores the set's events, and returns how many there are. */
 unsigned ez_thread_events(const struct ez_event *events[EZPM_MAX_EVENTS]);
-bool ez_thread_takes_turns(void);
+bool ez_thread_is_multiplexed(void);
 
 /* Why the latest begin or end failed; if that followed from an earlier failure, then that one. */
 struct ez_sentence ez_thread_cause(void);

@@ -42,7 +42,7 @@ static int see_counting(const struct ez_core_pmu *pmu, const struct ez_event *co
 				 ez_test_memory(iterations);
 
 		ez_test_loop(pmu, iterations);
-		result = ran ? ez_set_lap(set, counts, failure) : ez_fail_memory(failure);
+		result = ran ? ez_set_end_and_begin(set, counts, failure) : ez_fail_memory(failure);
 		for (unsigned i = 0; result == 0 && i < count; i++)
 			if (counts[i] > 0 ||
 			    (count > 1 && ez_cannot_occur(pmu, &parts[i]->terms->native)))

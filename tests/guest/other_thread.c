@@ -45,7 +45,7 @@ int main(void)
 	pthread_barrier_wait(&barrier);
 	for (bool last = false; !last; laps++) {
 		last = done;
-		if (ez_set_lap(set, &count, &failure) < 0)
+		if (ez_set_end_and_begin(set, &count, &failure) < 0)
 			FAIL("%s", ez_sentence(&failure).text);
 		total += count;
 	}

@@ -173,7 +173,7 @@ uint64_t rec_poll_totals(void)
 		unsigned long count;
 		if (!sources[i].node_wide || total->quality != REC_EXACT)
 			continue;
-		if (ez_set_lap(sources[i].node_wide, &count, &failure) == 0)
+		if (ez_set_end_and_begin(sources[i].node_wide, &count, &failure) == 0)
 			total->count += count;
 		else
 			fail(total, REC_FAILED, &failure);

@@ -60,18 +60,20 @@ void rec_counters_lost_only(struct rec_counters *counters)
 {
 	int error = errno;
 
-	memset(counters->lap, 0, sizeof(counters->lap));
+	memset(counters->differences, 0, sizeof(counters->differences));
 	restart(counters,
 		&counters->parts[counters->parts[REC_PERF].counted ? REC_PERF : REC_ACCOUNTS]);
 	errno = error;
 }
 
-static void lap_part(struct rec_counters *counters, struct rec_part *part, enum rec_reading reading)
+static void read_part(struct rec_counters *counters, struct rec_part *part,
+		      enum rec_reading reading)
 {
-	__typeof__(ez_set_lap) *lap = reading == REC_FROM_OUTSIDE ? ez_set_lap_other : ez_set_lap;
+	__typeof__(ez_set_end_and_begin) *read_set =
+		reading == REC_FROM_OUTSIDE ? ez_set_end_and_begin_other : ez_set_end_and_begin;
 	unsigned long counts[EZPM_MAX_EVENTS], *count = counts;
 
-	if (part->stopped || lap(part->set, counts, &part->failure) != 0) {
+	if (part->stopped || read_set(part->set, counts, &part->failure) != 0) {
 		restart(counters, part);
 		return;
 	}
@@ -79,8 +81,8 @@ static void lap_part(struct rec_counters *counters, struct rec_part *part, enum 
 		counters->now[__builtin_ctzll(rest)] += *count++;
 }
 
-/* The parts add to now themselves, and lap stays 0. */
-void rec_counters_lap_parts(struct rec_counters *counters, enum rec_reading reading)
+/* The parts add to now themselves, and the differences stay 0. */
+void rec_counters_read_parts(struct rec_counters *counters, enum rec_reading reading)
 {
 	int error = errno;
 
@@ -88,24 +90,24 @@ void rec_counters_lap_parts(struct rec_counters *counters, enum rec_reading read
 		enum rec_source source = reading == REC_AT_BEGIN ? i : REC_SOURCES - 1 - i;
 		if (counters->parts[source].set &&
 		    (source != REC_PLUGINS || reading != REC_FROM_OUTSIDE))
-			lap_part(counters, &counters->parts[source], reading);
+			read_part(counters, &counters->parts[source], reading);
 	}
 	errno = error;
 }
 
-void rec_counters_add_lap(struct rec_counters *counters)
+void rec_counters_add_differences(struct rec_counters *counters)
 {
 	for (unsigned event = 0; event < rec_chosen_count; event++)
-		counters->now[event] += counters->lap[event];
+		counters->now[event] += counters->differences[event];
 }
 
 void rec_counters_read(struct rec_counters *counters, enum rec_reading reading)
 {
 	if (reading == REC_FROM_OUTSIDE) {
-		rec_counters_lap_parts(counters, reading);
+		rec_counters_read_parts(counters, reading);
 	} else {
-		rec_counters_lap(counters, reading);
-		rec_counters_add_lap(counters);
+		rec_counters_read_differences(counters, reading);
+		rec_counters_add_differences(counters);
 	}
 }
 
@@ -139,7 +141,7 @@ static bool descriptors_to_spare(void)
 
 static const char *reason_to_drop(const struct ez_event *event)
 {
-	if (event->family == EZ_FAMILY_CORE && ez_thread_takes_turns())
+	if (event->family == EZ_FAMILY_CORE && ez_thread_is_multiplexed())
 		return "the program's own events already take turns on the counters";
 	if (event->family != EZ_FAMILY_ACCOUNT && event->family != EZ_FAMILY_SIMULATED &&
 	    !descriptors_to_spare())
@@ -200,11 +202,11 @@ static uint64_t open_those_that_fit(struct rec_part *part, uint64_t mask, struct
 static void suspend(struct rec_counters *counters, struct rec_part *part)
 {
 	if (part->set)
-		lap_part(counters, part, REC_AT_END);
+		read_part(counters, part, REC_AT_END);
 	descriptors -= part->set && part != &counters->parts[REC_ACCOUNTS];
 	close_set(part);
 	counters->only = NULL;
-	memset(counters->lap, 0, sizeof(counters->lap));
+	memset(counters->differences, 0, sizeof(counters->differences));
 }
 
 struct reopening {

@@ -27,7 +27,7 @@ struct rec_counters {
 	struct ez_failure *only_failure;
 	uint64_t generation; /* rises when an open interval may lose a count or gain an event */
 	uint64_t now[EZPM_MAX_EVENTS];
-	unsigned long lap[EZPM_MAX_EVENTS];
+	unsigned long differences[EZPM_MAX_EVENTS]; /* between the last two readings */
 
 	pid_t shared_tid; /* not 0 if other threads read them too */
 	uint64_t counted;
@@ -59,17 +59,20 @@ void rec_counters_yield(struct rec_counters *counters);
 /* Brings now up to date. */
 void rec_counters_read(struct rec_counters *counters, enum rec_reading reading);
 void rec_counters_forget_parent(void);
-void rec_counters_add_lap(struct rec_counters *counters);
+void rec_counters_add_differences(struct rec_counters *counters);
 
-void rec_counters_lap_parts(struct rec_counters *counters, enum rec_reading reading);
+void rec_counters_read_parts(struct rec_counters *counters, enum rec_reading reading);
 void rec_counters_lost_only(struct rec_counters *counters);
 
-/* The first half of rec_counters_read: the caller must add lap to now. It keeps errno. */
-static inline void rec_counters_lap(struct rec_counters *counters, enum rec_reading reading)
+/* The first half of rec_counters_read: the caller must add the differences to now. It keeps errno.
+ */
+static inline void rec_counters_read_differences(struct rec_counters *counters,
+						 enum rec_reading reading)
 {
 	if (!counters->only)
-		rec_counters_lap_parts(counters, reading);
-	else if (ez_set_lap(counters->only, counters->lap, counters->only_failure) != 0)
+		rec_counters_read_parts(counters, reading);
+	else if (ez_set_end_and_begin(counters->only, counters->differences,
+				      counters->only_failure) != 0)
 		rec_counters_lost_only(counters);
 }
 

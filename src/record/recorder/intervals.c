@@ -142,7 +142,7 @@ static void follow_set(struct rec_state *self)
 	memset(self->sites.recent, 0, sizeof(self->sites.recent));
 	interval->set_is_known = true;
 	interval->plain = interval->own_count > 0 && !rec_settings.caller_depth && !extra_count() &&
-			  !ez_thread_takes_turns();
+			  !ez_thread_is_multiplexed();
 }
 
 static int initialize(void)
@@ -165,7 +165,7 @@ static void warm_up(void)
 	(void)*(const volatile char *)end;
 	(void)*(const volatile char *)end_slowly;
 	(void)*(const volatile char *)rec_enter;
-	(void)*(const volatile char *)rec_counters_lap_parts;
+	(void)*(const volatile char *)rec_counters_read_parts;
 }
 
 static int set_events(const int *event_id, int num_events)

@@ -259,11 +259,11 @@ INLINE int start_quickly(struct rec_state *self, struct rec_node *node)
 	struct rec_counters *counters = &self->counters;
 
 	atomic_store_explicit(&node->open, true, memory_order_relaxed);
-	rec_counters_lap(counters, REC_AT_BEGIN);
+	rec_counters_read_differences(counters, REC_AT_BEGIN);
 	node->begin_generation = counters->generation;
 	size_t event = rec_chosen_count;
 	while (event-- > 0) {
-		counters->now[event] += counters->lap[event];
+		counters->now[event] += counters->differences[event];
 		node->events[event].start = counters->now[event];
 		node->events[event].inner = 0;
 	}
@@ -278,7 +278,7 @@ INLINE void add_interval(struct rec_counters *counters, struct rec_node *node, u
 	size_t event = 0;
 
 	do {
-		counters->now[event] += counters->lap[event];
+		counters->now[event] += counters->differences[event];
 		const uint64_t total = counters->now[event] - node->events[event].start;
 		parent->events[event].inner += total;
 		rec_add_count(column++, valid, total, total - node->events[event].inner);
@@ -326,10 +326,10 @@ static int region_begin(const char *text, size_t length)
 	return start_quickly(self, node);
 }
 
-APART int end_after_lap(int (*act)(struct rec_state *, struct name), const char *text,
-			size_t length)
+APART int end_after_reading(int (*act)(struct rec_state *, struct name), const char *text,
+			    size_t length)
 {
-	rec_counters_add_lap(&rec_self->counters);
+	rec_counters_add_differences(&rec_self->counters);
 	return call(act, NO_READ_FIRST, text, length);
 }
 
@@ -339,10 +339,10 @@ static int region_end(const char *text, size_t length)
 
 	if (!self || !self->quick)
 		return call(end_nested, READ_FIRST, text, length);
-	rec_counters_lap(&self->counters, REC_AT_END);
+	rec_counters_read_differences(&self->counters, REC_AT_END);
 	struct rec_node *node = self->innermost;
 	if (node->quick_generation != self->counters.generation || !matches(node, text, length))
-		return end_after_lap(end_nested, text, length);
+		return end_after_reading(end_nested, text, length);
 	self->innermost = node->parent;
 	return stop_quickly(self, node);
 }
@@ -366,11 +366,11 @@ static int tag_end(const char *text, size_t length)
 
 	if (!self || !self->quick)
 		return call(end_tag_slowly, READ_FIRST, text, length);
-	rec_counters_lap(&self->counters, REC_AT_END);
+	rec_counters_read_differences(&self->counters, REC_AT_END);
 	struct rec_node *node = recall(self, self->roots[REC_TAG], text);
 	if (!node || !node->open || node->quick_generation != self->counters.generation ||
 	    !matches(node, text, length))
-		return end_after_lap(end_tag_slowly, text, length);
+		return end_after_reading(end_tag_slowly, text, length);
 	self->open.tags--;
 	node->total_ns += clock_unless_counted() - node->begin_ns;
 	return stop_quickly(self, node);
