@@ -6,8 +6,8 @@
 
 #include "lib/thread_state.h"
 
-/* Code that runs between two readings. */
-#define INTERVAL_CODE __attribute__((noinline, section("ez_interval")))
+/* Code that runs between two readings. Aligned, so that the padding it runs through is fixed. */
+#define INTERVAL_CODE __attribute__((noinline, aligned(16), section("ez_interval")))
 extern const char __start_ez_interval[] __attribute__((visibility("hidden")));
 extern const char __stop_ez_interval[] __attribute__((visibility("hidden")));
 
