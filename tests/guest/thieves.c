@@ -13,7 +13,9 @@ static void set_that_cannot_run_is_refused(void)
 	puts(ezpm_last_error());
 	CHECK_CONTAINS(ezpm_last_error(), instruction_event(3));
 	CHECK_CONTAINS(ezpm_last_error(), " 2 ");
-	CHECK_CONTAINS(ezpm_last_error(), "EZPM_MULTIPLEX=1");
+	/* Estimates are offered only where turning the watchdog off is no cure. */
+	const bool watchdog = system("grep -qx 1 /proc/sys/kernel/nmi_watchdog") == 0;
+	CHECK_CONTAINS(ezpm_last_error(), watchdog ? "nmi_watchdog=0" : "EZPM_MULTIPLEX=1");
 	CHECK_EQUAL(ezpm_begin(), EZPM_ERR_NO_EVENTS);
 
 	CHECK_OK(set_instruction_events(2));
