@@ -52,7 +52,7 @@ guest_test tests/sim/user_reads arm64
 
 # Plug-ins
 guest_test tests/plugins/outside arm64{,:no-user-access} +tests/plugins/puppet.so
-guest_test tests/plugins/io arm64:{6.1,6.12}
+guest_test tests/plugins/io arm64:{6.1,6.12} +tests/plugins/sched.so
 guest_test tests/plugins/net arm64
 guest_test tests/plugins/guest.sh arm64 +tests/plugins/{puppet.so,sched.so,probe,common.sh}
 
