@@ -44,7 +44,7 @@ install_with_only_a_c_compiler() {
 	fi
 
 	"${as_user[@]}" env PATH="$PWD/bin" sh -ec \
-		"./configure --prefix=$prefix CPPFLAGS=-Ihidden CFLAGS='-O0 -flto' >summary; make install"
+		"./configure --prefix=$prefix CFLAGS='-O0 -flto' >summary; make install"
 	grep 'Fortran ezpm.mod  *no' summary
 	grep 'MPI example  *no' summary
 	[[ ! -e $prefix/include/ezpm.mod ]]
@@ -126,14 +126,20 @@ fortran_with_lto() {
 	./a.out
 }
 
-missing_subcommands() {
-	local command
-	for command in record measure; do
-		"$prefix/bin/ezpm" $command true 2>err && return 1
-		grep "without '$command'.*leave out --disable-shared" err
-	done
+missing_simulator() {
 	"$prefix/bin/ezpm" simulate true 2>err && return 1
 	grep 'built without its simulator.*valgrind' err
+}
+
+missing_recorder() {
+	local command
+	unpack
+	./configure --disable-shared --disable-fortran CFLAGS=-O0
+	make ezpm
+	for command in record measure compare; do
+		./ezpm $command true 2>err && return 1
+		grep "without '$command'.*leave out --disable-shared" err
+	done
 }
 
 # measures PROGRAM REGION FAULTS: with the ezpm on the PATH.

@@ -55,7 +55,7 @@ else
 		run missing_libpfm4
 		run install_with_only_a_c_compiler tarball
 		for case in c89 c11 cxx static_c static_pie fortran_externals fortran_with_lto \
-			flang_module cmake_project missing_subcommands; do
+			flang_module cmake_project missing_simulator; do
 			run "$case" tarball
 		done
 		run external_project
@@ -65,6 +65,7 @@ else
 		environment_modules staged_and_uninstalled; do
 		run "$case" clone
 	done
+	run missing_recorder
 fi
 wait
 [[ ! -e $scratch/failed ]]
