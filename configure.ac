@@ -33,8 +33,9 @@ AC_CHECK_LIB([pfm], [pfm_get_os_event_encoding], [:], [ez_no_libpfm])
 dnl All of this is in libc itself from glibc 2.34 on.
 ez_saved_libs=$LIBS
 LIBS=
-AC_SEARCH_LIBS([pthread_key_create], [pthread])
 AC_SEARCH_LIBS([dlsym], [dl])
+AC_SUBST([EZ_DL_LIBS], [$LIBS])
+AC_SEARCH_LIBS([pthread_key_create], [pthread])
 AC_SUBST([EZ_LIBS], ["-lpfm $LIBS"])
 LIBS=$ez_saved_libs
 
