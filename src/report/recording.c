@@ -215,10 +215,18 @@ static void read_thread(struct ez_reader *reader, struct ez_recording *recording
 	READ_TABLE(entry, "marks", thread->marks, thread->mark_count, read_mark);
 }
 
-static void read_string(struct ez_reader *reader, struct ez_recording *recording,
-			const json_t *entry, const char **text)
+static void read_cause(struct ez_reader *reader, struct ez_recording *recording,
+		       const json_t *entry, const char **text)
 {
-	*text = ez_read_text(reader, entry, recording->refused ? "refused" : "causes");
+	(void)recording;
+	*text = ez_read_text(reader, entry, "causes");
+}
+
+static void read_refused(struct ez_reader *reader, struct ez_recording *recording,
+			 const json_t *entry, const char **text)
+{
+	(void)recording;
+	*text = ez_read_text(reader, entry, "refused");
 }
 
 static void read_drop(struct ez_reader *reader, struct ez_recording *recording, const json_t *entry,
@@ -252,10 +260,10 @@ void ez_read_recording(struct ez_process *process)
 		read_place(reader, json_array_get(places, i), &recording->sites[i]);
 	READ_TABLE(file, "regions", recording->named, recording->named_count, read_named);
 	READ_TABLE(file, "events", recording->events, recording->event_count, read_event);
-	READ_TABLE(file, "causes", recording->causes, recording->cause_count, read_string);
+	READ_TABLE(file, "causes", recording->causes, recording->cause_count, read_cause);
 	READ_TABLE(file, "threads", recording->threads, recording->thread_count, read_thread);
 	READ_TABLE(file, "dropped", recording->drops, recording->drop_count, read_drop);
-	READ_TABLE(file, "refused", recording->refused, recording->refused_count, read_string);
+	READ_TABLE(file, "refused", recording->refused, recording->refused_count, read_refused);
 	EZ_SORT(recording->threads, recording->thread_count, by_number);
 	json_decref(file);
 	process->problem = ez_problem_of(reader);

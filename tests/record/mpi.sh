@@ -8,6 +8,7 @@ source=$srcdir/tests/record/imbalance.f90
 mpifort -O2 -g -fopenmp "$srcdir/fortran/ezpm.f90" "$source" -o imbalance \
 	"-L$builddir/.libs" -lezpm "-Wl,-z,now,-rpath,$builddir/.libs"
 use_local_mpi
+export ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 # if libezpm has sanitizers, and the program none
 
 # MARK FILTER OPTION...: applies the filter to the page faults of the line with that mark.
 faults() {

@@ -3,6 +3,7 @@
 # shellcheck source=common.bash
 . "${srcdir:?}/tests/report/common.bash"
 need objcopy binutils
+export ASAN_OPTIONS=verify_asan_link_order=0 # if libezpm has sanitizers, and the program none
 
 source=$srcdir/tests/report/places.c
 read -ra compiler <<<"${CC:?}"

@@ -14,8 +14,9 @@ static void add_gate(struct ez_diff_request *request, const char *text, bool bel
 		equals = strchr(equals + 1, '=');
 
 	const char *rest = equals ? equals + end : "";
-	char *event = ez_copy_trimmed(text, equals ? (size_t)(equals - text) : 0);
-	if (!*event || (*rest && (*rest != '@' || !rest[1])) || !isfinite(percent) || percent < 0)
+	const size_t length = equals ? (size_t)(equals - text) : 0;
+	if (strspn(text, " \t\r\n") >= length || (*rest && (*rest != '@' || !rest[1])) ||
+	    !isfinite(percent) || percent < 0)
 		ez_usage_error(
 			"--fail-%s takes an event and a percentage, and perhaps a region, as in "
 			"%s=1.5%% or %s=5%%@solve; not '%s'",
@@ -24,6 +25,8 @@ static void add_gate(struct ez_diff_request *request, const char *text, bool bel
 	if (below && percent >= 100)
 		ez_usage_error("nothing can fall by more than 100%%, so '%s' could never fail",
 			       text);
+
+	char *event = ez_copy_trimmed(text, length);
 	*EZ_APPEND(request->gates, request->gate_count) =
 		(struct ez_gate){event, *rest ? rest + 1 : NULL, percent / 100, .below = below};
 }
