@@ -103,19 +103,28 @@ static int claim_arm_event(const char *alias, void *context)
 	return 0;
 }
 
+/* The first CPU in the mask from this one on, or EZ_MAX_CPUS. Most of a mask is empty. */
+static unsigned next_cpu(const struct ez_cpu_mask *mask, unsigned cpu)
+{
+	for (; cpu < EZ_MAX_CPUS; cpu = (cpu / 64 + 1) * 64)
+		if (mask->words[cpu / 64] >> cpu % 64)
+			return cpu + (unsigned)__builtin_ctzll(mask->words[cpu / 64] >> cpu % 64);
+	return EZ_MAX_CPUS;
+}
+
 static bool identify_arm(struct survey *survey, struct ez_core_pmu *pmu)
 {
-	const bool everywhere = !ez_pmu_lists_cpus(pmu);
+	static const struct ez_cpu_mask only_first = {{1}};
+	const struct ez_cpu_mask *cpus = ez_pmu_lists_cpus(pmu) ? &pmu->cpus : &only_first;
 	/* A device tree that names no core gives the PMU this name, whatever cores it serves. */
 	const bool may_be_unlike = strcmp(pmu->name, "armv8_pmuv3") == 0;
 	char path[EZ_SYSFS_PATH];
 	uint64_t midr = 0;
 
 	/* A CPU that is offline shows no registers. */
-	for (unsigned cpu = 0; (!midr || may_be_unlike) && cpu < (everywhere ? 1 : EZ_MAX_CPUS);
-	     cpu++) {
-		if (!(everywhere || pmu->cpus.words[cpu / 64] >> cpu % 64 & 1) ||
-		    !load(survey, "/sys/devices/system/cpu/cpu%u/regs/identification/midr_el1",
+	for (unsigned cpu = next_cpu(cpus, 0); (!midr || may_be_unlike) && cpu < EZ_MAX_CPUS;
+	     cpu = next_cpu(cpus, cpu + 1)) {
+		if (!load(survey, "/sys/devices/system/cpu/cpu%u/regs/identification/midr_el1",
 			  cpu))
 			continue;
 		const uint64_t own = number_after(survey->text, "");
