@@ -158,8 +158,8 @@ double figure_from_child(const char *runner, const char *what)
 	return figure;
 }
 
-double start_up_cost(const struct meter *meter, const struct events *events,
-		     const struct contender *contender)
+static double start_up_once(const struct meter *meter, const struct events *events,
+			    const struct contender *contender)
 {
 	double *cost = mmap(NULL, sizeof(*cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
 			    -1, 0);
@@ -182,4 +182,15 @@ double start_up_cost(const struct meter *meter, const struct events *events,
 
 	munmap(cost, sizeof(*cost));
 	return result;
+}
+
+/* One start may include other work of the kernel's, which adds up to a fifth. */
+double start_up_cost(const struct meter *meter, const struct events *events,
+		     const struct contender *contender)
+{
+	double costs[7];
+
+	for (size_t i = 0; i < LENGTH(costs); i++)
+		costs[i] = start_up_once(meter, events, contender);
+	return median(costs, LENGTH(costs));
 }
