@@ -21,7 +21,7 @@ static void end_after_work(int thousands)
 	unsigned long counts[2];
 
 	for (int i = 0; i < thousands * 1000; i++)
-		sum += 1;
+		sum = sum + 1;
 #pragma omp barrier
 	ezpm_end(counts);
 	printf("%d %ld %ld\n", thousands, (long)counts[0], (long)counts[1]);
