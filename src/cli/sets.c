@@ -3,11 +3,6 @@
 #include "cli/chooser.h"
 #include "common/top_down.h"
 
-enum source {
-	NATIVE = 1 << 0,
-	SIMULATED = 1 << 1
-};
-
 /* An event that finds no counter is dropped from a recording, so the most telling come first. */
 const struct ez_ready_set ez_ready_sets[] = {
 	{"@flops",
@@ -95,14 +90,14 @@ void ez_add_ratio_events(struct ez_names *events, const struct ez_names *ratios)
 	}
 }
 
-static bool can_count(const char *name, unsigned sources, struct ez_failure *failure)
+static bool can_count(const char *name, enum ez_counted_by by, struct ez_failure *failure)
 {
-	if (sources == NATIVE)
+	if (by == EZ_BY_MACHINE)
 		return ez_counts_here(name, failure);
 	struct ez_event *event = NULL;
 	bool counts = ez_resolve_simulated(name, &event, failure) == 0;
 	ez_subject(failure, "");
-	if (!counts && sources & NATIVE) {
+	if (!counts && by == EZ_BY_BOTH) {
 		event = ez_choose_event(name, &(struct ez_failure){0});
 		counts = event && event->family != EZ_FAMILY_CORE;
 	}
@@ -111,7 +106,7 @@ static bool can_count(const char *name, unsigned sources, struct ez_failure *fai
 }
 
 /* seen: the events that were given or tried. omitted: a list of events for each cause. */
-static void expand(const struct ez_ready_set *set, unsigned sources, struct ez_names *seen,
+static void expand(const struct ez_ready_set *set, enum ez_counted_by by, struct ez_names *seen,
 		   struct ez_names *expanded, json_t *omitted)
 {
 	struct ez_names events = ez_ready_set_events(set, NULL);
@@ -120,7 +115,7 @@ static void expand(const struct ez_ready_set *set, unsigned sources, struct ez_n
 		if (ez_has_event(seen, *each))
 			continue;
 		ez_names_add(seen, *each);
-		if (can_count(*each, sources, &failure)) {
+		if (can_count(*each, by, &failure)) {
 			ez_names_add(expanded, *each);
 			continue;
 		}
@@ -137,11 +132,11 @@ static _Noreturn void refuse_unknown(const char *name)
 {
 	char *known = NULL;
 	for (const struct ez_ready_set *set = ez_ready_sets; set->name; set++)
-		ez_append(&known, "%s%s", known ? ", " : "", set->name);
+		ez_append_item(&known, "%s", set->name);
 	ez_usage_error("there is no set '%s'; the sets are %s", name, known);
 }
 
-static void expand_all(struct ez_names *events, unsigned sources, bool quiet)
+void ez_expand_sets(struct ez_names *events, enum ez_counted_by by, bool quiet)
 {
 	for (size_t i = 0; i < events->count; i++)
 		if (events->names[i][0] == '@' && !ez_find_ready_set(events->names[i]))
@@ -152,7 +147,7 @@ static void expand_all(struct ez_names *events, unsigned sources, bool quiet)
 	for (size_t i = 0, given = events->count; i < given; i++) {
 		const struct ez_ready_set *set = ez_find_ready_set(events->names[i]);
 		if (set)
-			expand(set, sources, events, &expanded, omitted);
+			expand(set, by, events, &expanded, omitted);
 		else
 			ez_names_add(&expanded, events->names[i]);
 	}
@@ -163,14 +158,4 @@ static void expand_all(struct ez_names *events, unsigned sources, bool quiet)
 	json_decref(omitted);
 	ez_names_free(events);
 	*events = expanded;
-}
-
-void ez_expand_sets(struct ez_names *events, bool quiet)
-{
-	expand_all(events, NATIVE, quiet);
-}
-
-void ez_expand_simulated_sets(struct ez_names *events, bool with_native, bool quiet)
-{
-	expand_all(events, SIMULATED | (with_native ? NATIVE : 0), quiet);
 }

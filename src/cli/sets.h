@@ -34,14 +34,17 @@ void ez_add_event_once(struct ez_names *events, const char *name);
 /* Defines each ratio as --ratio does, and adds those of its events that the list lacks. */
 void ez_add_ratio_events(struct ez_names *events, const struct ez_names *ratios);
 
+/* What is to count the events. Beside the simulator, the machine counts what needs no PMU. */
+enum ez_counted_by {
+	EZ_BY_MACHINE,
+	EZ_BY_SIMULATOR,
+	EZ_BY_BOTH
+};
+
 /*
- * Replaces each set in the list with those of its events that this machine counts and that the list
+ * Replaces each set in the list with those of its events that can be counted and that the list
  * lacks. Says on stderr what is left out and why, unless quiet. An unknown set is a usage error.
  */
-void ez_expand_sets(struct ez_names *events, bool quiet);
-
-/* The same, for what the simulator counts. with_native keeps what needs no PMU too, such as times.
- */
-void ez_expand_simulated_sets(struct ez_names *events, bool with_native, bool quiet);
+void ez_expand_sets(struct ez_names *events, enum ez_counted_by by, bool quiet);
 
 #endif

@@ -26,6 +26,12 @@ int ez_error(const char *format, ...)
 	return EZ_EXIT_NO;
 }
 
+int ez_cannot_run(const char *program, int error, const char *advice)
+{
+	ez_error("cannot run '%s': %s%s", program, strerror(error), error == ENOENT ? advice : "");
+	return error == ENOENT ? EZ_EXIT_NOT_FOUND : EZ_EXIT_CANNOT_RUN;
+}
+
 void ez_suggest_help(void)
 {
 	fprintf(stderr, "Try '%s --help'.\n", ez_command);

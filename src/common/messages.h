@@ -18,6 +18,12 @@ extern const char *ez_command; /* "ezpm", and the subcommand once main has chose
 /* Returns EZ_EXIT_NO. */
 int ez_error(const char *format, ...) EZ_PRINTF(1);
 
+/*
+ * Says why an exec failed with this errno, and returns the status that a shell would give. The
+ * advice, which may be "", ends the message if the program was not found.
+ */
+int ez_cannot_run(const char *program, int error, const char *advice);
+
 /* Adds ez_suggest_help's line, and ends the process with EZ_EXIT_USAGE. */
 _Noreturn void ez_usage_error(const char *format, ...) EZ_PRINTF(1);
 void ez_suggest_help(void);

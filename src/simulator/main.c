@@ -29,18 +29,12 @@
 Bool VG_(extend_stack)(ThreadId thread, Addr lowest);
 
 static Bool wants_functions;
-static const HChar *totals_folder;
+static const HChar *totals_folder, *cache_sizes = EZ_DEFAULT_CACHES;
 
 static Bool take_option(const HChar *option)
 {
-	const HChar *sizes;
-
-	if (VG_STR_CLO(option, "--caches", sizes)) {
-		if (!set_cache_sizes(sizes))
-			VG_(fmsg_bad_option)(option, "Give three sizes in bytes.\n");
-		return True;
-	}
-	return VG_BOOL_CLO(option, "--models", models_on) ||
+	return VG_STR_CLO(option, "--caches", cache_sizes) ||
+	       VG_BOOL_CLO(option, "--models", models_on) ||
 	       VG_BOOL_CLO(option, "--functions", wants_functions) ||
 	       VG_STR_CLO(option, "--totals", totals_folder);
 }
@@ -171,6 +165,8 @@ static void start_child(ThreadId thread)
 
 static void start(void)
 {
+	if (!set_cache_sizes(cache_sizes))
+		VG_(fmsg_bad_option)("--caches", "Give three sizes.\n");
 	if (wants_functions)
 		start_functions();
 	if (totals_folder)

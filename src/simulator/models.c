@@ -28,18 +28,18 @@ struct core {
 	Addr targets[TARGETS];
 };
 
-static struct cache caches[LEVELS] = {
-	{.set_count = 64, .ways = 8},
-	{.set_count = 1024, .ways = 16},
-	{.set_count = 32768, .ways = 16},
-};
+static struct cache caches[LEVELS];
 static struct core *core;
 
 Bool set_cache_sizes(const HChar *text)
 {
 	for (Int level = 0; level < LEVELS; level++) {
 		HChar *end;
-		UInt lines = (UInt)(VG_(strtoull10)(text, &end) / LINE_BYTES);
+		ULong size = VG_(strtoull10)(text, &end);
+
+		if (*end == 'K' || *end == 'M')
+			size <<= *end++ == 'K' ? 10 : 20;
+		UInt lines = (UInt)(size / LINE_BYTES);
 		UInt most_ways = level == 0 ? MOST_WAYS - 1 : MOST_WAYS, set_count = 1;
 
 		if (lines == 0 || *end != (level == LEVELS - 1 ? '\0' : ','))

@@ -44,8 +44,11 @@ enum ez_sim_request {
 	EZ_SIM_READ,
 };
 
-/* Rises with every change to this file. */
+/* Rises with every change to the counters or the requests. */
 #define EZ_SIM_VERSION 1
+
+/* The value of the tool's --caches: three sizes in bytes, K or M. */
+#define EZ_DEFAULT_CACHES "32K,1M,32M"
 
 /*
  * With --totals=FOLDER, each program and each forked child makes a file there as it starts, and

@@ -191,7 +191,7 @@ int ez_check_main(int argc, char **argv)
 	const bool json = ez_plain_options(argc, argv, help, NULL);
 
 	ez_event_arguments(argv + optind, &verdict.names, &verdict.groups);
-	ez_expand_sets(&verdict.names, false);
+	ez_expand_sets(&verdict.names, EZ_BY_MACHINE, false);
 	if (verdict.names.count > MOST_EVENTS)
 		ez_usage_error("%zu events are too many; give at most %d", verdict.names.count,
 			       MOST_EVENTS);

@@ -254,7 +254,7 @@ static void take_options(struct ez_listing *listing, int argc, char **argv)
 	}
 	while (optind < argc)
 		take_argument(listing, argv[optind++]);
-	ez_expand_sets(&listing->with, false);
+	ez_expand_sets(&listing->with, EZ_BY_MACHINE, false);
 	if (listing->names && listing->json)
 		ez_usage_error("choose either --names or --json");
 	if (listing->models &&

@@ -86,13 +86,13 @@ static void expand_sets(struct ez_measurement *measurement)
 	struct ez_names *events = &measurement->events, simulated = {0};
 
 	if (measurement->simulate) {
-		ez_expand_simulated_sets(events, true, false);
+		ez_expand_sets(events, EZ_BY_BOTH, false);
 		return;
 	}
 	for (size_t i = 0; i < events->count; i++)
 		ez_names_add(&simulated, events->names[i]);
-	ez_expand_sets(events, false);
-	ez_expand_simulated_sets(&simulated, true, true);
+	ez_expand_sets(events, EZ_BY_MACHINE, false);
+	ez_expand_sets(&simulated, EZ_BY_BOTH, true);
 	for (size_t i = 0; i < simulated.count; i++)
 		measurement->simulation_helps |= !ez_has_event(events, simulated.names[i]);
 	ez_names_free(&simulated);

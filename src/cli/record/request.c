@@ -130,10 +130,7 @@ static void complete_events(struct ez_names *events)
 		if (set)
 			ez_names_add(&request.sets, set->name);
 	}
-	if (request.caches)
-		ez_expand_simulated_sets(events, false, job.rank > 0);
-	else
-		ez_expand_sets(events, job.rank > 0);
+	ez_expand_sets(events, request.caches ? EZ_BY_SIMULATOR : EZ_BY_MACHINE, job.rank > 0);
 	add_ratio_events(events);
 	if (events->count > EZPM_MAX_EVENTS)
 		ez_usage_error("%zu extra events are too many; the limit is %d", events->count,

@@ -41,34 +41,26 @@ static uint64_t take_size(const char **text)
 	return size >= (double)SMALLEST_CACHE && size <= (double)LARGEST_CACHE ? (uint64_t)size : 0;
 }
 
-static void parse_caches(const char *text, uint64_t sizes[LEVELS])
-{
-	const char *rest = text;
-
-	for (int level = 0; level < LEVELS; level++) {
-		sizes[level] = take_size(&rest);
-		if (!sizes[level] || sizes[level] % KIB ||
-		    *rest++ != (level < LEVELS - 1 ? ',' : 0))
-			ez_usage_error("--caches takes three sizes in whole K, from 4K to 1G, as "
-				       "in " EZ_DEFAULT_CACHES "; not '%s'",
-				       text);
-		if (level > 0 && sizes[level] < sizes[level - 1])
-			ez_usage_error("--caches takes the smallest size first; not '%s'", text);
-	}
-}
-
 const char *ez_caches_option(const char *text)
 {
 	static char *canonical;
-	uint64_t sizes[LEVELS];
+	const char *rest = text;
+	uint64_t previous = 0;
 
-	parse_caches(text, sizes);
 	free(canonical);
 	canonical = NULL;
-	for (int level = 0; level < LEVELS; level++)
+	for (int level = 0; level < LEVELS; level++) {
+		const uint64_t size = take_size(&rest);
+		if (!size || size % KIB || *rest++ != (level < LEVELS - 1 ? ',' : 0))
+			ez_usage_error("--caches takes three sizes in whole K, from 4K to 1G, as "
+				       "in " EZ_DEFAULT_CACHES "; not '%s'",
+				       text);
+		if (size < previous)
+			ez_usage_error("--caches takes the smallest size first; not '%s'", text);
 		ez_append(&canonical, "%s%" PRIu64 "%c", level ? "," : "",
-			  sizes[level] / (sizes[level] % MIB ? KIB : MIB),
-			  sizes[level] % MIB ? 'K' : 'M');
+			  size / (size % MIB ? KIB : MIB), size % MIB ? 'K' : 'M');
+		previous = size;
+	}
 	return canonical;
 }
 
@@ -115,8 +107,7 @@ int ez_exec_simulator(char **arguments)
 	setenv("VALGRIND_LAUNCHER", ez_own_path(), 1);
 	setenv("VALGRIND_LIB", EZ_VALGRIND_DIR, 1);
 	execv(tool_path(), arguments);
-	ez_error("cannot run %s: %s", tool_path(), strerror(errno));
-	return EZ_EXIT_CANNOT_RUN;
+	return ez_cannot_run(tool_path(), errno, "");
 }
 
 /* Threads run one at a time, so one that spins would count a whole time slice of waiting. */
@@ -152,22 +143,17 @@ int ez_exec_simulated(const struct ez_simulation *simulation, char *const *progr
 #endif
 	};
 	struct ez_names words = {0};
-	uint64_t sizes[LEVELS];
 
 	char *path = ez_find_program(program[0]);
-	if (!path) {
-		const int error = errno;
-		ez_error("cannot run '%s': %s", program[0], strerror(error));
-		return error == ENOENT ? EZ_EXIT_NOT_FOUND : EZ_EXIT_CANNOT_RUN;
-	}
+	if (!path)
+		return ez_cannot_run(program[0], errno, "");
 	free(path);
 
 	for (size_t i = 0; i < sizeof(always) / sizeof(*always); i++)
 		ez_names_add(&words, always[i]);
-	parse_caches(simulation->caches ? simulation->caches : EZ_DEFAULT_CACHES, sizes);
-	ez_names_format(&words, "--caches=%" PRIu64 ",%" PRIu64 ",%" PRIu64, sizes[0], sizes[1],
-			sizes[2]);
 	ez_names_format(&words, "--main-stacksize=%" PRIu64, stack_size());
+	if (simulation->caches)
+		ez_names_format(&words, "--caches=%s", simulation->caches);
 	if (simulation->models)
 		ez_names_add(&words, "--models=yes");
 	if (simulation->functions)

@@ -9,7 +9,7 @@
 #include "simulator/protocol.h"
 
 struct ez_simulation {
-	const char *caches; /* the value of --caches, or null for the default sizes */
+	const char *caches; /* from ez_caches_option, or null for the default sizes */
 	bool models;	    /* from the start, and not only once the program asks for them */
 	bool functions;
 	const char *totals; /* an empty folder for ez_read_simulated_totals, or null */
@@ -20,7 +20,6 @@ struct ez_simulation {
  * text, which lasts until the next call.
  */
 const char *ez_caches_option(const char *text);
-#define EZ_DEFAULT_CACHES "32K,1M,32M"
 
 /* Why the simulator cannot run here, and what to install; or null. The second says it. */
 const char *ez_simulator_obstacle(void);
