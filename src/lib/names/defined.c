@@ -134,11 +134,9 @@ static const struct ez_definition *find(const char *name, struct ez_section want
 {
 	const struct ez_definition *definition = find_spelling(name, wanted);
 
-	for (const struct ez_portable_name *known = ez_portable_names; !definition && known->name;
-	     known++)
-		if (known->alias_of && ez_same_name(name, known->name))
-			return find_spelling(known->alias_of, wanted);
-	return definition;
+	const struct ez_portable_name *known = definition ? NULL : ez_find_portable(name);
+
+	return known && known->alias_of ? find_spelling(known->alias_of, wanted) : definition;
 }
 
 /* What the name asks of this core type, or null. libpfm4's prefix, as in adl_glc::, picks one. */

@@ -62,10 +62,6 @@ const struct ez_cache_name ez_cache_names[] = {
 const char *const ez_cache_operations[] = {
 	"loads", "load-misses", "stores", "store-misses", "prefetches", "prefetch-misses", NULL};
 
-#define CACHE(cache, operation, result)                                                            \
-	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 |                   \
-	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
-
 /* Whether the test loop of a lookup provokes the event on every real CPU that has it. */
 static bool is_sure_to_count(const struct ez_native *native, enum ez_vendor vendor)
 {
@@ -88,17 +84,18 @@ static bool is_sure_to_count(const struct ez_native *native, enum ez_vendor vend
 			return false;
 		}
 	switch (native->type == PERF_TYPE_HW_CACHE ? native->config : UINT64_MAX) {
-	case CACHE(L1D, READ, ACCESS):
-	case CACHE(BPU, READ, ACCESS):
-	case CACHE(BPU, READ, MISS):
+	case EZ_CACHE_EVENT(L1D, READ, ACCESS):
+	case EZ_CACHE_EVENT(BPU, READ, ACCESS):
+	case EZ_CACHE_EVENT(BPU, READ, MISS):
 		return true;
-	case CACHE(L1D, WRITE, ACCESS): /* on AMD and POWER, some kernels give these other events */
-	case CACHE(DTLB, READ, ACCESS):
-	case CACHE(DTLB, WRITE, ACCESS):
-	case CACHE(LL, READ, ACCESS):
-	case CACHE(LL, READ, MISS):
+	case EZ_CACHE_EVENT(L1D, WRITE,
+			    ACCESS): /* on AMD and POWER, some kernels give these other events */
+	case EZ_CACHE_EVENT(DTLB, READ, ACCESS):
+	case EZ_CACHE_EVENT(DTLB, WRITE, ACCESS):
+	case EZ_CACHE_EVENT(LL, READ, ACCESS):
+	case EZ_CACHE_EVENT(LL, READ, MISS):
 		return vendor == EZ_VENDOR_INTEL;
-	case CACHE(L1D, READ, MISS):
+	case EZ_CACHE_EVENT(L1D, READ, MISS):
 		return misses;
 	default:
 		return false;
@@ -190,21 +187,28 @@ static bool is_fixed_name(const char *name, const struct ez_fixed_name *known)
 	       (known->likwid_name && ez_same_name(name, known->likwid_name));
 }
 
+bool ez_parse_generic(const char *name, struct ez_native *native)
+{
+	for (const struct ez_generic_name *known = ez_generic_names; known->name; known++) {
+		if (ez_same_name(name, known->name) ||
+		    (known->short_name && ez_same_name(name, known->short_name))) {
+			*native = (struct ez_native){.type = known->type, .config = known->config};
+			return true;
+		}
+	}
+	*native = (struct ez_native){.type = PERF_TYPE_HW_CACHE};
+	return parse_cache_event(name, &native->config);
+}
+
 enum ez_resolution ez_query_add_generic(struct ez_query *query, const char *name)
 {
-	struct ez_native native = {.type = PERF_TYPE_HW_CACHE};
+	struct ez_native native;
 
-	for (const struct ez_generic_name *known = ez_generic_names; known->name; known++) {
-		if (!ez_same_name(name, known->name) &&
-		    !(known->short_name && ez_same_name(name, known->short_name)))
-			continue;
-		native = (struct ez_native){.type = known->type, .config = known->config};
-		if (known->type != PERF_TYPE_SOFTWARE)
+	if (ez_parse_generic(name, &native)) {
+		if (native.type != PERF_TYPE_SOFTWARE)
 			return ez_query_add_everywhere(query, native);
 		return query->only_pmu ? EZ_NOT_MINE : ez_query_add_kernel(query, native, 1);
 	}
-	if (parse_cache_event(name, &native.config))
-		return ez_query_add_everywhere(query, native);
 	for (const struct ez_fixed_name *known = ez_intel_fixed_names; known->name; known++) {
 		if (query->machine->pmus[0].cpu.vendor != EZ_VENDOR_INTEL ||
 		    !is_fixed_name(name, known))

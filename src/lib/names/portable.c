@@ -111,20 +111,29 @@ static enum ez_resolution add_generic(struct ez_query *query, const char *generi
 	return ez_query_add_generic(query, generic);
 }
 
+const struct ez_portable_name *ez_find_portable(const char *name)
+{
+	/* Nearly every lookup passes all these names, and the first letter spares it the call. */
+	const int initial = ez_lower_character(name[0]) - 'a' + 'A';
+
+	for (const struct ez_portable_name *known = ez_portable_names; known->name; known++)
+		if (known->name[0] == initial && ez_same_name(name, known->name))
+			return known;
+	return NULL;
+}
+
 enum ez_resolution ez_resolve_portable(struct ez_query *query)
 {
-	const struct ez_portable_name *known = ez_portable_names;
+	const struct ez_portable_name *known = ez_find_portable(query->base);
 
-	/* Nearly every lookup passes all these names, and the first letter spares it the call. */
-	const int initial = query->base[0] - 'a' + 'A';
-	while (known->name &&
-	       (known->name[0] != initial || !ez_same_name(query->base, known->name)))
-		known++;
-	if (!known->name)
+	if (!known)
 		return EZ_NOT_MINE;
 	if (!known->generic && known->quantity == EZ_QUANTITIES &&
-	    ez_refuse_outside_simulator(query) == EZ_FAILED)
-		return EZ_FAILED;
+	    !ez_starts_with(known->name, "PAPI_")) {
+		ez_query_unsupported(query, "only the simulator counts it");
+		return ez_query_advise(query, "Run the program under 'ezpm simulate', or give "
+					      "'ezpm measure' --simulate");
+	}
 	query->event.must_count = known->must_count;
 	if (known->generic)
 		return add_generic(query, known->generic);

@@ -10,6 +10,10 @@
 /* Every real Arm core has this event, so a PMU without it has only what its sysfs folder lists. */
 #define EZ_ARM_L1D_CACHE 4
 
+#define EZ_CACHE_EVENT(cache, operation, result)                                                   \
+	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 |                   \
+	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
+
 enum ez_resolution {
 	EZ_RESOLVED,
 	EZ_NOT_MINE, /* the next resolver gets the name */
@@ -30,9 +34,9 @@ struct ez_query {
 	const struct ez_core_pmu *only_pmu; /* if the name asks for one core type */
 
 	struct ez_event event;
-	struct ez_term terms[EZ_MAX_CORE_PMUS * EZ_FORMULA_TERMS];
-	bool by_code;	     /* the name is a number, and not a word for one */
-	bool same_on_hybrid; /* the terms are known to mean the same on large and small cores */
+	struct ez_term *terms; /* room for the longest sum on each core type */
+	bool by_code;	       /* the name is a number, and not a word for one */
+	bool same_on_hybrid;   /* the terms are known to mean the same on large and small cores */
 };
 
 /* The resolvers. resolve.c has their order. */
@@ -52,9 +56,6 @@ enum ez_resolution ez_resolve_other_alias(struct ez_query *query);
 enum ez_resolution ez_resolve_in_simulator(struct ez_query *query);
 enum ez_resolution ez_refuse_in_simulator(struct ez_query *query, enum ez_resolution natively);
 
-/* Fails for a name that only the simulator has. */
-enum ez_resolution ez_refuse_outside_simulator(struct ez_query *query);
-
 /* These two follow ez_resolve_defined, which has read the files. */
 
 /* Fails for a name whose line in an event file is too flawed to say which CPUs it is for. */
@@ -68,6 +69,10 @@ enum ez_resolution ez_refuse_unknown(struct ez_query *query);
 
 /* Drops the terms that a core type would not count, and fails if no true count is left. */
 enum ez_resolution ez_check_core_terms(struct ez_query *query);
+
+/* These need no facts about the machine. The second takes a name in lower case. */
+const struct ez_portable_name *ez_find_portable(const char *name);
+bool ez_parse_generic(const char *name, struct ez_native *native);
 
 /* A raw code, or a generic hardware or cache event, on each core type. */
 enum ez_resolution ez_query_add_everywhere(struct ez_query *query, struct ez_native native);

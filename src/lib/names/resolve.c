@@ -10,27 +10,20 @@
 #include "lib/text.h"
 #include "lib/tool.h"
 
-enum resolver_kind {
-	PLAIN,
-	NEEDS_NO_MACHINE, /* so that a program which counts only these reads nothing in sysfs */
-	REPLACEABLE,	  /* an event file may define its names for core types that lack them */
-};
-
 /* The first that knows a name decides. */
 static const struct resolver {
 	enum ez_resolution (*resolve)(struct ez_query *query);
-	enum resolver_kind kind;
+	bool is_replaceable; /* an event file may define its names for core types that lack them */
 } resolvers[] = {
-	{ez_resolve_account, NEEDS_NO_MACHINE}, /* task-clock */
-	{ez_resolve_portable, REPLACEABLE},	/* FP_OPS_RETIRED, PAPI_TOT_INS */
-	{ez_resolve_generic, REPLACEABLE},	/* cycles, L1-dcache-loads, r01c0 */
-	{ez_resolve_breakpoint, PLAIN},		/* mem:0x4040a0/8:w */
-	{ez_resolve_sysfs, PLAIN},		/* cpu/event=0xc0/, slots */
-	{ez_resolve_tracepoint, PLAIN},		/* sched:sched_switch */
-	{ez_resolve_defined, PLAIN},		/* the names in event files */
-	{ez_resolve_libpfm, PLAIN},		/* skx::INST_RETIRED:ANY_P */
-	{ez_resolve_plugin, PLAIN},		/* io::bytes-written */
-	{ez_resolve_other_alias, PLAIN},	/* tsc; late, since a server has 100 PMUs */
+	{ez_resolve_portable, true},	 /* FP_OPS_RETIRED, PAPI_TOT_INS */
+	{ez_resolve_generic, true},	 /* cycles, L1-dcache-loads, r01c0 */
+	{ez_resolve_breakpoint, false},	 /* mem:0x4040a0/8:w */
+	{ez_resolve_sysfs, false},	 /* cpu/event=0xc0/, slots */
+	{ez_resolve_tracepoint, false},	 /* sched:sched_switch */
+	{ez_resolve_defined, false},	 /* the names in event files */
+	{ez_resolve_libpfm, false},	 /* skx::INST_RETIRED:ANY_P */
+	{ez_resolve_plugin, false},	 /* io::bytes-written */
+	{ez_resolve_other_alias, false}, /* tsc; late, since a server has 100 PMUs */
 };
 
 void ez_split_modifiers(const char *name, char base[EZ_MAX_NAME + 1], bool *user, bool *kernel)
@@ -127,18 +120,25 @@ static enum ez_resolution complete_from_files(struct ez_query *query, enum ez_re
 	return built_in;
 }
 
+/* Accounts come first, so that a program which counts only these needs neither sysfs nor terms. */
 static enum ez_resolution ask_resolvers(struct ez_query *query)
 {
-	for (size_t i = 0; i < sizeof(resolvers) / sizeof(*resolvers); i++) {
-		const struct resolver *resolver = &resolvers[i];
+	enum ez_resolution outcome = ez_resolve_account(query);
 
-		if (resolver->kind != NEEDS_NO_MACHINE && !query->machine &&
-		    ez_machine_get(&query->machine, query->failure) < 0)
-			return EZ_FAILED;
-		enum ez_resolution outcome = run(query, resolver->resolve);
+	if (outcome != EZ_NOT_MINE)
+		return outcome;
+	if (!query->machine && ez_machine_get(&query->machine, query->failure) < 0)
+		return EZ_FAILED;
+	query->terms = ez_sys_allocate(sizeof(*query->terms) * EZ_MAX_CORE_PMUS * EZ_FORMULA_TERMS);
+	if (!query->terms) {
+		ez_fail_memory(query->failure);
+		return EZ_FAILED;
+	}
+	for (size_t i = 0; i < sizeof(resolvers) / sizeof(*resolvers); i++) {
+		outcome = run(query, resolvers[i].resolve);
 		if (outcome != EZ_NOT_MINE)
-			return resolver->kind == REPLACEABLE ? complete_from_files(query, outcome)
-							     : outcome;
+			return resolvers[i].is_replaceable ? complete_from_files(query, outcome)
+							   : outcome;
 	}
 	return ez_refuse_unknown(query);
 }
@@ -151,21 +151,23 @@ static enum ez_resolution ask_simulator(struct ez_query *query)
 				      : outcome;
 }
 
+/* The event, its terms and its name are one block. */
 static int keep(const struct ez_query *query, struct ez_event **event)
 {
+	const unsigned count = query->event.term_count;
+	const size_t length = strnlen(query->typed, EZ_MAX_NAME);
 	struct {
 		struct ez_event event;
-		char name[EZ_MAX_NAME + 1];
 		struct ez_term terms[];
-	} *kept = ez_sys_allocate(sizeof(*kept) + query->event.term_count * sizeof(*kept->terms));
+	} *kept = ez_sys_allocate(sizeof(*kept) + count * sizeof(*kept->terms) + length + 1);
 
 	if (!kept)
 		return ez_fail_memory(query->failure);
-	memcpy(kept->name, query->typed, strnlen(query->typed, EZ_MAX_NAME));
-	memcpy(kept->terms, query->terms, query->event.term_count * sizeof(*kept->terms));
+	for (unsigned i = 0; i < count; i++)
+		kept->terms[i] = query->terms[i];
 	kept->event = query->event;
-	kept->event.name = kept->name;
 	kept->event.terms = kept->terms;
+	kept->event.name = memcpy(kept->terms + count, query->typed, length);
 	*event = &kept->event;
 	return 0;
 }
@@ -190,6 +192,7 @@ static int resolve(const char *name, const struct ez_machine *machine, bool simu
 	query->event.must_count &= query->user || !query->kernel; /* the loop is in user mode */
 
 	int code = outcome == EZ_RESOLVED ? keep(query, event) : failure->code;
+	free(query->terms);
 	free(query);
 	return code < 0 ? ez_subject(failure, name) : 0;
 }

@@ -7,7 +7,6 @@
 #define MISSES(level) (ONE(level##_LOAD_MISSES) | ONE(level##_STORE_MISSES))
 #define BRANCHES (ONE(CONDITIONAL) | ONE(UNCONDITIONAL))
 #define BYTES (ONE(BYTES_LOADED) | ONE(BYTES_STORED) | ONE(MEMORY_BYTES))
-#define ON_NO_PMU (BYTES | ONE(FLOPS_VECTOR))
 
 /* By their main spellings. The caches hold data alone, so names for instructions are missing. */
 static const struct simulated_name {
@@ -58,86 +57,65 @@ static const struct simulated_name {
 	{0},
 };
 
-static const struct simulated_name generic_names[] = {
-	{"instructions", {.added = ONE(INSTRUCTIONS)}},
-	{"branches", {.added = BRANCHES}},
-	{"branch-loads", {.added = BRANCHES}},
-	{"l1-dcache-loads", {.added = ONE(LOADS)}},
-	{"l1-dcache-stores", {.added = ONE(STORES)}},
+#define HARDWARE(id) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id
+#define CACHE(...) PERF_TYPE_HW_CACHE, EZ_CACHE_EVENT(__VA_ARGS__)
 
-	{"cycles", {.added = ONE(CYCLES)}},
-	{"branch-misses", {.added = ONE(BRANCH_MISSES)}},
-	{"branch-load-misses", {.added = ONE(BRANCH_MISSES)}},
-	{"cache-references", {.added = MISSES(L2)}},
-	{"cache-misses", {.added = MISSES(L3)}},
-	{"l1-dcache-load-misses", {.added = ONE(L1_LOAD_MISSES)}},
-	{"l1-dcache-store-misses", {.added = ONE(L1_STORE_MISSES)}},
-	{"llc-loads", {.added = ONE(L2_LOAD_MISSES)}},
-	{"llc-stores", {.added = ONE(L2_STORE_MISSES)}},
-	{"llc-load-misses", {.added = ONE(L3_LOAD_MISSES)}},
-	{"llc-store-misses", {.added = ONE(L3_STORE_MISSES)}},
-	{0},
+/* perf has many spellings of one event, so these go by what they encode to. */
+static const struct {
+	uint32_t type;
+	uint64_t config;
+	uint32_t added;
+} generic_events[] = {
+	{HARDWARE(INSTRUCTIONS), ONE(INSTRUCTIONS)},
+	{HARDWARE(BRANCH_INSTRUCTIONS), BRANCHES},
+	{HARDWARE(CPU_CYCLES), ONE(CYCLES)},
+	{HARDWARE(BRANCH_MISSES), ONE(BRANCH_MISSES)},
+	{HARDWARE(CACHE_REFERENCES), MISSES(L2)},
+	{HARDWARE(CACHE_MISSES), MISSES(L3)},
+	{CACHE(BPU, READ, ACCESS), BRANCHES},
+	{CACHE(BPU, READ, MISS), ONE(BRANCH_MISSES)},
+	{CACHE(L1D, READ, ACCESS), ONE(LOADS)},
+	{CACHE(L1D, WRITE, ACCESS), ONE(STORES)},
+	{CACHE(L1D, READ, MISS), ONE(L1_LOAD_MISSES)},
+	{CACHE(L1D, WRITE, MISS), ONE(L1_STORE_MISSES)},
+	{CACHE(LL, READ, ACCESS), ONE(L2_LOAD_MISSES)},
+	{CACHE(LL, WRITE, ACCESS), ONE(L2_STORE_MISSES)},
+	{CACHE(LL, READ, MISS), ONE(L3_LOAD_MISSES)},
+	{CACHE(LL, WRITE, MISS), ONE(L3_STORE_MISSES)},
 };
 
-/* Generic names need no facts about a CPU. */
-static const struct ez_machine no_machine = {.pmu_count = 1};
-
-static const struct ez_portable_name *find_portable(const char *name)
+/* These two give an empty sum for what the simulator lacks. */
+static struct ez_simulated_sum sum_of_portable(const char *name)
 {
-	for (const struct ez_portable_name *known = ez_portable_names; known->name; known++)
-		if (ez_same_name(name, known->name))
-			return known;
-	return NULL;
+	const struct simulated_name *row = portable_names;
+
+	while (row->name && !ez_same_name(name, row->name))
+		row++;
+	return row->sum;
 }
 
-static const struct simulated_name *find_row(const char *name)
+static struct ez_simulated_sum sum_of_generic(const struct ez_native *native)
 {
-	for (const struct simulated_name *row = portable_names; row->name; row++)
-		if (ez_same_name(name, row->name))
-			return row;
-	return NULL;
-}
-
-/* perf has many spellings of one event, so they are compared by what they encode to. */
-static bool encode_generic(struct ez_query *query, const char *name, struct ez_native *native)
-{
-	const struct ez_machine *machine = query->machine;
-	const struct ez_event event = query->event;
-
-	query->machine = &no_machine;
-	const bool is_hardware = ez_query_add_generic(query, name) == EZ_RESOLVED &&
-				 query->event.family == EZ_FAMILY_CORE;
-	*native = query->terms[0].native;
-	query->machine = machine;
-	query->event = event;
-	return is_hardware;
-}
-
-static const struct simulated_name *find_generic_row(struct ez_query *query,
-						     const struct ez_native *wanted)
-{
-	struct ez_native native;
-
-	for (const struct simulated_name *row = generic_names; row->name; row++)
-		if (encode_generic(query, row->name, &native) && ez_same_native(&native, wanted))
-			return row;
-	return NULL;
+	for (size_t i = 0; i < sizeof(generic_events) / sizeof(*generic_events); i++)
+		if (generic_events[i].type == native->type &&
+		    generic_events[i].config == native->config)
+			return (struct ez_simulated_sum){.added = generic_events[i].added};
+	return (struct ez_simulated_sum){0};
 }
 
 enum ez_resolution ez_resolve_in_simulator(struct ez_query *query)
 {
-	const struct ez_portable_name *portable = find_portable(query->base);
-	const struct simulated_name *row;
+	const struct ez_portable_name *portable = ez_find_portable(query->base);
+	struct ez_simulated_sum sum;
 	struct ez_native native;
 
 	if (portable)
-		row = find_row(portable->alias_of ? portable->alias_of : portable->name);
-	else if (encode_generic(query, query->base, &native))
-		row = find_generic_row(query, &native);
+		sum = sum_of_portable(portable->alias_of ? portable->alias_of : portable->name);
+	else if (ez_parse_generic(query->base, &native) && native.type != PERF_TYPE_SOFTWARE)
+		sum = sum_of_generic(&native);
 	else
 		return EZ_NOT_MINE;
-
-	if (!row) {
+	if (!sum.added) {
 		ez_query_unsupported(query, "the simulator has no model for it");
 		return ez_query_advise(query, "'ezpm simulate ezpm list' shows what it counts");
 	}
@@ -146,9 +124,9 @@ enum ez_resolution ez_resolve_in_simulator(struct ez_query *query)
 		return ez_query_advise(query, "Leave out the :k");
 	}
 	query->event.family = EZ_FAMILY_SIMULATED;
-	query->event.simulated = row->sum;
+	query->event.simulated = sum;
 	query->event.quantity = portable ? portable->quantity : EZ_QUANTITIES;
-	query->event.unit = row->sum.added & BYTES ? "bytes" : NULL;
+	query->event.unit = sum.added & BYTES ? "bytes" : NULL;
 	return EZ_RESOLVED;
 }
 
@@ -166,15 +144,4 @@ enum ez_resolution ez_refuse_in_simulator(struct ez_query *query, enum ez_resolu
 		"the simulator knows no CPU's native events or raw codes, but only portable names, "
 		"PAPI's presets and perf's generic names");
 	return ez_query_advise(query, "'ezpm simulate ezpm list' shows them");
-}
-
-enum ez_resolution ez_refuse_outside_simulator(struct ez_query *query)
-{
-	const struct simulated_name *row = find_row(query->base);
-
-	if (!row || !(row->sum.added & ON_NO_PMU))
-		return EZ_NOT_MINE;
-	ez_query_unsupported(query, "only the simulator counts it");
-	return ez_query_advise(query, "Run the program under 'ezpm simulate', or give "
-				      "'ezpm measure' --simulate");
 }

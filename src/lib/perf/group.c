@@ -116,21 +116,18 @@ static int start(struct ez_group *group, const struct ez_group_request *request,
 int ez_group_open(struct ez_group_request *request, struct ez_group **opened,
 		  struct ez_failure *failure)
 {
-	struct ez_group *group =
-		ez_sys_allocate(sizeof(*group) + request->size * sizeof(*group->members));
+	const size_t own = sizeof(struct ez_group) + request->size * sizeof(struct ez_member);
+	const size_t each = reading_size(request->size);
+	char *block = ez_sys_allocate(own + 3 * each);
+	struct ez_group *group = (void *)block;
+	int result = 0;
 
-	if (!group)
+	if (!block)
 		return ez_fail_memory(failure);
 	group->core = request->core;
-	group->start = ez_sys_allocate(reading_size(request->size));
-	group->stop = ez_sys_allocate(reading_size(request->size));
-	group->spare = ez_sys_allocate(reading_size(request->size));
-	if (!group->start || !group->stop || !group->spare) {
-		ez_group_close(group, false);
-		return ez_fail_memory(failure);
-	}
-
-	int result = 0;
+	group->start = (void *)(block + own);
+	group->stop = (void *)(block + own + each);
+	group->spare = (void *)(block + own + 2 * each);
 	while (result == 0 && group->size < request->size)
 		result = add_member(group, request, failure);
 	if (result == 0)
@@ -160,9 +157,6 @@ void ez_group_close(struct ez_group *group, bool inherited)
 		if (member->fd >= 0 && is_still_ours(member))
 			ez_sys_close(member->fd);
 	}
-	free(group->spare);
-	free(group->stop);
-	free(group->start);
 	free(group);
 }
 

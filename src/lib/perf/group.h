@@ -22,7 +22,7 @@ struct ez_reading {
 struct ez_group {
 	unsigned core, size;
 	bool has_bad_counters, lacks_a_page;
-	struct ez_reading *start, *stop, *spare;
+	struct ez_reading *start, *stop, *spare; /* they follow the members, in one block */
 	struct ez_member {
 		int fd; /* -1 where the mapping keeps the event alive */
 		uint32_t bad_counters;

@@ -226,7 +226,7 @@ static bool end_by_pages(struct perf *perf)
 	struct ez_direct *direct = perf->directs[group->core];
 	struct ez_times *start = &group->start->times, now;
 
-	if (ez_layout_is_hybrid(&perf->layout) || !direct || !may_read_registers(perf) ||
+	if (!may_read_registers(perf) || ez_layout_is_hybrid(&perf->layout) || !direct ||
 	    !ez_direct_save_locks(direct, group, &now) || !ez_direct_stop(direct, false) ||
 	    !ez_direct_holds(direct) ||
 	    now.enabled - now.running != start->enabled - start->running)
