@@ -53,6 +53,10 @@ run_page docs/tutorial.md sh diff console
 equal "$(grep '^covariance of' transcript | sort -u)" 'covariance of sensors 0 and 1: 16.023959'
 shows transcript '32.8 M [^a-z]* multiply'
 says roofline.svg '>multiply</text>'
+# The tables round. The region and the function each have just the FLOPs that the tutorial works out.
+says "$srcdir/docs/tutorial.md" 'makes 32,768,000 FLOPs'
+expect 0 ezpm report --json --job 1
+json '[.rows[] | select(.region == "multiply" and .event == "FP_OPS_RETIRED").total] == [32768000, 32768000]'
 run_page README.md console
 cat transcript
 says transcript '2000000 FLOPs in'
