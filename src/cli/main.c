@@ -12,6 +12,8 @@
 #include "cli/simulate/simulation.h"
 #include "ezpm.h"
 
+#define HELP_INDENT 17
+
 #ifdef HAVE_RECORD
 #define WITH_RECORDER(run) run
 #else
@@ -54,8 +56,11 @@ static int help(void)
 	puts("Usage: ezpm COMMAND [OPTION]... [ARGUMENT]...\n"
 	     "Choose events for libezpm, and see what programs count with it.\n\n"
 	     "Commands:");
-	for (const struct subcommand *each = subcommands; each->name; each++)
-		printf("  %-15s%s\n", each->name, each->summary);
+	for (const struct subcommand *each = subcommands; each->name; each++) {
+		char *label = ez_format("  %s ", each->name);
+		ez_paragraph(label, HELP_INDENT, "%s", each->summary);
+		free(label);
+	}
 	puts("\nOptions:\n"
 	     "  -h, --help     show this help; each command has its own\n"
 	     "  -V, --version  show the version\n\n"

@@ -1,12 +1,12 @@
 #include "common/folders.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "common/strings.h"
 
 int ez_make_folder(const char *path, mode_t mode)
 {
@@ -22,6 +22,22 @@ int ez_make_folder(const char *path, mode_t mode)
 	}
 	free(parent);
 	return error == EEXIST ? 0 : error;
+}
+
+int ez_list_folder(const char *path, const char *pattern, struct ez_names *names)
+{
+	struct dirent **entries;
+	const int count = scandir(path, &entries, NULL, alphasort);
+
+	if (count < 0)
+		return errno;
+	for (int i = 0; i < count; i++) {
+		if (fnmatch(pattern, entries[i]->d_name, FNM_PERIOD) == 0)
+			ez_names_add(names, entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+	return 0;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)

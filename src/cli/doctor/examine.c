@@ -11,7 +11,6 @@
 
 #include "cli/chooser.h"
 #include "cli/list/model.h"
-#include "cli/list/walk.h"
 
 /* The rest of the first line that starts with label, without the colon between them. */
 static json_t *line_of(const char *path, const char *label)
@@ -50,25 +49,26 @@ static json_t *has_cpu_flag(const char *flag)
 	return json_boolean(found);
 }
 
-static void count_name(const struct ez_listed *listed, void *files)
+static void count_definition(const char *name, const char *text, void *files)
 {
-	(void)listed;
-	json_object_set_new(files, "names", json_integer(ez_json_number_at(files, "names") + 1));
+	struct ez_failure flaw;
+
+	if (name) {
+		json_object_set_new(files, "names",
+				    json_integer(ez_json_number_at(files, "names") + 1));
+	} else {
+		ez_fail(&flaw, EZPM_ERR_SYSTEM, "%s", text);
+		json_array_append_new(json_object_get(files, "errors"), ez_failure_json(&flaw));
+	}
 }
 
-static void note_error(enum ez_name_kind kind, const struct ez_failure *failure, void *files)
-{
-	(void)kind;
-	json_array_append_new(json_object_get(files, "errors"), ez_failure_json(failure));
-}
-
-static json_t *event_files(void)
+static json_t *event_files(const struct ez_machine *machine)
 {
 	json_t *files = json_pack("{s:i, s:[]}", "names", 0, "errors");
-	ez_catalog_walk(&(struct ez_walk){.kinds = 1U << EZ_KIND_FILE,
-					  .visit = count_name,
-					  .problem = note_error,
-					  .context = files});
+	struct ez_failure failure;
+
+	if (ez_visit_event_files(machine, count_definition, files, &failure) < 0)
+		json_array_append_new(json_object_get(files, "errors"), ez_failure_json(&failure));
 	return files;
 }
 
@@ -154,7 +154,7 @@ json_t *ez_examine(void)
 	json_object_set_new(facts, "microcode", line_of("/proc/cpuinfo", "microcode"));
 	json_object_set_new(facts, "hypervisor", has_cpu_flag(" hypervisor"));
 	json_object_set_new(facts, "smt", setting("/sys/devices/system/cpu/smt/active"));
-	json_object_set_new(facts, "event_files", event_files());
+	json_object_set_new(facts, "event_files", event_files(machine));
 	json_object_set_new(facts, "libpfm4_model", ez_json_text(ez_libpfm_model()));
 	json_object_set_new(facts, "core_types", cores);
 	json_object_set_new(facts, "perf_error", trial("perf::page-faults"));

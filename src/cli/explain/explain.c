@@ -128,14 +128,14 @@ int ez_explain_main(int argc, char **argv)
 {
 	const char *cpu = NULL;
 	const bool json = ez_plain_options(argc, argv, help, &cpu);
-	struct ez_catalog catalog = {.made_up = cpu ? ez_model_pretend(cpu) : NULL};
-	struct ez_names names = event_arguments(argv + optind, catalog.made_up);
-	ez_catalog_gather(&catalog, ~(1U << EZ_KIND_PLUGIN | 1U << EZ_KIND_TRACEPOINT));
+	const struct ez_machine *made_up = cpu ? ez_model_pretend(cpu) : NULL;
+	struct ez_names names = event_arguments(argv + optind, made_up);
+	ez_gather_catalog(made_up, ~(1U << EZ_KIND_PLUGIN | 1U << EZ_KIND_TRACEPOINT), false);
 
 	json_t *events = json_array();
 	int status = EZ_EXIT_YES;
 	for (size_t i = 0; i < names.count; i++) {
-		json_t *facts = ez_explain(names.names[i], &catalog);
+		json_t *facts = ez_explain(names.names[i], made_up);
 		json_array_append_new(events, facts);
 		if (!ez_json_text_at(facts, "scope")) /* the name led to no event */
 			status = EZ_EXIT_NO;
@@ -147,7 +147,6 @@ int ez_explain_main(int argc, char **argv)
 	if (json)
 		ez_print_json(json_pack("{s:O}", "events", events));
 	json_decref(events);
-	ez_catalog_free(&catalog);
 	ez_names_free(&names);
 	return status;
 }

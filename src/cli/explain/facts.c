@@ -135,9 +135,8 @@ static json_t *caveats(const struct ez_event *event)
 	return list;
 }
 
-json_t *ez_explain(const char *name, struct ez_catalog *catalog)
+json_t *ez_explain(const char *name, const struct ez_machine *made_up)
 {
-	const struct ez_machine *made_up = catalog->made_up;
 	json_t *facts = json_pack(
 		"{s:o, s:n, s:n, s:n, s:n, s:n, s:n, s:[], s:[], s:n, s:[], s:n, s:n}", "name",
 		ez_json_text(name), "listed_as", "kind", "category", "description", "unit", "scope",
@@ -148,7 +147,7 @@ json_t *ez_explain(const char *name, struct ez_catalog *catalog)
 	int code = made_up ? 0 : ez_machine_get(&machine, &failure);
 	if (code == 0)
 		code = ez_choose_resolve(name, made_up, &event, &failure);
-	ez_identify(facts, name, event, catalog);
+	ez_identify(facts, name, event, made_up);
 
 	if (event) {
 		json_object_update_new(facts,

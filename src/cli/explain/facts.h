@@ -5,6 +5,6 @@
 #include "cli/list/catalog.h"
 
 /* An element of "events" in the JSON. Unless the machine is made up, the event is tried too. */
-json_t *ez_explain(const char *name, struct ez_catalog *catalog);
+json_t *ez_explain(const char *name, const struct ez_machine *made_up);
 
 #endif

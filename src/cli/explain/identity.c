@@ -43,11 +43,11 @@ static bool covers(const struct ez_event *other, const struct ez_event *event)
 }
 
 /* Each entry is resolved at most once. Null if it cannot be. */
-static const struct ez_event *event_of(const struct ez_catalog *catalog, struct ez_entry *entry)
+static const struct ez_event *event_of(const struct ez_machine *made_up, struct ez_entry *entry)
 {
 	struct ez_failure ignored;
 	if (!entry->resolved && !entry->needs_mask)
-		ez_resolve(entry->name, catalog->made_up, &entry->event, &ignored);
+		ez_resolve(entry->name, made_up, &entry->event, &ignored);
 	entry->resolved = true;
 	return entry->event;
 }
@@ -75,22 +75,23 @@ static bool starts_like(const char *name, const char *listed)
 }
 
 /* A short form, a raw code or a name with modifiers means what the listed event means. */
-static const struct ez_entry *find_twin(struct ez_catalog *catalog, const struct ez_event *event)
+static const struct ez_entry *find_twin(const struct ez_machine *made_up,
+					const struct ez_event *event)
 {
 	const struct ez_entry *namesake = NULL;
-	for (size_t i = 0; i < catalog->table.count; i++) {
-		struct ez_entry *entry = catalog->table.entries[i];
+	for (size_t i = 0; i < ez_catalog.count; i++) {
+		struct ez_entry *entry = ez_catalog.entries[i];
 		if (!starts_like(event->name, entry->name))
 			continue;
-		if (covers(event_of(catalog, entry), event))
+		if (covers(event_of(made_up, entry), event))
 			return entry;
 		if (entry->kind == EZ_KIND_NATIVE)
 			namesake = entry;
 	}
 	/* Only now is it worth resolving them all. */
-	for (size_t i = 0; i < catalog->table.count; i++) {
-		struct ez_entry *entry = catalog->table.entries[i];
-		if (covers(event_of(catalog, entry), event) &&
+	for (size_t i = 0; i < ez_catalog.count; i++) {
+		struct ez_entry *entry = ez_catalog.entries[i];
+		if (covers(event_of(made_up, entry), event) &&
 		    entry->event->term_count == event->term_count)
 			return entry;
 	}
@@ -138,7 +139,7 @@ static void identify_unlisted(json_t *facts, const struct ez_event *event)
 }
 
 void ez_identify(json_t *facts, const char *name, const struct ez_event *event,
-		 struct ez_catalog *catalog)
+		 const struct ez_machine *made_up)
 {
 	if (event && event->family == EZ_FAMILY_PLUGIN) {
 		set_identity(facts, "plug-in", EZ_CATEGORY_PLUGINS,
@@ -146,10 +147,10 @@ void ez_identify(json_t *facts, const char *name, const struct ez_event *event,
 		json_object_set_new(facts, "listed_as", ez_json_text(event->plugin->name));
 		return;
 	}
-	const struct ez_entry *entry = ez_name_table_find(&catalog->table, name);
+	const struct ez_entry *entry = ez_find_entry(name);
 	if (!entry && event && !ez_has_type(event, PERF_TYPE_BREAKPOINT) &&
 	    !ez_has_type(event, PERF_TYPE_TRACEPOINT))
-		entry = find_twin(catalog, event);
+		entry = find_twin(made_up, event);
 	if (entry)
 		identify_entry(facts, entry);
 	else if (event)

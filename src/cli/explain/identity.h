@@ -6,7 +6,7 @@
 
 /* Sets the facts that the catalog has. event: null if the name could not be resolved. */
 void ez_identify(json_t *facts, const char *name, const struct ez_event *event,
-		 struct ez_catalog *catalog);
+		 const struct ez_machine *made_up);
 
 static inline bool ez_has_type(const struct ez_event *event, uint32_t type)
 {

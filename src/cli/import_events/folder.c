@@ -1,7 +1,5 @@
 /* Event lists in a folder: Linux's tools/perf/pmu-events, or Intel's perfmon. */
-#include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +9,7 @@
 
 #include "cli/import_events/cpu_names.h"
 #include "cli/import_events/vendor_list.h"
+#include "common/folders.h"
 #include "common/messages.h"
 
 /* The columns of mapfile.csv. Linux's has the first four. */
@@ -46,15 +45,12 @@ static char *find_root(const char *folder, enum ez_vendor vendor)
 			return root;
 		free(root);
 	}
-	DIR *listing = opendir(folder);
-	if (!listing && errno != ENOTDIR)
+	if (access(folder, R_OK) != 0)
 		ez_error("cannot read %s: %s", folder, strerror(errno));
 	else
 		ez_error("%s has no mapfile.csv for %s. Name a kernel's tools/perf/pmu-events, or "
 			 "the top of Intel's perfmon",
 			 folder, architecture);
-	if (listing)
-		closedir(listing);
 	return NULL;
 }
 
@@ -162,27 +158,20 @@ static bool read_file(const char *path, const char *pmu, json_t *list)
 	return true;
 }
 
-static int is_json(const struct dirent *entry)
-{
-	return fnmatch("*.json", entry->d_name, FNM_PERIOD) == 0;
-}
-
 static bool read_folder(const char *path, json_t *list)
 {
-	struct dirent **entries;
-	const int count = scandir(path, &entries, is_json, alphasort);
-	if (count < 0) {
-		ez_error("cannot read %s: %s", path, strerror(errno));
-		return false;
-	}
-	bool read = true;
-	for (int i = 0; i < count; i++) {
-		char *file = ez_format("%s/%s", path, entries[i]->d_name);
-		read = read && read_file(file, NULL, list);
+	struct ez_names files = {0};
+	const int error = ez_list_folder(path, "*.json", &files);
+	bool read = !error;
+
+	if (error)
+		ez_error("cannot read %s: %s", path, strerror(error));
+	for (size_t i = 0; read && i < files.count; i++) {
+		char *file = ez_format("%s/%s", path, files.names[i]);
+		read = read_file(file, NULL, list);
 		free(file);
-		free(entries[i]);
 	}
-	free(entries);
+	ez_names_free(&files);
 	return read;
 }
 

@@ -3,7 +3,20 @@
 #define EZ_CATALOG_H
 
 #include "cli/cli.h"
-#include "cli/list/walk.h"
+#include "lib/tool.h"
+
+/* In the order in which a lookup tries them. */
+enum ez_name_kind {
+	EZ_KIND_PORTABLE,
+	EZ_KIND_ACCOUNT,
+	EZ_KIND_PERF,
+	EZ_KIND_FILE,
+	EZ_KIND_NATIVE, /* libpfm4's */
+	EZ_KIND_SYSFS,
+	EZ_KIND_PLUGIN,
+	EZ_KIND_TRACEPOINT,
+	EZ_KINDS
+};
 
 /* In the order of the list. */
 enum ez_category {
@@ -25,33 +38,35 @@ extern const char *const ez_category_names[EZ_CATEGORIES];
 extern const char *const ez_kind_names[EZ_KINDS]; /* as docs/formats.md has them */
 
 struct ez_entry {
-	char *name; /* first, for the table */
+	const char *name;
 	char *description;
 	enum ez_name_kind kind;
 	enum ez_category category;
 	const struct ez_entry *heading; /* a unit mask's event; otherwise the entry itself */
 	bool needs_mask;		/* it is only a heading, and no event by itself */
 
-	/* For the catalog's user to fill in. They are released with it. */
+	/* For the catalog's user to fill in. */
 	bool resolved;
 	struct ez_event *event;
 	json_t *error;
 };
 
-struct ez_catalog {
-	const struct ez_machine *made_up; /* null for this machine */
-	/* It has uncore events, and the problems of plug-ins with nothing to count. */
-	bool with_uncountable;
+/* A process has one, which lasts to its end. */
+extern struct ez_catalog {
+	size_t count;
+	struct ez_entry **entries;
+	struct ez_names problems; /* why a source, or a part of an event file, is missing */
+} ez_catalog;
 
-	struct ez_name_table table;	/* of struct ez_entry */
-	struct ez_names problems;	/* why a source, or a part of an event file, is missing */
-	const struct ez_entry *heading; /* while gathering: the event that unit masks may follow */
-};
+/*
+ * made_up: null for this machine. kinds: 1 << kind, for each. with_uncountable adds libpfm4's
+ * uncore events, and the problems of plug-ins that have nothing to count.
+ */
+void ez_gather_catalog(const struct ez_machine *made_up, unsigned kinds, bool with_uncountable);
+void ez_add_catalog_problem(const char *sentence);
 
-/* Fills a catalog that has at most its first two fields set. kinds: as in struct ez_walk. */
-void ez_catalog_gather(struct ez_catalog *catalog, unsigned kinds);
-void ez_catalog_add_problem(struct ez_catalog *catalog, const char *sentence);
-void ez_catalog_free(struct ez_catalog *catalog);
+/* In any case. Null if there is none. */
+struct ez_entry *ez_find_entry(const char *name);
 
 /* The meaning of one of the library's fixed names, or null. */
 const char *ez_describe(const char *name);

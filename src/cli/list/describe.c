@@ -1,8 +1,16 @@
 /* Descriptions and categories, which the library has no use for. */
 #include <fnmatch.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "cli/list/catalog.h"
+
+const char *const ez_kind_names[EZ_KINDS] = {
+	[EZ_KIND_PORTABLE] = "portable", [EZ_KIND_ACCOUNT] = "account",
+	[EZ_KIND_PERF] = "perf",	 [EZ_KIND_FILE] = "file",
+	[EZ_KIND_NATIVE] = "native",	 [EZ_KIND_SYSFS] = "sysfs",
+	[EZ_KIND_PLUGIN] = "plug-in",	 [EZ_KIND_TRACEPOINT] = "tracepoint",
+};
 
 const char *const ez_category_names[EZ_CATEGORIES] = {
 	[EZ_CATEGORY_CYCLES] = "cycles",
@@ -110,8 +118,12 @@ static const struct {
 
 enum ez_category ez_categorize(const char *name)
 {
+	char event[NAME_MAX + 1];
+
+	/* As with libpfm4's names, the unit mask has no say. */
+	snprintf(event, sizeof(event), "%.*s", (int)strcspn(name, "."), name);
 	for (size_t i = 0; i < sizeof(rules) / sizeof(*rules); i++) {
-		if (fnmatch(rules[i].pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+		if (fnmatch(rules[i].pattern, event, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
 			return rules[i].category;
 	}
 	return EZ_CATEGORY_OTHER;

@@ -119,22 +119,21 @@ static void try_entries(const struct ez_listing *listing, struct ez_entry **entr
 
 static void find_rows(struct ez_listing *listing)
 {
-	struct ez_catalog *catalog = &listing->catalog;
 	struct ez_entry **asked = NULL;
 	size_t count = 0;
-	for (size_t i = 0; i < catalog->table.count; i++) {
-		struct ez_entry *entry = catalog->table.entries[i];
+	for (size_t i = 0; i < ez_catalog.count; i++) {
+		struct ez_entry *entry = ez_catalog.entries[i];
 		if (!is_asked_for(listing, entry))
 			continue;
 		struct ez_failure failure;
 		const int code =
-			ez_choose_resolve(entry->name, catalog->made_up, &entry->event, &failure);
+			ez_choose_resolve(entry->name, listing->made_up, &entry->event, &failure);
 		if (code == EZPM_ERR_SYSTEM && entry->kind == EZ_KIND_FILE)
-			ez_catalog_add_problem(catalog, failure.cause);
+			ez_add_catalog_problem(failure.cause);
 		entry->error = verdict(code, &failure);
 		*EZ_APPEND(asked, count) = entry;
 	}
-	if (!catalog->made_up)
+	if (!listing->made_up)
 		try_entries(listing, asked, count);
 
 	for (enum ez_category category = 0; category < EZ_CATEGORIES; category++) {
@@ -167,10 +166,8 @@ static int select_events(struct ez_listing *listing)
 
 static json_t *set_json(const struct ez_ready_set *set, const struct ez_machine *machine)
 {
-	json_t *events = json_array(), *ratios = json_array();
 	struct ez_names names = ez_ready_set_events(set, machine);
-	for (size_t i = 0; i < names.count; i++)
-		json_array_append_new(events, json_string(names.names[i]));
+	json_t *events = ez_names_json(&names), *ratios = json_array();
 	ez_names_free(&names);
 	for (size_t i = 0; i < ez_ratio_count(); i++) {
 		if (ez_ready_set_gives(set, ez_ratio_at(i)))
@@ -190,8 +187,7 @@ static void find_sets(struct ez_listing *listing)
 			wanted &= contains(set->name, listing->patterns.names[i]) ||
 				  contains(set->summary, listing->patterns.names[i]);
 		if (wanted)
-			json_array_append_new(listing->sets,
-					      set_json(set, listing->catalog.made_up));
+			json_array_append_new(listing->sets, set_json(set, listing->made_up));
 	}
 }
 
@@ -199,14 +195,13 @@ static int list(struct ez_listing *listing)
 {
 	unsigned left_out = listing->tracepoints ? 0 : 1U << EZ_KIND_TRACEPOINT;
 	if (listing->cpu) {
-		listing->catalog.made_up = ez_model_pretend(listing->cpu);
+		listing->made_up = ez_model_pretend(listing->cpu);
 		/* Which generic names another machine counts, only its kernel can tell. */
 		left_out |= 1U << EZ_KIND_ACCOUNT | 1U << EZ_KIND_PERF | 1U << EZ_KIND_PLUGIN;
 	} else if (select_events(listing) != 0) {
 		return EZ_EXIT_NO;
 	}
-	listing->catalog.with_uncountable = listing->all;
-	ez_catalog_gather(&listing->catalog, ~left_out);
+	ez_gather_catalog(listing->made_up, ~left_out, listing->all);
 	find_sets(listing);
 	find_rows(listing);
 	ez_list_print(listing);
@@ -269,20 +264,11 @@ static void take_options(struct ez_listing *listing, int argc, char **argv)
 
 int ez_list_main(int argc, char **argv)
 {
-	struct ez_listing listing = {0};
-	int status = EZ_EXIT_YES;
-	take_options(&listing, argc, argv);
-	if (listing.models)
-		ez_list_print_models(&listing);
-	else
-		status = list(&listing);
+	static struct ez_listing listing;
 
-	for (unsigned i = 0; i < listing.selection.count; i++)
-		free((void *)listing.selection.events[i]);
-	free(listing.rows);
-	json_decref(listing.sets);
-	ez_catalog_free(&listing.catalog);
-	ez_names_free(&listing.patterns);
-	ez_names_free(&listing.with);
-	return status;
+	take_options(&listing, argc, argv);
+	if (!listing.models)
+		return list(&listing);
+	ez_list_print_models(&listing);
+	return EZ_EXIT_YES;
 }

@@ -7,11 +7,11 @@
 
 struct ez_listing {
 	struct ez_names patterns, with;
-	const char *cpu; /* null for this machine */
+	const char *cpu; /* null for this machine, and so is made_up */
+	const struct ez_machine *made_up;
 	bool all, tracepoints, names, json, models;
 
 	struct ez_selection selection; /* the events of with */
-	struct ez_catalog catalog;
 	size_t count;
 	const struct ez_entry **rows; /* by category */
 	size_t hidden;		      /* those that only --all shows */

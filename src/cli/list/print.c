@@ -7,9 +7,6 @@
 #include "cli/list/list.h"
 #include "cli/list/model.h"
 
-/* A longer name pushes its own description aside, and nobody else's. */
-#define WIDEST_NAME 32
-#define TREE_STEP 2
 #define SET_INDENT 12
 
 static bool is_mask(const struct ez_entry *entry)
@@ -22,7 +19,7 @@ static void print_set_part(const json_t *set, const char *key)
 	char *text = NULL;
 	const json_t *each;
 	for (size_t i = 0; (each = json_array_get(json_object_get(set, key), i)); i++)
-		ez_append(&text, "%s%s", text ? ", " : "", json_string_value(each));
+		ez_append_item(&text, "%s", json_string_value(each));
 	if (text)
 		ez_paragraph("", SET_INDENT, "%s: %s", key, text);
 	free(text);
@@ -56,7 +53,7 @@ static void print_json(const struct ez_listing *listing)
 				  ez_json_text(entry->description), "error", entry->error));
 	}
 	ez_print_json(json_pack("{s:o, s:O, s:o}", "events", events, "sets", listing->sets,
-				"problems", ez_names_json(&listing->catalog.problems)));
+				"problems", ez_names_json(&ez_catalog.problems)));
 }
 
 /* Many of libpfm4's descriptions would spend half of their room on these words. */
@@ -77,51 +74,35 @@ static const char *shown_name(const struct ez_entry *entry)
 	       (is_mask(entry) && isatty(STDOUT_FILENO) ? strlen(entry->heading->name) : 0);
 }
 
-static int name_width(const struct ez_entry *const *rows, size_t count)
-{
-	size_t widest = 0;
-	for (size_t i = 0; i < count; i++) {
-		const size_t mask = strlen(shown_name(rows[i])) + TREE_STEP;
-		const size_t heading = strlen(rows[i]->heading->name) + strlen(":*");
-		const size_t width = !is_mask(rows[i]) ? strlen(rows[i]->name)
-				     : mask > heading  ? mask
-						       : heading;
-		widest = width > widest ? width : widest;
-	}
-	return widest < WIDEST_NAME ? (int)widest : WIDEST_NAME;
-}
-
 /* Hundreds of events share a few long reasons, so each is printed once, under a number. */
 static void print_category(const struct ez_entry *const *rows, size_t count, json_t *reasons)
 {
 	struct libscols_table *table = ez_new_table();
 	scols_table_enable_noheadings(table, true);
-	ez_add_column(table, "EVENT", SCOLS_FL_TREE | SCOLS_FL_TRUNC);
+	/* A long name pushes its own description aside, and nobody else's. */
+	ez_add_column(table, "EVENT", SCOLS_FL_TREE | SCOLS_FL_NOEXTREMES);
+	ez_add_column(table, "MEANING", SCOLS_FL_TRUNC);
 	struct libscols_line *root = ez_add_row(table, NULL);
 	ez_fill_cell(root, 0, "%s", ez_category_names[rows[0]->category]);
 	ez_colour_cell(root, 0, EZ_BOLD);
 
-	const int width = name_width(rows, count);
 	struct libscols_line *heading = NULL;
 	for (size_t i = 0; i < count; i++) {
 		const struct ez_entry *entry = rows[i];
 		if (i == 0 || entry->heading != rows[i - 1]->heading) {
-			char *all_masks = ez_format("%s:*", entry->heading->name);
 			heading = ez_add_row(table, root);
-			ez_fill_cell(heading, 0, "%-*s  %s", width, all_masks,
-				     gist(entry->heading->description));
-			free(all_masks);
+			ez_fill_cell(heading, 0, "%s:*", entry->heading->name);
+			ez_fill_cell(heading, 1, "%s", gist(entry->heading->description));
 		}
 		struct libscols_line *line = is_mask(entry) ? ez_add_row(table, heading) : heading;
-		char mark[32] = "";
+		ez_fill_cell(line, 0, "%s", shown_name(entry));
+		ez_fill_cell(line, 1, "%s", gist(entry->description));
 		if (entry->error) {
-			snprintf(mark, sizeof(mark), "[no: %zu] ",
-				 ez_number_of(reasons, ez_json_text_at(entry->error, "message")) +
-					 1);
+			const char *reason = ez_json_text_at(entry->error, "message");
+			ez_fill_cell(line, 1, "[no: %zu] %s", ez_number_of(reasons, reason) + 1,
+				     gist(entry->description));
 			ez_colour_cell(line, 0, EZ_RED);
 		}
-		ez_fill_cell(line, 0, "%-*s  %s%s", is_mask(entry) ? width - TREE_STEP : width,
-			     shown_name(entry), mark, gist(entry->description));
 	}
 	ez_print_table(table);
 	putchar('\n');
@@ -191,8 +172,8 @@ void ez_list_print(const struct ez_listing *listing)
 	} else {
 		print_tree(listing);
 	}
-	for (size_t i = 0; i < listing->catalog.problems.count; i++)
-		ez_error("%s", listing->catalog.problems.names[i]);
+	for (size_t i = 0; i < ez_catalog.problems.count; i++)
+		ez_error("%s", ez_catalog.problems.names[i]);
 }
 
 static void print_models_json(const struct ez_model *models, size_t count)

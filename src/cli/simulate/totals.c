@@ -1,8 +1,8 @@
 /* Adding up the files that simulated processes leave, which simulator/protocol.h describes. */
-#include <dirent.h>
 #include <stdio.h>
 
 #include "cli/simulate/simulation.h"
+#include "common/folders.h"
 #include "common/lists.h"
 #include "lib/tool.h"
 
@@ -108,20 +108,16 @@ static size_t count_busy_threads(json_t *instructions)
 struct ez_simulated_totals ez_read_simulated_totals(const char *folder)
 {
 	struct adding adding = {.function_numbers = json_object(), .instructions = json_object()};
-	DIR *listing = opendir(folder);
-	size_t files = 0;
+	struct ez_names files = {0};
 
-	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-		if (entry->d_name[0] == '.')
-			continue;
-		char *path = ez_format("%s/%s", folder, entry->d_name);
+	ez_list_folder(folder, "*", &files);
+	adding.totals.unfinished = files.count == 0;
+	for (size_t i = 0; i < files.count; i++) {
+		char *path = ez_format("%s/%s", folder, files.names[i]);
 		adding.totals.unfinished += !add_file(&adding, path);
-		files++;
 		free(path);
 	}
-	if (listing)
-		closedir(listing);
-	adding.totals.unfinished += files == 0;
+	ez_names_free(&files);
 	adding.totals.busy_threads = count_busy_threads(adding.instructions);
 	json_decref(adding.function_numbers);
 	json_decref(adding.instructions);

@@ -12,6 +12,7 @@
 
 #define DEFAULT_TIMEOUT 10
 #define MAX_TIMEOUT 86400
+#define HELP_INDENT 15
 
 enum result {
 	PASSED,
@@ -24,8 +25,11 @@ static int help(void)
 	puts("Usage: ezpm test-source [OPTION]... FILE.so\n"
 	     "Test a plug-in. Checks run in child processes, so a crash is only a failure.\n\n"
 	     "Checks:");
-	for (const struct ez_source_check *check = ez_source_checks; check->name; check++)
-		printf("  %-13s%s\n", check->name, check->claim);
+	for (const struct ez_source_check *check = ez_source_checks; check->name; check++) {
+		char *label = ez_format("  %s ", check->name);
+		ez_paragraph(label, HELP_INDENT, "%s", check->claim);
+		free(label);
+	}
 	printf("\nOptions:\n"
 	       "      --json             print JSON\n"
 	       "      --timeout SECONDS  how long one call of the plug-in may take (%d)\n"
