@@ -8,6 +8,11 @@
 
 #include "lib/tool.h"
 
+void ez_free_at(const void *variable)
+{
+	free(*(void *const *)variable);
+}
+
 void *ez_need(void *allocated)
 {
 	if (!allocated) {

@@ -8,6 +8,11 @@
 
 #define EZ_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+/* These release a pointer, or a list, when its variable goes out of scope. */
+#define EZ_AUTO __attribute__((cleanup(ez_free_at)))
+#define EZ_AUTO_NAMES __attribute__((cleanup(ez_names_free))) struct ez_names
+void ez_free_at(const void *variable);
+
 void *ez_need(void *allocated) __attribute__((returns_nonnull));
 char *ez_copy(const char *text); /* null for null */
 char *ez_copy_trimmed(const char *text, size_t length);
