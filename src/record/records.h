@@ -50,19 +50,6 @@ struct rec_chunk {
 	_Atomic uint64_t next;
 };
 
-/* The start of a log. */
-struct rec_head {
-	struct rec_chunk chunk;
-	uint64_t earlier_log;
-	struct rec_identity identity;
-	bool all_threads; /* the recorder was preloaded, so it follows them */
-	bool uses_mpi;
-	atomic_bool has_calls, exited, has_children;
-	atomic_bool openmp_spins;      /* if the runtime starts threads */
-	_Atomic uint32_t thread_count; /* at least */
-	_Atomic uint64_t unrecorded;
-};
-
 /* Each type of record: its name, its struct, and the array or text at its end. */
 #define REC_EACH_TYPE(TYPE)                                                                        \
 	TYPE(REC_MODULE, module, path)                                                             \
@@ -83,10 +70,26 @@ enum rec_type {
 	REC_EACH_TYPE(REC_AS_CONSTANT) REC_TYPES
 };
 
+/* The start of a log. */
+struct rec_head {
+	struct rec_chunk chunk;
+	uint64_t earlier_log;
+	struct rec_identity identity;
+	bool all_threads; /* the recorder was preloaded, so it follows them */
+	bool uses_mpi;
+	atomic_bool has_calls, exited, has_children;
+	atomic_bool openmp_spins;      /* if the runtime starts threads */
+	_Atomic uint32_t thread_count; /* at least */
+	_Atomic uint64_t unrecorded;
+	_Atomic int32_t record_counts[REC_TYPES];
+};
+
 /* The start of each record. */
 struct rec_entry {
 	uint32_t type, size;
 	int32_t index;
+	uint64_t key; /* see recorder/tree.h */
+	void *branches[2];
 };
 
 struct rec_module {
@@ -160,12 +163,17 @@ struct rec_thread {
 	char nothing[];
 };
 
+/* What a node counts. Its tallies and marks have a copy. */
+struct rec_subject {
+	int32_t thread;
+	int32_t site, region; /* one is REC_NONE; both are in the root of a kind's regions */
+	uint8_t kind, all_threads;
+};
+
 /* One thread's use of a site or a region. A path is open at most once, so it needs no stack. */
 struct rec_node {
 	struct rec_entry entry;
-	int32_t thread;
-	int32_t site, region; /* one is REC_NONE; both are in the root of a kind's regions */
-	uint8_t all_threads;
+	struct rec_subject subject;
 	_Atomic uint8_t open;
 	_Atomic uint64_t left_open; /* intervals that were abandoned, or whose thread has exited */
 
@@ -180,9 +188,8 @@ struct rec_node {
 	size_t length;
 	const char *literal; /* the name as the program passes it, if that text cannot change */
 	size_t literal_length;
-	uint64_t path_hash;
+	uint64_t path_key; /* its key, were neither it nor a parent to count all threads */
 	uint64_t begin_ns, total_ns; /* of a tag, if wall-clock is not among the events */
-	enum rec_kind kind;
 	unsigned depth;
 	struct rec_progress {
 		uint64_t start, inner; /* the reading at its begin; the counts of its children */
@@ -214,7 +221,7 @@ struct rec_column {
 /* The intervals of a node that had the same events, with the same outcomes. */
 struct rec_tally {
 	struct rec_entry entry;
-	int32_t node;
+	struct rec_subject subject;
 	int32_t cause, code; /* why the program's own call failed, or REC_NONE and 0 */
 	uint32_t column_count;
 	struct rec_tally *next;
@@ -239,11 +246,10 @@ enum rec_misuse {
 
 struct rec_mark {
 	struct rec_entry entry;
-	int32_t thread, region; /* the region may be REC_NONE */
+	struct rec_subject subject;
 	uint32_t misuse;
 	uint8_t has_name;
 	_Atomic uint64_t count;
-	struct rec_mark *next;
 	char name[];
 };
 

@@ -23,56 +23,70 @@ static bool is_shared_by_threads(const struct ez_event *event)
 	       (event->family == EZ_FAMILY_ACCOUNT && event->account == EZ_WALL_CLOCK);
 }
 
-/* Returns false if the tally has no exact count of the event. */
-static bool add_count(const struct rec_recording *recording, const struct rec_tally *tally,
-		      const struct ez_event *event, uint64_t *sum)
+static bool has_name(const json_t *event, const char *name)
 {
-	for (unsigned i = 0; event && i < tally->column_count; i++) {
-		const struct rec_column *column = &tally->columns[i];
-		if (column->quality == REC_EXACT &&
-		    ez_same_name(rec_at(recording, REC_EVENT, column->event)->event.name,
-				 rec_event_name(event))) {
-			*sum += rec_valid_sums(tally, i)->total;
-			return true;
+	json_t *encoded = rec_text_json(name);
+	const bool same = ez_same_name(ez_json_text_at(event, "name"), json_string_value(encoded));
+
+	json_decref(encoded);
+	return same;
+}
+
+/* Returns false if the tally has no exact count of the event. */
+static bool add_count(const json_t *tables, const json_t *tally, const struct ez_event *event,
+		      uint64_t *sum)
+{
+	const json_t *count;
+	size_t i;
+
+	json_array_foreach(json_object_get(tally, "exact"), i, count)
+	{
+		const json_t *counted = rec_entry(tables, "events", json_array_get(count, 0));
+		const json_t *total = json_array_get(count, 1);
+		if (event && counted && has_name(counted, rec_event_name(event))) {
+			*sum += (uint64_t)json_integer_value(total);
+			return json_is_integer(total);
 		}
 	}
 	return false;
 }
 
-static uint64_t count_in_thread(const struct rec_recording *recording, size_t thread,
+static uint64_t count_in_thread(const json_t *tables, const json_t *thread,
 				const struct ez_event *event, bool *unknown)
 {
-	const struct rec_list *tallies = &recording->by_thread[thread].tallies;
 	uint64_t own = 0, serial = 0;
+	const json_t *tally;
+	size_t i;
 
-	for (size_t i = 0; i < tallies->count; i++) {
-		const struct rec_tally *tally = &tallies->items[i].copy->tally;
-		const struct rec_node *node = rec_node_of(recording, tally);
-		if (node->region == REC_NONE || rec_intervals(tally) == 0)
-			continue;
-		const struct rec_region *region =
-			&rec_at(recording, REC_REGION, node->region)->region;
-		if (region->kind == REC_NESTED && region->parent == REC_NONE)
-			*unknown |= !add_count(recording, tally, event,
-					       node->all_threads ? &serial : &own);
+	json_array_foreach(json_object_get(thread, "region_tallies"), i, tally)
+	{
+		const json_t *region =
+			rec_entry(tables, "regions", json_object_get(tally, "region"));
+		if (json_is_null(json_object_get(region, "parent")) &&
+		    strcmp(ez_json_text_at(region, "kind"), "nested") == 0)
+			*unknown |=
+				!add_count(tables, tally, event,
+					   json_object_get(tally, "all_threads") ? &serial : &own);
 	}
 	/* Only in a plain thread can its own regions overlap those of the main thread. */
-	*unknown |= own && serial &&
-		    rec_at(recording, REC_THREAD, (int64_t)thread)->thread.role == REC_OTHER;
+	*unknown |= own && serial && strcmp(ez_json_text_at(thread, "role"), "other") == 0;
 	return own + serial;
 }
 
 void rec_note_regions(const struct rec_launch *launch, const struct rec_recording *recording)
 {
-	has_marks |= recording->lists[REC_THREAD].count > 0;
+	const json_t *threads = json_object_get(recording->tables, "threads");
+
+	has_marks |= json_array_size(threads) > 0;
 	for (unsigned i = 0; launch->request->whole_run && i < launch->total_count; i++) {
 		const struct ez_event *event = launch->totals[i].event;
 		const bool shared = event && is_shared_by_threads(event);
 		struct in_regions *sum = &in_regions[i];
 		uint64_t count = 0;
-		for (size_t thread = 0; thread < recording->lists[REC_THREAD].count; thread++) {
+		for (size_t thread = 0; thread < json_array_size(threads); thread++) {
 			const uint64_t own =
-				count_in_thread(recording, thread, event, &sum->unknown);
+				count_in_thread(recording->tables, json_array_get(threads, thread),
+						event, &sum->unknown);
 			count = !shared ? count + own : own > count ? own : count;
 		}
 		/* Nothing tells whether two processes ran side by side. */
@@ -104,18 +118,10 @@ static json_t *count_json(json_int_t event, uint64_t count, const uint64_t *self
 			 self ? rec_count_json(*self) : NULL);
 }
 
-static json_int_t append(json_t *tables, const char *table, json_t *entry)
-{
-	json_t *list = json_object_get(tables, table);
-
-	json_array_append_new(list, entry);
-	return (json_int_t)json_array_size(list) - 1;
-}
-
 static json_t *start_tally(json_t *tables, const char *name, const char *kind)
 {
 	return json_pack("{sI si s[]}", "region",
-			 append(tables, "regions", rec_region_json(name, REC_NONE, kind)),
+			 rec_append(tables, "regions", rec_region_json(name, REC_NONE, kind)),
 			 "intervals", 1, "exact");
 }
 
@@ -123,7 +129,6 @@ static json_t *whole_run_json(const struct rec_launch *launch, json_t *tables)
 {
 	json_t *tally = start_tally(tables, WHOLE_RUN_NAME, "whole-run");
 
-	json_object_set_new(tally, "failed", json_array());
 	for (unsigned i = 0; i < launch->total_count; i++) {
 		const struct rec_total *total = &launch->totals[i];
 		const uint64_t self = total->count - in_regions[i].count;
@@ -131,21 +136,19 @@ static json_t *whole_run_json(const struct rec_launch *launch, json_t *tables)
 		const json_int_t cause =
 			total->quality == REC_EXACT
 				? REC_NONE
-				: append(tables, "causes", rec_text_json(total->cause.text));
+				: rec_append(tables, "causes", rec_text_json(total->cause.text));
 		if (total->quality == REC_ABSENT) {
 			const char *name =
 				total->event ? rec_event_name(total->event) : total->name;
-			append(tables, "dropped",
-			       json_pack("{so sI sb}", "name", rec_text_json(name), "cause", cause,
-					 "conflict", total->conflict));
+			rec_append(tables, "dropped", rec_drop_json(name, cause, total->conflict));
 			continue;
 		}
-		const json_int_t event = append(tables, "events", event_json(total));
+		const json_int_t event = rec_append(tables, "events", event_json(total));
 		if (total->quality == REC_EXACT)
-			append(tally, "exact",
-			       count_json(event, total->count, has_self ? &self : NULL));
+			rec_append(tally, "exact",
+				   count_json(event, total->count, has_self ? &self : NULL));
 		else
-			append(tally, "failed", json_pack("[II]", event, cause));
+			rec_append(tally, "failed", json_pack("[II]", event, cause));
 	}
 	return tally;
 }
@@ -162,7 +165,7 @@ static json_t *function_json(const struct rec_launch *launch,
 			continue;
 		const uint64_t count =
 			ez_simulated_count(launch->totals[i].event, function->counts);
-		append(tally, "exact", count_json(event++, count, &count));
+		rec_append(tally, "exact", count_json(event++, count, &count));
 	}
 	return tally;
 }
@@ -178,11 +181,11 @@ static struct ez_simulated_totals take_simulated(struct rec_launch *launch, json
 			total->count = ez_simulated_count(total->event, simulated.whole_run.counts);
 	}
 	if (simulated.unfinished)
-		append(head, "incomplete",
-		       json_sprintf(
-			       "the whole run lacks %zu simulated process(es), killed or still "
-			       "running at the end",
-			       simulated.unfinished));
+		rec_append(head, "incomplete",
+			   json_sprintf(
+				   "the whole run lacks %zu simulated process(es), killed or still "
+				   "running at the end",
+				   simulated.unfinished));
 	json_object_set_new(head, "busy_threads", rec_count_json(simulated.busy_threads));
 	return simulated;
 }
@@ -205,27 +208,27 @@ int rec_write_launch_file(struct rec_launch *launch, json_t *head, const char *p
 {
 	const bool whole_run = launch->request->whole_run;
 	const bool has_counts = whole_run && launch->has_ended && !launch->not_started;
-	json_t *tables = json_pack("{s[] s[] s[] s[] s[] s[] s[] s[]}", "places", "modules",
-				   "sites", "regions", "events", "causes", "dropped", "refused");
+	json_t *tables = rec_empty_tables();
 	struct ez_simulated_totals simulated = {0};
-	struct rec_file file;
 
 	if (has_counts && launch->simulator_folder)
 		simulated = take_simulated(launch, head);
 	json_object_set_new(head, "placeholder", json_boolean(!whole_run));
 	json_object_set_new(head, "outside", json_boolean(whole_run));
 	json_object_set_new(head, "crowded", json_boolean(has_counts && is_crowded(launch)));
-	rec_file_start(&file, head);
 	if (has_counts) {
 		json_t *tallies = json_pack("[o]", whole_run_json(launch, tables));
 		for (size_t i = 0; i < simulated.function_count; i++)
 			json_array_append_new(
 				tallies, function_json(launch, &simulated.functions[i], tables));
-		rec_file_add_thread(&file,
-				    json_pack("{si si si ss s[] so s[]}", "thread", 0, "tid",
-					      launch->identity.pid, "shared_by", 1, "role", "main",
-					      "tallies", "region_tallies", tallies, "marks"));
+		rec_append(tables, "threads",
+			   json_pack("{si si si ss s[] so s[]}", "thread", 0, "tid",
+				     launch->identity.pid, "shared_by", 1, "role", "main",
+				     "tallies", "region_tallies", tallies, "marks"));
 	}
 	ez_simulated_totals_free(&simulated);
-	return rec_file_finish(&file, tables, path);
+	const int error = rec_write_file(path, head, tables);
+	json_decref(head);
+	json_decref(tables);
+	return error;
 }

@@ -11,8 +11,6 @@
 #include "common/lists.h"
 #include "common/proc.h"
 #include "record/collector/file.h"
-#include "record/collector/locate.h"
-#include "record/collector/process_file.h"
 #include "record/collector/watch.h"
 
 #define ARENA_SIZE (UINT64_C(1) << 40) /* it takes memory only where it is written */
@@ -27,6 +25,7 @@ struct rec_process {
 	struct rec_watch watch;
 	double next_save, next_publishing;
 	struct rec_publication *publication;
+	struct rec_process *next;
 };
 
 static rlim_t raise_limit(int resource)
@@ -68,26 +67,19 @@ int rec_collector_open(struct rec_collector *self, const char *path, const char 
 	return 0;
 }
 
-static void update(const struct rec_collector *self, struct rec_recording *recording)
-{
-	rec_read_records(recording);
-	rec_refresh(recording);
-	rec_locate_sites(recording, self->settings.caller_depth);
-}
-
 /* Under --all-threads every process has a log. One without marks may end in any way, or late. */
-static bool deserves_a_file(const struct rec_recording *recording)
+static bool deserves_a_file(const struct rec_recording *recording, bool finished)
 {
-	return recording->head->has_calls ||
-	       (recording->finished && recording->lists[REC_TALLY].count > 0);
+	return recording->head->has_calls || (finished && recording->has_tallies);
 }
 
 /* A failure is a loss only if it is the last chance. */
-static void save(struct rec_collector *self, struct rec_recording *recording, bool is_last)
+static void save(struct rec_collector *self, struct rec_recording *recording, bool finished,
+		 bool is_last)
 {
 	struct rec_identity identity = recording->identity;
 
-	if (!deserves_a_file(recording))
+	if (!deserves_a_file(recording, finished))
 		return;
 	if (self->job) {
 		memcpy(identity.job.name, self->job->name, sizeof(identity.job.name));
@@ -102,7 +94,9 @@ static void save(struct rec_collector *self, struct rec_recording *recording, bo
 				self->program_status != REC_UNKNOWN;
 	if (has_status)
 		json_object_set_new(head, "status", rec_status_json(self->program_status));
-	const int error = rec_write_process_file(path, head, recording);
+	json_object_set_new(head, "finished", json_boolean(finished && !recording->cut_short));
+	json_object_update(head, recording->state);
+	const int error = rec_write_file(path, head, recording->tables);
 	if (error && is_last && self->losses.count < MOST_LOSSES)
 		ez_names_format(&self->losses,
 				"the latest totals of process %d are lost: cannot write to %s: %s",
@@ -110,6 +104,7 @@ static void save(struct rec_collector *self, struct rec_recording *recording, bo
 	self->has_written |= !error;
 	self->has_written_status |= has_status && !error;
 	recording->unsaved = error != 0;
+	json_decref(head);
 	free(path);
 	free(name);
 }
@@ -123,17 +118,16 @@ static bool has_finished(const struct rec_collector *self, const struct rec_proc
 
 	if (status != REC_UNKNOWN)
 		return WIFEXITED(status);
-	return recording->head->exited || !rec_has_open_region(recording);
+	return recording->head->exited || !recording->has_open_region;
 }
 
 static void close_process(struct rec_collector *self, struct rec_process *process, bool by_exec)
 {
 	struct rec_recording *recording = &process->recording;
 
-	update(self, recording);
-	recording->finished = by_exec || has_finished(self, process);
 	recording->ended = true;
-	save(self, recording, true);
+	rec_update_recording(recording);
+	save(self, recording, by_exec || has_finished(self, process), true);
 	self->on_close(recording);
 	if (process->publication)
 		self->publisher->withdraw(process->publication);
@@ -146,11 +140,14 @@ static void close_process(struct rec_collector *self, struct rec_process *proces
 /* The arena lists them latest first, and they are added in the order of their start. */
 static void follow_new_logs(struct rec_collector *self, double now)
 {
-	const size_t first = self->process_count;
+	struct rec_process **end = &self->processes;
 
+	while (*end)
+		end = &(*end)->next;
 	for (uint64_t offset = atomic_exchange(&self->arena->newest_log, 0); offset;) {
 		struct rec_process *process = EZ_ZEROED(0, struct rec_process);
-		if (!rec_open_recording(&process->recording, self->file, offset)) {
+		if (!rec_open_recording(&process->recording, self->file, offset,
+					self->settings.caller_depth)) {
 			ez_names_add(&self->losses, "the totals of some processes cannot be read");
 			free(process);
 			break;
@@ -160,13 +157,9 @@ static void follow_new_logs(struct rec_collector *self, double now)
 		process->watch = rec_watch(is_visible ? identity->pid : 0);
 		/* Ranks start together, and should not come to the file system together. */
 		process->next_save = now + 0.5 + (double)(identity->id % 1000) * 0.003;
-		*EZ_APPEND(self->processes, self->process_count) = process;
+		process->next = *end;
+		*end = process;
 		offset = process->recording.head->earlier_log;
-	}
-	for (size_t i = first, j = self->process_count; i + 1 < j; i++, j--) {
-		struct rec_process *later = self->processes[i];
-		self->processes[i] = self->processes[j - 1];
-		self->processes[j - 1] = later;
 	}
 }
 
@@ -174,32 +167,30 @@ static void serve(struct rec_collector *self, struct rec_process *process, doubl
 {
 	struct rec_recording *recording = &process->recording;
 	const unsigned threads = process->watch.pid ? rec_count_threads(process->watch.pid) : 0;
+	const bool publishes = self->publisher && now >= process->next_publishing;
+	const bool saves = now >= process->next_save;
+	const size_t modules = (size_t)recording->head->record_counts[REC_MODULE];
 
 	/* The threads of MPI are not the program's, and they are gone when it exits. */
 	if (!self->uses_mpi && !recording->head->uses_mpi && threads > recording->thread_count)
 		recording->thread_count = threads;
-	rec_read_records(recording);
-	rec_open_binaries(recording);
-	if (self->publisher && now >= process->next_publishing) {
-		update(self, recording);
+	if (publishes || saves || modules > recording->sites.binary_count)
+		rec_update_recording(recording);
+	if (publishes) {
 		self->publish_error = self->publisher->publish(&process->publication, recording,
 							       self->pcp_folder);
 		process->next_publishing = now + PUBLISH_SECONDS;
 	}
-	if (now >= process->next_save) {
-		update(self, recording);
-		if (recording->unsaved)
-			save(self, recording, false);
+	if (saves && recording->unsaved)
+		save(self, recording, false, false);
+	if (saves)
 		process->next_save = now + SAVE_SECONDS;
-	}
 }
 
-static bool has_successor(const struct rec_collector *self, size_t index, size_t first_new)
+static bool has_successor(const struct rec_process *process)
 {
-	const pid_t pid = self->processes[index]->watch.pid;
-
-	for (size_t i = index < first_new ? first_new : index + 1; i < self->process_count; i++)
-		if (pid && self->processes[i]->watch.pid == pid)
+	for (const struct rec_process *later = process->next; later; later = later->next)
+		if (process->watch.pid && later->watch.pid == process->watch.pid)
 			return true;
 	return false;
 }
@@ -222,36 +213,32 @@ static bool is_gone(const struct rec_collector *self, const struct rec_process *
 void rec_collector_poll(struct rec_collector *self)
 {
 	const double now = (double)rec_nanoseconds(CLOCK_MONOTONIC) / 1e9;
-	const size_t first_new = self->process_count;
-	size_t kept = 0;
 
 	follow_new_logs(self, now);
-	for (size_t i = 0; i < self->process_count; i++) {
-		struct rec_process *process = self->processes[i];
-		const bool by_exec = has_successor(self, i, first_new);
+	for (struct rec_process **link = &self->processes, *process; (process = *link);) {
+		const bool by_exec = has_successor(process);
 		if (by_exec || is_gone(self, process)) {
+			*link = process->next;
 			close_process(self, process, by_exec);
 		} else {
 			serve(self, process, now);
-			self->processes[kept++] = process;
+			link = &process->next;
 		}
 	}
-	self->process_count = kept;
 }
 
 bool rec_collector_is_needed(const struct rec_collector *self)
 {
-	return self->process_count > 0 || is_mapped(self) || self->arena->newest_log;
+	return self->processes || is_mapped(self) || self->arena->newest_log;
 }
 
 void rec_collector_flush(struct rec_collector *self)
 {
 	rec_collector_poll(self);
-	for (size_t i = 0; i < self->process_count; i++) {
-		struct rec_recording *recording = &self->processes[i]->recording;
-		update(self, recording);
-		save(self, recording, true);
-		self->on_close(recording);
+	for (struct rec_process *process = self->processes; process; process = process->next) {
+		rec_update_recording(&process->recording);
+		save(self, &process->recording, false, true);
+		self->on_close(&process->recording);
 	}
 	if (self->arena->lost_processes)
 		ez_names_format(&self->losses,

@@ -22,8 +22,7 @@ struct rec_collector {
 	int file; /* the arena's */
 	struct rec_arena *arena;
 	uint64_t pid_namespace;
-	size_t process_count;
-	struct rec_process **processes;
+	struct rec_process *processes; /* in the order of their start */
 	bool has_written, has_written_status;
 	int publish_error;
 	struct ez_names losses; /* a sentence for each file that is missing or out of date */

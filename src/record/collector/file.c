@@ -67,6 +67,26 @@ json_t *rec_region_json(const char *name, int32_t parent, const char *kind)
 			 rec_number_json(parent), "kind", kind);
 }
 
+json_t *rec_drop_json(const char *name, json_int_t cause, bool conflict)
+{
+	return json_pack("{so sI sb}", "name", rec_text_json(name), "cause", cause, "conflict",
+			 conflict);
+}
+
+json_t *rec_empty_tables(void)
+{
+	return json_pack("{s[] s[] s[] s[] s[] s[] s[] s[] s[]}", "threads", "places", "modules",
+			 "sites", "regions", "events", "causes", "dropped", "refused");
+}
+
+json_int_t rec_append(json_t *object, const char *list, json_t *entry)
+{
+	if (!json_object_get(object, list))
+		json_object_set_new(object, list, json_array());
+	json_array_append_new(json_object_get(object, list), entry);
+	return (json_int_t)json_array_size(json_object_get(object, list)) - 1;
+}
+
 json_t *rec_head_json(const struct rec_identity *identity, const struct rec_settings *settings,
 		      json_t *members, bool uses_mpi)
 {
@@ -110,31 +130,8 @@ char *rec_file_path(const char *folder, const char *name, uint64_t id)
 	return path;
 }
 
-/* 16 digits hold a date to the microsecond. */
-static void put(struct rec_file *file, const char *before, json_t *value, size_t flags)
-{
-	fputs(before, file->stream);
-	flags |= JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(16);
-	if (json_dumpf(ez_need(value), file->stream, flags) != 0)
-		ez_need(NULL);
-	json_decref(value);
-}
-
-void rec_file_start(struct rec_file *file, json_t *head)
-{
-	*file = (struct rec_file){0};
-	file->stream = ez_need(open_memstream(&file->text, &file->size));
-	put(file, "{", head, JSON_EMBED);
-	fputs(",\n\"threads\":[", file->stream);
-}
-
-void rec_file_add_thread(struct rec_file *file, json_t *thread)
-{
-	put(file, file->thread_count++ ? ",\n" : "\n", thread, 0);
-}
-
 /* A network file system may tell of a full disk only at close. */
-static int store(const char *path, const char *text, size_t size)
+static int store(const char *path, const char *text)
 {
 	const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC;
 	const int descriptor = open(path, flags, 0666);
@@ -142,27 +139,28 @@ static int store(const char *path, const char *text, size_t size)
 	if (descriptor < 0)
 		return errno;
 	FILE *stream = ez_need(fdopen(descriptor, "w"));
-	const int error = fwrite(text, 1, size, stream) == size ? 0 : errno;
+	const uLong checksum = crc32_z(0, (const Bytef *)text, strlen(text));
+	const int error =
+		fprintf(stream, "%s\"crc32\":\"%08lx\"}\n", text, checksum) < 0 ? errno : 0;
 	return fclose(stream) != 0 && !error ? errno : error;
 }
 
-int rec_file_finish(struct rec_file *file, json_t *tables, const char *path)
+int rec_write_file(const char *path, const json_t *head, const json_t *tables)
 {
-	put(file, "],\n", tables, JSON_EMBED);
-	fputs(",\n", file->stream);
-	fflush(file->stream);
-	fprintf(file->stream, "\"crc32\":\"%08" PRIx32 "\"}\n",
-		(uint32_t)crc32_z(0, (const Bytef *)file->text, file->size));
-	const bool whole = !ferror(file->stream);
-	ez_need(fclose(file->stream) == 0 && whole ? file->text : NULL);
+	/* 16 digits hold a date to the microsecond. */
+	const size_t flags = JSON_EMBED | JSON_COMPACT | JSON_REAL_PRECISION(16);
+	char *first = ez_need(json_dumps(head, flags | JSON_ENSURE_ASCII));
+	char *second = ez_need(json_dumps(tables, flags));
+	char *text = ez_format("{%s,\n%s,\n", first, second), *draft = ez_format("%s.tmp", path);
+	int error = store(draft, text);
 
-	char *draft = ez_format("%s.tmp", path);
-	int error = store(draft, file->text, file->size);
 	if (!error && rename(draft, path) != 0)
 		error = errno;
 	if (error)
 		unlink(draft);
 	free(draft);
-	free(file->text);
+	free(text);
+	free(second);
+	free(first);
 	return error;
 }

@@ -2,8 +2,6 @@
 #ifndef REC_FILE_H
 #define REC_FILE_H
 
-#include <stdio.h>
-
 #include "common/json.h"
 #include "record/records.h"
 
@@ -18,6 +16,13 @@ json_t *rec_status_json(int status);
 
 json_t *rec_event_json(const char *name, const struct rec_event *event);
 json_t *rec_region_json(const char *name, int32_t parent, const char *kind);
+json_t *rec_drop_json(const char *name, json_int_t cause, bool conflict);
+
+/* "threads" and the members after it. */
+json_t *rec_empty_tables(void);
+
+/* Adds the entry, which it takes, to one of the object's lists or to a new one. Gives its index. */
+json_int_t rec_append(json_t *object, const char *list, json_t *entry);
 
 /* The members that come before the threads, as for a process that has only just started. */
 json_t *rec_head_json(const struct rec_identity *identity, const struct rec_settings *settings,
@@ -26,17 +31,7 @@ json_t *rec_head_json(const struct rec_identity *identity, const struct rec_sett
 /* To be freed. */
 char *rec_file_path(const char *folder, const char *name, uint64_t id);
 
-/* A file is put together in memory, a thread at a time. Each call releases the JSON it is given. */
-struct rec_file {
-	FILE *stream;
-	char *text;
-	size_t size, thread_count;
-};
-
-void rec_file_start(struct rec_file *file, json_t *head);
-void rec_file_add_thread(struct rec_file *file, json_t *thread);
-
-/* Adds the tables, and replaces the file at the path in one step. Returns 0 or an errno. */
-int rec_file_finish(struct rec_file *file, json_t *tables, const char *path);
+/* Replaces the file at the path in one step. Returns 0 or an errno. */
+int rec_write_file(const char *path, const json_t *head, const json_t *tables);
 
 #endif

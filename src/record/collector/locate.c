@@ -1,6 +1,7 @@
 #include "record/collector/locate.h"
 
 #include "common/lists.h"
+#include "record/collector/file.h"
 
 /* Null unless the file is still the one that ran. */
 static struct ez_binary *binary_of(const struct rec_module *module)
@@ -23,43 +24,52 @@ static struct ez_binary *binary_of(const struct rec_module *module)
 	return binaries[number];
 }
 
-void rec_open_binaries(struct rec_recording *recording)
+void rec_open_module(struct rec_sites *sites, const struct rec_module *module)
 {
-	for (size_t i = recording->binary_count; i < recording->lists[REC_MODULE].count; i++)
-		*EZ_APPEND(recording->binaries, recording->binary_count) =
-			binary_of(&recording->lists[REC_MODULE].items[i].copy->module);
+	if ((size_t)module->entry.index == sites->binary_count)
+		*EZ_APPEND(sites->binaries, sites->binary_count) = binary_of(module);
 }
 
-static struct rec_place locate(const struct rec_recording *recording, const struct rec_site *site,
-			       uint64_t depth)
+static json_t *frame_json(struct ez_binary *binary, const struct rec_frame *frame)
 {
-	struct rec_place place = {.symbols = EZ_ZEROED(site->frame_count, struct ez_position)};
-	bool arrived = false;
+	struct ez_position symbol = {0};
+
+	if (binary)
+		ez_locate_symbol(binary, frame->address, &symbol);
+	return json_pack("[ooo*o*]", rec_number_json(frame->module),
+			 rec_count_json(frame->address & INT64_MAX),
+			 symbol.function ? rec_text_json(symbol.function) : NULL,
+			 symbol.function ? rec_count_json(symbol.offset) : NULL);
+}
+
+static json_t *place_json(unsigned frame, const struct ez_position *position)
+{
+	if (!position->file && !position->shared)
+		return json_null();
+	return json_pack("{si so so so sb}", "frame", frame, "file", rec_text_json(position->file),
+			 "line", rec_count_json(position->line), "function",
+			 rec_text_json(position->function), "shared", position->shared);
+}
+
+void rec_locate_site(struct rec_sites *sites, const struct rec_site *site)
+{
+	if ((size_t)site->entry.index != json_array_size(sites->frames))
+		return;
+	json_t *frames = json_array(), *place = NULL;
+	uint64_t depth = sites->caller_depth;
 
 	for (unsigned i = 0; i < site->frame_count; i++) {
 		const struct rec_frame *frame = &site->frames[i];
-		struct ez_binary *binary =
-			frame->module == REC_NONE ? NULL : recording->binaries[frame->module];
-		if (binary)
-			ez_locate_symbol(binary, frame->address, &place.symbols[i]);
-		if (arrived)
-			continue;
-		place.frame = i;
-		place.position = (struct ez_position){0};
-		if (binary)
-			ez_locate_call(binary, frame->address, &depth, &place.position);
-		arrived = depth == 0;
-		depth--;
+		struct ez_binary *binary = (uint64_t)frame->module < sites->binary_count
+						   ? sites->binaries[frame->module]
+						   : NULL;
+		struct ez_position position = {0};
+		json_array_append_new(frames, frame_json(binary, frame));
+		if (binary && !place)
+			ez_locate_call(binary, frame->address, &depth, &position);
+		if (!place && (depth-- == 0 || i + 1 == site->frame_count))
+			place = place_json(i, &position);
 	}
-	return place;
-}
-
-void rec_locate_sites(struct rec_recording *recording, unsigned caller_depth)
-{
-	const struct rec_list *sites = &recording->lists[REC_SITE];
-
-	rec_open_binaries(recording);
-	for (size_t i = recording->place_count; i < sites->count; i++)
-		*EZ_APPEND(recording->places, recording->place_count) =
-			locate(recording, &sites->items[i].copy->site, caller_depth);
+	json_array_append_new(sites->frames, frames);
+	json_array_append_new(sites->places, place);
 }

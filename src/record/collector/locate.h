@@ -2,12 +2,19 @@
 #ifndef REC_LOCATE_H
 #define REC_LOCATE_H
 
-#include "record/collector/recording.h"
+#include "common/json.h"
+#include "common/places.h"
+#include "record/records.h"
 
-/* Opens the binaries of new modules. Each stays open for all the launch's processes. */
-void rec_open_binaries(struct rec_recording *recording);
+/* One process's. Each function here passes over a record that it has seen before. */
+struct rec_sites {
+	json_t *frames, *places; /* the file's "sites" and "places" */
+	unsigned caller_depth;
+	size_t binary_count;
+	struct ez_binary **binaries; /* by module; they stay open for all the launch's processes */
+};
 
-/* Gives each new site its place. */
-void rec_locate_sites(struct rec_recording *recording, unsigned caller_depth);
+void rec_open_module(struct rec_sites *sites, const struct rec_module *module);
+void rec_locate_site(struct rec_sites *sites, const struct rec_site *site);
 
 #endif

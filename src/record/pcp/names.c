@@ -1,8 +1,8 @@
 #include "record/pcp/names.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Leaves room for the number of the attempt. */
 #define LONGEST (MMV_STRINGMAX - 16)
@@ -33,63 +33,60 @@ void rec_event_metric_name(char *name, pid_t pid, const char *event, unsigned at
 	number(name, '_', attempt);
 }
 
-void rec_printable(char *text)
+void rec_add_text(char *name, const char *before, const json_t *text, size_t most)
 {
-	for (; *text; text++)
-		if ((unsigned char)*text < ' ' || (unsigned char)*text > '~')
-			*text = '?';
+	const char *rest = json_is_string(text) ? json_string_value(text) : "";
+
+	strncat(name, *rest ? before : "", LONGEST - MIN(strlen(name), LONGEST));
+	char *end = name + strlen(name);
+	/* The file has %XX for '%', and for each byte that a terminal does not simply show. */
+	for (; *rest && most-- > 0 && end < name + LONGEST; rest += *rest == '%' ? 3 : 1)
+		*end++ = (char)(*rest != '%' || strncmp(rest, "%25", 3) == 0 ? *rest : '?');
+	*end = '\0';
 }
 
-static void name_site(char *name, const struct rec_recording *recording, int32_t index)
+static void name_site(char *name, const json_t *tables, const json_t *frames)
 {
-	const struct rec_site *site = &rec_at(recording, REC_SITE, index)->site;
-
-	for (unsigned i = site->frame_count; i-- > 0;) {
-		const struct rec_frame *frame = &site->frames[i];
-		struct ez_position symbol = recording->places[index].symbols[i];
-		if (!symbol.function && frame->module != REC_NONE) {
-			const char *path =
-				rec_at(recording, REC_MODULE, frame->module)->module.path;
-			const char *slash = strrchr(path, '/');
-			symbol.function = slash ? slash + 1 : path;
-			symbol.offset = frame->address;
-		} else if (!symbol.function) {
-			symbol = (struct ez_position){.function = "unknown",
-						      .offset = frame->address};
-		}
-		size_t length = strlen(name);
-		snprintf(name + length, LONGEST - length, "%s%.100s+0x%" PRIx64, length ? ">" : "",
-			 symbol.function, symbol.offset);
+	for (size_t i = json_array_size(frames); i-- > 0;) {
+		const json_t *frame = json_array_get(frames, i);
+		const json_t *module = rec_entry(tables, "modules", json_array_get(frame, 0));
+		const bool has_function = json_array_size(frame) > 2;
+		const char *path = json_string_value(json_object_get(module, "path"));
+		const char *slash = path ? strrchr(path, '/') : NULL;
+		json_t *file = json_string(slash ? slash + 1 : path ? path : "unknown");
+		rec_add_text(name, *name ? ">" : "", has_function ? json_array_get(frame, 2) : file,
+			     100);
+		snprintf(name + strlen(name), LONGEST + 1 - strlen(name), "+0x%llx",
+			 json_integer_value(json_array_get(frame, has_function ? 3 : 1)));
+		json_decref(file);
 	}
 }
 
-static void name_path(char *name, const struct rec_recording *recording, int32_t index)
+static void name_path(char *name, const json_t *tables, const json_t *index)
 {
-	const struct rec_region *region = &rec_at(recording, REC_REGION, index)->region;
+	const json_t *region = rec_entry(tables, "regions", index);
+	const json_t *parent = json_object_get(region, "parent");
 
-	if (region->parent != REC_NONE)
-		name_path(name, recording, region->parent);
-	size_t length = strlen(name);
-	snprintf(name + length, LONGEST - length, "%s%s", length ? "/" : "", region->name);
+	if (json_is_integer(parent) && json_integer_value(parent) < json_integer_value(index))
+		name_path(name, tables, parent);
+	rec_add_text(name, *name ? "/" : "", json_object_get(region, "name"), LONGEST);
 }
 
-void rec_region_name(char *name, const struct rec_recording *recording, const struct rec_node *node,
-		     unsigned attempt)
+void rec_region_name(char *name, const json_t *tables, const json_t *tally, unsigned attempt)
 {
 	*name = '\0';
-	if (node->site != REC_NONE)
-		name_site(name, recording, node->site);
-	else
-		name_path(name, recording, node->region);
-	rec_printable(name);
+	name_site(name, tables, rec_entry(tables, "sites", json_object_get(tally, "site")));
+	name_path(name, tables, json_object_get(tally, "region"));
 	/* PCP tells instances apart by what comes before the first space. */
 	for (char *space; (space = strchr(name, ' '));)
 		*space = '_';
 	number(name, '#', attempt);
 }
 
-pmUnits rec_units(const char *unit)
+pmUnits rec_units(const json_t *text)
 {
+	const char *unit = json_is_string(text) ? json_string_value(text) : "";
+
 	if (strcmp(unit, "ns") == 0)
 		return (pmUnits){.dimTime = 1, .scaleTime = PM_TIME_NSEC};
 	if (strcmp(unit, "bytes") == 0)

@@ -8,12 +8,11 @@
 /* Each fills MMV_STRINGMAX bytes. Attempts from the second on add their number to the name. */
 
 void rec_event_metric_name(char *name, pid_t pid, const char *event, unsigned attempt);
-void rec_region_name(char *name, const struct rec_recording *recording, const struct rec_node *node,
-		     unsigned attempt);
+void rec_region_name(char *name, const json_t *tables, const json_t *tally, unsigned attempt);
 
-/* Keeps what a terminal simply shows, and turns other bytes into '?'. */
-void rec_printable(char *text);
+/* Adds at most so many bytes of a recording's text, if there is any, and something before it. */
+void rec_add_text(char *name, const char *before, const json_t *text, size_t most);
 
-pmUnits rec_units(const char *unit);
+pmUnits rec_units(const json_t *text);
 
 #endif

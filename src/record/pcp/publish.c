@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "lib/tool.h"
 #include "record/pcp/names.h"
@@ -43,7 +42,9 @@ static const struct status_metric {
 
 /* Regions and metrics keep their places, which are their ids, for the life of the process. */
 struct rec_publication {
-	const struct rec_recording *recording;
+	const json_t *tables;
+	json_t *places; /* of the sites, regions and events that are published, as "site 3" */
+	json_t *names;	/* that are taken */
 	struct rec_mapped file;
 	bool full;
 	bool file_is_stale; /* it lacks a region or a metric */
@@ -51,15 +52,10 @@ struct rec_publication {
 	unsigned region_count;
 	char region_names[MAX_REGIONS][MMV_STRINGMAX];
 	mmv_instances2_t instances[MAX_REGIONS];
-	size_t known_count;
-	struct known {
-		const mmv_instances2_t *site, *region; /* null if it is not published */
-	} * known;				       /* by their indexes in the recording */
 
 	unsigned metric_count;
 	mmv_metric2_t metrics[REC_MAX_METRICS];
 	struct metric_text {
-		int32_t event;
 		char name[MMV_STRINGMAX], summary[MMV_STRINGMAX], help[MMV_STRINGMAX];
 	} texts[REC_MAX_METRICS];
 
@@ -101,32 +97,10 @@ static void add_status_metrics(struct rec_publication *self)
 	}
 }
 
-/* metric_count if the event has none. */
-static unsigned metric_of(const struct rec_publication *self, int32_t event)
+static bool take_name(struct rec_publication *self, const char *name)
 {
-	unsigned metric = STATUS_METRICS;
-
-	while (metric < self->metric_count && self->texts[metric].event != event)
-		metric++;
-	return metric;
-}
-
-static const mmv_instances2_t **instance_of(const struct rec_publication *self,
-					    const struct rec_node *node)
-{
-	return node->site != REC_NONE ? &self->known[node->site].site
-				      : &self->known[node->region].region;
-}
-
-static bool name_taken(const struct rec_publication *self, const char *name)
-{
-	for (unsigned i = 0; i < self->metric_count; i++)
-		if (strcmp(self->texts[i].name, name) == 0)
-			return true;
-	for (unsigned i = 0; i < self->region_count; i++)
-		if (strcmp(self->region_names[i], name) == 0)
-			return true;
-	return false;
+	return !json_object_get(self->names, name) &&
+	       json_object_set_new(self->names, name, json_true()) == 0;
 }
 
 /* Once something is turned away all that follows is, so that status.unpublished never falls. */
@@ -136,127 +110,144 @@ static bool has_room(struct rec_publication *self, unsigned metrics, unsigned re
 	return !self->full;
 }
 
-static void add_event(struct rec_publication *self, int32_t index)
+/* These two return the new place, or REC_NONE if there is no room. */
+
+static int add_event(struct rec_publication *self, const json_t *event)
 {
-	const struct rec_event *event = &rec_at(self->recording, REC_EVENT, index)->event;
-	unsigned metric = self->metric_count, attempt = 1;
+	const json_t *unit = json_object_get(event, "unit");
+	char name[MMV_STRINGMAX] = "";
+	unsigned attempt = 1;
 
-	if (metric_of(self, index) < metric || !has_room(self, metric + 1, self->region_count))
-		return;
-
-	struct metric_text *text = &self->texts[metric];
-	text->event = index;
+	if (!event || !has_room(self, self->metric_count + 1, self->region_count))
+		return REC_NONE;
+	struct metric_text *text = &self->texts[self->metric_count];
+	rec_add_text(name, "", json_object_get(event, "name"), MMV_STRINGMAX);
 	do
-		rec_event_metric_name(text->name, self->file.pid, event->name, attempt++);
-	while (name_taken(self, text->name));
-	snprintf(text->summary, MMV_STRINGMAX, "%.200s%s%.40s", event->name,
-		 *event->unit ? ", in " : "", event->unit);
+		rec_event_metric_name(text->name, self->file.pid, name, attempt++);
+	while (!take_name(self, text->name));
+	snprintf(text->summary, MMV_STRINGMAX, "%.190s", name);
+	rec_add_text(text->summary, ", in ", unit, 40);
 	snprintf(text->help, MMV_STRINGMAX,
-		 "The total of %.100s over the intervals that have ended, %s.", event->name,
-		 event->node_wide ? "from the thread that saw most. It counts the "
-				    "whole node: do not add ranks up"
-				  : "on all threads");
-	rec_printable(text->summary);
-	rec_printable(text->help);
-	add_metric(self, MMV_SEM_COUNTER, rec_units(event->unit), text->summary, text->help);
+		 "The total of %.100s over the intervals that have ended, %s.", name,
+		 json_is_true(json_object_get(event, "node_wide"))
+			 ? "from the thread that saw most. It counts the whole node: do not add "
+			   "ranks up"
+			 : "on all threads");
+	add_metric(self, MMV_SEM_COUNTER, rec_units(unit), text->summary, text->help);
+	return (int)self->metric_count - 1;
 }
 
-static void add_region(struct rec_publication *self, const struct rec_node *node)
+static int add_region(struct rec_publication *self, const json_t *tally)
 {
 	const unsigned region = self->region_count;
 
-	if (*instance_of(self, node) || !has_room(self, self->metric_count, region + 1))
-		return;
-
+	if (!has_room(self, self->metric_count, region + 1))
+		return REC_NONE;
 	char *name = self->region_names[region];
-	rec_region_name(name, self->recording, node, 1);
-	for (unsigned attempt = region + 1; name_taken(self, name); attempt++)
-		rec_region_name(name, self->recording, node, attempt);
+	rec_region_name(name, self->tables, tally, 1);
+	for (unsigned attempt = region + 1; !take_name(self, name); attempt++)
+		rec_region_name(name, self->tables, tally, attempt);
 	self->instances[region] = (mmv_instances2_t){(int)region, name};
-	*instance_of(self, node) = &self->instances[region];
-	self->region_count++;
 	self->file_is_stale = true;
+	return (int)self->region_count++;
 }
 
-static bool add_what_is_new(struct rec_publication *self)
+/* The place of the entry with this index in a table. For a new one, it calls add with the rest. */
+static int place_of(struct rec_publication *self, const char *table, const json_t *index,
+		    int (*add)(struct rec_publication *, const json_t *), const json_t *subject)
 {
-	const struct rec_list *lists = self->recording->lists;
-	const size_t count = MAX(lists[REC_SITE].count, lists[REC_REGION].count);
-	struct known *known = reallocarray(self->known, count, sizeof(*known));
+	char key[64];
 
-	if (!known)
-		return false;
-	self->known = known;
-	while (self->known_count < count)
-		known[self->known_count++] = (struct known){0};
-	for (size_t i = 0; i < lists[REC_TALLY].count; i++) {
-		const struct rec_tally *tally = &lists[REC_TALLY].items[i].copy->tally;
-		add_region(self, rec_node_of(self->recording, tally));
-		for (unsigned column = 0; column < tally->column_count; column++)
-			if (tally->columns[column].quality < REC_FAILED)
-				add_event(self, tally->columns[column].event);
-	}
-	return true;
+	snprintf(key, sizeof(key), "%s %lld", table, json_integer_value(index));
+	const json_t *known = json_object_get(self->places, key);
+	const int place = known ? (int)json_integer_value(known) : add(self, subject);
+	if (!known && place != REC_NONE)
+		json_object_set_new(self->places, key, json_integer(place));
+	return place;
 }
 
-/* PCP's counters wrap at 64 bits. */
-static void add(uint64_t *total, uint64_t amount)
+/* PCP's counters wrap at 64 bits. A large count is a string. */
+static void add_count(uint64_t *total, const json_t *count)
 {
+	uint64_t amount = (uint64_t)json_integer_value(count);
+
+	for (const char *digit = json_string_value(count); digit && *digit; digit++)
+		amount = 10 * amount + (uint64_t)(*digit - '0');
 	*total = *total == NO_VALUE ? amount : *total + amount;
 }
 
-static void sum_tally(struct rec_publication *self, const struct rec_tally *tally)
+/* Returns whether all of them are published. */
+static bool sum_counts(struct rec_publication *self, const json_t *counts, unsigned region)
 {
-	const uint64_t intervals = rec_intervals(tally);
-	const mmv_instances2_t *instance = *instance_of(self, rec_node_of(self->recording, tally));
-	bool whole = true, failed = tally->cause != REC_NONE;
+	const json_t *count;
+	bool whole = true;
+	size_t i;
 
-	if (!instance || intervals == 0) {
-		self->totals[value_index(self, UNPUBLISHED, 0)] += intervals;
-		return;
+	json_array_foreach(counts, i, count)
+	{
+		const json_t *event = rec_entry(self->tables, "events", json_array_get(count, 0));
+		const int metric =
+			place_of(self, "event", json_array_get(count, 0), add_event, event);
+		uint64_t *totals = json_is_true(json_object_get(event, "node_wide"))
+					   ? self->thread_totals
+					   : self->totals;
+		if (metric != REC_NONE)
+			add_count(&totals[value_index(self, (unsigned)metric, region)],
+				  json_array_get(count, 1));
+		whole &= metric != REC_NONE;
 	}
-	const unsigned region = (unsigned)instance->internal;
-	for (unsigned i = 0; i < tally->column_count; i++) {
-		const struct rec_column *column = &tally->columns[i];
-		failed |= column->quality == REC_FAILED;
-		self->totals[value_index(self, ESTIMATED, region)] |=
-			column->quality == REC_ESTIMATED;
-		if (column->quality >= REC_FAILED)
-			continue;
-		const bool node_wide =
-			rec_at(self->recording, REC_EVENT, column->event)->event.node_wide;
-		uint64_t *totals = node_wide ? self->thread_totals : self->totals;
-		const unsigned metric = metric_of(self, column->event);
-		if (metric < self->metric_count)
-			add(&totals[value_index(self, metric, region)],
-			    rec_valid_sums(tally, i)->total);
-		else
-			whole = false;
-	}
-	self->totals[value_index(self, INTERVALS, region)] += intervals;
-	self->totals[value_index(self, FAILED, region)] += failed ? intervals : 0;
-	self->totals[value_index(self, UNPUBLISHED, 0)] += whole ? 0 : intervals;
+	return whole;
 }
 
-static void sum_up(struct rec_publication *self)
+static void sum_tallies(struct rec_publication *self, const json_t *tallies, const char *table)
 {
-	const struct rec_recording *recording = self->recording;
+	const json_t *tally;
+	size_t i;
+
+	json_array_foreach(tallies, i, tally)
+	{
+		const uint64_t intervals =
+			(uint64_t)json_integer_value(json_object_get(tally, "intervals"));
+		const int place =
+			place_of(self, table, json_object_get(tally, table), add_region, tally);
+		const unsigned region = (unsigned)place;
+		const json_t *estimated = json_object_get(tally, "estimated");
+		bool whole = place != REC_NONE;
+		if (whole) {
+			self->totals[value_index(self, INTERVALS, region)] += intervals;
+			if (json_object_get(tally, "cause") || json_object_get(tally, "failed"))
+				self->totals[value_index(self, FAILED, region)] += intervals;
+			self->totals[value_index(self, ESTIMATED, region)] |= estimated != NULL;
+			whole &= sum_counts(self, json_object_get(tally, "exact"), region);
+			whole &= sum_counts(self, estimated, region);
+		}
+		self->totals[value_index(self, UNPUBLISHED, 0)] += whole ? 0 : intervals;
+	}
+}
+
+/* False if it has met a new region or event, which moves the values. */
+static bool sum_up(struct rec_publication *self, const struct rec_recording *recording)
+{
+	const size_t known = json_object_size(self->places);
 	const unsigned first_event = value_index(self, STATUS_METRICS, 0);
 	const unsigned end = value_index(self, self->metric_count, 0);
 	const int rank = recording->identity.job.rank;
+	const json_t *thread;
+	size_t index;
 
 	for (unsigned i = 0; i < end; i++) {
 		self->totals[i] = i < first_event ? 0 : NO_VALUE;
 		self->thread_totals[i] = NO_VALUE;
 	}
 	self->totals[value_index(self, RANK, 0)] = rank == REC_UNKNOWN ? NO_VALUE : (uint64_t)rank;
-	self->totals[value_index(self, UNPUBLISHED, 0)] = recording->unrecorded;
-	for (size_t thread = 0; thread < recording->lists[REC_THREAD].count; thread++) {
-		const struct rec_list *tallies = &recording->by_thread[thread].tallies;
-		for (size_t i = 0; i < tallies->count; i++)
-			sum_tally(self, &tallies->items[i].copy->tally);
+	add_count(&self->totals[value_index(self, UNPUBLISHED, 0)],
+		  json_object_get(recording->state, "unrecorded"));
+	json_array_foreach(json_object_get(self->tables, "threads"), index, thread)
+	{
+		sum_tallies(self, json_object_get(thread, "tallies"), "site");
+		sum_tallies(self, json_object_get(thread, "region_tallies"), "region");
 		/* Threads that count a node-wide event at the same time all see the same thing. */
-		for (unsigned i = first_event; tallies->count > 0 && i < end; i++) {
+		for (unsigned i = first_event; i < end; i++) {
 			const uint64_t own = self->thread_totals[i];
 			if (own != NO_VALUE &&
 			    (self->totals[i] == NO_VALUE || own > self->totals[i]))
@@ -264,6 +255,7 @@ static void sum_up(struct rec_publication *self)
 			self->thread_totals[i] = NO_VALUE;
 		}
 	}
+	return json_object_size(self->places) == known;
 }
 
 static int publish(struct rec_publication **publication, const struct rec_recording *recording,
@@ -271,19 +263,20 @@ static int publish(struct rec_publication **publication, const struct rec_record
 {
 	struct rec_publication *self = *publication;
 
-	if (recording->lists[REC_TALLY].count == 0)
-		return 0;
 	if (!self) {
 		if (!(self = calloc(1, sizeof(*self))))
 			return ENOMEM;
-		self->recording = recording;
+		self->places = json_object();
+		self->names = json_object();
 		self->file.pid = recording->identity.pid;
 		add_status_metrics(self);
 		*publication = self;
 	}
-	if (!add_what_is_new(self))
-		return ENOMEM;
-	sum_up(self);
+	self->tables = recording->tables;
+	if (!sum_up(self, recording))
+		sum_up(self, recording);
+	if (self->region_count == 0)
+		return 0;
 	if (!self->file_is_stale) {
 		rec_mapped_store(&self->file, self->totals);
 		return 0;
@@ -302,7 +295,8 @@ static int publish(struct rec_publication **publication, const struct rec_record
 static void withdraw(struct rec_publication *publication)
 {
 	rec_mapped_remove(&publication->file);
-	free(publication->known);
+	json_decref(publication->places);
+	json_decref(publication->names);
 	free(publication);
 }
 

@@ -16,6 +16,16 @@ struct rec_settings rec_settings;
 static struct rec_arena *arena;
 static char *path;
 
+void *rec_private_memory(size_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (memory == MAP_FAILED)
+		return NULL;
+	madvise(memory, size, MADV_WIPEONFORK);
+	return memory;
+}
+
 /* The mapping keeps the descriptor's lock, and so tells the collector that it is still needed. */
 static void *map_by_path(size_t size, uint64_t offset)
 {

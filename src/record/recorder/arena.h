@@ -1,4 +1,4 @@
-/* The process's view of the file of totals. Once it is mapped, it needs no descriptor or path. */
+/* The recorder's memory, outside the program's heap. Once mapped, the arena needs no path. */
 #ifndef REC_ARENA_H
 #define REC_ARENA_H
 
@@ -6,6 +6,9 @@
 
 /* What ezpm record has asked for. Valid once rec_arena_join has succeeded. */
 extern __attribute__((visibility("hidden"))) struct rec_settings rec_settings;
+
+/* Zeroed, and zeroed again in the child of any kind of fork. Null if memory has run out. */
+void *rec_private_memory(size_t size);
 
 /* Returns the lines that name the events, to be kept; or null. A forked child stays joined. */
 char *rec_arena_join(void);

@@ -78,23 +78,20 @@ bool rec_same_count(const struct ez_event *first, const struct ez_event *second)
 int32_t rec_event_index(const struct ez_event *event)
 {
 	const char *name = rec_event_name(event);
-	const struct rec_event model = rec_describe_event(event);
+	struct rec_event model = rec_describe_event(event);
 
-	return rec_index_of(rec_log_share(REC_EVENT, &model, name, strlen(name)));
+	model.entry = (struct rec_entry){.type = REC_EVENT, .key = ez_hash(name)};
+	return rec_index_of(rec_log_share(&model.entry, name, strlen(name)));
 }
 
 void rec_note_drop(unsigned place, const char *cause, bool conflict)
 {
 	const struct rec_chosen *chosen = &rec_chosen[place];
 	const char *name = chosen->event ? rec_event_name(chosen->event) : chosen->name;
-	const struct rec_drop model = {.cause = rec_text_index(REC_CAUSE, cause),
+	const struct rec_drop model = {.entry = {.type = REC_DROP, .key = ez_hash(name)},
+				       .cause = rec_text_index(REC_CAUSE, cause),
 				       .conflict = conflict};
 
 	if (model.cause != REC_NONE)
-		rec_log_share(REC_DROP, &model, name, strlen(name));
-}
-
-void rec_note_refused(const struct ez_event *event)
-{
-	rec_text_index(REC_REFUSED, rec_event_name(event));
+		rec_log_share(&model.entry, name, strlen(name));
 }

@@ -34,7 +34,4 @@ int32_t rec_event_index(const struct ez_event *event);
 /* Only an event's first cause is kept. */
 void rec_note_drop(unsigned place, const char *cause, bool conflict);
 
-/* For each event of a set that did not fit, if the program goes on without a set. */
-void rec_note_refused(const struct ez_event *event);
-
 #endif

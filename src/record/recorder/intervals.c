@@ -5,11 +5,13 @@
 #include <execinfo.h>
 #include <string.h>
 
+#include "record/event_record.h"
 #include "record/recorder/lifecycle.h"
 #include "record/recorder/log.h"
 #include "record/recorder/sites.h"
 #include "record/recorder/tally.h"
 #include "record/recorder/thread_list.h"
+#include "record/recorder/tree.h"
 
 #define SLOW static __attribute__((noinline))
 
@@ -34,18 +36,16 @@ static unsigned extra_count(void)
 
 static inline struct rec_recent_site *recent_site(struct rec_state *self)
 {
-	return &self->sites.recent[self->interval.callers / 4 % REC_RECENT];
+	return &self->recent_sites[self->interval.callers / 4 % REC_RECENT];
 }
 
 /* The node of the open interval, or null if memory has run out. */
 static struct rec_node *find_node(struct rec_state *self, bool all_threads)
 {
 	struct rec_interval *interval = &self->interval;
-	/* A site has a second node for when it counts all threads. */
 	const uint64_t key =
-		(rec_settings.caller_depth ? interval->callers : rec_key_of(interval->callers)) +
-		all_threads;
-	struct rec_node *node = rec_table_find(&self->sites.nodes, key);
+		rec_settings.caller_depth ? interval->callers : rec_key_of(interval->callers);
+	struct rec_node *node = rec_site_node(self, key, REC_NONE, all_threads);
 
 	if (node)
 		return node;
@@ -53,10 +53,8 @@ static struct rec_node *find_node(struct rec_state *self, bool all_threads)
 		interval->frames[0] = (void *)interval->callers;
 		interval->frame_count = 1;
 	}
-	int32_t site = rec_site_at(interval->frames, interval->frame_count);
-	if (site != REC_NONE && (node = rec_site_node(self, site, all_threads)))
-		rec_table_add(&self->sites.nodes, key, node);
-	return node;
+	return rec_site_node(self, key, rec_site_at(key, interval->frames, interval->frame_count),
+			     all_threads);
 }
 
 static struct rec_count own_count(const struct ez_event *event, unsigned long total, bool estimated)
@@ -139,7 +137,7 @@ static void follow_set(struct rec_state *self)
 		rec_counters_choose(&self->counters, REC_ALL_CHOSEN);
 	else if (extra_count())
 		rec_counters_choose(&self->counters, ~interval->shared);
-	memset(self->sites.recent, 0, sizeof(self->sites.recent));
+	memset(self->recent_sites, 0, sizeof(self->recent_sites));
 	interval->set_is_known = true;
 	interval->plain = interval->own_count > 0 && !rec_settings.caller_depth && !extra_count() &&
 			  !ez_thread_is_multiplexed();
@@ -264,7 +262,7 @@ static int prepare(struct rec_state *self, void *return_address)
 						      : (uintptr_t)return_address;
 	for (unsigned i = 0; i < interval->refused_count; i++)
 		if (interval->own[i])
-			rec_note_refused(interval->own[i]);
+			rec_text_index(REC_REFUSED, rec_event_name(interval->own[i]));
 	interval->refused_count = 0;
 	int result = interval->own_count ? 0 : ez_begin();
 	if (result != 0 && !(extra_count() && self->counters.counted)) {

@@ -17,31 +17,24 @@ struct rec_head *rec_log_head(void);
 void rec_log_count_unrecorded(void);
 
 /*
- * Starts a record as a copy of model, with zeros for its tail. The log stays locked until the
- * record is published. Null if memory has run out.
+ * Adds a copy of the record that starts at model, with this tail and a null byte after it. A null
+ * tail is all zeros. Null if memory has run out.
  */
-void *rec_log_start_record(enum rec_type type, const void *model, size_t tail_size);
-void rec_log_publish(const struct rec_entry *entry);
+void *rec_log_add(const struct rec_entry *model, const void *tail, size_t tail_size);
 
 /*
- * For the records that all threads share: finds or adds one like model, with this tail and a null
- * byte after it. Events and drops are told apart by their names alone, in any case. Null if memory
- * has run out, or if it would be one region too many.
+ * For the records that all threads share: finds the one with the model's type and key, or else adds
+ * it, unless the tail is null or it would be one region too many.
  */
-const union rec_record *rec_log_share(enum rec_type type, const void *model, const void *tail,
-				      size_t tail_size);
+const void *rec_log_share(const struct rec_entry *model, const void *tail, size_t tail_size);
 bool rec_regions_are_full(void);
 
-static inline int32_t rec_index_of(const union rec_record *record)
+static inline int32_t rec_index_of(const struct rec_entry *record)
 {
-	return record ? record->entry.index : REC_NONE;
+	return record ? record->index : REC_NONE;
 }
 
 /* REC_NONE if memory has run out. */
 int32_t rec_text_index(enum rec_type type, const char *text);
-
-/* Keeps a module's record under a key from rec_mix. A recall gives null for any other key. */
-void rec_log_remember(uint64_t key, const union rec_record *module);
-const union rec_record *rec_log_recall(uint64_t key);
 
 #endif

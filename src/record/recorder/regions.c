@@ -49,7 +49,8 @@ static int refuse(struct rec_state *self, enum rec_misuse misuse, struct name na
 		[REC_TOO_MANY] = EZPM_ERR_RESOURCES,
 	};
 
-	rec_mark(self, misuse, name.text, name.length, affected);
+	rec_mark(self, misuse, name.text, name.length < REC_MAX_NAME ? name.length : REC_MAX_NAME,
+		 affected ? affected : self->roots[REC_NESTED]);
 	return codes[misuse];
 }
 
@@ -71,7 +72,7 @@ static uint64_t clock_unless_counted(void)
 
 static void start(struct rec_state *self, struct rec_node *node)
 {
-	if (node->all_threads)
+	if (node->subject.all_threads)
 		rec_begin_in_others(node);
 	rec_counters_read(&self->counters, REC_AT_BEGIN);
 	rec_open_node(self, node);
@@ -79,7 +80,7 @@ static void start(struct rec_state *self, struct rec_node *node)
 
 static int stop(struct rec_state *self, struct rec_node *node)
 {
-	if (node->all_threads)
+	if (node->subject.all_threads)
 		rec_end_in_others(node, rec_close_node);
 	rec_close_node(self, node);
 	return 0;
@@ -108,7 +109,7 @@ static void abandon_unended(struct rec_state *self)
 	for (struct rec_node *node = NULL; node != self->open.end_refused;
 	     self->innermost = node->outer) {
 		node = self->innermost;
-		if (node->all_threads)
+		if (node->subject.all_threads)
 			rec_end_in_others(node, rec_abandon_node);
 		rec_abandon_node(self, node);
 	}

@@ -10,7 +10,7 @@
 
 #include "record/recorder/arena.h"
 #include "record/recorder/log.h"
-#include "record/recorder/table.h"
+#include "record/recorder/tree.h"
 
 struct range {
 	uintptr_t start, size;
@@ -177,57 +177,38 @@ const char *rec_library_at(const void *address)
 	return name ? name : "";
 }
 
-static const union rec_record *share_module(const char *path, const struct rec_binary *binary)
-{
-	struct rec_module model;
-
-	memset(&model, 0, sizeof(model)); /* the padding is compared too */
-	memcpy(model.binary.build_id, binary->build_id, sizeof(binary->build_id));
-	model.binary.size = binary->size;
-	model.binary.modified = binary->modified;
-	return rec_log_share(REC_MODULE, &model, path, strlen(path));
-}
-
-static const union rec_record *share_library(const struct object *object)
-{
-	char *absolute = *object->name == '/' ? NULL : mapped_path(object->address);
-	const char *path = absolute ? absolute : object->name;
-	const struct rec_binary binary =
-		rec_describe_binary(path, object->build_id, object->build_id_size);
-	const union rec_record *module = share_module(path, &binary);
-
-	free(absolute);
-	return module;
-}
-
 /* A module's path and size are looked up once each time it is loaded. */
-static const union rec_record *module_of(const struct object *object)
+static int32_t module_index(const struct object *object)
 {
-	const uint64_t key = key_of_object(object);
-	const union rec_record *module = rec_log_recall(key);
+	struct rec_module model = {.entry = {.type = REC_MODULE, .key = key_of_object(object)}};
+	const struct rec_entry *module = rec_log_share(&model.entry, NULL, 0);
 
 	if (module)
-		return module;
-	module = *object->name ? share_library(object)
-			       : share_module(program->program, &program->binary);
-	if (module) {
-		rec_log_remember(key, module);
-		rec_arena_wake_collector(); /* to open the file before it can be rebuilt */
-	}
-	return module;
+		return module->index;
+	const char *name = *object->name ? object->name : program->program;
+	char *absolute = *name == '/' ? NULL : mapped_path(object->address);
+	const char *path = absolute ? absolute : name;
+	model.binary = *object->name
+			       ? rec_describe_binary(path, object->build_id, object->build_id_size)
+			       : program->binary;
+	module = rec_log_share(&model.entry, path, strlen(path));
+	free(absolute);
+	rec_arena_wake_collector(); /* to open the file before it can be rebuilt */
+	return rec_index_of(module);
 }
 
-int32_t rec_site_at(void *const *return_addresses, unsigned count)
+int32_t rec_site_at(uint64_t key, void *const *return_addresses, unsigned count)
 {
+	const struct rec_site model = {.entry = {.type = REC_SITE, .key = key},
+				       .frame_count = count};
 	struct rec_frame frames[REC_MAX_CALLER_DEPTH + 1];
 
 	for (unsigned i = 0; i < count; i++) {
 		const struct object object = object_at((uintptr_t)return_addresses[i] - 1);
 		frames[i].address = (uintptr_t)return_addresses[i] - object.bias;
-		frames[i].module = object.name ? rec_index_of(module_of(&object)) : REC_NONE;
+		frames[i].module = object.name ? module_index(&object) : REC_NONE;
 		if (object.name && frames[i].module == REC_NONE)
 			return REC_NONE;
 	}
-	return rec_index_of(rec_log_share(REC_SITE, &(struct rec_site){.frame_count = count},
-					  frames, count * sizeof(*frames)));
+	return rec_index_of(rec_log_share(&model.entry, frames, count * sizeof(*frames)));
 }

@@ -19,7 +19,7 @@ uint64_t rec_key_of(uintptr_t address);
 /* The dynamic linker's name for the library at an address; empty for anything else. */
 const char *rec_library_at(const void *address);
 
-/* The index of the site with these return addresses, or REC_NONE if memory has run out. */
-int32_t rec_site_at(void *const *return_addresses, unsigned count);
+/* The index of the site with this key and these frames, or REC_NONE if memory has run out. */
+int32_t rec_site_at(uint64_t key, void *const *return_addresses, unsigned count);
 
 #endif

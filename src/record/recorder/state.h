@@ -9,7 +9,6 @@
 
 #include "record/recorder/arena.h"
 #include "record/recorder/counters.h"
-#include "record/recorder/table.h"
 
 #define REC_RECENT 256
 
@@ -35,13 +34,10 @@ struct rec_interval {
 	unsigned char own_places[EZPM_MAX_EVENTS]; /* and where */
 };
 
-/* From an interval's callers to its node, and for a plain one in the executable to its tally. */
-struct rec_site_cache {
-	struct rec_table nodes;
-	struct rec_recent_site {
-		uintptr_t callers;
-		struct rec_tally *tally;
-	} recent[REC_RECENT];
+/* From the caller of a plain interval in the executable to its tally. */
+struct rec_recent_site {
+	uintptr_t callers;
+	struct rec_tally *tally;
 };
 
 /* What is open in a thread. */
@@ -58,14 +54,15 @@ struct rec_state {
 	struct rec_counters counters;
 	struct rec_node *recent[REC_RECENT];
 	struct rec_interval interval;
-	struct rec_site_cache sites;
+	struct rec_recent_site recent_sites[REC_RECENT];
 
 	bool has_regions;
 	struct rec_nesting open;
 	struct rec_node *roots[REC_KINDS];
 	struct rec_node *lifetime;
-	struct rec_table nodes;
-	struct rec_mark *marks;
+	void *nodes, *marks; /* trees */
+	unsigned mark_count;
+	struct rec_mark *latest_marks[REC_MISUSES];
 
 	pthread_mutex_t lock; /* for all of the above, if other threads read this one */
 	pid_t tid;	      /* 0 once the thread has exited */
@@ -86,15 +83,16 @@ bool rec_record_thread(struct rec_state *thread);
 bool rec_prepare_regions(struct rec_state *thread);
 
 /* Null if the thread has not used it. */
-struct rec_node *rec_find_node(const struct rec_state *thread, const struct rec_node *parent,
+struct rec_node *rec_find_node(struct rec_state *thread, const struct rec_node *parent,
 			       const char *name, size_t length, bool all_threads);
 
 /* Makes it if need be. Null at the limit of regions, or if memory has run out. */
 struct rec_node *rec_child_node(struct rec_state *thread, struct rec_node *parent, const char *name,
 				size_t length, bool all_threads);
 
-/* The same for a call of ezpm_begin. */
-struct rec_node *rec_site_node(struct rec_state *thread, int32_t site, bool all_threads);
+/* The same for the calls of ezpm_begin whose frames have this key. With REC_NONE it only finds. */
+struct rec_node *rec_site_node(struct rec_state *thread, uint64_t key, int32_t site,
+			       bool all_threads);
 
 /* The thread's node for one of the main thread's that counts all threads. May be null. */
 struct rec_node *rec_counterpart(struct rec_state *thread, const struct rec_node *of_main);
@@ -104,7 +102,7 @@ void rec_open_node(struct rec_state *thread, struct rec_node *node);
 void rec_close_node(struct rec_state *thread, struct rec_node *node);
 void rec_abandon_node(struct rec_state *thread, struct rec_node *node); /* marks it as left open */
 
-/* name may be null. node is the one whose figures are affected, or null. */
+/* name may be null. node is the one whose figures are affected, or else a root. */
 void rec_mark(struct rec_state *thread, enum rec_misuse misuse, const char *name, size_t length,
 	      const struct rec_node *node);
 

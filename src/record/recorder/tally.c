@@ -22,22 +22,20 @@ static bool takes(const struct rec_tally *tally, int code, const struct rec_coun
 	return same;
 }
 
-struct references {
-	int32_t event, cause;
-};
-
-static bool refer(const struct rec_count *count, int32_t tally_cause, struct references *references)
+/* False if memory has run out. */
+static bool start_column(struct rec_column *column, const struct rec_count *count, int32_t cause)
 {
-	*references = (struct references){REC_NONE, REC_NONE};
-	if (count->quality == REC_ABSENT)
-		return true;
-	references->event = rec_event_index(count->event);
-	if (count->quality == REC_FAILED)
-		references->cause =
-			count->failure ? rec_text_index(REC_CAUSE, ez_sentence(count->failure).text)
-				       : tally_cause;
-	return references->event != REC_NONE &&
-	       (count->quality != REC_FAILED || references->cause != REC_NONE);
+	*column = (struct rec_column){
+		.event = count->quality == REC_ABSENT ? REC_NONE : rec_event_index(count->event),
+		.cause = count->failure
+				 ? rec_text_index(REC_CAUSE, ez_sentence(count->failure).text)
+				 : cause,
+		.quality = count->quality,
+		.code = code_of(count),
+		.description = count->event,
+		.minimum = UINT64_MAX};
+	return (count->quality == REC_ABSENT || column->event != REC_NONE) &&
+	       (count->quality != REC_FAILED || column->cause != REC_NONE);
 }
 
 __attribute__((noinline)) static struct rec_tally *new_tally(struct rec_node *node,
@@ -45,34 +43,22 @@ __attribute__((noinline)) static struct rec_tally *new_tally(struct rec_node *no
 							     const struct rec_count *counts,
 							     unsigned size)
 {
-	struct references references[2 * EZPM_MAX_EVENTS];
-	const int32_t cause = refusal ? rec_text_index(REC_CAUSE, refusal->cause) : REC_NONE;
-
-	if (refusal && cause == REC_NONE)
-		return NULL;
-	for (unsigned i = 0; i < size; i++)
-		if (!refer(&counts[i], cause, &references[i]))
-			return NULL;
-
-	const struct rec_tally model = {.node = node->entry.index,
-					.cause = cause,
+	const struct rec_tally model = {.entry.type = REC_TALLY,
+					.subject = node->subject,
+					.cause = refusal ? rec_text_index(REC_CAUSE, refusal->cause)
+							 : REC_NONE,
 					.code = refusal ? refusal->code : 0,
 					.column_count = size,
 					.next = node->tallies};
-	struct rec_tally *tally =
-		rec_log_start_record(REC_TALLY, &model, size * sizeof(*model.columns));
-	if (!tally)
+
+	if (refusal && model.cause == REC_NONE)
 		return NULL;
-	for (unsigned i = 0; i < size; i++)
-		tally->columns[i] = (struct rec_column){.event = references[i].event,
-							.cause = references[i].cause,
-							.quality = counts[i].quality,
-							.code = code_of(&counts[i]),
-							.description = counts[i].event,
-							.minimum = UINT64_MAX};
-	rec_log_publish(&tally->entry);
-	node->tallies = tally;
-	return tally;
+	/* The collector ignores it until it has an interval. */
+	struct rec_tally *tally = rec_log_add(&model.entry, NULL, size * sizeof(*model.columns));
+	for (unsigned i = 0; tally && i < size; i++)
+		if (!start_column(&tally->columns[i], &counts[i], model.cause))
+			return NULL;
+	return tally ? node->tallies = tally : NULL;
 }
 
 struct rec_tally *rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal,

@@ -125,6 +125,15 @@ void rec_add_thread(enum rec_role role, unsigned openmp_number)
 	pthread_mutex_unlock(&list->lock);
 }
 
+static void mark_left_open(struct rec_node *tree)
+{
+	if (!tree)
+		return;
+	tree->left_open += atomic_exchange(&tree->open, false);
+	mark_left_open(tree->entry.branches[0]);
+	mark_left_open(tree->entry.branches[1]);
+}
+
 static void leave_regions(struct rec_state *self)
 {
 	rec_counters_read(&self->counters, REC_AT_END);
@@ -136,15 +145,10 @@ static void leave_regions(struct rec_state *self)
 	}
 	if (self->lifetime && self->lifetime->open)
 		rec_close_node(self, self->lifetime);
-
-	for (size_t i = 0; i < self->nodes.size; i++) {
-		struct rec_node *node = self->nodes.slots[i].value;
-		if (node && atomic_exchange(&node->open, false))
-			atomic_fetch_add(&node->left_open, 1);
-	}
+	mark_left_open(self->nodes);
 }
 
-/* What stays is the thread's records, and the tables that find them. */
+/* What stays is the thread's records, and the trees that find them. */
 void rec_remove_thread(void)
 {
 	struct rec_state *self = rec_self;
@@ -216,7 +220,7 @@ void rec_begin_in_others(struct rec_node *of_main)
 {
 	of_main->next_serial = list->serial;
 	list->serial = of_main;
-	if (of_main->kind == REC_NESTED)
+	if (of_main->subject.kind == REC_NESTED)
 		list->serial_innermost = of_main;
 	EACH_LIVE_THREAD (thread) {
 		if (thread == rec_self)
@@ -247,8 +251,9 @@ void rec_end_in_others(struct rec_node *of_main, rec_ending *ending)
 	while (*link != of_main)
 		link = &(*link)->next_serial;
 	*link = of_main->next_serial;
-	if (of_main->kind == REC_NESTED)
-		list->serial_innermost = of_main->outer->all_threads ? of_main->outer : NULL;
+	if (of_main->subject.kind == REC_NESTED)
+		list->serial_innermost =
+			of_main->outer->subject.all_threads ? of_main->outer : NULL;
 }
 
 void rec_reset_in_all(struct rec_node *of_main)
