@@ -40,10 +40,8 @@ struct ez_event *ez_choose_event(const char *name, struct ez_failure *failure)
 
 bool ez_counts_here(const char *name, struct ez_failure *failure)
 {
-	struct ez_event *event = ez_choose_event(name, failure);
-	const bool counts = event;
-	free(event);
-	return counts;
+	EZ_AUTO struct ez_event *event = ez_choose_event(name, failure);
+	return event;
 }
 
 /* With a null estimated, only exact counts will do. */

@@ -19,12 +19,9 @@ const char *ez_own_path(void)
 
 static char *find_beside(const char *file, const char *folder, const char *name)
 {
-	char *candidate =
+	EZ_AUTO char *candidate =
 		ez_format("%.*s/%s/%s", (int)(strrchr(file, '/') - file), file, folder, name);
-	char *path = realpath(candidate, NULL);
-
-	free(candidate);
-	return path;
+	return realpath(candidate, NULL);
 }
 
 /* In the build tree, in an installation that has been moved, or where make install put it. */
@@ -59,10 +56,10 @@ char *ez_find_program(const char *command)
 		return if_executable(command);
 	for (folder = folder ? folder : "/bin:/usr/bin";; folder++) {
 		const int length = (int)strcspn(folder, ":");
-		char *candidate = ez_format("%.*s%s%s", length, folder, length ? "/" : "", command);
+		EZ_AUTO char *candidate =
+			ez_format("%.*s%s%s", length, folder, length ? "/" : "", command);
 		char *path = if_executable(candidate);
 
-		free(candidate);
 		folder += length;
 		errno = ENOENT;
 		if (path || !*folder)

@@ -57,9 +57,8 @@ static int help(void)
 	     "Choose events for libezpm, and see what programs count with it.\n\n"
 	     "Commands:");
 	for (const struct subcommand *each = subcommands; each->name; each++) {
-		char *label = ez_format("  %s ", each->name);
+		EZ_AUTO char *label = ez_format("  %s ", each->name);
 		ez_paragraph(label, HELP_INDENT, "%s", each->summary);
-		free(label);
 	}
 	puts("\nOptions:\n"
 	     "  -h, --help     show this help; each command has its own\n"

@@ -61,7 +61,7 @@ static void promote_last_pass(struct packing *packing, unsigned *seed)
 
 static void renumber(const struct packing *packing, size_t *pass_of)
 {
-	size_t *numbers = EZ_ZEROED(packing->count, size_t);
+	EZ_AUTO size_t *numbers = EZ_ZEROED(packing->count, size_t);
 	size_t used = 0;
 
 	for (size_t i = 0; i < packing->count; i++) {
@@ -70,7 +70,6 @@ static void renumber(const struct packing *packing, size_t *pass_of)
 			*number = ++used;
 		pass_of[i] = *number - 1;
 	}
-	free(numbers);
 }
 
 int ez_choose_group_passes(const struct ez_selection *groups, size_t count, size_t *pass_of,

@@ -94,14 +94,13 @@ static bool can_count(const char *name, enum ez_counted_by by, struct ez_failure
 {
 	if (by == EZ_BY_MACHINE)
 		return ez_counts_here(name, failure);
-	struct ez_event *event = NULL;
+	EZ_AUTO struct ez_event *event = NULL;
 	bool counts = ez_resolve_simulated(name, &event, failure) == 0;
 	ez_subject(failure, "");
 	if (!counts && by == EZ_BY_BOTH) {
 		event = ez_choose_event(name, &(struct ez_failure){0});
 		counts = event && event->family != EZ_FAMILY_CORE;
 	}
-	free(event);
 	return counts;
 }
 
@@ -109,7 +108,7 @@ static bool can_count(const char *name, enum ez_counted_by by, struct ez_failure
 static void expand(const struct ez_ready_set *set, enum ez_counted_by by, struct ez_names *seen,
 		   struct ez_names *expanded, json_t *omitted)
 {
-	struct ez_names events = ez_ready_set_events(set, NULL);
+	EZ_AUTO_NAMES events = ez_ready_set_events(set, NULL);
 	for (char **each = events.names; each < events.names + events.count; each++) {
 		struct ez_failure failure = {0};
 		if (ez_has_event(seen, *each))
@@ -125,7 +124,6 @@ static void expand(const struct ez_ready_set *set, enum ez_counted_by by, struct
 				    others ? json_sprintf("%s, %s", others, *each)
 					   : json_string(*each));
 	}
-	ez_names_free(&events);
 }
 
 static _Noreturn void refuse_unknown(const char *name)

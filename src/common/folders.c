@@ -10,7 +10,7 @@
 
 int ez_make_folder(const char *path, mode_t mode)
 {
-	char *parent = ez_copy(path);
+	EZ_AUTO char *parent = ez_copy(path);
 	char *slash = strrchr(parent, '/');
 	int error = mkdir(path, mode) != 0 ? errno : 0;
 
@@ -20,7 +20,6 @@ int ez_make_folder(const char *path, mode_t mode)
 		if (!error && mkdir(path, mode) != 0)
 			error = errno;
 	}
-	free(parent);
 	return error == EEXIST ? 0 : error;
 }
 

@@ -19,12 +19,10 @@ json_t *ez_json_text(const char *text)
 	if (string)
 		return string;
 
-	char *escaped = ez_need(calloc(4 * strlen(text) + 1, 1));
+	EZ_AUTO char *escaped = ez_need(calloc(4 * strlen(text) + 1, 1));
 	for (char *end = escaped; *text; text++)
 		end += sprintf(end, *text & 0x80 ? "\\x%02x" : "%c", (unsigned char)*text);
-	string = json_string(escaped);
-	free(escaped);
-	return string;
+	return json_string(escaped);
 }
 
 json_t *ez_names_json(const struct ez_names *list)
@@ -47,9 +45,8 @@ json_int_t ez_json_number_at(const json_t *object, const char *key)
 
 void ez_print_json(json_t *members)
 {
-	json_t *document = ez_json_document();
+	json_auto_t *document = ez_json_document();
 	json_object_update_new(document, members);
 	json_dumpf(document, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
 	putchar('\n');
-	json_decref(document);
 }

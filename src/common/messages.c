@@ -9,12 +9,10 @@ const char *ez_command = "ezpm";
 
 __attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
 {
-	char *text = ez_vformat(format, arguments);
-	char *safe = ez_terminal_safe(text);
+	EZ_AUTO char *text = ez_vformat(format, arguments);
+	EZ_AUTO char *safe = ez_terminal_safe(text);
 	fflush(stdout);
 	fprintf(stderr, "%s: %s\n", ez_command, safe);
-	free(safe);
-	free(text);
 }
 
 int ez_error(const char *format, ...)

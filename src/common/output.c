@@ -10,6 +10,8 @@
 
 #define USUAL_WIDTH 80
 #define WIDEST_PARAGRAPH 100
+#define STATUS_WIDTH 8
+#define TOPIC_WIDTH 17
 
 static bool markdown;
 
@@ -108,7 +110,8 @@ void ez_gap(void)
 
 void ez_heading(const char *text, const char *detail)
 {
-	char *safe = ez_terminal_safe(text), *safe_detail = ez_terminal_safe(detail ? detail : "");
+	EZ_AUTO char *safe = ez_terminal_safe(text);
+	EZ_AUTO char *safe_detail = ez_terminal_safe(detail ? detail : "");
 	if (markdown) {
 		fputs("### ", stdout);
 		print_escaped(safe);
@@ -119,8 +122,6 @@ void ez_heading(const char *text, const char *detail)
 		printf("\n%s%s%s%s%s\n", ez_colour_code(EZ_BOLD), safe, ez_colour_code(EZ_PLAIN),
 		       detail ? ": " : "", safe_detail);
 	}
-	free(safe_detail);
-	free(safe);
 }
 
 /* A word is never cut, so that names and commands can be copied. */
@@ -146,45 +147,31 @@ void ez_paragraph(const char *label, int indent, const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	char *text = ez_vformat(format, arguments);
+	EZ_AUTO char *text = ez_vformat(format, arguments);
 	va_end(arguments);
-	char *safe = ez_terminal_safe(text);
+	EZ_AUTO char *safe = ez_terminal_safe(text);
 	if (markdown)
 		print_markdown_paragraph(label, safe);
 	else
 		print_wrapped(label, indent, safe);
-	free(safe);
-	free(text);
+}
+
+void ez_status_paragraph(enum ez_colour colour, const char *status, const char *topic,
+			 const char *text)
+{
+	EZ_AUTO char *label = ez_format("%s%-*s%s%s", ez_colour_code(colour), STATUS_WIDTH, status,
+					ez_colour_code(EZ_PLAIN), topic);
+	ez_paragraph(label, STATUS_WIDTH + TOPIC_WIDTH, "%s", text);
 }
 
 struct libscols_table *ez_new_table(void)
 {
 	struct libscols_table *table = ez_need(scols_new_table());
 	scols_table_enable_colors(table, wants_colour());
-	/* ez_fill_cell escapes more than libsmartcols would. */
+	/* ez_add_cells escapes more than libsmartcols would. */
 	scols_table_enable_noencoding(table, 1);
 	scols_table_set_column_separator(table, "  ");
 	return table;
-}
-
-struct libscols_column *ez_add_column(struct libscols_table *table, const char *title, int flags)
-{
-	return ez_need(scols_table_new_column(table, title, 0, flags));
-}
-
-struct libscols_line *ez_add_row(struct libscols_table *table, struct libscols_line *parent)
-{
-	return ez_need(scols_table_new_line(table, parent));
-}
-
-void ez_fill_cell(struct libscols_line *row, size_t column, const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	char *text = ez_vformat(format, arguments);
-	va_end(arguments);
-	scols_line_refer_data(row, column, ez_terminal_safe(text));
-	free(text);
 }
 
 void ez_colour_cell(struct libscols_line *row, size_t column, enum ez_colour colour)
@@ -203,12 +190,11 @@ struct libscols_line *ez_add_cells(struct libscols_table *table, struct libscols
 				   const struct ez_cell *cells, size_t count)
 {
 	for (size_t i = 0; scols_table_is_empty(table) && i < count; i++) {
-		char *title = ez_terminal_safe(cells[i].title ? cells[i].title : "");
+		EZ_AUTO char *title = ez_terminal_safe(cells[i].title ? cells[i].title : "");
 		if (cells[i].title)
-			ez_add_column(table, title, cells[i].flags);
-		free(title);
+			ez_need(scols_table_new_column(table, title, 0, cells[i].flags));
 	}
-	struct libscols_line *row = ez_add_row(table, parent);
+	struct libscols_line *row = ez_need(scols_table_new_line(table, parent));
 	for (size_t i = 0, column = 0; i < count; i++)
 		if (cells[i].title)
 			scols_line_refer_data(row, column++, ez_terminal_safe(cells[i].text));

@@ -39,12 +39,12 @@ void ez_heading(const char *text, const char *detail);
  */
 void ez_paragraph(const char *label, int indent, const char *format, ...) EZ_PRINTF(3);
 
-/* Tables make their cells safe by themselves. flags: SCOLS_FL_RIGHT, SCOLS_FL_TREE and so on. */
+/* The same beside a coloured status and a topic, either of which may be "". */
+void ez_status_paragraph(enum ez_colour colour, const char *status, const char *topic,
+			 const char *text);
+
+/* Tables make their cells safe by themselves. */
 struct libscols_table *ez_new_table(void);
-struct libscols_column *ez_add_column(struct libscols_table *table, const char *title, int flags);
-struct libscols_line *ez_add_row(struct libscols_table *table, struct libscols_line *parent);
-void ez_fill_cell(struct libscols_line *row, size_t column, const char *format, ...) EZ_PRINTF(3);
-void ez_colour_cell(struct libscols_line *row, size_t column, enum ez_colour colour);
 
 /* A table that is never cut to the terminal's width, where whole columns would vanish. */
 struct libscols_table *ez_new_plain_table(void);
@@ -52,7 +52,7 @@ struct libscols_table *ez_new_plain_table(void);
 struct ez_cell {
 	const char *title; /* of its column; null leaves the cell out */
 	const char *text;
-	int flags; /* of its column */
+	int flags; /* of its column: SCOLS_FL_RIGHT, SCOLS_FL_TREE and so on */
 };
 
 /* Adds a row. The first row makes the columns, and all others must have the same titles. */
@@ -63,6 +63,8 @@ struct libscols_line *ez_add_cells(struct libscols_table *table, struct libscols
 #define EZ_ADD_CELLS(table, ...)                                                                   \
 	ez_add_cells(table, NULL, (const struct ez_cell[]){__VA_ARGS__},                           \
 		     sizeof((const struct ez_cell[]){__VA_ARGS__}) / sizeof(struct ez_cell))
+
+void ez_colour_cell(struct libscols_line *row, size_t column, enum ez_colour colour);
 
 /* Writes the table to stdout, and releases it. */
 void ez_print_table(struct libscols_table *table);

@@ -177,16 +177,15 @@ static const char *full_path(struct ez_binary *binary, Dwarf_Die *unit, const ch
 {
 	Dwarf_Attribute attribute;
 	const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-	char *path = *file != '/' && folder && *folder == '/' ? ez_format("%s/%s", folder, file)
-							      : ez_copy(file);
+	EZ_AUTO char *path = *file != '/' && folder && *folder == '/'
+				     ? ez_format("%s/%s", folder, file)
+				     : ez_copy(file);
 	json_t *known = json_object_get(binary->real_paths, path);
 	if (!known) {
-		char *real = realpath(path, NULL);
+		EZ_AUTO char *real = realpath(path, NULL);
 		known = json_string_nocheck(real ? real : path);
 		json_object_set_new_nocheck(binary->real_paths, path, known);
-		free(real);
 	}
-	free(path);
 	return json_string_value(known);
 }
 

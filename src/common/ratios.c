@@ -150,29 +150,24 @@ const struct ez_ratio *ez_define_ratio(const char *text)
 		return NULL;
 	}
 
-	char *dividend = ez_copy_trimmed(events, (size_t)(division - events));
-	char *divisor = ez_copy_trimmed(division + 1, strlen(division + 1));
-	char *name = name_end ? ez_copy_trimmed(text, (size_t)(name_end - text))
-			      : ez_format("%s/%s", dividend, divisor);
-	const struct ez_ratio *known = find_ratio(name), *result = NULL;
+	EZ_AUTO char *dividend = ez_copy_trimmed(events, (size_t)(division - events));
+	EZ_AUTO char *divisor = ez_copy_trimmed(division + 1, strlen(division + 1));
+	EZ_AUTO char *name = name_end ? ez_copy_trimmed(text, (size_t)(name_end - text))
+				      : ez_format("%s/%s", dividend, divisor);
+	const struct ez_ratio *known = find_ratio(name);
 	if (!*name || !*dividend || !*divisor) {
 		ez_error("a name is empty in the ratio '%s'", text);
 	} else if (!known) {
 		struct ez_ratio *ratio = ez_need(malloc(sizeof(*ratio)));
-		*ratio = (struct ez_ratio){name, dividend, divisor, .scale = EZ_RATIO_PLAIN,
-					   .main = true};
-		*EZ_APPEND(users, user_count) = ratio;
-		return ratio;
+		*ratio = (struct ez_ratio){ez_copy(name), ez_copy(dividend), ez_copy(divisor),
+					   .scale = EZ_RATIO_PLAIN, .main = true};
+		return *EZ_APPEND(users, user_count) = ratio;
 	} else if (ez_is_event(known->dividend, dividend, NULL) &&
 		   ez_is_event(known->divisor, divisor, NULL)) {
-		result = known;
+		return known;
 	} else {
 		ez_error("there is another ratio named '%s' already", known->name);
 	}
-	if (!result)
-		ez_suggest_help();
-	free(name);
-	free(dividend);
-	free(divisor);
-	return result;
+	ez_suggest_help();
+	return NULL;
 }

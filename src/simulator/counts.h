@@ -7,6 +7,7 @@
 #include "simulator/protocol.h"
 
 struct function {
+	struct function *older;
 	const HChar *name;
 	ULong counts[EZ_SIM_COUNTERS];
 };

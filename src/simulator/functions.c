@@ -8,6 +8,8 @@
 #include <pub_tool_options.h>
 #include <pub_tool_wordfm.h>
 
+struct function *newest_function;
+
 static WordFM *by_name;
 static WordFM *by_outlined_body; /* from the address of each */
 
@@ -38,8 +40,9 @@ static struct function *function_named(HChar *name)
 	struct function *function = VG_(calloc)("ezpm.function", 1, sizeof(*function));
 
 	function->name = name;
+	function->older = newest_function;
 	VG_(addToFM)(by_name, (UWord)name, (UWord)function);
-	return function;
+	return newest_function = function;
 }
 
 /* The parts and copies that a compiler makes of a function all count for it. */
@@ -114,17 +117,4 @@ struct function *function_at(Addr address, struct function *before)
 	}
 	name = VG_(get_objname)(now, address, &name) ? VG_(basename)(name) : "(generated code)";
 	return function_named(VG_(strdup)("ezpm.name", name));
-}
-
-struct function *next_function(void)
-{
-	static Bool started;
-	UWord function;
-
-	if (!by_name)
-		return NULL;
-	if (!started)
-		VG_(initIterFM)(by_name);
-	started = VG_(nextIterFM)(by_name, NULL, &function);
-	return started ? (struct function *)function : NULL;
 }

@@ -4,6 +4,8 @@
 
 #include "simulator/counts.h"
 
+extern struct function *newest_function;
+
 /* Until this is called, there are no functions. */
 void start_functions(void);
 
@@ -12,8 +14,5 @@ struct function *function_at(Addr address, struct function *before);
 
 /* Tells of a constant in a function's code, which may be the address of its OpenMP body. */
 void note_reference(struct function *from, Addr to);
-
-/* Gives each function in turn, then null, and then starts again. */
-struct function *next_function(void);
 
 #endif

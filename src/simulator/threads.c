@@ -67,7 +67,7 @@ void keep_only_thread(ThreadId id)
 	add_pending_blocks();
 	newest = by_id[id];
 	*newest = (struct thread){.tid = VG_(gettid)(), .core = newest->core};
-	for (struct function *function; (function = next_function());)
+	for (struct function *function = newest_function; function; function = function->older)
 		VG_(memset)(function->counts, 0, sizeof(function->counts));
 }
 
@@ -132,7 +132,8 @@ void write_totals(void)
 		write_counts(file, thread->counts);
 		VG_(fprintf)(file, "\n");
 	}
-	for (const struct function *function; (function = next_function());) {
+	for (const struct function *function = newest_function; function;
+	     function = function->older) {
 		if (!function->counts[EZ_SIM_INSTRUCTIONS])
 			continue;
 		VG_(fprintf)(file, "function");

@@ -60,7 +60,7 @@ static bool join_group(const struct verdict *verdict, const struct ez_names *gro
 /* A unit is a group, or an event in none. */
 static int split(struct verdict *verdict, struct ez_failure *failure)
 {
-	struct ez_selection *units = EZ_ZEROED(verdict->count, struct ez_selection);
+	EZ_AUTO struct ez_selection *units = EZ_ZEROED(verdict->count, struct ez_selection);
 	const struct ez_selection *unit_of[MOST_EVENTS] = {0};
 	size_t count = 0, pass_of_unit[MOST_EVENTS];
 	for (size_t i = 0; i < verdict->groups.count; i++)
@@ -75,7 +75,6 @@ static int split(struct verdict *verdict, struct ez_failure *failure)
 		ez_choose_group_passes(units, count, pass_of_unit, &verdict->pass_count, failure);
 	for (size_t i = 0; code == 0 && i < verdict->count; i++)
 		verdict->pass_of[i] = pass_of_unit[unit_of[i] - units];
-	free(units);
 	return code;
 }
 
@@ -139,9 +138,8 @@ static void print_passes(const struct verdict *verdict)
 		for (size_t i = 0; i < verdict->count; i++) {
 			if (verdict->pass_of[i] != pass)
 				continue;
-			char *name = ez_terminal_safe(verdict->events[i]->name);
+			EZ_AUTO char *name = ez_terminal_safe(verdict->events[i]->name);
 			printf("%c%s", separator, name);
-			free(name);
 			separator = ',';
 		}
 		putchar('\n');

@@ -224,7 +224,7 @@ static void judge_gaps(const json_t *core)
 			blame_definition(core, gap, ez_json_text_at(gap, "cause"));
 			continue;
 		}
-		ez_append(&names, "%s%s", names ? ", " : "", ez_json_text_at(gap, "event"));
+		ez_append_item(&names, "%s", ez_json_text_at(gap, "event"));
 		if (!definition_of(core, next) &&
 		    json_equal(json_object_get(gap, "cause"), json_object_get(next, "cause")))
 			continue;
@@ -284,7 +284,7 @@ static void judge_presets(const json_t *core)
 {
 	static const char *const misses[] = {"PAPI_L1_DCM", "PAPI_L2_TCM", "PAPI_L3_TCM"};
 	const json_t *presets = json_object_get(core, "presets");
-	char *text = NULL;
+	EZ_AUTO char *text = NULL;
 	for (size_t i = 0; i < sizeof(misses) / sizeof(*misses); i++) {
 		const json_t *count = json_object_get(presets, misses[i]);
 		if (json_is_real(count))
@@ -293,7 +293,6 @@ static void judge_presets(const json_t *core)
 				  json_real_value(count), misses[i]);
 	}
 	add(OK, "PAPI's presets", "%zu count%s", json_object_size(presets), text ? text : "");
-	free(text);
 }
 
 static void judge_pmu(const json_t *facts, const json_t *core)

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TOPIC_WIDTH 17
-#define INDENT (8 + TOPIC_WIDTH)
-
 static const char help[] =
 	"Usage: ezpm doctor [OPTION]...\n"
 	"Show what this machine lets libezpm count, check the counts against work of a\n"
@@ -26,32 +23,58 @@ static void print_finding(const json_t *finding)
 	const enum ez_colour colour = has_status(finding, "ok")	    ? EZ_GREEN
 				      : has_status(finding, "note") ? EZ_YELLOW
 								    : EZ_RED;
-	char *label =
-		ez_format("%s%-8s%s%s", ez_colour_code(colour), ez_json_text_at(finding, "status"),
-			  ez_colour_code(EZ_PLAIN), ez_json_text_at(finding, "topic"));
-	ez_paragraph(label, INDENT, "%s", ez_json_text_at(finding, "text"));
-	free(label);
+	ez_status_paragraph(colour, ez_json_text_at(finding, "status"),
+			    ez_json_text_at(finding, "topic"), ez_json_text_at(finding, "text"));
 	if (ez_json_text_at(finding, "cure"))
-		ez_paragraph("          cure:", INDENT, "%s", ez_json_text_at(finding, "cure"));
+		ez_status_paragraph(EZ_PLAIN, "", "  cure:", ez_json_text_at(finding, "cure"));
 }
 
-static void fill_cell(struct libscols_line *row, size_t column, const json_t *result)
+/* A null kernel stands for any. */
+static const json_t *find_result(const json_t *results, const char *kernel, const char *event)
 {
+	const json_t *result;
+	for (size_t i = 0; (result = json_array_get(results, i)); i++)
+		if (strcmp(ez_json_text_at(result, "event"), event) == 0 &&
+		    (!kernel || strcmp(ez_json_text_at(result, "kernel"), kernel) == 0))
+			break;
+	return result;
+}
+
+static char *describe_result(const json_t *result)
+{
+	if (!result)
+		return ez_copy("");
 	const json_int_t turns = ez_json_number_at(result, "turns");
 	const json_int_t expected = ez_json_number_at(result, "expected") / turns;
 	const double counted = (double)ez_json_number_at(result, "counted") / (double)turns;
-	const bool right = json_is_true(json_object_get(result, "ok"));
 	if (json_is_null(json_object_get(result, "counted")))
-		ez_fill_cell(row, column, "!%lld/failed", expected);
-	else if (right)
-		ez_fill_cell(row, column, "%.2f", counted);
-	else
-		ez_fill_cell(row, column, "!%lld/%.2f", expected, counted);
-	if (!right)
-		ez_colour_cell(row, column, EZ_RED);
+		return ez_format("!%lld/failed", expected);
+	if (json_is_true(json_object_get(result, "ok")))
+		return ez_format("%.2f", counted);
+	return ez_format("!%lld/%.2f", expected, counted);
 }
 
-/* A row for each kernel, and a column for each event that the CPU has. */
+/* It has a column for each event that the CPU has. */
+static void add_kernel_row(struct libscols_table *table, const json_t *results, const char *kernel)
+{
+	EZ_AUTO struct ez_cell *cells = NULL;
+	EZ_AUTO_NAMES texts = {0};
+	size_t count = 0;
+
+	*EZ_APPEND(cells, count) = (struct ez_cell){"KERNEL", kernel, 0};
+	for (const struct ez_known_work_event *event = ez_known_work_events; event->name; event++) {
+		if (!find_result(results, NULL, event->name))
+			continue;
+		char *text = describe_result(find_result(results, kernel, event->name));
+		*EZ_APPEND(texts.names, texts.count) = text;
+		*EZ_APPEND(cells, count) = (struct ez_cell){event->heading, text, SCOLS_FL_RIGHT};
+	}
+	struct libscols_line *row = ez_add_cells(table, NULL, cells, count);
+	for (size_t i = 0; i < count; i++)
+		if (cells[i].text[0] == '!')
+			ez_colour_cell(row, i, EZ_RED);
+}
+
 static void print_known_work(const json_t *core, const char *if_nameless)
 {
 	const json_t *results = json_object_get(core, "known_work");
@@ -62,25 +85,12 @@ static void print_known_work(const json_t *core, const char *if_nameless)
 	       pmu ? pmu : if_nameless);
 
 	struct libscols_table *table = ez_new_table();
-	ez_add_column(table, "KERNEL", 0);
-	json_t *rows = json_object();
-	for (const struct ez_known_work_event *event = ez_known_work_events; event->name; event++) {
-		const size_t column = scols_table_get_ncols(table);
-		const json_t *result;
-		for (size_t i = 0; (result = json_array_get(results, i)); i++) {
-			if (strcmp(ez_json_text_at(result, "event"), event->name) != 0)
-				continue;
-			if (column == scols_table_get_ncols(table))
-				ez_add_column(table, event->heading, SCOLS_FL_RIGHT);
-			const char *kernel = ez_json_text_at(result, "kernel");
-			const size_t row = ez_number_of(rows, kernel);
-			if (row == scols_table_get_nlines(table))
-				ez_fill_cell(ez_add_row(table, NULL), 0, "%s", kernel);
-			fill_cell(scols_table_get_line(table, row), column, result);
-		}
-	}
+	EZ_AUTO_NAMES kernels = {0};
+	for (size_t i = 0; i < json_array_size(results); i++)
+		ez_names_add_once(&kernels, ez_json_text_at(json_array_get(results, i), "kernel"));
+	for (size_t i = 0; i < kernels.count; i++)
+		add_kernel_row(table, results, kernels.names[i]);
 	ez_print_table(table);
-	json_decref(rows);
 }
 
 int ez_doctor_main(int argc, char **argv)

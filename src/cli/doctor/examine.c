@@ -17,14 +17,12 @@ static json_t *line_of(const char *path, const char *label)
 {
 	FILE *file = fopen(path, "r");
 	json_t *found = NULL;
-	char *line = NULL;
+	EZ_AUTO char *line = NULL;
 	for (size_t size = 0; file && !found && getline(&line, &size, file) > 0;) {
-		line[strcspn(line, "\n")] = '\0';
-		if (ez_starts_with(line, label))
-			found = ez_json_text(line + strlen(label) +
-					     strspn(line + strlen(label), "\t :"));
+		const char *rest = ez_after(ez_trimmed(line), label);
+		if (rest)
+			found = ez_json_text(rest + strspn(rest, "\t :"));
 	}
-	free(line);
 	if (file)
 		fclose(file);
 	return found ? found : json_null();
@@ -33,20 +31,15 @@ static json_t *line_of(const char *path, const char *label)
 /* Null if the kernel has no such setting, or hides it. */
 static json_t *setting(const char *path)
 {
-	json_t *text = line_of(path, "");
-	json_t *number = json_is_string(text)
-				 ? json_integer(strtol(json_string_value(text), NULL, 10))
-				 : json_null();
-	json_decref(text);
-	return number;
+	json_auto_t *text = line_of(path, "");
+	return json_is_string(text) ? json_integer(strtol(json_string_value(text), NULL, 10))
+				    : json_null();
 }
 
 static json_t *has_cpu_flag(const char *flag)
 {
-	json_t *flags = line_of("/proc/cpuinfo", "flags");
-	const bool found = json_is_string(flags) && strstr(json_string_value(flags), flag);
-	json_decref(flags);
-	return json_boolean(found);
+	json_auto_t *flags = line_of("/proc/cpuinfo", "flags");
+	return json_boolean(json_is_string(flags) && strstr(json_string_value(flags), flag));
 }
 
 static void count_definition(const char *name, const char *text, void *files)

@@ -99,8 +99,8 @@ static int refuse_on_core(const struct ez_event *event, const struct ez_core_pmu
 static int try_on_core(const char *name, const struct ez_core_pmu *pmu, unsigned core,
 		       json_t *definitions, struct ez_failure *failure)
 {
-	struct ez_event *event;
-	int code = ez_choose_resolve(name, NULL, &event, failure);
+	EZ_AUTO struct ez_event *event = NULL;
+	const int code = ez_choose_resolve(name, NULL, &event, failure);
 	if (code < 0)
 		return code;
 	bool has_terms = false;
@@ -111,13 +111,10 @@ static int try_on_core(const char *name, const struct ez_core_pmu *pmu, unsigned
 	const bool built_in =
 		row && !pmu->hidden_hybrid && ez_cpu_formula(row, event->quantity).terms[0].weight;
 	if (has_terms && event->file && !built_in) {
-		char *origin = ez_format("%s:%u", event->file, event->line);
+		EZ_AUTO char *origin = ez_format("%s:%u", event->file, event->line);
 		json_object_set_new(definitions, name, ez_json_text(origin));
-		free(origin);
 	}
-	code = has_terms ? ez_choose_alone(event, failure) : refuse_on_core(event, pmu, failure);
-	free(event);
-	return code;
+	return has_terms ? ez_choose_alone(event, failure) : refuse_on_core(event, pmu, failure);
 }
 
 /* Adds the name to "gaps" unless the core type counts it, and to "definitions" if a file has it. */

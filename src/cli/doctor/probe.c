@@ -88,16 +88,14 @@ static int general_event(const struct ez_core_pmu *pmu, unsigned core, struct ez
 				     "instructions"};
 	bool counts = false;
 	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++) {
-		struct ez_event *event = ez_choose_event(names[i], failure);
+		EZ_AUTO struct ez_event *event = ez_choose_event(names[i], failure);
 		counts = event;
 		for (unsigned term = 0; event && term < event->term_count; term++) {
 			if (event->terms[term].core == core) {
 				*native = event->terms[term].native;
-				free(event);
 				return 0;
 			}
 		}
-		free(event);
 	}
 	return counts ? ez_fail(failure, EZPM_ERR_UNSUPPORTED, "it counts no instructions")
 		      : failure->code;

@@ -32,17 +32,12 @@ static json_t *simulate_doctor(void)
 
 json_t *ez_examine_simulator(void)
 {
-	const char *obstacle = ez_is_simulated() ? NULL : ez_simulator_obstacle();
-	json_t *results;
+	if (ez_is_simulated())
+		return json_pack("{s:n, s:o}", "missing", "known_work",
+				 ez_measure_simulated_work());
 
-	if (ez_is_simulated()) {
-		results = ez_measure_simulated_work();
-	} else {
-		json_t *facts = obstacle ? NULL : simulate_doctor();
-		results = json_incref(
-			json_object_get(json_object_get(facts, "simulator"), "known_work"));
-		json_decref(facts);
-	}
-	return json_pack("{s:s?, s:o}", "missing", obstacle, "known_work",
-			 results ? results : json_array());
+	const char *obstacle = ez_simulator_obstacle();
+	json_auto_t *facts = obstacle ? NULL : simulate_doctor();
+	json_t *simulator = json_incref(json_object_get(facts, "simulator"));
+	return simulator ? simulator : json_pack("{s:s?, s:[]}", "missing", obstacle, "known_work");
 }

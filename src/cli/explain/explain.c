@@ -63,13 +63,12 @@ static const char *modes(const json_t *facts)
 
 static void print_facts(const json_t *facts, bool tried)
 {
-	char *name = ez_terminal_safe(ez_json_text_at(facts, "name"));
+	EZ_AUTO char *name = ez_terminal_safe(ez_json_text_at(facts, "name"));
 	printf("%s%s%s\n", ez_colour_code(EZ_BOLD), name, ez_colour_code(EZ_PLAIN));
 	print_field("  Meaning", ez_json_text_at(facts, "description"));
 	if (ez_json_text_at(facts, "listed_as") &&
 	    strcasecmp(ez_json_text_at(facts, "listed_as"), name) != 0)
 		print_field("  Listed as", ez_json_text_at(facts, "listed_as"));
-	free(name);
 	if (ez_json_text_at(facts, "kind"))
 		ez_paragraph("  Kind", INDENT, "%s (%s)", ez_json_text_at(facts, "kind"),
 			     ez_json_text_at(facts, "category"));
@@ -107,7 +106,8 @@ static void print_facts(const json_t *facts, bool tried)
 /* All of a set's events are worth explaining, also those that this machine lacks. */
 static struct ez_names event_arguments(char **arguments, const struct ez_machine *machine)
 {
-	struct ez_names given = {0}, events = {0};
+	EZ_AUTO_NAMES given = {0};
+	struct ez_names events = {0};
 	ez_event_arguments(arguments, &given, NULL);
 	for (size_t i = 0; i < given.count; i++) {
 		const struct ez_ready_set *set = ez_find_ready_set(given.names[i]);
@@ -115,12 +115,10 @@ static struct ez_names event_arguments(char **arguments, const struct ez_machine
 			ez_names_add(&events, given.names[i]);
 			continue;
 		}
-		struct ez_names members = ez_ready_set_events(set, machine);
+		EZ_AUTO_NAMES members = ez_ready_set_events(set, machine);
 		for (size_t j = 0; j < members.count; j++)
 			ez_names_add(&events, members.names[j]);
-		ez_names_free(&members);
 	}
-	ez_names_free(&given);
 	return events;
 }
 
@@ -129,10 +127,10 @@ int ez_explain_main(int argc, char **argv)
 	const char *cpu = NULL;
 	const bool json = ez_plain_options(argc, argv, help, &cpu);
 	const struct ez_machine *made_up = cpu ? ez_model_pretend(cpu) : NULL;
-	struct ez_names names = event_arguments(argv + optind, made_up);
+	EZ_AUTO_NAMES names = event_arguments(argv + optind, made_up);
 	ez_gather_catalog(made_up, ~(1U << EZ_KIND_PLUGIN | 1U << EZ_KIND_TRACEPOINT), false);
 
-	json_t *events = json_array();
+	json_auto_t *events = json_array();
 	int status = EZ_EXIT_YES;
 	for (size_t i = 0; i < names.count; i++) {
 		json_t *facts = ez_explain(names.names[i], made_up);
@@ -146,7 +144,5 @@ int ez_explain_main(int argc, char **argv)
 	}
 	if (json)
 		ez_print_json(json_pack("{s:O}", "events", events));
-	json_decref(events);
-	ez_names_free(&names);
 	return status;
 }

@@ -52,7 +52,7 @@ static json_t *encodings(const struct ez_event *event, const struct ez_machine *
 
 static json_t *sum(const struct ez_event *event, unsigned core, struct ez_formula formula)
 {
-	char *text = NULL;
+	EZ_AUTO char *text = NULL;
 	for (unsigned i = 0; i < event->term_count; i++) {
 		const struct ez_term *term = &event->terms[i];
 		if (term->core != core)
@@ -65,9 +65,7 @@ static json_t *sum(const struct ez_event *event, unsigned core, struct ez_formul
 		else
 			ez_append(&text, "r%04" PRIx64, term->native.config);
 	}
-	json_t *string = ez_json_text(text);
-	free(text);
-	return string;
+	return ez_json_text(text);
 }
 
 static json_t *formulas(const struct ez_event *event, const struct ez_machine *machine)
@@ -142,7 +140,7 @@ json_t *ez_explain(const char *name, const struct ez_machine *made_up)
 		ez_json_text(name), "listed_as", "kind", "category", "description", "unit", "scope",
 		"formulas", "caveats", "verified", "encodings", "file", "line");
 	struct ez_failure failure;
-	struct ez_event *event = NULL;
+	EZ_AUTO struct ez_event *event = NULL;
 	const struct ez_machine *machine = made_up;
 	int code = made_up ? 0 : ez_machine_get(&machine, &failure);
 	if (code == 0)
@@ -165,6 +163,5 @@ json_t *ez_explain(const char *name, const struct ez_machine *made_up)
 			code = ez_choose_alone(event, &failure);
 	}
 	json_object_set_new(facts, "error", code < 0 ? ez_failure_json(&failure) : json_null());
-	free(event);
 	return facts;
 }

@@ -108,19 +108,18 @@ static void set_identity(json_t *facts, const char *kind, enum ez_category categ
 
 static void identify_entry(json_t *facts, const struct ez_entry *entry)
 {
-	char *description = ez_copy(entry->heading->description);
+	EZ_AUTO char *description = ez_copy(entry->heading->description);
 	if (entry->heading != entry)
 		ez_append(&description, " / %s", entry->description);
 	set_identity(facts, ez_kind_names[entry->kind], entry->category, description);
 	json_object_set_new(facts, "listed_as", ez_json_text(entry->name));
-	free(description);
 }
 
 static void identify_unlisted(json_t *facts, const struct ez_event *event)
 {
 	if (ez_has_type(event, PERF_TYPE_BREAKPOINT)) {
 		const struct ez_native *native = &event->terms[0].native;
-		char *description =
+		EZ_AUTO char *description =
 			ez_format("%s at address 0x%" PRIx64 ", caught by a breakpoint",
 				  native->bp_type == HW_BREAKPOINT_X   ? "Runs of the instruction"
 				  : native->bp_type == HW_BREAKPOINT_W ? "Writes"
@@ -128,7 +127,6 @@ static void identify_unlisted(json_t *facts, const struct ez_event *event)
 								       : "Reads and writes",
 				  native->config1);
 		set_identity(facts, "breakpoint", EZ_CATEGORY_MEMORY, description);
-		free(description);
 	} else if (ez_has_type(event, PERF_TYPE_TRACEPOINT)) {
 		set_identity(facts, "tracepoint", EZ_CATEGORY_TRACEPOINTS,
 			     "Times that the thread passes this point in the kernel");

@@ -172,7 +172,8 @@ static void keep_common(json_t *small, const json_t *smallest, json_t *skipped)
 
 json_t *ez_encode_list(const json_t *list, const struct ez_cpu_id *id)
 {
-	json_t *by_unit = json_pack("{s:{}, s:{}, s:{}}", "cpu_core", "cpu_atom", "cpu_lowpower");
+	json_auto_t *by_unit =
+		json_pack("{s:{}, s:{}, s:{}}", "cpu_core", "cpu_atom", "cpu_lowpower");
 	json_t *large = json_object_get(by_unit, "cpu_core"), *skipped = json_object();
 	json_t *small = json_object_get(by_unit, "cpu_atom");
 
@@ -189,12 +190,11 @@ json_t *ez_encode_list(const json_t *list, const struct ez_cpu_id *id)
 			     unit);
 			continue;
 		}
-		char *name = ez_copy(listed);
+		EZ_AUTO char *name = ez_copy(listed);
 		ez_lower(name, listed, strlen(listed));
 		const char *reason = encode(entry, name, id->vendor, events);
 		if (reason)
 			skip(skipped, reason, name);
-		free(name);
 	}
 
 	if (id->model == ARROW_LAKE_H)
@@ -207,8 +207,6 @@ json_t *ez_encode_list(const json_t *list, const struct ez_cpu_id *id)
 	}
 	clear_needless_counters(large);
 	clear_needless_counters(small);
-	json_t *encoded = json_pack("{s:O, s:O, s:o}", "performance", large, "efficiency", small,
-				    "skipped", skipped);
-	json_decref(by_unit);
-	return encoded;
+	return json_pack("{s:O, s:O, s:o}", "performance", large, "efficiency", small, "skipped",
+			 skipped);
 }

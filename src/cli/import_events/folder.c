@@ -36,14 +36,11 @@ static char *find_root(const char *folder, enum ez_vendor vendor)
 							       : "x86";
 
 	for (size_t i = 0; i <= count; i++) {
-		char *root = i < count ? ez_format("%s%s%s", folder, above[i], architecture)
-				       : ez_copy(folder);
-		char *map = ez_format("%s/mapfile.csv", root);
-		const bool found = access(map, F_OK) == 0;
-		free(map);
-		if (found)
-			return root;
-		free(root);
+		EZ_AUTO char *root = i < count ? ez_format("%s%s%s", folder, above[i], architecture)
+					       : ez_copy(folder);
+		EZ_AUTO char *map = ez_format("%s/mapfile.csv", root);
+		if (access(map, F_OK) == 0)
+			return ez_copy(root);
 	}
 	if (access(folder, R_OK) != 0)
 		ez_error("cannot read %s: %s", folder, strerror(errno));
@@ -92,10 +89,8 @@ static bool matches(const char *pattern, const struct ez_cpu_id *id)
 		return false;
 
 	regex_t expression;
-	char *whole = ez_format("^(%s)$", pattern);
-	const bool valid = regcomp(&expression, whole, REG_EXTENDED | REG_ICASE | REG_NOSUB) == 0;
-	free(whole);
-	if (!valid)
+	EZ_AUTO char *whole = ez_format("^(%s)$", pattern);
+	if (regcomp(&expression, whole, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
 		return false;
 	const bool found = regexec(&expression, names[0], 0, NULL, 0) == 0 ||
 			   regexec(&expression, names[1], 0, NULL, 0) == 0;
@@ -106,9 +101,8 @@ static bool matches(const char *pattern, const struct ez_cpu_id *id)
 /* The paths that mapfile.csv gives the CPU, each with its core type's PMU or null. */
 static json_t *look_up(const char *root, const struct ez_cpu_id *id)
 {
-	char *map = ez_format("%s/mapfile.csv", root), *line = NULL;
+	EZ_AUTO char *map = ez_format("%s/mapfile.csv", root), *line = NULL;
 	FILE *file = open_text(map);
-	free(map);
 	if (!file)
 		return NULL;
 
@@ -129,7 +123,6 @@ static json_t *look_up(const char *root, const struct ez_cpu_id *id)
 		if (!hybrid)
 			break;
 	}
-	free(line);
 	fclose(file);
 	return paths;
 }
@@ -140,7 +133,7 @@ static bool read_file(const char *path, const char *pmu, json_t *list)
 	if (!file)
 		return false;
 	json_error_t error;
-	json_t *document = json_loadf(file, 0, &error);
+	json_auto_t *document = json_loadf(file, 0, &error);
 	fclose(file);
 	if (!document) {
 		ez_error("%s:%d: not JSON: %s", path, error.line, error.text);
@@ -154,39 +147,33 @@ static bool read_file(const char *path, const char *pmu, json_t *list)
 			json_object_set_new(entry, "Unit", json_string(pmu));
 		json_array_append(list, entry);
 	}
-	json_decref(document);
 	return true;
 }
 
 static bool read_folder(const char *path, json_t *list)
 {
-	struct ez_names files = {0};
+	EZ_AUTO_NAMES files = {0};
 	const int error = ez_list_folder(path, "*.json", &files);
 	bool read = !error;
 
 	if (error)
 		ez_error("cannot read %s: %s", path, strerror(error));
 	for (size_t i = 0; read && i < files.count; i++) {
-		char *file = ez_format("%s/%s", path, files.names[i]);
+		EZ_AUTO char *file = ez_format("%s/%s", path, files.names[i]);
 		read = read_file(file, NULL, list);
-		free(file);
 	}
-	ez_names_free(&files);
 	return read;
 }
 
 /* Arm's lists name a standard event, whose code and words are in the files beside mapfile.csv. */
 static bool fill_in_standard_events(const char *root, json_t *list)
 {
-	json_t *standard = NULL;
-	bool read = true;
-	for (size_t i = 0; read && i < json_array_size(list); i++) {
+	json_auto_t *standard = NULL;
+	for (size_t i = 0; i < json_array_size(list); i++) {
 		json_t *entry = json_array_get(list, i);
 		const char *wanted = ez_json_text_at(entry, "ArchStdEvent");
-		if (wanted && !standard) {
-			standard = json_array();
-			read = read_folder(root, standard);
-		}
+		if (wanted && !standard && !read_folder(root, standard = json_array()))
+			return false;
 		for (size_t j = 0; wanted && j < json_array_size(standard); j++) {
 			const char *name =
 				ez_json_text_at(json_array_get(standard, j), "EventName");
@@ -194,29 +181,24 @@ static bool fill_in_standard_events(const char *root, json_t *list)
 				json_object_update_missing(entry, json_array_get(standard, j));
 		}
 	}
-	json_decref(standard);
-	return read;
+	return true;
 }
 
 static json_t *read_lists(const char *root, json_t *paths)
 {
-	json_t *list = json_array(), *pmu;
+	json_auto_t *list = json_array();
 	const char *name;
-	bool read = true;
+	json_t *pmu;
 	json_object_foreach(paths, name, pmu)
 	{
-		char *path = ez_format("%s/%s", root, name + (name[0] == '/'));
+		EZ_AUTO char *path = ez_format("%s/%s", root, name + (name[0] == '/'));
 		struct stat status;
-		if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-			read = read && read_folder(path, list);
-		else
-			read = read && read_file(path, json_string_value(pmu), list);
-		free(path);
+		const bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+		if (!(is_folder ? read_folder(path, list)
+				: read_file(path, json_string_value(pmu), list)))
+			return NULL;
 	}
-	if (read && fill_in_standard_events(root, list))
-		return list;
-	json_decref(list);
-	return NULL;
+	return fill_in_standard_events(root, list) ? json_incref(list) : NULL;
 }
 
 json_t *ez_list_from_folder(const char *folder, const struct ez_cpu_id *id)
@@ -224,19 +206,15 @@ json_t *ez_list_from_folder(const char *folder, const struct ez_cpu_id *id)
 	static json_t *cache;
 	if (!cache)
 		cache = json_object();
-	char *root = find_root(folder, id->vendor);
-	json_t *paths = root ? look_up(root, id) : NULL, *list = NULL;
-	if (paths) {
-		char *key = ez_copy(root);
-		for (void *each = json_object_iter(paths); each;
-		     each = json_object_iter_next(paths, each))
-			ez_append(&key, ",%s", json_object_iter_key(each));
-		list = json_object_get(cache, key);
-		if (!list && (list = read_lists(root, paths)))
-			json_object_set_new_nocheck(cache, key, list);
-		free(key);
-	}
-	json_decref(paths);
-	free(root);
-	return list;
+	EZ_AUTO char *root = find_root(folder, id->vendor);
+	json_auto_t *paths = root ? look_up(root, id) : NULL;
+	if (!paths)
+		return NULL;
+
+	EZ_AUTO char *key = ez_copy(root);
+	for (void *each = json_object_iter(paths); each; each = json_object_iter_next(paths, each))
+		ez_append(&key, ",%s", json_object_iter_key(each));
+	if (!json_object_get(cache, key))
+		json_object_set_new_nocheck(cache, key, read_lists(root, paths));
+	return json_object_get(cache, key);
 }

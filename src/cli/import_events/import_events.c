@@ -71,13 +71,12 @@ static bool add_cpu(struct ez_import *import, struct ez_cpu_id id)
 	json_t *list = list_of(import, &id);
 	if (!list)
 		return false;
-	json_t *events = ez_encode_list(list, &id);
+	json_auto_t *events = ez_encode_list(list, &id);
 	if (json_object_size(json_object_get(events, "performance")) > 0 &&
 	    !is_other_generation(import, &id, list))
 		add_to_group(import, &id, events);
 	else
 		import->missing++;
-	json_decref(events);
 	return true;
 }
 
@@ -163,20 +162,6 @@ static bool add_this_machine(struct ez_import *import)
 	return true;
 }
 
-static int run(struct ez_import *import, const char *cpu, const char *output)
-{
-	if (!(cpu ? add_named(import, cpu) : add_this_machine(import)))
-		return EZ_EXIT_NO;
-	if (import->group_count == 0)
-		return ez_error("%s has no list for this CPU (%s). Use the tools/perf/pmu-events "
-				"of a newer kernel's source",
-				import->origin, import->stem);
-	if (import->missing)
-		ez_error("%u model numbers of this CPU have no list of their own, and are left out",
-			 import->missing);
-	return ez_write_event_file(import, output);
-}
-
 int ez_import_events_main(int argc, char **argv)
 {
 	static const struct option options[] = {{"from-perf", no_argument, NULL, 'p'},
@@ -199,14 +184,17 @@ int ez_import_events_main(int argc, char **argv)
 	if (!from_perf && (optind == argc || !*argv[optind]))
 		ez_usage_error("name a folder of event lists, or give --from-perf");
 
-	struct ez_import import = {.folder = argv[optind],
-				   .origin = from_perf ? "the installed perf" : argv[optind]};
-	const int status = run(&import, cpu, output);
-	for (size_t i = 0; i < import.group_count; i++) {
-		free(import.groups[i].models);
-		json_decref(import.groups[i].events);
-	}
-	free(import.groups);
-	free(import.stem);
-	return status;
+	static struct ez_import import;
+	import.folder = argv[optind];
+	import.origin = from_perf ? "the installed perf" : argv[optind];
+	if (!(cpu ? add_named(&import, cpu) : add_this_machine(&import)))
+		return EZ_EXIT_NO;
+	if (import.group_count == 0)
+		return ez_error("%s has no list for this CPU (%s). Use the tools/perf/pmu-events "
+				"of a newer kernel's source",
+				import.origin, import.stem);
+	if (import.missing)
+		ez_error("%u model numbers of this CPU have no list of their own, and are left out",
+			 import.missing);
+	return ez_write_event_file(&import, output);
 }

@@ -11,7 +11,6 @@
 #include "common/folders.h"
 #include "common/messages.h"
 
-#define NOT_FOUND 127 /* the shell's status */
 #define OFFCORE "0x1a6"
 #define BATCH 200
 
@@ -36,9 +35,8 @@ static const struct term {
 
 static bool put_file(const char *root, const char *pmu, const char *name, const char *text)
 {
-	char *path = ez_format("%s/bus/event_source/devices/%s/%s", root, pmu, name);
+	EZ_AUTO char *path = ez_format("%s/bus/event_source/devices/%s/%s", root, pmu, name);
 	FILE *file = fopen(path, "w");
-	free(path);
 	if (!file)
 		return false;
 	const bool written = fprintf(file, "%s\n", text) > 0;
@@ -58,23 +56,19 @@ static bool make_sysfs(const char *root)
 					      {"cpu_lowpower", "9004"}};
 	bool made = true;
 	for (size_t i = 0; i < sizeof(pmus) / sizeof(*pmus); i++) {
-		char *formats =
+		EZ_AUTO char *formats =
 			ez_format("%s/bus/event_source/devices/%s/format", root, pmus[i][0]);
 		ez_make_folder(formats, 0700); /* a failure shows when a file is opened */
-		free(formats);
 		made = made && put_file(root, pmus[i][0], "type", pmus[i][1]) &&
 		       put_file(root, pmus[i][0], "cpus", "0");
 		for (const struct term *term = terms; made && term->name; term++) {
-			char *name = ez_format("format/%s", term->name);
+			EZ_AUTO char *name = ez_format("format/%s", term->name);
 			made = !term->format || put_file(root, pmus[i][0], name, term->format);
-			free(name);
 		}
 	}
 	/* Linux 6.1's perf looks for a hybrid's PMUs here. */
-	char *devices = ez_format("%s/devices", root);
-	made = made && symlink("bus/event_source/devices", devices) == 0;
-	free(devices);
-	return made;
+	EZ_AUTO char *devices = ez_format("%s/devices", root);
+	return made && symlink("bus/event_source/devices", devices) == 0;
 }
 
 /* text: PMU/term=value,.../ */
@@ -112,7 +106,7 @@ static void add_event(json_t *list, const char *name, char *words, char *encodin
  */
 static void parse_listing(FILE *listing, json_t *list)
 {
-	char *line = NULL, *name = NULL, *words = NULL, *encoding = NULL;
+	EZ_AUTO char *line = NULL, *name = NULL, *words = NULL, *encoding = NULL;
 	for (size_t size = 0; getline(&line, &size, listing) > 0;) {
 		const char *text = ez_trimmed(line);
 		const size_t length = strlen(text);
@@ -133,10 +127,6 @@ static void parse_listing(FILE *listing, json_t *list)
 				add_event(list, name, words, encoding);
 		}
 	}
-	free(line);
-	free(name);
-	free(words);
-	free(encoding);
 }
 
 /* Whether a shell takes it as it is. */
@@ -157,7 +147,7 @@ static const char *wide_key(const json_t *entry, enum ez_vendor vendor)
 /* Asks about the entries from first on. Returns the first that is still to be asked about. */
 static size_t read_attributes(json_t *entries, size_t first, enum ez_vendor vendor)
 {
-	char *command = ez_format("LC_ALL=C perf stat -vv"), *line = NULL;
+	EZ_AUTO char *command = ez_format("LC_ALL=C perf stat -vv"), *line = NULL;
 	for (size_t i = first; i < first + BATCH && i < json_array_size(entries); i++)
 		ez_append(&command, " -e %s/%s,config2=%zu/",
 			  ez_json_text_at(json_array_get(entries, i), "Unit"),
@@ -186,15 +176,13 @@ static size_t read_attributes(json_t *entries, size_t first, enum ez_vendor vend
 	}
 	if (output)
 		pclose(output);
-	free(command);
-	free(line);
 	return next;
 }
 
 /* Older perfs, such as Linux 6.1's, list only the low 32 bits of a value, but open it whole. */
 static void restore_wide_values(json_t *list, enum ez_vendor vendor)
 {
-	json_t *doubtful = json_array();
+	json_auto_t *doubtful = json_array();
 	bool listed_whole = false;
 	for (size_t i = 0; i < json_array_size(list); i++) {
 		json_t *entry = json_array_get(list, i);
@@ -210,7 +198,6 @@ static void restore_wide_values(json_t *list, enum ez_vendor vendor)
 		json_object_set_new(json_array_get(doubtful, i), "Filter", json_true());
 	for (size_t i = 0; !listed_whole && i < json_array_size(doubtful);)
 		i = read_attributes(doubtful, i, vendor);
-	json_decref(doubtful);
 }
 
 /* The entries of that PMU, or with is_prefix those of all PMUs whose names start so. */
@@ -249,15 +236,13 @@ static json_t *run_perf(const char *pmu, enum ez_vendor vendor)
 		ez_error("cannot run perf: %s", strerror(errno));
 		return NULL;
 	}
-	json_t *list = json_array();
+	json_auto_t *list = json_array();
 	parse_listing(listing, list);
 	const int status = pclose(listing);
-	json_t *kept = status == 0 ? core_events(list, pmu, vendor) : NULL;
-	json_decref(list);
-	if (kept)
-		return kept;
+	if (status == 0)
+		return core_events(list, pmu, vendor);
 	ez_error("%s, or name a folder of lists in place of --from-perf",
-		 WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND
+		 WIFEXITED(status) && WEXITSTATUS(status) == EZ_EXIT_NOT_FOUND
 			 ? "perf is not on the PATH. Install it (Debian: linux-perf)"
 			 : "'perf list --details pmu' failed. Mend that");
 	return NULL;
@@ -265,7 +250,8 @@ static json_t *run_perf(const char *pmu, enum ez_vendor vendor)
 
 static json_t *ask_about(const char *cpuid, enum ez_vendor vendor)
 {
-	char *root = ez_format("%s/ezpm-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+	EZ_AUTO char *root =
+		ez_format("%s/ezpm-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
 	json_t *list = NULL;
 	const bool exists = mkdtemp(root);
 	if (exists && make_sysfs(root)) {
@@ -277,7 +263,6 @@ static json_t *ask_about(const char *cpuid, enum ez_vendor vendor)
 	}
 	if (exists)
 		ez_remove_folder(root);
-	free(root);
 	return list;
 }
 
@@ -302,15 +287,15 @@ json_t *ez_list_from_perf(const struct ez_cpu_id *id)
 	if (!cache)
 		cache = json_object();
 	/* Each question runs perf, and AMD's lists change only with the model's first digit. */
-	char *key = !ez_is_x86(id)
-			    ? ez_format("%s", own_pmu(id))
-			    : ez_format("%s-%u-%X-%X", ez_x86_vendor(id->vendor), id->family,
-					id->vendor == EZ_VENDOR_AMD ? id->model & ~0xfU : id->model,
-					id->stepping);
+	EZ_AUTO char *key =
+		!ez_is_x86(id)
+			? ez_format("%s", own_pmu(id))
+			: ez_format("%s-%u-%X-%X", ez_x86_vendor(id->vendor), id->family,
+				    id->vendor == EZ_VENDOR_AMD ? id->model & ~0xfU : id->model,
+				    id->stepping);
 	json_t *list = json_object_get(cache, key);
 	if (!list &&
 	    (list = ez_is_x86(id) ? ask_about(key, id->vendor) : run_perf(key, id->vendor)))
 		json_object_set_new_nocheck(cache, key, list);
-	free(key);
 	return list;
 }

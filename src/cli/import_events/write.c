@@ -112,9 +112,8 @@ static void put_account(FILE *out, const struct ez_cpu_group *group)
 		void *each = json_object_iter(names);
 		fprintf(out, "  Skipped, %s:", reason);
 		for (size_t i = 0; each && i < NAMES_SHOWN; i++) {
-			char *name = ez_terminal_safe(json_object_iter_key(each));
+			EZ_AUTO char *name = ez_terminal_safe(json_object_iter_key(each));
 			fprintf(out, "%s %s", i ? "," : "", name);
-			free(name);
 			each = json_object_iter_next(names, each);
 		}
 		fprintf(out, each ? " and %zu more, named in the file\n" : "\n",
@@ -162,7 +161,7 @@ static int replace(const char *path, const struct ez_import *import)
 			"or name another file with -o",
 			path);
 
-	char *draft = ez_format("%s.%ld", path, (long)getpid());
+	EZ_AUTO char *draft = ez_format("%s.%ld", path, (long)getpid());
 	FILE *out = fopen(draft, "wx");
 	bool written = out;
 	if (out) {
@@ -174,14 +173,13 @@ static int replace(const char *path, const struct ez_import *import)
 		ez_error("cannot write %s: %s", path, strerror(errno));
 	if (!written && out)
 		unlink(draft);
-	free(draft);
 	return written ? EZ_EXIT_YES : EZ_EXIT_NO;
 }
 
 int ez_write_event_file(const struct ez_import *import, const char *path)
 {
 	const bool to_stdout = path && strcmp(path, "-") == 0;
-	char *chosen = path ? ez_copy(path) : usual_path(import->stem);
+	EZ_AUTO char *chosen = path ? ez_copy(path) : usual_path(import->stem);
 	int status = EZ_EXIT_YES;
 	if (to_stdout)
 		put_file(stdout, import);
@@ -191,13 +189,11 @@ int ez_write_event_file(const struct ez_import *import, const char *path)
 	for (size_t i = 0; status == EZ_EXIT_YES && i < import->group_count; i++)
 		put_account(to_stdout ? stderr : stdout, &import->groups[i]);
 	if (status == EZ_EXIT_YES && !to_stdout) {
-		char *shown = ez_terminal_safe(chosen);
+		EZ_AUTO char *shown = ez_terminal_safe(chosen);
 		printf("Wrote %s\n", shown);
 		if (path)
 			puts("libezpm reads it if its name ends in .events and its folder is in "
 			     "EZPM_EVENT_PATH.");
-		free(shown);
 	}
-	free(chosen);
 	return status;
 }

@@ -47,10 +47,9 @@ static struct ez_entry *add(enum ez_name_kind kind, enum ez_category category, c
 static void add_alias(enum ez_name_kind kind, const char *name, const char *original)
 {
 	const struct ez_entry *entry = ez_find_entry(original);
-	char *description =
+	EZ_AUTO char *description =
 		ez_format("= %s: %s", original, entry ? entry->description : ez_describe(original));
 	add(kind, ez_categorize(original), name, description);
-	free(description);
 }
 
 void ez_add_catalog_problem(const char *sentence)
@@ -85,11 +84,10 @@ static void add_generic_name(const struct ez_generic_name *generic)
 	const enum ez_category category = software ? EZ_CATEGORY_OS : ez_categorize(generic->name);
 
 	if (!add(EZ_KIND_PERF, category, generic->name, NULL)) {
-		char *name = ez_format("perf::%s", generic->name);
-		char *description = ez_format("perf's count: %s", ez_describe(generic->name));
+		EZ_AUTO char *name = ez_format("perf::%s", generic->name);
+		EZ_AUTO char *description =
+			ez_format("perf's count: %s", ez_describe(generic->name));
 		add(EZ_KIND_PERF, category, name, description);
-		free(description);
-		free(name);
 	}
 	if (generic->short_name && !software)
 		add_alias(EZ_KIND_PERF, generic->short_name, generic->name);
@@ -101,11 +99,9 @@ static void add_perf_names(void)
 		add_generic_name(each);
 	for (const struct ez_cache_name *cache = ez_cache_names; cache->name; cache++)
 		for (const char *const *operation = ez_cache_operations; *operation; operation++) {
-			char *name = ez_format("%s-%s", cache->name, *operation);
-			char *description = ez_describe_cache(name);
+			EZ_AUTO char *name = ez_format("%s-%s", cache->name, *operation);
+			EZ_AUTO char *description = ez_describe_cache(name);
 			add(EZ_KIND_PERF, ez_categorize(name), name, description);
-			free(description);
-			free(name);
 		}
 	for (const struct ez_fixed_name *each = ez_intel_fixed_names; each->name; each++)
 		if (machine->pmus[0].cpu.vendor == EZ_VENDOR_INTEL)
@@ -142,11 +138,10 @@ static void add_unit_masks(const struct ez_entry *heading, const pfm_event_info_
 			    PFM_SUCCESS ||
 		    mask.type != PFM_ATTR_UMASK)
 			continue;
-		char *name = ez_format("%s:%s", heading->name, mask.name);
+		EZ_AUTO char *name = ez_format("%s:%s", heading->name, mask.name);
 		struct ez_entry *entry = add(EZ_KIND_NATIVE, heading->category, name, mask.desc);
 		if (entry)
 			entry->heading = heading;
-		free(name);
 	}
 }
 
@@ -155,7 +150,7 @@ static void add_native_event(const pfm_pmu_info_t *pmu, const pfm_event_info_t *
 {
 	const bool uncore = pmu->type == PFM_PMU_TYPE_UNCORE;
 	pfm_pmu_encode_arg_t encoded = {.size = sizeof(encoded)};
-	char *prefixed = ez_format("%s::%s", pmu->name, event->name);
+	EZ_AUTO char *prefixed = ez_format("%s::%s", pmu->name, event->name);
 	struct ez_entry *entry =
 		add(EZ_KIND_NATIVE, uncore ? EZ_CATEGORY_UNCORE : ez_categorize(event->name),
 		    uncore || ez_find_entry(event->name) ? prefixed : event->name, event->desc);
@@ -166,7 +161,6 @@ static void add_native_event(const pfm_pmu_info_t *pmu, const pfm_event_info_t *
 		add_unit_masks(entry, event);
 	}
 	free(encoded.codes);
-	free(prefixed);
 }
 
 static void add_native_pmu(pfm_pmu_t number)
@@ -201,21 +195,20 @@ static void add_native_events(void)
 /* Its terms describe it only if there are no better words. */
 static void add_sysfs_event(const char *pmu, const char *event, const char *terms, bool uncore)
 {
-	char *name = ez_format("%s/%s/", pmu, event);
+	EZ_AUTO char *name = ez_format("%s/%s/", pmu, event);
 	const struct ez_entry *namesake = uncore ? NULL : ez_find_entry(event);
 	const char *words = namesake ? namesake->description : ez_describe(name);
 
 	add(EZ_KIND_SYSFS, uncore ? EZ_CATEGORY_UNCORE : ez_categorize(event), name,
 	    words ? words : terms);
-	free(name);
 }
 
 /* path: PMU/events/EVENT, under the folder of all PMUs. */
 static void add_sysfs_file(const char *path)
 {
 	const char *start = path + sizeof(EZ_PMU_ROOT), *event = strrchr(path, '/') + 1;
-	char *pmu = ez_format("%.*s", (int)strcspn(start, "/"), start);
-	char *cpumask = ez_format(EZ_PMU_ROOT "/%s/cpumask", pmu);
+	EZ_AUTO char *pmu = ez_format("%.*s", (int)strcspn(start, "/"), start);
+	EZ_AUTO char *cpumask = ez_format(EZ_PMU_ROOT "/%s/cpumask", pmu);
 	char terms[256];
 	FILE *file = fopen(path, "r");
 
@@ -226,8 +219,6 @@ static void add_sysfs_file(const char *path)
 				access(cpumask, F_OK) == 0);
 	if (file)
 		fclose(file);
-	free(cpumask);
-	free(pmu);
 }
 
 static void add_sysfs_events(void)
@@ -265,7 +256,7 @@ static void add_plugin(const char *prefix)
 
 static int add_plugin_folder(const char *path, void *unused)
 {
-	struct ez_names files = {0};
+	EZ_AUTO_NAMES files = {0};
 
 	(void)unused;
 	ez_list_folder(path, "*.[sS][oO]", &files);
@@ -273,7 +264,6 @@ static int add_plugin_folder(const char *path, void *unused)
 		*strrchr(files.names[i], '.') = '\0';
 		add_plugin(files.names[i]);
 	}
-	ez_names_free(&files);
 	return 0;
 }
 
@@ -292,7 +282,7 @@ static void add_tracepoints(void)
 		ez_add_catalog_problem(ez_sentence(&failure).text);
 		return;
 	}
-	char *pattern = ez_format("%s/*/*", root);
+	EZ_AUTO char *pattern = ez_format("%s/*/*", root);
 	glob(pattern, 0, NULL, &paths);
 	for (size_t i = 0; i < paths.gl_pathc; i++) {
 		char *name = paths.gl_pathv[i] + strlen(root) + 1, *slash = strchr(name, '/');
@@ -303,7 +293,6 @@ static void add_tracepoints(void)
 			add(EZ_KIND_TRACEPOINT, EZ_CATEGORY_TRACEPOINTS, name, NULL);
 	}
 	globfree(&paths);
-	free(pattern);
 }
 
 void ez_gather_catalog(const struct ez_machine *made_up, unsigned kinds, bool with_uncountable)

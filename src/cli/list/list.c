@@ -30,10 +30,8 @@ static bool contains(const char *text, const char *pattern)
 {
 	if (!strpbrk(pattern, "*?["))
 		return strcasestr(text, pattern);
-	char *anywhere = ez_format("*%s*", pattern);
-	const bool found = fnmatch(anywhere, text, FNM_CASEFOLD) == 0 || strcasestr(text, pattern);
-	free(anywhere);
-	return found;
+	EZ_AUTO char *anywhere = ez_format("*%s*", pattern);
+	return fnmatch(anywhere, text, FNM_CASEFOLD) == 0 || strcasestr(text, pattern);
 }
 
 /* A unit mask's description seldom repeats its event's, so that is searched too. */
@@ -89,7 +87,7 @@ static json_t *verdict(int code, const struct ez_failure *failure)
 /* Those that have no event have their error already. */
 static void try_entries(const struct ez_listing *listing, struct ez_entry **entries, size_t count)
 {
-	const struct ez_event **events =
+	EZ_AUTO const struct ez_event **events =
 		EZ_ZEROED(count + 1, const struct ez_event *); /* a null ends it */
 	for (size_t i = 0; i < count; i++)
 		events[i] = entries[i]->event;
@@ -114,12 +112,11 @@ static void try_entries(const struct ez_listing *listing, struct ez_entry **entr
 		const int code = try_event(listing, events[i], i < fitting_until, &failure);
 		entries[i]->error = verdict(code, &failure);
 	}
-	free(events);
 }
 
 static void find_rows(struct ez_listing *listing)
 {
-	struct ez_entry **asked = NULL;
+	EZ_AUTO struct ez_entry **asked = NULL;
 	size_t count = 0;
 	for (size_t i = 0; i < ez_catalog.count; i++) {
 		struct ez_entry *entry = ez_catalog.entries[i];
@@ -143,7 +140,6 @@ static void find_rows(struct ez_listing *listing)
 		}
 	}
 	listing->hidden = count - listing->count;
-	free(asked);
 }
 
 static int select_events(struct ez_listing *listing)
@@ -166,9 +162,8 @@ static int select_events(struct ez_listing *listing)
 
 static json_t *set_json(const struct ez_ready_set *set, const struct ez_machine *machine)
 {
-	struct ez_names names = ez_ready_set_events(set, machine);
+	EZ_AUTO_NAMES names = ez_ready_set_events(set, machine);
 	json_t *events = ez_names_json(&names), *ratios = json_array();
-	ez_names_free(&names);
 	for (size_t i = 0; i < ez_ratio_count(); i++) {
 		if (ez_ready_set_gives(set, ez_ratio_at(i)))
 			json_array_append_new(ratios, json_string(ez_ratio_at(i)->name));

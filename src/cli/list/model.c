@@ -171,13 +171,12 @@ const struct ez_machine *ez_model_pretend(const char *name)
 	setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
 	add_all_models();
 
-	char *wanted = ez_copy_trimmed(name, strlen(name));
+	EZ_AUTO char *wanted = ez_copy_trimmed(name, strlen(name));
 	ez_lower(wanted, wanted, strlen(wanted));
 	const bool cascade_lake = strcmp(wanted, CASCADE_LAKE) == 0; /* which libpfm4 may lack */
 	const struct ez_model *model = find_model(cascade_lake ? SKYLAKE_SP : wanted);
 	if (!model)
 		refuse_model(wanted);
-	free(wanted);
 
 	const struct ez_cpu *row = model->row;
 	add_core(cascade_lake ? CASCADE_LAKE : row ? row->name : model->name, model->vendor, row);

@@ -16,13 +16,12 @@ static bool is_mask(const struct ez_entry *entry)
 
 static void print_set_part(const json_t *set, const char *key)
 {
-	char *text = NULL;
+	EZ_AUTO char *text = NULL;
 	const json_t *each;
 	for (size_t i = 0; (each = json_array_get(json_object_get(set, key), i)); i++)
 		ez_append_item(&text, "%s", json_string_value(each));
 	if (text)
 		ez_paragraph("", SET_INDENT, "%s: %s", key, text);
-	free(text);
 }
 
 static void print_sets(const json_t *sets)
@@ -30,11 +29,10 @@ static void print_sets(const json_t *sets)
 	printf("%sready-made sets, for -e%s\n", ez_colour_code(EZ_BOLD), ez_colour_code(EZ_PLAIN));
 	const json_t *set;
 	for (size_t i = 0; (set = json_array_get(sets, i)); i++) {
-		char *label = ez_format("  %s ", ez_json_text_at(set, "name"));
+		EZ_AUTO char *label = ez_format("  %s ", ez_json_text_at(set, "name"));
 		ez_paragraph(label, SET_INDENT, "%s", ez_json_text_at(set, "description"));
 		print_set_part(set, "events");
 		print_set_part(set, "ratios");
-		free(label);
 	}
 	putchar('\n');
 }
@@ -74,35 +72,51 @@ static const char *shown_name(const struct ez_entry *entry)
 	       (is_mask(entry) && isatty(STDOUT_FILENO) ? strlen(entry->heading->name) : 0);
 }
 
+static struct libscols_line *add_line(struct libscols_table *table, struct libscols_line *parent,
+				      const char *name, const char *meaning)
+{
+	/* A long name pushes its own description aside, and nobody else's. */
+	const struct ez_cell cells[] = {{"EVENT", name, SCOLS_FL_TREE | SCOLS_FL_NOEXTREMES},
+					{"MEANING", meaning, SCOLS_FL_TRUNC}};
+	return ez_add_cells(table, parent, cells, 2);
+}
+
 /* Hundreds of events share a few long reasons, so each is printed once, under a number. */
+static struct libscols_line *add_entry(struct libscols_table *table, struct libscols_line *parent,
+				       const struct ez_entry *entry, json_t *reasons)
+{
+	const char *reason = ez_json_text_at(entry->error, "message");
+	if (!reason)
+		return add_line(table, parent, shown_name(entry), gist(entry->description));
+
+	EZ_AUTO char *meaning = ez_format("[no: %zu] %s", ez_number_of(reasons, reason) + 1,
+					  gist(entry->description));
+	struct libscols_line *line = add_line(table, parent, shown_name(entry), meaning);
+	ez_colour_cell(line, 0, EZ_RED);
+	return line;
+}
+
 static void print_category(const struct ez_entry *const *rows, size_t count, json_t *reasons)
 {
 	struct libscols_table *table = ez_new_table();
 	scols_table_enable_noheadings(table, true);
-	/* A long name pushes its own description aside, and nobody else's. */
-	ez_add_column(table, "EVENT", SCOLS_FL_TREE | SCOLS_FL_NOEXTREMES);
-	ez_add_column(table, "MEANING", SCOLS_FL_TRUNC);
-	struct libscols_line *root = ez_add_row(table, NULL);
-	ez_fill_cell(root, 0, "%s", ez_category_names[rows[0]->category]);
+	struct libscols_line *root =
+		add_line(table, NULL, ez_category_names[rows[0]->category], "");
 	ez_colour_cell(root, 0, EZ_BOLD);
 
 	struct libscols_line *heading = NULL;
 	for (size_t i = 0; i < count; i++) {
 		const struct ez_entry *entry = rows[i];
+		if (!is_mask(entry)) {
+			heading = add_entry(table, root, entry, reasons);
+			continue;
+		}
 		if (i == 0 || entry->heading != rows[i - 1]->heading) {
-			heading = ez_add_row(table, root);
-			ez_fill_cell(heading, 0, "%s:*", entry->heading->name);
-			ez_fill_cell(heading, 1, "%s", gist(entry->heading->description));
+			EZ_AUTO char *all_masks = ez_format("%s:*", entry->heading->name);
+			heading =
+				add_line(table, root, all_masks, gist(entry->heading->description));
 		}
-		struct libscols_line *line = is_mask(entry) ? ez_add_row(table, heading) : heading;
-		ez_fill_cell(line, 0, "%s", shown_name(entry));
-		ez_fill_cell(line, 1, "%s", gist(entry->description));
-		if (entry->error) {
-			const char *reason = ez_json_text_at(entry->error, "message");
-			ez_fill_cell(line, 1, "[no: %zu] %s", ez_number_of(reasons, reason) + 1,
-				     gist(entry->description));
-			ez_colour_cell(line, 0, EZ_RED);
-		}
+		add_entry(table, heading, entry, reasons);
 	}
 	ez_print_table(table);
 	putchar('\n');
@@ -133,7 +147,7 @@ static void print_summary(const struct ez_listing *listing)
 
 static void print_tree(const struct ez_listing *listing)
 {
-	json_t *reasons = json_object();
+	json_auto_t *reasons = json_object();
 	for (size_t first = 0, end = 1; first < listing->count; end++) {
 		if (end < listing->count &&
 		    listing->rows[end]->category == listing->rows[first]->category)
@@ -146,14 +160,12 @@ static void print_tree(const struct ez_listing *listing)
 		print_sets(listing->sets);
 	for (void *each = json_object_iter(reasons); each;
 	     each = json_object_iter_next(reasons, each)) {
-		char *label = ez_format("[no: %lld] ",
-					json_integer_value(json_object_iter_value(each)) + 1);
+		EZ_AUTO char *label = ez_format(
+			"[no: %lld] ", json_integer_value(json_object_iter_value(each)) + 1);
 		ez_paragraph(label, 9, "%s", json_object_iter_key(each));
-		free(label);
 	}
 	if (json_object_size(reasons) > 0)
 		putchar('\n');
-	json_decref(reasons);
 	print_summary(listing);
 }
 
@@ -165,9 +177,8 @@ void ez_list_print(const struct ez_listing *listing)
 	}
 	if (listing->names) {
 		for (size_t i = 0; i < listing->count; i++) {
-			char *name = ez_terminal_safe(listing->rows[i]->name);
+			EZ_AUTO char *name = ez_terminal_safe(listing->rows[i]->name);
 			puts(name);
-			free(name);
 		}
 	} else {
 		print_tree(listing);

@@ -142,12 +142,11 @@ int ez_exec_simulated(const struct ez_simulation *simulation, char *const *progr
 		"--sim-hints=fallback-llsc",
 #endif
 	};
-	struct ez_names words = {0};
+	EZ_AUTO_NAMES words = {0};
 
-	char *path = ez_find_program(program[0]);
+	EZ_AUTO char *path = ez_find_program(program[0]);
 	if (!path)
 		return ez_cannot_run(program[0], errno, "");
-	free(path);
 
 	for (size_t i = 0; i < sizeof(always) / sizeof(*always); i++)
 		ez_names_add(&words, always[i]);
@@ -166,7 +165,5 @@ int ez_exec_simulated(const struct ez_simulation *simulation, char *const *progr
 	EZ_APPEND(words.names, words.count); /* the null that ends them */
 
 	stop_spinning();
-	const int status = ez_exec_simulator(words.names);
-	ez_names_free(&words);
-	return status;
+	return ez_exec_simulator(words.names);
 }

@@ -17,13 +17,9 @@ struct adding {
 /* Returns the rest of the line, or null if it lacks a count. */
 static const char *take_counts(const char *text, uint64_t counts[EZ_SIM_COUNTERS])
 {
-	for (int i = 0; i < EZ_SIM_COUNTERS; i++) {
-		if (*text != ' ')
+	for (int i = 0; i < EZ_SIM_COUNTERS; i++)
+		if (*text++ != ' ' || !ez_take_number(&text, 10, &counts[i]))
 			return NULL;
-		text++;
-		if (!ez_take_number(&text, 10, &counts[i]))
-			return NULL;
-	}
 	return text;
 }
 
@@ -42,11 +38,10 @@ static bool add_thread(struct adding *adding, const char *text)
 		return false;
 	add_counts(&adding->totals.whole_run, counts);
 
-	char *id = ez_copy_trimmed(text, id_length);
+	EZ_AUTO char *id = ez_copy_trimmed(text, id_length);
 	json_object_set_new(adding->instructions, id,
 			    json_integer(ez_json_number_at(adding->instructions, id) +
 					 (json_int_t)counts[EZ_SIM_INSTRUCTIONS]));
-	free(id);
 	return true;
 }
 
@@ -76,7 +71,7 @@ static bool add_line(struct adding *adding, const char *line)
 static bool add_file(struct adding *adding, const char *path)
 {
 	FILE *file = fopen(path, "re");
-	char *line = NULL;
+	EZ_AUTO char *line = NULL;
 	bool ended = false;
 
 	for (size_t size = 0; file && getline(&line, &size, file) > 0;) {
@@ -85,7 +80,6 @@ static bool add_file(struct adding *adding, const char *path)
 		if (!add_line(adding, line))
 			break;
 	}
-	free(line);
 	if (file)
 		fclose(file);
 	return ended;
@@ -98,26 +92,28 @@ static size_t count_busy_threads(json_t *instructions)
 	json_int_t most = 0;
 	size_t busy = 0;
 
-	json_object_foreach(instructions, id, each) most =
-		json_integer_value(each) > most ? json_integer_value(each) : most;
-	json_object_foreach(instructions, id, each) busy +=
-		json_integer_value(each) >= most / BUSY_SHARE;
+	json_object_foreach(instructions, id, each)
+	{
+		most = json_integer_value(each) > most ? json_integer_value(each) : most;
+	}
+	json_object_foreach(instructions, id, each)
+	{
+		busy += json_integer_value(each) >= most / BUSY_SHARE;
+	}
 	return busy;
 }
 
 struct ez_simulated_totals ez_read_simulated_totals(const char *folder)
 {
 	struct adding adding = {.function_numbers = json_object(), .instructions = json_object()};
-	struct ez_names files = {0};
+	EZ_AUTO_NAMES files = {0};
 
 	ez_list_folder(folder, "*", &files);
 	adding.totals.unfinished = files.count == 0;
 	for (size_t i = 0; i < files.count; i++) {
-		char *path = ez_format("%s/%s", folder, files.names[i]);
+		EZ_AUTO char *path = ez_format("%s/%s", folder, files.names[i]);
 		adding.totals.unfinished += !add_file(&adding, path);
-		free(path);
 	}
-	ez_names_free(&files);
 	adding.totals.busy_threads = count_busy_threads(adding.instructions);
 	json_decref(adding.function_numbers);
 	json_decref(adding.instructions);

@@ -80,7 +80,7 @@ static void check_table(void)
 		ez_conclude(false, "when asked again: %s", ez_sentence(&failure).text);
 	for (const struct ez_plugin_event *event;
 	     (event = ez_plugin_event(ez_tested.plugin, count)); count++) {
-		struct ez_event *found = NULL;
+		EZ_AUTO struct ez_event *found = NULL;
 
 		alarm(ez_tested.timeout);
 		if (ez_resolve(event->name, NULL, &found, &failure) || found->plugin != event)
@@ -88,7 +88,6 @@ static void check_table(void)
 				    "a lookup of %s does not reach the plug-in, as libpfm4 has a "
 				    "PMU of that name; rename the file",
 				    event->name);
-		free(found);
 	}
 	ez_conclude(true, "%u event%s", count, count == 1 ? "" : "s");
 }

@@ -26,9 +26,8 @@ static int help(void)
 	     "Test a plug-in. Checks run in child processes, so a crash is only a failure.\n\n"
 	     "Checks:");
 	for (const struct ez_source_check *check = ez_source_checks; check->name; check++) {
-		char *label = ez_format("  %s ", check->name);
+		EZ_AUTO char *label = ez_format("  %s ", check->name);
 		ez_paragraph(label, HELP_INDENT, "%s", check->claim);
-		free(label);
 	}
 	printf("\nOptions:\n"
 	       "      --json             print JSON\n"
@@ -97,23 +96,21 @@ static void print_result(const struct ez_source_check *check, enum result result
 	static const char *const words[] = {"ok", "FAILED", "skipped"};
 	static const enum ez_colour colours[] = {EZ_GREEN, EZ_RED, EZ_YELLOW};
 
-	/* Not a table, since each line is due as soon as its check has run. */
-	printf("%s%-9s%s%-13s%s\n", ez_colour_code(colours[result]), words[result],
-	       ez_colour_code(EZ_PLAIN), check->name, check->claim);
+	ez_status_paragraph(colours[result], words[result], check->name, check->claim);
 	if (detail)
-		ez_paragraph("", 22, "%s", detail);
+		ez_status_paragraph(EZ_PLAIN, "", "", detail);
 }
 
 static int test(const char *file, unsigned timeout, bool json)
 {
 	static const char *const results[] = {"passed", "failed", "skipped"};
-	char *path = ez_format("%s%s", strchr(file, '/') ? "" : "./", file);
-	json_t *checks = json_array();
+	EZ_AUTO char *path = ez_format("%s%s", strchr(file, '/') ? "" : "./", file);
+	json_auto_t *checks = json_array();
 	bool passed = true, basic_failed = false;
 
 	restore_signals();
 	for (const struct ez_source_check *check = ez_source_checks; check->name; check++) {
-		char *text = NULL;
+		EZ_AUTO char *text = NULL;
 		enum result result =
 			basic_failed ? SKIPPED : run_check(check, path, timeout, &text);
 		const char *detail = text && *text ? text : NULL;
@@ -126,13 +123,10 @@ static int test(const char *file, unsigned timeout, bool json)
 								ez_json_text(detail)));
 		else
 			print_result(check, result, detail);
-		free(text);
 	}
 	if (json)
 		ez_print_json(json_pack("{s:o, s:b, s:O}", "file", ez_json_text(file), "passed",
 					passed, "checks", checks));
-	json_decref(checks);
-	free(path);
 	return passed ? EZ_EXIT_YES : EZ_EXIT_NO;
 }
 
