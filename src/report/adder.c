@@ -1,5 +1,6 @@
 #include "report/adder.h"
 
+#include "common/json.h"
 #include "common/lists.h"
 #include "report/thread_rows.h"
 
@@ -35,17 +36,16 @@ struct adder {
 	struct own_row *own; /* has room for each measure of the file, and no_events */
 };
 
-static struct ez_error_count *count_error(struct ez_error_counts *errors, const char *key,
-					  const char *cause, const char *name, uint64_t times)
+/* Adds to the member unit of the key's entry. Takes error, which is that entry if there is none. */
+static void count_error(json_t *errors, const char *key, json_t *error, const char *unit,
+			uint64_t times)
 {
-	if (!errors->numbers)
-		errors->numbers = json_object();
-	const size_t number = ez_number_of(errors->numbers, key);
-	if (number == errors->count)
-		*EZ_APPEND(errors->all, errors->count) =
-			(struct ez_error_count){.cause = ez_copy(cause), .name = ez_copy(name)};
-	errors->all[number].count += times;
-	return &errors->all[number];
+	if (!json_object_get(errors, key))
+		json_object_set_nocheck(errors, key, error);
+	json_decref(error);
+	error = json_object_get(errors, key);
+	times += (uint64_t)ez_json_number_at(error, unit);
+	json_object_set_new(error, unit, json_integer((json_int_t)times));
 }
 
 /* Makes sure that the run has the region. */
@@ -290,8 +290,9 @@ static void add_thread(struct adder *adder, const struct ez_recorded_thread *thr
 		const struct ez_tally *tally = &thread->tallies[i];
 		sorted[i] = (struct sorted_tally){adder->regions[tally->region], tally};
 		if (tally->cause)
-			count_error(&run->failures, tally->cause, tally->cause, NULL,
-				    tally->intervals);
+			count_error(run->failures, tally->cause,
+				    json_pack("{so}", "cause", ez_json_text(tally->cause)),
+				    "intervals", tally->intervals);
 	}
 	EZ_SORT(sorted, thread->tally_count, by_region);
 	for (size_t done = 0; done < thread->tally_count;)
@@ -306,12 +307,13 @@ static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_r
 	if (region)
 		region->in_run.misused = true;
 	char *key = ez_format("%zu %s", region ? region->number : SIZE_MAX, mark->cause);
-	struct ez_error_count *error =
-		count_error(&run->marks, key, mark->cause, mark->name, mark->count);
+	count_error(run->marks, key,
+		    json_pack("{so so so so}", "name", ez_json_text(mark->name), "kind",
+			      ez_json_text(mark->kind), "region",
+			      ez_json_text(region ? region->name : NULL), "cause",
+			      ez_json_text(mark->cause)),
+		    "count", mark->count);
 	free(key);
-	error->region = region;
-	if (!error->kind)
-		error->kind = ez_copy(mark->kind);
 }
 
 /*
@@ -354,7 +356,10 @@ static void match_events(struct adder *adder, const struct ez_recording *recordi
 		adder->drops[i] = ez_event_measure(adder->measures,
 						   &(struct ez_event_info){.name = drop->name});
 		const char *name = adder->drops[i]->name;
-		count_error(&adder->run->drops, name, drop->cause, name, 1);
+		count_error(adder->run->drops, name,
+			    json_pack("{so so}", "event", ez_json_text(name), "cause",
+				      ez_json_text(drop->cause)),
+			    "processes", 1);
 	}
 }
 

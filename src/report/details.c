@@ -25,7 +25,7 @@ static bool has_row(const struct ez_printer *printer, const struct ez_result *re
 {
 	if (ez_repeats_thread_rate(printer->report, result->measure))
 		return false;
-	return result->values.count > 0 || result->flags & EZ_FLAG_FAILED ||
+	return result->has_value || result->flags & EZ_FLAG_FAILED ||
 	       result->measure->kind == EZ_RATIO;
 }
 
@@ -164,31 +164,33 @@ static void print_medians(struct ez_printer *printer, const struct ez_region *re
 	const bool repeated = report->repetitions > 1;
 	bool has_imbalance = false;
 	for (size_t i = 0; i < region->result_count; i++)
-		has_imbalance |= !isnan(region->results[i].imbalance);
+		has_imbalance |= !isnan(EZ_MEDIAN(&region->results[i], imbalance));
 	print_medians_heading(report, region);
 	struct libscols_table *table = ez_new_plain_table();
 	for (size_t i = 0; i < region->result_count; i++) {
 		const struct ez_result *result = &region->results[i];
 		const struct ez_measure *measure = result->measure;
-		const struct ez_statistics *costs = &result->costs;
+		const struct ez_statistics costs = EZ_OVER_RUNS(result, cost);
 		if (!has_row(printer, result))
 			continue;
 		char *name = marked_name(printer, result);
 		EZ_ADD_CELLS(
 			table, {"EVENT", name, 0},
-			{repeated ? "MEDIAN" : "VALUE", ez_full_amount(costs->median, measure).text,
+			{repeated ? "MEDIAN" : "VALUE", ez_full_amount(costs.median, measure).text,
 			 RIGHT},
 			{title_if(region->shows_self, "SELF"),
-			 (repeated ? ez_amount : ez_full_amount)(result->self_cost, measure).text,
+			 (repeated ? ez_amount : ez_full_amount)(EZ_MEDIAN(result, self_cost),
+								 measure)
+				 .text,
 			 RIGHT},
 			{title_if(repeats(region), "PER-CALL"),
-			 ez_amount(result->per_call, measure).text, RIGHT},
-			{title_if(repeated, "SPREAD"), ez_percent(costs->spread).text, RIGHT},
-			{title_if(repeated, "MIN"), ez_amount(costs->minimum, measure).text, RIGHT},
-			{title_if(repeated, "MAX"), ez_amount(costs->maximum, measure).text, RIGHT},
-			{title_if(repeated, "RUNS"), ez_digits(costs->count).text, RIGHT},
-			{title_if(has_imbalance, "IMBALANCE"), ez_imbalance(result->imbalance).text,
-			 0});
+			 ez_amount(EZ_MEDIAN(result, per_call), measure).text, RIGHT},
+			{title_if(repeated, "SPREAD"), ez_percent(costs.spread).text, RIGHT},
+			{title_if(repeated, "MIN"), ez_amount(costs.minimum, measure).text, RIGHT},
+			{title_if(repeated, "MAX"), ez_amount(costs.maximum, measure).text, RIGHT},
+			{title_if(repeated, "RUNS"), ez_digits(costs.count).text, RIGHT},
+			{title_if(has_imbalance, "IMBALANCE"),
+			 ez_imbalance(EZ_MEDIAN(result, imbalance)).text, 0});
 		free(name);
 	}
 	ez_print_table(table);

@@ -1,32 +1,100 @@
 /* A report as JSON or CSV. */
 #include <math.h>
 
-#include "common/json.h"
-#include "common/lists.h"
 #include "report/fields.h"
 #include "report/print.h"
 
+/* docs/formats.md explains each field. */
 /* clang-format off */
-#define SUBJECT_FIELDS "region", "file", "line", "function", "event", "unit", "kind"
-#define TREE_FIELDS "region_kind", "name", "depth"
-#define ADDED_FIELDS "per_call", "elapsed", "source"
+#define SUBJECT_FIELDS(FIELD) \
+	FIELD(region, ez_json_text(region->name)) \
+	FIELD(file, ez_json_text(region->file)) \
+	FIELD(line, ez_json_whole(region->file, region->line)) \
+	FIELD(function, ez_json_text(region->function)) \
+	FIELD(event, ez_json_text(measure->name)) \
+	FIELD(unit, ez_json_text(measure->unit)) \
+	FIELD(kind, json_string(kinds[measure->kind]))
 
-static const char *const job_fields[] = {
-	SUBJECT_FIELDS, "rank", "host", "pid", "thread",
-	"total", "mean", "parts", "imbalance",
-	"minimum", "minimum_rank", "minimum_host", "minimum_pid", "minimum_thread",
-	"maximum", "maximum_rank", "maximum_host", "maximum_pid", "maximum_thread",
-	"intervals", "counted", "estimated", "failed", "dropped",
-	"interval_minimum", "interval_maximum", "flags",
-	TREE_FIELDS, "self", "share", "threads", "threads_alive", ADDED_FIELDS, NULL};
+#define GROUP_FIELDS(FIELD, prefix, group) \
+	FIELD(prefix##rank, (group) ? known((group)->process->rank) : json_null()) \
+	FIELD(prefix##host, ez_json_text((group) ? (group)->process->host : NULL)) \
+	FIELD(prefix##pid, (group) ? known((group)->process->pid) : json_null()) \
+	FIELD(prefix##thread, (group) ? known((group)->thread) : json_null())
 
-static const char *const run_fields[] = {
-	SUBJECT_FIELDS, "median", "spread", "minimum", "maximum", "runs", "values",
-	"imbalance", "intervals", "flags", TREE_FIELDS, "self", "share", ADDED_FIELDS, NULL};
+#define TREE_FIELDS(FIELD) \
+	FIELD(region_kind, json_string(ez_region_kind_names[region->kind])) \
+	FIELD(name, ez_json_text(region->own_name)) \
+	FIELD(depth, json_integer(region->depth))
 
-static const char *const list_fields[] = {
-	"number", "id", "program", "command", "started", "processes", "cpu", NULL};
+#define LAST_FIELDS(FIELD, one_call, cost) \
+	FIELD(per_call, ez_json_real(one_call)) \
+	FIELD(elapsed, ez_json_real(measure->is_wall_clock ? (cost) : NAN)) \
+	FIELD(source, json_string(measure->simulated ? "simulated" : "native"))
+
+#define JOB_FIELDS(FIELD) \
+	SUBJECT_FIELDS(FIELD) \
+	GROUP_FIELDS(FIELD, , group) \
+	FIELD(total, ez_json_whole(exact, measure->is_peak ? row->maximum.count : row->total)) \
+	FIELD(mean, ez_json_real(all.mean)) \
+	FIELD(parts, json_integer(row->parts)) \
+	FIELD(imbalance, ez_json_real(all.imbalance)) \
+	FIELD(minimum, exact ? count(row->minimum.count) : ez_json_real(all.minimum)) \
+	GROUP_FIELDS(FIELD, minimum_, least) \
+	FIELD(maximum, exact ? count(row->maximum.count) : ez_json_real(all.maximum)) \
+	GROUP_FIELDS(FIELD, maximum_, most) \
+	FIELD(intervals, count(all.callers->intervals)) \
+	FIELD(counted, count(row->counted)) \
+	FIELD(estimated, count(row->estimated)) \
+	FIELD(failed, count(row->failed)) \
+	FIELD(dropped, count(row->dropped)) \
+	FIELD(interval_minimum, ez_json_whole(exact, row->interval_minimum)) \
+	FIELD(interval_maximum, ez_json_whole(exact, row->interval_maximum)) \
+	FIELD(flags, ez_json_flags(all.flags)) \
+	TREE_FIELDS(FIELD) \
+	FIELD(self, ez_json_whole(!isnan(all.self), row->self)) \
+	FIELD(share, ez_json_real(index == 0 ? result->share : NAN)) \
+	FIELD(threads, count(all.callers->threads)) \
+	FIELD(threads_alive, count(all.callers->threads_alive)) \
+	LAST_FIELDS(FIELD, all.per_call, all.cost)
+
+#define MEDIAN_FIELDS(FIELD) \
+	SUBJECT_FIELDS(FIELD) \
+	FIELD(median, ez_json_real(all.median)) \
+	FIELD(spread, ez_json_real(all.spread)) \
+	FIELD(minimum, ez_json_real(all.minimum)) \
+	FIELD(maximum, ez_json_real(all.maximum)) \
+	FIELD(runs, count(all.count)) \
+	FIELD(values, values) \
+	FIELD(imbalance, ez_json_real(EZ_MEDIAN(result, imbalance))) \
+	FIELD(intervals, ez_json_whole(!region->intervals_differ, region->intervals)) \
+	FIELD(flags, ez_json_flags(result->flags)) \
+	TREE_FIELDS(FIELD) \
+	FIELD(self, ez_json_real(EZ_MEDIAN(result, self))) \
+	FIELD(share, ez_json_real(result->share)) \
+	LAST_FIELDS(FIELD, EZ_MEDIAN(result, per_call), result->cost)
+
+#define LIST_FIELDS(FIELD) \
+	FIELD(number, count(job->number)) \
+	FIELD(id, ez_json_text(job->processes->job)) \
+	FIELD(program, ez_json_text(job->processes->program)) \
+	FIELD(command, ez_json_text(null_if_empty(job->processes->command))) \
+	FIELD(started, ez_json_real(job->started)) \
+	FIELD(processes, count(ez_processes_found(job))) \
+	FIELD(cpu, ez_json_text(null_if_empty(job->processes->cpu)))
 /* clang-format on */
+
+static const char *const kinds[] = {
+	[EZ_PER_THREAD] = "thread", [EZ_NODE_WIDE] = "node", [EZ_RATIO] = "ratio"};
+
+static json_t *count(ez_wide number)
+{
+	return ez_json_whole(true, number);
+}
+
+static json_t *known(int64_t number)
+{
+	return number == EZ_UNKNOWN ? json_null() : json_integer(number);
+}
 
 static const char *null_if_empty(const char *text)
 {
@@ -57,61 +125,40 @@ static json_t *describe_single(const struct ez_run *run)
 	for (size_t i = 0; i < run->missing_count; i++)
 		json_array_append_new(missing, json_pack("[II]", (json_int_t)run->missing[i].first,
 							 (json_int_t)run->missing[i].last));
-	json_object_set_new(job, "hosts", json_integer((json_int_t)json_object_size(run->hosts)));
-	json_object_set_new(job, "unfinished", json_integer((json_int_t)run->unfinished_count));
+	json_object_set_new(job, "hosts", count(json_object_size(run->hosts)));
+	json_object_set_new(job, "unfinished", count(run->unfinished_count));
 	json_object_set_new(job, "missing_ranks", missing);
 	return job;
 }
 
-/* name_key is null if they have no names. */
-static json_t *list_errors(const struct ez_error_counts *errors, const char *name_key,
-			   const char *count_key)
+static json_t *values_of(json_t *object)
 {
-	json_t *list = json_array();
-	for (size_t i = 0; i < errors->count; i++) {
-		const struct ez_error_count *error = &errors->all[i];
-		json_t *entry = json_object();
-		if (name_key)
-			json_object_set_new(entry, name_key, ez_json_text(error->name));
-		if (error->kind) {
-			json_object_set_new(entry, "kind", ez_json_text(error->kind));
-			json_object_set_new(
-				entry, "region",
-				ez_json_text(error->region ? error->region->name : NULL));
-		}
-		json_object_set_new(entry, "cause", ez_json_text(error->cause));
-		json_object_set_new(entry, count_key, json_integer((json_int_t)error->count));
-		json_array_append_new(list, entry);
-	}
+	json_t *list = json_array(), *value;
+	const char *key;
+	json_object_foreach(object, key, value) json_array_append(list, value);
 	return list;
 }
 
 /* single may be null. */
-static json_t *start_document(const struct ez_jobs *jobs, const struct ez_run *single)
+static json_t *start_head(const struct ez_jobs *jobs, const struct ez_run *single)
 {
 	json_t *skipped = json_array();
 	for (size_t i = 0; i < jobs->skipped.count; i++)
 		json_array_append_new(
 			skipped, json_pack("{so so}", "file", ez_json_text(jobs->skipped.names[i]),
 					   "cause", ez_json_text(jobs->problems.names[i])));
-	json_t *head = ez_json_document();
-	json_object_set_new(head, "jobs", json_integer((json_int_t)jobs->count));
-	if (single)
-		json_object_set_new(head, "job", describe_single(single));
-	json_object_set_new(head, "skipped", skipped);
-	return head;
+	return json_pack("{so so* so}", "jobs", count(jobs->count), "job",
+			 single ? describe_single(single) : NULL, "skipped", skipped);
 }
 
 static json_t *head_of(const struct ez_report *report)
 {
 	const struct ez_run *run = report->single;
-	json_t *head = start_document(&report->jobs, run);
+	json_t *head = start_head(&report->jobs, run);
 	if (run) {
-		json_object_set_new(head, "failures",
-				    list_errors(&run->failures, NULL, "intervals"));
-		json_object_set_new(head, "dropped",
-				    list_errors(&run->drops, "event", "processes"));
-		json_object_set_new(head, "misuses", list_errors(&run->marks, "name", "count"));
+		json_object_set_new(head, "failures", values_of(run->failures));
+		json_object_set_new(head, "dropped", values_of(run->drops));
+		json_object_set_new(head, "misuses", values_of(run->marks));
 	} else {
 		json_t *runs = json_array();
 		for (size_t i = 0; i < report->run_count; i++)
@@ -122,148 +169,56 @@ static json_t *head_of(const struct ez_report *report)
 	return head;
 }
 
-static void put_subject(struct ez_writer *rows, const struct ez_region *region,
-			const struct ez_measure *measure)
+static void put_rows(struct ez_writer *rows, const struct ez_run *run,
+		     const struct ez_result *result)
 {
-	static const char *const kinds[] = {
-		[EZ_PER_THREAD] = "thread", [EZ_NODE_WIDE] = "node", [EZ_RATIO] = "ratio"};
-	ez_put_text(rows, region->name);
-	ez_put_text(rows, region->file);
-	ez_put_whole(rows, region->file, region->line);
-	ez_put_text(rows, region->function);
-	ez_put_text(rows, measure->name);
-	ez_put_text(rows, measure->unit);
-	ez_put_text(rows, kinds[measure->kind]);
-}
-
-static void put_tree(struct ez_writer *rows, const struct ez_region *region)
-{
-	ez_put_text(rows, ez_region_kind_names[region->kind]);
-	ez_put_text(rows, region->own_name);
-	ez_put_whole(rows, true, region->depth);
-}
-
-static void put_added(struct ez_writer *rows, const struct ez_measure *measure, double per_call,
-		      double cost)
-{
-	ez_put_real(rows, per_call);
-	ez_put_real(rows, measure->is_wall_clock ? cost : NAN);
-	ez_put_text(rows, measure->simulated ? "simulated" : "native");
-}
-
-/* The whole job and null leave all four fields empty. */
-static void put_group(struct ez_writer *rows, const struct ez_group *group)
-{
-	const struct ez_process *process = group ? group->process : NULL;
-	ez_put_whole(rows, process && process->rank != EZ_UNKNOWN,
-		     process ? (uint64_t)process->rank : 0);
-	ez_put_text(rows, process ? process->host : NULL);
-	ez_put_whole(rows, process, process ? (uint64_t)process->pid : 0);
-	ez_put_whole(rows, process && group->thread != EZ_UNKNOWN,
-		     process ? (uint64_t)group->thread : 0);
-}
-
-/* count is the exact form of the figure, or null if it has none. */
-static void put_extreme(struct ez_writer *rows, double figure, const ez_wide *count,
-			const struct ez_group *thread)
-{
-	if (count)
-		ez_put_whole(rows, true, *count);
-	else
-		ez_put_real(rows, figure);
-	put_group(rows, isnan(figure) ? NULL : thread);
-}
-
-static void put_row(struct ez_writer *rows, const struct ez_run *run,
-		    const struct ez_result *result, size_t index)
-{
-	const struct ez_figures figures = ez_figures_of(run, result, index);
-	const struct ez_row *row = figures.row;
-	const bool has_counts = !isnan(figures.total);
-	put_subject(rows, result->region, result->measure);
-	put_group(rows, figures.group);
-	ez_put_whole(rows, has_counts, result->measure->is_peak ? row->maximum.count : row->total);
-	ez_put_real(rows, figures.mean);
-	ez_put_whole(rows, true, row->parts);
-	ez_put_real(rows, figures.imbalance);
-	put_extreme(rows, figures.minimum, has_counts ? &row->minimum.count : NULL,
-		    &run->threads[row->minimum_at]);
-	put_extreme(rows, figures.maximum, has_counts ? &row->maximum.count : NULL,
-		    &run->threads[row->maximum_at]);
-	ez_put_whole(rows, true, figures.callers->intervals);
-	ez_put_whole(rows, true, row->counted);
-	ez_put_whole(rows, true, row->estimated);
-	ez_put_whole(rows, true, row->failed);
-	ez_put_whole(rows, true, row->dropped);
-	ez_put_whole(rows, has_counts, row->interval_minimum);
-	ez_put_whole(rows, has_counts, row->interval_maximum);
-	ez_put_flags(rows, figures.flags);
-	put_tree(rows, result->region);
-	ez_put_whole(rows, !isnan(figures.self), row->self);
-	ez_put_real(rows, index == 0 ? result->share : NAN);
-	ez_put_whole(rows, true, figures.callers->threads);
-	ez_put_whole(rows, true, figures.callers->threads_alive);
-	put_added(rows, result->measure, figures.per_call, figures.cost);
+	const struct ez_region *region = result->region;
+	const struct ez_measure *measure = result->measure;
+	for (size_t index = run->view != EZ_BY_REGION; index < result->row_count; index++) {
+		const struct ez_figures all = ez_figures_of(run, result, index);
+		const struct ez_row *row = all.row;
+		const bool exact = !isnan(all.total);
+		const struct ez_group *group = all.group->process ? all.group : NULL;
+		const struct ez_group *least =
+			isnan(all.minimum) ? NULL : &run->threads[row->minimum_at];
+		const struct ez_group *most =
+			isnan(all.maximum) ? NULL : &run->threads[row->maximum_at];
+		EZ_PUT_ROW(rows, JOB_FIELDS);
+	}
 }
 
 static void put_medians(struct ez_writer *rows, const struct ez_result *result)
 {
 	const struct ez_region *region = result->region;
-	double *values = EZ_ZEROED(result->sample_count, double);
-	for (size_t i = 0, count = 0; i < result->sample_count; i++)
+	const struct ez_measure *measure = result->measure;
+	const struct ez_statistics all = EZ_OVER_RUNS(result, value);
+	json_t *values = json_array();
+	for (size_t i = 0; i < result->sample_count; i++)
 		if (!isnan(result->samples[i].value))
-			values[count++] = result->samples[i].value;
-	put_subject(rows, region, result->measure);
-	ez_put_real(rows, result->values.median);
-	ez_put_real(rows, result->values.spread);
-	ez_put_real(rows, result->values.minimum);
-	ez_put_real(rows, result->values.maximum);
-	ez_put_whole(rows, true, result->values.count);
-	ez_put_reals(rows, values, result->values.count);
-	ez_put_real(rows, result->imbalance);
-	ez_put_whole(rows, !region->intervals_differ, region->intervals);
-	ez_put_flags(rows, result->flags);
-	put_tree(rows, region);
-	ez_put_real(rows, result->self);
-	ez_put_real(rows, result->share);
-	put_added(rows, result->measure, result->per_call, result->cost);
-	free(values);
-}
-
-static void put_result(struct ez_writer *rows, const struct ez_run *run,
-		       const struct ez_result *result)
-{
-	if (!run)
-		put_medians(rows, result);
-	else if (run->view == EZ_BY_REGION)
-		put_row(rows, run, result, 0);
-	for (size_t i = 1; run && i < result->row_count; i++)
-		put_row(rows, run, result, i);
+			json_array_append_new(values, ez_json_real(result->samples[i].value));
+	EZ_PUT_ROW(rows, MEDIAN_FIELDS);
 }
 
 void ez_export(const struct ez_report *report, bool json)
 {
-	struct ez_writer *rows = ez_start_rows(report->single ? job_fields : run_fields,
-					       json ? head_of(report) : NULL);
-	for (size_t i = 0; i < report->count; i++)
-		for (size_t j = 0; j < report->shown[i]->result_count; j++)
-			put_result(rows, report->single, &report->shown[i]->results[j]);
-	ez_finish_rows(rows);
+	json_t *head = json ? head_of(report) : NULL;
+	struct ez_writer rows = report->single ? EZ_START_ROWS(JOB_FIELDS, head)
+					       : EZ_START_ROWS(MEDIAN_FIELDS, head);
+	for (size_t i = 0; i < report->count; i++) {
+		for (size_t j = 0; j < report->shown[i]->result_count; j++) {
+			if (report->single)
+				put_rows(&rows, report->single, &report->shown[i]->results[j]);
+			else
+				put_medians(&rows, &report->shown[i]->results[j]);
+		}
+	}
+	ez_finish_rows(&rows);
 }
 
 void ez_export_job_list(const struct ez_jobs *jobs, bool json)
 {
-	struct ez_writer *rows =
-		ez_start_rows(list_fields, json ? start_document(jobs, NULL) : NULL);
-	for (size_t i = 0; i < jobs->count; i++) {
-		const struct ez_job *job = &jobs->jobs[i];
-		ez_put_whole(rows, true, job->number);
-		ez_put_text(rows, job->processes->job);
-		ez_put_text(rows, job->processes->program);
-		ez_put_text(rows, null_if_empty(job->processes->command));
-		ez_put_real(rows, job->started);
-		ez_put_whole(rows, true, ez_processes_found(job));
-		ez_put_text(rows, null_if_empty(job->processes->cpu));
-	}
-	ez_finish_rows(rows);
+	struct ez_writer rows = EZ_START_ROWS(LIST_FIELDS, json ? start_head(jobs, NULL) : NULL);
+	for (const struct ez_job *job = jobs->jobs; job < jobs->jobs + jobs->count; job++)
+		EZ_PUT_ROW(&rows, LIST_FIELDS);
+	ez_finish_rows(&rows);
 }

@@ -2,161 +2,119 @@
 
 #include <math.h>
 
-#include "common/json.h"
 #include "common/lists.h"
 #include "report/flags.h"
 #include "report/words.h"
 
-struct ez_writer {
-	bool json;
-	size_t field_count, written;
-	struct field {
-		char *key;	       /* all that comes before its value */
-		char *plain, *encoded; /* of the row before; this halves the time of --by --csv */
-	} * fields;
-};
+#define DIGITS_OF_LARGE_COUNT 19 /* at least, in one of 2^63 or more */
 
-static char *quote_for_json(const char *text)
+json_t *ez_json_whole(bool exists, ez_wide whole)
 {
-	json_t *string = ez_json_text(text);
-	char *quoted = ez_need(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
-	json_decref(string);
-	return quoted;
+	if (!exists)
+		return json_null();
+	return whole > INT64_MAX ? json_string(ez_digits(whole).text)
+				 : json_integer((json_int_t)whole);
+}
+
+json_t *ez_json_real(double real)
+{
+	if (fabs(real) < 0x1p53 && real == floor(real))
+		return json_integer((json_int_t)real);
+	return isfinite(real) ? json_real(real) : json_null();
+}
+
+json_t *ez_json_flags(unsigned flags)
+{
+	json_t *list = json_array();
+	for (size_t bit = 0; bit < EZ_FLAGS; bit++)
+		if (flags & 1U << bit)
+			json_array_append_new(list, json_string(ez_flag_names[bit]));
+	return list;
+}
+
+/* For pieces this short, the calls that lock the stream take twice as long. */
+static int write_bytes(const char *bytes, size_t size, void *out)
+{
+	for (size_t i = 0; i < size; i++)
+		putc_unlocked(bytes[i], out);
+	return 0;
+}
+
+static void print(const char *text)
+{
+	write_bytes(text, strlen(text), stdout);
 }
 
 /* As in RFC 4180. */
-static char *quote_for_csv(const char *text)
+static void print_quoted(const char *text)
 {
-	char *plain = ez_plain_text(text);
-	const char *rest = plain;
-	char *quoted = EZ_ZEROED(2 * strlen(rest) + 3, char);
-	char *end = quoted;
-	*end++ = '"';
+	EZ_AUTO char *plain = ez_plain_text(text);
 	/* A spreadsheet takes these for the start of a formula, quoted or not. */
-	if (strspn(rest + strspn(rest, " "), "=+-@") > 0)
-		*end++ = '\'';
-	for (; *rest; rest++) {
-		if (*rest == '"')
-			*end++ = '"';
-		*end++ = *rest;
+	print(strspn(plain + strspn(plain, " "), "=+-@") > 0 ? "\"'" : "\"");
+	for (text = plain; *text; text++) {
+		if (*text == '"')
+			putchar_unlocked('"');
+		putchar_unlocked(*text);
 	}
-	*end = '"';
-	free(plain);
-	return quoted;
+	print("\"");
 }
 
-struct ez_writer *ez_start_rows(const char *const *names, json_t *head)
+/* The words in a list are ours, and need no quotes. */
+static void print_for_csv(const json_t *value, bool in_list)
 {
-	struct ez_writer *rows = EZ_ZEROED(1, struct ez_writer);
-	rows->json = head;
-	for (; *names; names++) {
-		char *key = ez_copy(rows->field_count ? "," : head ? "\n    {" : "");
-		if (head)
-			ez_append(&key, "\"%s\":", *names);
-		else
-			printf("%s%c", *names, names[1] ? ',' : '\n');
-		EZ_APPEND(rows->fields, rows->field_count)->key = key;
+	const char *text = json_string_value(value);
+	const size_t length = json_string_length(value);
+	if (json_is_integer(value) && json_integer_value(value) >= 0)
+		print(ez_digits((uint64_t)json_integer_value(value)).text);
+	else if (json_is_number(value))
+		printf("%.15g", json_number_value(value));
+	else if (text && (in_list || (length >= DIGITS_OF_LARGE_COUNT &&
+				      strspn(text, "0123456789") == length)))
+		print(text);
+	else if (text)
+		print_quoted(text);
+	for (size_t i = 0; i < json_array_size(value); i++) {
+		print(i ? " " : "");
+		print_for_csv(json_array_get(value, i), true);
 	}
-	if (head) {
-		char *text = ez_need(json_dumps(head, JSON_INDENT(2) | JSON_ENSURE_ASCII));
-		/* The rows go in before the closing brace. */
-		printf("%.*s,\n  \"rows\": [", (int)(strrchr(text, '\n') - text), text);
-		free(text);
-		json_decref(head);
+}
+
+struct ez_writer ez_start_rows(const char *const *names, json_t *head)
+{
+	if (!head) {
+		for (const char *const *name = names; *name; name++)
+			printf("%s%c", *name, name[1] ? ',' : '\n');
+		return (struct ez_writer){.names = names};
 	}
-	return rows;
+	json_auto_t *document = ez_json_document();
+	json_object_update_new(document, head);
+	EZ_AUTO char *text = ez_need(json_dumps(document, JSON_INDENT(2) | JSON_ENSURE_ASCII));
+	/* The rows go in before the closing brace. */
+	printf("%.*s,\n  \"rows\": [", (int)(strrchr(text, '\n') - text), text);
+	return (struct ez_writer){.names = names, .row = json_object()};
 }
 
-/* For pieces this short, fputs takes twice as long. */
-static void print(const char *text)
+void ez_put_row(struct ez_writer *rows, json_t *const *values)
 {
-	FILE *out = stdout;
-	while (*text)
-		putc_unlocked(*text++, out);
-}
-
-static const char *nothing(const struct ez_writer *rows)
-{
-	return rows->json ? "null" : "";
-}
-
-static struct field *start_field(struct ez_writer *rows)
-{
-	struct field *field = &rows->fields[rows->written % rows->field_count];
-	if (rows->written++ > 0 && field == rows->fields)
-		print(rows->json ? "}," : "\n");
-	print(field->key);
-	return field;
-}
-
-void ez_put_text(struct ez_writer *rows, const char *text)
-{
-	struct field *field = start_field(rows);
-	if (text && (!field->plain || strcmp(text, field->plain) != 0)) {
-		free(field->plain);
-		free(field->encoded);
-		field->plain = ez_copy(text);
-		field->encoded = rows->json ? quote_for_json(text) : quote_for_csv(text);
+	for (size_t i = 0; rows->names[i]; i++) {
+		if (rows->row) {
+			json_object_set_new_nocheck(rows->row, rows->names[i], values[i]);
+		} else {
+			print_for_csv(values[i], false);
+			putchar_unlocked(rows->names[i + 1] ? ',' : '\n');
+			json_decref(values[i]);
+		}
 	}
-	print(text ? field->encoded : nothing(rows));
-}
-
-void ez_put_whole(struct ez_writer *rows, bool exists, ez_wide whole)
-{
-	start_field(rows);
-	if (exists && whole > INT64_MAX && rows->json)
-		printf("\"%s\"", ez_digits(whole).text);
-	else
-		print(exists ? ez_digits(whole).text : nothing(rows));
-}
-
-static void print_real(const struct ez_writer *rows, double real)
-{
-	/* Most means are whole, and those print many times faster. */
-	if (real >= 0 && real < 0x1p53 && real == floor(real))
-		print(ez_digits((uint64_t)real).text);
-	else if (isfinite(real))
-		printf("%.15g", real);
-	else
-		print(nothing(rows));
-}
-
-void ez_put_real(struct ez_writer *rows, double real)
-{
-	start_field(rows);
-	print_real(rows, real);
-}
-
-void ez_put_reals(struct ez_writer *rows, const double *reals, size_t count)
-{
-	start_field(rows);
-	print(rows->json ? "[" : "");
-	for (size_t i = 0; i < count; i++) {
-		print(i == 0 ? "" : rows->json ? "," : " ");
-		print_real(rows, reals[i]);
+	if (rows->row) {
+		fputs(rows->count++ ? ",\n    " : "\n    ", stdout);
+		json_dump_callback(rows->row, write_bytes, stdout,
+				   JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
 	}
-	print(rows->json ? "]" : "");
-}
-
-void ez_put_flags(struct ez_writer *rows, unsigned flags)
-{
-	start_field(rows);
-	if (rows->json && flags)
-		printf("[\"%s\"]", ez_flag_list(flags, "\",\"").text);
-	else
-		print(rows->json ? "[]" : ez_flag_list(flags, " ").text);
 }
 
 void ez_finish_rows(struct ez_writer *rows)
 {
-	if (rows->written)
-		print(rows->json ? "}" : "\n");
-	print(rows->json ? "\n  ]\n}\n" : "");
-	for (size_t i = 0; i < rows->field_count; i++) {
-		free(rows->fields[i].key);
-		free(rows->fields[i].plain);
-		free(rows->fields[i].encoded);
-	}
-	free(rows->fields);
-	free(rows);
+	if (rows->row)
+		puts("\n  ]\n}");
+	json_decref(rows->row);
 }

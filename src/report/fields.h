@@ -2,25 +2,30 @@
 #ifndef EZ_REPORT_FIELDS_H
 #define EZ_REPORT_FIELDS_H
 
+#include "common/json.h"
 #include "report/members.h"
 
-struct ez_writer;
+struct ez_writer {
+	const char *const *names; /* of the fields, ended by null */
+	json_t *row;		  /* null for CSV */
+	size_t count;		  /* of the rows so far */
+};
 
-/*
- * names: the fields of each row, ended by null. head: null for CSV; or the JSON document, which is
- * released and printed with the rows as its last member, "rows".
- */
-struct ez_writer *ez_start_rows(const char *const *names, json_t *head);
+/* These take a macro that lists a row's fields, each as FIELD(name, JSON value). */
+#define EZ_FIELD_NAME(name, value) #name,
+#define EZ_FIELD_VALUE(name, value) value,
+#define EZ_START_ROWS(FIELDS, head)                                                                \
+	ez_start_rows((const char *[]){FIELDS(EZ_FIELD_NAME) NULL}, head)
+#define EZ_PUT_ROW(rows, FIELDS) ez_put_row(rows, (json_t *[]){FIELDS(EZ_FIELD_VALUE)})
 
-/* Each of these writes the next field. Null, NaN and !exists leave it empty. */
-void ez_put_text(struct ez_writer *rows, const char *text);
-void ez_put_whole(struct ez_writer *rows, bool exists, ez_wide whole);
-void ez_put_real(struct ez_writer *rows, double real);
-void ez_put_flags(struct ez_writer *rows, unsigned flags);
-
-/* A list in JSON, and separated by blanks in CSV. */
-void ez_put_reals(struct ez_writer *rows, const double *reals, size_t count);
-
+/* head: null for CSV; or the JSON members that come ahead of "rows". It and values are released. */
+struct ez_writer ez_start_rows(const char *const *names, json_t *head);
+void ez_put_row(struct ez_writer *rows, json_t *const *values);
 void ez_finish_rows(struct ez_writer *rows);
+
+/* NaN and !exists give null. */
+json_t *ez_json_whole(bool exists, ez_wide whole);
+json_t *ez_json_real(double real);
+json_t *ez_json_flags(unsigned flags);
 
 #endif

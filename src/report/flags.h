@@ -20,11 +20,13 @@ enum ez_flag {
 
 #define EZ_FLAGS 13
 
+extern const char *const ez_flag_names[EZ_FLAGS];
+
 struct ez_flag_list {
 	char text[EZ_FLAGS * sizeof("job-incomplete, ")];
 };
 
-/* As in "estimated, failed". The separator has at most three bytes. */
-struct ez_flag_list ez_flag_list(unsigned flags, const char *separator);
+/* As in "estimated, failed".  */
+struct ez_flag_list ez_flag_list(unsigned flags);
 
 #endif

@@ -68,7 +68,7 @@ static struct line line_of(const struct map *map, const struct ez_region *region
 			   const struct ez_measure *measure)
 {
 	const struct ez_result *result = ez_result_of(region, measure);
-	if (!result || !(result->values.count > 0 || result->flags & EZ_FLAG_FAILED))
+	if (!result || !(result->has_value || result->flags & EZ_FLAG_FAILED))
 		return (struct line){0};
 	struct line line = {.result = result, .mean = NAN};
 	double sum = 0, count = 0, smallest = INFINITY;
@@ -128,7 +128,7 @@ static void draw_cell(const struct map *map, int column, const struct cell *cell
 		x, map->svg.y, width, EZ_SVG_LINE - 1,
 		isnan(cell->value) ? NO_DATA : colour(heat).text,
 		ez_group_name(map->run, cell->group).text, amount.text, cell->flags ? ", " : "",
-		ez_flag_list(cell->flags, ", ").text);
+		ez_flag_list(cell->flags).text);
 	if (map->cell_width >= LABELLED_CELL)
 		ez_svg_label(&map->svg, x + width - 4, "end", amount.text);
 	if (cell->flags || map->lacks_rank[column])

@@ -81,9 +81,9 @@ static char *findings_of(const struct ez_report *report, const struct ez_result 
 		add_finding(&findings, ez_format("off the CPU for %s of the time",
 						 ez_percent(1 - cpu_use).text));
 	if (cost->measure->is_wall_clock && !isnan(point.seconds) &&
-	    cost->imbalance >= LEAST_IMBALANCE)
+	    EZ_MEDIAN(cost, imbalance) >= LEAST_IMBALANCE)
 		add_finding(&findings, ez_format("the slowest thread takes %s longer than the mean",
-						 ez_percent(cost->imbalance).text));
+						 ez_percent(EZ_MEDIAN(cost, imbalance)).text));
 	return findings;
 }
 
@@ -91,7 +91,8 @@ static char *findings_of(const struct ez_report *report, const struct ez_result 
  */
 static double own_share(const struct ez_result *cost)
 {
-	const double own = isnan(cost->self_cost) ? 1 : cost->self_cost / cost->cost;
+	const double own =
+		isnan(EZ_MEDIAN(cost, self_cost)) ? 1 : EZ_MEDIAN(cost, self_cost) / cost->cost;
 	return own >= 0.5 ? own * cost->share : 0;
 }
 

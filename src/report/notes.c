@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/json.h"
 #include "common/lists.h"
 #include "report/titles.h"
 
@@ -81,10 +82,10 @@ static void note_missing(const struct ez_run *run, struct ez_names *notes)
 			"The whole run lacks a program that it started. One cannot be recorded if "
 			"it is static or set-user-ID, or is started with an empty environment.");
 	if (run->unrecorded)
-		ez_names_format(
-			notes,
-			"Intervals that are in no total, as the recorder ran out of memory: %s.",
-			ez_digits(run->unrecorded).text);
+		ez_names_format(notes,
+				"Intervals that are in no total, as the recorder ran out of "
+				"memory: %s. Check ulimit -f, and the free space in /dev/shm.",
+				ez_digits(run->unrecorded).text);
 }
 
 static void note_unfinished(const struct ez_run *run, struct ez_names *notes)
@@ -131,16 +132,21 @@ static void note_status(const struct ez_run *run, struct ez_names *notes)
 	}
 }
 
-static void note_marks(const struct ez_error_counts *marks, struct ez_names *notes)
+static void note_marks(json_t *marks, struct ez_names *notes)
 {
-	for (size_t i = 0; i < marks->count && i < MOST_LISTED; i++)
-		ez_names_format(notes, "%s: %s",
-				marks->all[i].count == 1
-					? "Once"
-					: ez_counted(marks->all[i].count, "time").text,
-				marks->all[i].cause);
-	if (marks->count > MOST_LISTED)
-		ez_names_format(notes, "--json lists all %zu misuses of regions.", marks->count);
+	const char *key;
+	json_t *mark;
+	size_t listed = 0;
+	json_object_foreach(marks, key, mark)
+	{
+		const uint64_t count = (uint64_t)ez_json_number_at(mark, "count");
+		if (listed++ < MOST_LISTED)
+			ez_names_format(notes, "%s: %s",
+					count == 1 ? "Once" : ez_counted(count, "time").text,
+					ez_json_text_at(mark, "cause"));
+	}
+	if (listed > MOST_LISTED)
+		ez_names_format(notes, "--json lists all %zu misuses of regions.", listed);
 }
 
 static void note_threads(const struct ez_run *run, struct ez_names *notes)
@@ -165,23 +171,37 @@ static void note_threads(const struct ez_run *run, struct ez_names *notes)
 			     "of earlier ones. Each such set counts as one thread here.");
 }
 
-static void note_failures(const struct ez_error_counts *failures, struct ez_names *notes)
+static void note_failures(json_t *failures, struct ez_names *notes)
 {
-	for (size_t i = 0; i < failures->count && i < MOST_LISTED; i++)
-		ez_names_format(notes, "%s failed: %s",
-				ez_counted(failures->all[i].count, "interval").text,
-				failures->all[i].cause);
-	if (failures->count > MOST_LISTED)
-		ez_names_format(notes, "--json lists all %zu causes of failure.", failures->count);
+	const char *cause;
+	json_t *failure;
+	size_t listed = 0;
+	json_object_foreach(failures, cause, failure)
+	{
+		const uint64_t count = (uint64_t)ez_json_number_at(failure, "intervals");
+		if (listed++ < MOST_LISTED)
+			ez_names_format(notes, "%s failed: %s", ez_counted(count, "interval").text,
+					cause);
+	}
+	if (listed > MOST_LISTED)
+		ez_names_format(notes, "--json lists all %zu causes of failure.", listed);
 }
 
-/* Recordings of every release store such a cause as a whole sentence, at times after the name. */
-static const char *cause_of_drop(const struct ez_error_count *drop)
+static void note_drops(json_t *drops, struct ez_names *notes)
 {
-	const size_t length = strlen(drop->name);
-	const bool named = strncasecmp(drop->cause, drop->name, length) == 0 &&
-			   strncmp(drop->cause + length, ": ", 2) == 0;
-	return drop->cause + (named ? length + 2 : 0);
+	const char *name;
+	json_t *drop;
+	json_object_foreach(drops, name, drop)
+	{
+		const uint64_t count = (uint64_t)ez_json_number_at(drop, "processes");
+		const char *cause = ez_json_text_at(drop, "cause");
+		const size_t length = strlen(name);
+		/* Recordings of every release have a whole sentence, at times after the name. */
+		if (strncasecmp(cause, name, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
+			cause += length + 2;
+		ez_names_format(notes, "%s was dropped in %s: %s", name,
+				ez_counted(count, "process").text, cause);
+	}
 }
 
 void ez_note_run(const struct ez_run *run, unsigned flags, struct ez_names *notes)
@@ -191,15 +211,12 @@ void ez_note_run(const struct ez_run *run, unsigned flags, struct ez_names *note
 	note_missing(run, notes);
 	note_status(run, notes);
 	note_unfinished(run, notes);
-	note_marks(&run->marks, notes);
+	note_marks(run->marks, notes);
 	note_threads(run, notes);
 	if (flags & EZ_FLAG_FAILED)
-		note_failures(&run->failures, notes);
-	for (size_t i = 0; flags & EZ_FLAG_PARTIAL && i < run->drops.count; i++) {
-		const struct ez_error_count *drop = &run->drops.all[i];
-		ez_names_format(notes, "%s was dropped in %s: %s", drop->name,
-				ez_counted(drop->count, "process").text, cause_of_drop(drop));
-	}
+		note_failures(run->failures, notes);
+	if (flags & EZ_FLAG_PARTIAL)
+		note_drops(run->drops, notes);
 }
 
 void ez_note_runs(struct ez_report *report)

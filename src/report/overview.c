@@ -58,13 +58,14 @@ static double figure_of(const struct column *column, const struct ez_region *reg
 		return NAN;
 	const double figures[] = {[SHARE] = result->share,
 				  [TOTAL] = result->cost,
-				  [SELF] = result->self_cost,
-				  [CALLS] = isnan(result->per_call) || region->intervals_differ
+				  [SELF] = EZ_MEDIAN(result, self_cost),
+				  [CALLS] = isnan(EZ_MEDIAN(result, per_call)) ||
+							    region->intervals_differ
 						    ? NAN
 						    : (double)region->intervals,
-				  [PER_CALL] = result->per_call,
-				  [SPREAD] = result->costs.spread,
-				  [IMBALANCE] = result->imbalance,
+				  [PER_CALL] = EZ_MEDIAN(result, per_call),
+				  [SPREAD] = EZ_OVER_RUNS(result, cost).spread,
+				  [IMBALANCE] = EZ_MEDIAN(result, imbalance),
 				  [EVENT] = result->cost,
 				  [RATIO] = result->cost};
 	return figures[column->content];
@@ -162,7 +163,7 @@ static bool only_whole_run_has(const struct overview *overview, const struct ez_
 	const struct ez_region *first = overview->ranking->shown[0];
 	const struct ez_result *result = ez_result_of(first, event);
 	return first->kind == EZ_WHOLE_RUN && event->region_count == 1 && event->kind != EZ_RATIO &&
-	       result && result->values.count > 0 && event != overview->ranking->cost;
+	       result && result->has_value && event != overview->ranking->cost;
 }
 
 static void add_ratios(struct overview *overview, bool asked_for)

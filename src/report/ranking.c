@@ -21,7 +21,7 @@ static size_t count_values(const struct ez_ranking *ranking, const struct ez_mea
 	size_t count = 0;
 	for (size_t i = 0; measure->region_count > 0 && i < ranking->count; i++) {
 		const struct ez_result *result = ez_result_of(ranking->shown[i], measure);
-		count += result && result->values.count > 0;
+		count += result && result->has_value;
 	}
 	return count;
 }

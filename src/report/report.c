@@ -13,7 +13,7 @@ static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job
 	struct ez_run *run = &report->tried[report->tried_count++];
 	*run = (struct ez_run){.job = job, .view = view};
 	ez_add_up(report, run);
-	report->has_misuses |= run->marks.count > 0;
+	report->has_misuses |= json_object_size(run->marks) > 0;
 	report->ends_empty = run->thread_count == 0;
 	if (report->ends_empty)
 		return run;
@@ -61,8 +61,8 @@ static void finish_region(struct ez_report *report, struct ez_region *region)
 		if (report->runs_differ || region->intervals_differ)
 			region->results[i].flags |= EZ_FLAG_RUNS_DIFFER;
 		report->flags |= region->results[i].flags;
-		region->shows_self |=
-			report->flat && region->results[i].self < region->results[i].values.median;
+		region->shows_self |= report->flat && EZ_MEDIAN(&region->results[i], self) <
+							      EZ_MEDIAN(&region->results[i], value);
 	}
 	report->has_whole_run |= region->kind == EZ_WHOLE_RUN;
 	*EZ_APPEND(report->shown, report->count) = region;

@@ -1,7 +1,6 @@
 #include "report/results.h"
 
 #include <math.h>
-#include <stddef.h>
 
 #include "common/lists.h"
 
@@ -81,8 +80,7 @@ struct ez_statistics ez_statistics_of(double *values, size_t count)
 	return all;
 }
 
-/* offset is that of a double in a sample. */
-static struct ez_statistics over_samples(const struct ez_result *result, size_t offset)
+struct ez_statistics ez_over_runs(const struct ez_result *result, size_t offset)
 {
 	/* There may be a million results, and mostly they have one sample. */
 	double only, *values = result->sample_count > 1 ? EZ_ZEROED(result->sample_count, double)
@@ -130,15 +128,10 @@ static void finish_result(struct ez_result *result)
 	prefer_whole_samples(result);
 	for (size_t i = 0; i < result->sample_count; i++)
 		result->flags |= result->samples[i].flags;
-	result->values = over_samples(result, offsetof(struct ez_sample, value));
-	result->self = over_samples(result, offsetof(struct ez_sample, self)).median;
-	result->imbalance = over_samples(result, offsetof(struct ez_sample, imbalance)).median;
-	result->per_call = over_samples(result, offsetof(struct ez_sample, per_call)).median;
-	result->costs = over_samples(result, offsetof(struct ez_sample, cost));
-	result->cost = result->costs.median;
-	result->self_cost = over_samples(result, offsetof(struct ez_sample, self_cost)).median;
+	result->has_value = EZ_OVER_RUNS(result, value).count > 0;
+	result->cost = EZ_MEDIAN(result, cost);
 	result->share = NAN;
-	result->measure->region_count += result->values.count > 0;
+	result->measure->region_count += result->has_value;
 }
 
 /* Events as they came, and then ratios. */
@@ -164,7 +157,7 @@ void ez_finish_results(struct ez_region *region)
 	for (size_t i = 0; i < region->result_count; i++) {
 		struct ez_result *result = &region->results[i];
 		finish_result(result);
-		has_whole |= result->values.count > 0 && !(result->flags & EZ_FLAG_PARTIAL) &&
+		has_whole |= result->has_value && !(result->flags & EZ_FLAG_PARTIAL) &&
 			     (has_current_sample(result) || !has_current_sample(region->results));
 	}
 	/*
@@ -179,18 +172,11 @@ void ez_finish_results(struct ez_region *region)
 	}
 }
 
-/* The slowest thread differs from region to region, so its times would add up to too much. */
-static double own_part(const struct ez_result *result)
-{
-	if (result->measure->is_wall_clock)
-		return over_samples(result, offsetof(struct ez_sample, mean_self)).median;
-	return result->self;
-}
-
 /*
  * The whole is the whole run. Without one it is the sum of the outermost regions, but of one kind
  * only, as a line may lie in a named region. A region that was left open counts as its children.
- * In a flat report all regions are outermost, and only their self counts add up.
+ * In a flat report all regions are outermost, and only their self counts add up. Of elapsed
+ * times it is the threads' mean, as the slowest thread differs from region to region.
  */
 void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure,
 			bool flat)
@@ -205,7 +191,8 @@ void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measur
 		if (!result || result->flags & EZ_FLAG_MISUSED)
 			cost = fmax(cost, inside[i]);
 		else if (flat && region->kind == EZ_NESTED)
-			cost = own_part(result);
+			cost = measure->is_wall_clock ? EZ_MEDIAN(result, mean_self)
+						      : EZ_MEDIAN(result, self);
 		if (!isnan(cost))
 			*(region->parent ? &inside[region->parent->number]
 					 : &wholes[region->kind]) += cost;

@@ -2,6 +2,8 @@
 #ifndef EZ_REPORT_RESULTS_H
 #define EZ_REPORT_RESULTS_H
 
+#include <stddef.h>
+
 #include "report/flags.h"
 #include "report/rows.h"
 #include "report/run.h"
@@ -36,10 +38,10 @@ struct ez_result {
 	size_t sample_count;
 	struct ez_sample *samples;
 
-	/* Over the samples that have a value */
-	struct ez_statistics values, costs;
-	double self, imbalance, cost, self_cost, per_call; /* medians */
-	double share;	/* of the cost, in that of the whole run or else of all regions */
+	/* Over the samples. EZ_OVER_RUNS gives their other figures. */
+	double cost;  /* the median */
+	double share; /* of the cost, in that of the whole run or else of all regions */
+	bool has_value;
 	bool repeats;	/* a thread made several calls */
 	unsigned flags; /* those of any sample, and EZ_FLAG_RUNS_DIFFER */
 };
@@ -77,6 +79,11 @@ void ez_take_samples(struct ez_region *region, const struct ez_run *run);
 void ez_finish_results(struct ez_region *region);
 void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure,
 			bool flat);
+
+/* The statistics or the median of one of the figures in a result's samples. */
+#define EZ_OVER_RUNS(result, figure) ez_over_runs(result, offsetof(struct ez_sample, figure))
+#define EZ_MEDIAN(result, figure) (EZ_OVER_RUNS(result, figure).median)
+struct ez_statistics ez_over_runs(const struct ez_result *result, size_t offset);
 
 /* Sorts the values, and leaves out NaN. */
 struct ez_statistics ez_statistics_of(double *values, size_t count);

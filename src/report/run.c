@@ -153,6 +153,9 @@ void ez_add_up(struct ez_report *report, struct ez_run *run)
 
 	run->hosts = json_object();
 	run->builds = json_object();
+	run->drops = json_object();
+	run->failures = json_object();
+	run->marks = json_object();
 	EZ_APPEND(run->groups, run->group_count); /* the whole job */
 	add_heads(run);
 	inherit_builds(run, report->latest);
@@ -168,22 +171,11 @@ size_t ez_threads_found(const struct ez_run *run)
 	return known > run->outside_count ? known : run->outside_count;
 }
 
-static void free_errors(struct ez_error_counts *errors)
-{
-	for (size_t i = 0; i < errors->count; i++) {
-		free(errors->all[i].cause);
-		free(errors->all[i].name);
-		free(errors->all[i].kind);
-	}
-	free(errors->all);
-	json_decref(errors->numbers);
-}
-
 void ez_run_free(struct ez_run *run)
 {
-	free_errors(&run->drops);
-	free_errors(&run->failures);
-	free_errors(&run->marks);
+	json_decref(run->drops);
+	json_decref(run->failures);
+	json_decref(run->marks);
 	free(run->threads);
 	free(run->groups);
 	free(run->missing);

@@ -18,21 +18,6 @@ struct ez_group {
 	bool unfinished;
 };
 
-/* Something that went wrong, and how often. */
-struct ez_error_count {
-	char *cause;
-	char *name;			/* of a dropped event, or in a marked call; may be null */
-	char *kind;			/* a mark's */
-	const struct ez_region *region; /* a mark's; may be null */
-	uint64_t count;			/* processes, intervals or calls */
-};
-
-struct ez_error_counts {
-	size_t count;
-	struct ez_error_count *all;
-	json_t *numbers;
-};
-
 struct ez_run {
 	const struct ez_job *job; /* job->processes[0] has the program, command, CPU and labels */
 	enum ez_view view;
@@ -43,7 +28,11 @@ struct ez_run {
 	size_t thread_count, group_count;
 	struct ez_group *threads; /* those with an interval, and one for each outside file */
 	struct ez_group *groups;  /* the whole job; and then, with --by, its ranks or threads */
-	struct ez_error_counts drops, failures, marks;
+
+	/* What went wrong, and how often. The members are entries of the lists in a report's JSON.
+	 */
+	json_t *drops; /* by the event's name */
+	json_t *failures, *marks;
 
 	size_t missing_count;
 	struct ez_range {

@@ -132,6 +132,13 @@ char *ez_measure_title(const struct ez_measure *measure)
 
 char *ez_plain_text(const char *text)
 {
+	/* A large job's CSV has millions of names. */
+	const char *rest = text;
+	while (*rest >= ' ' && *rest <= '~')
+		rest++;
+	if (!*rest)
+		return ez_copy(text);
+
 	/* Files are UTF-8 whatever the terminal is. Without this locale, the user's stays. */
 	static locale_t utf8;
 	if (!utf8)
@@ -139,9 +146,7 @@ char *ez_plain_text(const char *text)
 	const locale_t before = uselocale(utf8);
 	char *safe = ez_terminal_safe(text);
 	uselocale(before);
-	json_t *string = ez_json_text(safe);
-	char *plain = ez_copy(json_string_value(string));
-	json_decref(string);
+	json_auto_t *string = ez_json_text(safe);
 	free(safe);
-	return plain;
+	return ez_copy(json_string_value(string));
 }

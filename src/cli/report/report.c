@@ -232,8 +232,7 @@ static int check_strictly(const struct ez_report *report)
 		report->flags | (report->has_misuses ? EZ_FLAG_MISUSED : 0U) |
 		(report->run_count < report->tried_count ? EZ_FLAG_JOB_INCOMPLETE : 0U);
 	if (flags)
-		return ez_error("--strict: the report is marked: %s",
-				ez_flag_list(flags, ", ").text);
+		return ez_error("--strict: the report is marked: %s", ez_flag_list(flags).text);
 	return EZ_EXIT_YES;
 }
 

@@ -54,9 +54,11 @@ static struct ez_side_measure source_of(const struct ez_side *side,
 	}
 	for (size_t i = 0; i < report->tried_count; i++) {
 		const struct ez_run *run = &report->tried[i];
-		for (size_t j = 0; ez_is_compared(side, run) && j < run->drops.count; j++)
-			if (ez_measure_is(measure, run->drops.all[j].name))
-				source.kinds[side->run_of[i]] |= 1U << EZ_NESTED;
+		const char *name;
+		json_t *drop;
+		json_object_foreach(run->drops, name, drop) if (ez_is_compared(side, run) &&
+								ez_measure_is(measure, name))
+			source.kinds[side->run_of[i]] |= 1U << EZ_NESTED;
 	}
 	return source;
 }

@@ -1,9 +1,36 @@
 /* A comparison as JSON or CSV. docs/formats.md explains each field. */
 #include <math.h>
 
-#include "common/json.h"
 #include "report/diff/comparison.h"
 #include "report/fields.h"
+
+/* clang-format off */
+#define SIDE_FIELDS(FIELD, prefix, side) \
+	FIELD(prefix##runs, ez_json_whole(true, total->sides[side].count)) \
+	FIELD(prefix##median, ez_json_real(total->sides[side].median)) \
+	FIELD(prefix##spread, ez_json_real(total->sides[side].spread))
+
+#define CHANGE_FIELDS(FIELD) \
+	FIELD(region, ez_json_text(region->name)) \
+	FIELD(base_region, ez_json_text(base ? base->name : NULL)) \
+	FIELD(event, ez_json_text(change->measure->name)) \
+	FIELD(unit, ez_json_text(change->measure->unit)) \
+	SIDE_FIELDS(FIELD, base_, EZ_BASE) \
+	SIDE_FIELDS(FIELD, new_, EZ_NEW) \
+	FIELD(change, ez_json_real(total->interval.change)) \
+	FIELD(p, ez_json_real(total->interval.p)) \
+	FIELD(finding, json_string(findings[total->finding])) \
+	FIELD(gate, ez_json_text(gate_results[change->gate])) \
+	FIELD(flags, ez_json_flags(change->flags)) \
+	FIELD(kind, json_string(ez_region_kind_names[region->kind])) \
+	FIELD(change_low, ez_json_real(total->interval.low)) \
+	FIELD(change_high, ez_json_real(total->interval.high)) \
+	FIELD(base_calls, ez_json_real(has_calls ? change->calls[EZ_BASE] : NAN)) \
+	FIELD(new_calls, ez_json_real(has_calls ? change->calls[EZ_NEW] : NAN)) \
+	FIELD(call_change, ez_json_real(call ? call->interval.change : NAN)) \
+	FIELD(call_change_low, ez_json_real(call ? call->interval.low : NAN)) \
+	FIELD(call_change_high, ez_json_real(call ? call->interval.high : NAN))
+/* clang-format on */
 
 static const char *const gate_results[] = {[EZ_NOT_GATED] = NULL,
 					   [EZ_PASSED] = "passed",
@@ -26,7 +53,7 @@ static json_t *labels_of(const struct ez_side *side)
 static json_t *head_of(const struct ez_comparison *comparison)
 {
 	const struct ez_side *base = &comparison->sides[EZ_BASE], *new = &comparison->sides[EZ_NEW];
-	json_t *head = ez_json_document(), *gates = json_array();
+	json_t *head = json_object(), *gates = json_array();
 
 	for (size_t i = 0; i < comparison->request->gate_count; i++) {
 		const struct ez_gate *gate = &comparison->request->gates[i];
@@ -49,69 +76,17 @@ static json_t *head_of(const struct ez_comparison *comparison)
 	return head;
 }
 
-static void put_calls(struct ez_writer *rows, const struct ez_change *change)
-{
-	const struct ez_difference *call = change->per_call;
-	const bool has_calls = change->pair->region->kind != EZ_FUNCTION &&
-			       change->pair->region->kind != EZ_WHOLE_RUN;
-
-	for (int side = 0; side < EZ_SIDES; side++)
-		ez_put_real(rows, has_calls ? change->calls[side] : NAN);
-	ez_put_real(rows, call ? call->interval.change : NAN);
-	ez_put_real(rows, call ? call->interval.low : NAN);
-	ez_put_real(rows, call ? call->interval.high : NAN);
-}
-
 void ez_export_diff(const struct ez_comparison *comparison, bool json)
 {
-	static const char *const fields[] = {"region",
-					     "base_region",
-					     "event",
-					     "unit",
-					     "base_runs",
-					     "base_median",
-					     "base_spread",
-					     "new_runs",
-					     "new_median",
-					     "new_spread",
-					     "change",
-					     "p",
-					     "finding",
-					     "gate",
-					     "flags",
-					     "kind",
-					     "change_low",
-					     "change_high",
-					     "base_calls",
-					     "new_calls",
-					     "call_change",
-					     "call_change_low",
-					     "call_change_high",
-					     NULL};
-	struct ez_writer *rows = ez_start_rows(fields, json ? head_of(comparison) : NULL);
+	struct ez_writer rows = EZ_START_ROWS(CHANGE_FIELDS, json ? head_of(comparison) : NULL);
 
 	for (size_t i = 0; i < comparison->change_count; i++) {
 		const struct ez_change *change = &comparison->changes[i];
-		const struct ez_difference *total = &change->total;
+		const struct ez_difference *total = &change->total, *call = change->per_call;
+		const struct ez_region *region = change->pair->region;
 		const struct ez_region *base = change->pair->sides[EZ_BASE];
-		ez_put_text(rows, change->pair->region->name);
-		ez_put_text(rows, base ? base->name : NULL);
-		ez_put_text(rows, change->measure->name);
-		ez_put_text(rows, change->measure->unit);
-		for (int side = 0; side < EZ_SIDES; side++) {
-			ez_put_whole(rows, true, total->sides[side].count);
-			ez_put_real(rows, total->sides[side].median);
-			ez_put_real(rows, total->sides[side].spread);
-		}
-		ez_put_real(rows, total->interval.change);
-		ez_put_real(rows, total->interval.p);
-		ez_put_text(rows, findings[total->finding]);
-		ez_put_text(rows, gate_results[change->gate]);
-		ez_put_flags(rows, change->flags);
-		ez_put_text(rows, ez_region_kind_names[change->pair->region->kind]);
-		ez_put_real(rows, total->interval.low);
-		ez_put_real(rows, total->interval.high);
-		put_calls(rows, change);
+		const bool has_calls = region->kind != EZ_FUNCTION && region->kind != EZ_WHOLE_RUN;
+		EZ_PUT_ROW(&rows, CHANGE_FIELDS);
 	}
-	ez_finish_rows(rows);
+	ez_finish_rows(&rows);
 }

@@ -133,7 +133,7 @@ static char *why_no_verdict(const struct judge *judge, const struct ez_change *c
 				 region);
 	if (finding == EZ_NOT_EXACT)
 		return ez_format("The count in %s is not exact in every run (%s).", region,
-				 ez_flag_list(change->inexact, ", ").text);
+				 ez_flag_list(change->inexact).text);
 	if (judge->comparison->cpus_differ && !change->repeats)
 		return ez_format("%s was counted on different CPUs.", region);
 

@@ -33,7 +33,7 @@ static void add_pass(struct ez_side *side, const struct ez_run *pass, const stru
 	if (!previous || !ez_are_passes(previous->job, pass->job))
 		*EZ_APPEND(side->started, side->run_count) = pass->job->started;
 	side->run_of[pass - side->report.tried] = side->run_count - 1;
-	side->has_misuses |= pass->marks.count > 0;
+	side->has_misuses |= json_object_size(pass->marks) > 0;
 	for (size_t i = 0; i < pass->job->process_count; i++)
 		side->has_children |= pass->job->processes[i].has_children;
 	side->build_unknown |= !pass->is_current;

@@ -43,7 +43,7 @@ static char *finding_cell(const struct ez_change *change, const struct ez_differ
 	char *text = ez_copy(same ? "the same" : words[difference->finding]);
 
 	if (difference->finding == EZ_NOT_EXACT)
-		ez_append(&text, " (%s)", ez_flag_list(change->inexact, ", ").text);
+		ez_append(&text, " (%s)", ez_flag_list(change->inexact).text);
 	if (difference == &change->total && ez_fails_gate(change))
 		ez_append(&text, ": %s", change->gate == EZ_REGRESSED ? "FAILS" : "NOT JUDGED");
 	return text;
