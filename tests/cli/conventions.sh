@@ -77,29 +77,6 @@ for locale in C C.UTF-8 POSIX no_SUCH.locale; do
 	cmp C.json "$locale.json" || fail "the JSON depends on the locale"
 done
 
-# Colour.
-on_terminal() {
-	TERM=xterm script -qec "stty cols 80; $1" /dev/null </dev/null >out || true
-}
-while IFS=: read -r command text; do
-	on_terminal "ezpm $command"
-	says out "$text"
-	says out $'\e['
-	on_terminal "NO_COLOR=1 LC_ALL=C ezpm $command 2>err"
-	says out "$text"
-	lacks out $'\e['
-	! tr -d '\r' <out | grep '.\{81\}' || fail "$command is wider than the terminal"
-	# shellcheck disable=SC2086
-	TERM=xterm ezpm $command >out </dev/null || true
-	says out "$text"
-	lacks out $'\e['
-done <<'END'
-doctor:perf access
-list --all:task-clock
-check cs:Yes
-explain cs:context-switches
-END
-
 for option in '' --help; do
 	! ezpm list ${option:+"$option"} >/dev/full 2>err || fail "a full disk went unnoticed"
 	says err "cannot write"

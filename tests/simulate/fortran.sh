@@ -2,6 +2,7 @@
 # A Fortran program that was written for the Itanium library, under the simulator.
 # shellcheck source=../support/lib.sh
 . "${srcdir:?}/tests/support/lib.sh"
+[[ -e $builddir/fortran/ezpm.mod ]] || skip "needs a build with Fortran, from the package gfortran"
 
 # shellcheck disable=SC2086 # a compiler may come with flags
 with_ezpm ${FC:?} -O2 -o four_events "$srcdir/tests/guest/four_events.f90"

@@ -2,6 +2,8 @@
 # Each MPI rank counts its own FLOPs under the simulator.
 # shellcheck source=../support/lib.sh
 . "${srcdir:?}/tests/support/lib.sh"
+need "${MPIRUN:-mpirun}" openmpi-bin
+${MPICC:-mpicc} -E -x c - <<<'#include <mpi.h>' >/dev/null || skip "needs mpi.h, from the package libopenmpi-dev"
 use_local_mpi
 
 cat >ranks.c <<'END'
@@ -27,6 +29,6 @@ int main(void)
 	return MPI_Finalize();
 }
 END
-build_c "${MPICC:?}" ranks ranks.c
-expect 0 "${MPIRUN:?}" -n 2 ezpm simulate ./ranks
+build_c "${MPICC:-mpicc}" ranks ranks.c
+expect 0 "${MPIRUN:-mpirun}" -n 2 ezpm simulate ./ranks
 equal "$(<out)" '5000 10000'
