@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/source.h"
@@ -179,12 +178,5 @@ static bool begin_at_end_accounts(struct ez_reader *reader)
 	return true;
 }
 
-static void close_accounts(struct ez_reader *reader, bool inherited)
-{
-	(void)inherited;
-	free(reader);
-}
-
-const struct ez_source ez_account_source = {open_accounts,	   begin_accounts,
-					    end_accounts,	   collect_accounts,
-					    begin_at_end_accounts, close_accounts};
+const struct ez_source ez_account_source = {open_accounts,    begin_accounts,	     end_accounts,
+					    collect_accounts, begin_at_end_accounts, NULL};

@@ -14,7 +14,9 @@ static void in_forked_child(void)
 {
 	ez_plugins_forget_other_threads();
 	ez_release_inherited_sets();
-	ez_discard_other_threads(ez_self.thread ? &ez_self.thread->listed : NULL);
+	if (ez_self.thread)
+		ez_self.thread->id = ez_sys_thread_id();
+	ez_discard_other_threads(false);
 	if (ez_self.state == BEGIN_FAILED || ez_is_interval_open())
 		ez_self.state = READY;
 	ez_forget_warnings();

@@ -18,7 +18,7 @@ struct ez_set {
 	struct ez_set *next, *previous; /* first, as insque and remque want them */
 	struct ez_options options;
 	unsigned size;
-	const struct ez_event **events;
+	const struct ez_event **events; /* they follow the readers, in one block */
 	bool multiplexed;
 
 	/* Slow sources are read first in begin and last in end. */
@@ -70,7 +70,9 @@ static void close_parts(struct ez_set *set, bool inherited)
 	while (set->reader_count > 0) {
 		struct ez_reader *reader = set->readers[--set->reader_count];
 
-		reader->source->close(reader, inherited);
+		if (reader->source->close)
+			reader->source->close(reader, inherited);
+		free(reader);
 	}
 }
 
@@ -124,7 +126,6 @@ void ez_set_close(struct ez_set *set)
 	ez_lock();
 	close_parts(set, false);
 	remque(set);
-	free(set->events);
 	free(set);
 	ez_unlock();
 }
@@ -139,15 +140,14 @@ static struct ez_set *new_set(const struct ez_event *const *events, unsigned cou
 		parts += leads_a_part(events, i);
 
 	ez_lock();
-	struct ez_set *set = ez_sys_allocate(sizeof(*set) + parts * sizeof(struct ez_reader *));
-	if (set && (set->events = ez_sys_allocate(count * sizeof(struct ez_event *)))) {
+	struct ez_set *set = ez_sys_allocate(sizeof(*set) + (parts + count) * sizeof(void *));
+
+	if (set) {
+		set->events = (void *)(set->readers + parts);
 		memcpy(set->events, events, count * sizeof(struct ez_event *));
 		set->options = options;
 		set->size = count;
 		insque(set, &all_sets);
-	} else {
-		free(set);
-		set = NULL;
 	}
 	ez_unlock();
 	return set;

@@ -1,7 +1,6 @@
 /* The source that asks the simulator for a thread's totals. */
 #include "lib/simulator.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/source.h"
@@ -10,14 +9,8 @@
 
 struct simulated {
 	struct ez_reader reader;
-	pid_t thread;
+	struct ez_request request;
 	uint64_t start[EZ_SIM_COUNTERS], stop[EZ_SIM_COUNTERS];
-
-	unsigned count;
-	struct {
-		const struct ez_event *event;
-		unsigned char position;
-	} events[];
 };
 
 /*
@@ -81,21 +74,15 @@ static int open_simulated(const struct ez_request *request, struct ez_reader **r
 		return ez_remedy(failure,
 				 "Link the program with the libezpm that came with 'ezpm'");
 	}
-	struct simulated *source =
-		ez_sys_allocate(sizeof(*source) + request->count * sizeof(*source->events));
+	struct simulated *source = ez_sys_allocate(sizeof(*source));
 	if (!source)
 		return ez_fail_memory(failure);
 
-	source->thread = request->options.thread;
-	source->count = request->count;
-	for (unsigned i = 0; i < request->count; i++) {
-		source->events[i].event = request->events[i];
-		source->events[i].position = request->positions[i];
+	source->request = *request;
+	for (unsigned i = 0; i < request->count; i++)
 		if (ez_is_modelled(request->events[i]) && ask(EZ_SIM_START_MODELS, 0, NULL))
 			ez_warn("simulated cycles, misses and MEMORY_BYTES are modelled, and a "
-				"real "
-				"CPU's will differ");
-	}
+				"real CPU's will differ");
 	*reader = &source->reader;
 	return 0;
 }
@@ -111,29 +98,28 @@ static int begin_simulated(struct ez_reader *reader, struct ez_failure *failure)
 {
 	struct simulated *source = (struct simulated *)reader;
 
-	return read_totals(source->thread, source->start, failure);
+	return read_totals(source->request.options.thread, source->start, failure);
 }
 
 static int end_simulated(struct ez_reader *reader, struct ez_failure *failure)
 {
 	struct simulated *source = (struct simulated *)reader;
 
-	return read_totals(source->thread, source->stop, failure);
+	return read_totals(source->request.options.thread, source->stop, failure);
 }
 
 static int collect_simulated(struct ez_reader *reader, unsigned long *counts, double *coverage,
 			     struct ez_failure *failure)
 {
 	const struct simulated *source = (const struct simulated *)reader;
+	const struct ez_request *request = &source->request;
 
 	(void)coverage;
 	(void)failure;
-	for (unsigned i = 0; i < source->count; i++) {
-		const struct ez_event *event = source->events[i].event;
-
-		counts[source->events[i].position] = ez_simulated_count(event, source->stop) -
-						     ez_simulated_count(event, source->start);
-	}
+	for (unsigned i = 0; i < request->count; i++)
+		counts[request->positions[i]] =
+			ez_simulated_count(request->events[i], source->stop) -
+			ez_simulated_count(request->events[i], source->start);
 	return 0;
 }
 
@@ -145,12 +131,6 @@ static bool begin_at_end_simulated(struct ez_reader *reader)
 	return true;
 }
 
-static void close_simulated(struct ez_reader *reader, bool inherited)
-{
-	(void)inherited;
-	free(reader);
-}
-
 const struct ez_source ez_simulated_source = {open_simulated,	      begin_simulated,
 					      end_simulated,	      collect_simulated,
-					      begin_at_end_simulated, close_simulated};
+					      begin_at_end_simulated, NULL};

@@ -44,7 +44,10 @@ struct ez_source {
 		       struct ez_failure *failure);
 	/* Makes the last end's reading the next interval's start. False if that takes a begin. */
 	bool (*begin_at_end)(struct ez_reader *reader);
-	/* inherited: in the child of a fork, which has the descriptors but no mappings. */
+	/*
+	 * Releases what the reader holds, if anything, before the set frees it. inherited: in the
+	 * child of a fork, which has the descriptors but no mappings.
+	 */
 	void (*close)(struct ez_reader *reader, bool inherited);
 };
 

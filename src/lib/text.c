@@ -117,21 +117,3 @@ bool ez_take_range(const char **text, uint64_t *first, uint64_t *last)
 	*text += **text == ',';
 	return true;
 }
-
-bool ez_parse_switch(const char *value, bool *is_on)
-{
-	static const char *const words[] = {"0", "1", "no", "yes", "off", "on", "false", "true"};
-	size_t length = strlen(value);
-	char word[8];
-
-	value = ez_trim(value, &length);
-	if (length >= sizeof(word))
-		return false;
-	ez_lower(word, value, length);
-	for (size_t i = 0; i < sizeof(words) / sizeof(words[0]); i++)
-		if (strcmp(word, words[i]) == 0) {
-			*is_on = i % 2;
-			return true;
-		}
-	return false;
-}

@@ -41,7 +41,4 @@ bool ez_take_number(const char **text, int base, uint64_t *number);
 /* The same for the first item of a list such as 0-3,8. */
 bool ez_take_range(const char **text, uint64_t *first, uint64_t *last);
 
-/* False if the word means neither on nor off. */
-bool ez_parse_switch(const char *value, bool *is_on);
-
 #endif

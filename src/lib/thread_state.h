@@ -1,5 +1,5 @@
 /*
- * A thread's state. Only thread.c, interval.c and fork.c change it, as the calls below do:
+ * A thread's state. Only thread.c, choice.c, interval.c and fork.c change it, in these ways:
  *
  *   State          set_events, or failing   begin, or failing        end
  *   UNINITIALIZED  (only initialize works, and leads to NO_SET)
@@ -17,11 +17,9 @@
 #ifndef EZ_THREAD_STATE_H
 #define EZ_THREAD_STATE_H
 
-#include "lib/choice.h"
 #include "lib/lock.h"
 #include "lib/perf/direct.h"
 #include "lib/set.h"
-#include "lib/thread_list.h"
 
 enum state {
 	UNINITIALIZED,
@@ -53,8 +51,16 @@ enum shortcut {
 };
 
 struct thread {
-	struct ez_listed_thread listed;
-	struct ez_choice choice;
+	struct thread *next, *previous; /* first, as insque and remque want them */
+	pid_t id;
+	unsigned exit_rounds; /* of key destructors, that it has seen */
+
+	struct ez_choice {
+		struct ez_set *set; /* null if there is none; the rest then means nothing */
+		struct ez_options options;
+		unsigned count;
+		int ids[EZPM_MAX_EVENTS];
+	} choice;
 	struct ez_failure failure; /* of set_events, begin or end; later ones may follow from it */
 	struct ez_sentence last_error;
 	double coverage[EZPM_MAX_EVENTS]; /* in the last interval */
@@ -110,5 +116,14 @@ void ez_touch_interval_code(void);
 
 /* In fork.c. Returns false for want of memory. */
 bool ez_handle_forks(void);
+
+/* In choice.c. */
+void ez_drop_set(struct thread *thread);
+
+/* In thread_list.c, under the library's lock. To discard a thread is to close its set and free it.
+ */
+void ez_list_thread(struct thread *thread);
+void ez_discard_thread(struct thread *thread);
+void ez_discard_other_threads(bool only_if_gone);
 
 #endif

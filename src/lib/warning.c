@@ -52,10 +52,19 @@ static bool read_switch(const char *variable, bool if_unset, void (*complain)(co
 {
 	const char *value = getenv(variable);
 	struct ez_failure complaint;
-	bool is_on = if_unset;
+	size_t length = value ? strlen(value) : 0;
+	char word[sizeof("false")] = "";
 
-	if (!value || !*value || ez_parse_switch(value, &is_on))
-		return is_on;
+	if (length == 0)
+		return if_unset;
+	const char *trimmed = ez_trim(value, &length);
+
+	if (length < sizeof(word))
+		ez_lower(word, trimmed, length);
+	if (ez_is_among(word, "1 yes on true"))
+		return true;
+	if (ez_is_among(word, "0 no off false"))
+		return false;
 	ez_fail(&complaint, EZPM_ERR_ARGUMENT, "%s=%.40s is ignored", variable, value);
 	ez_remedy(&complaint, "Set it to 1 or 0");
 	complain(ez_sentence(&complaint).text);

@@ -39,7 +39,6 @@ static void close_perf(struct ez_reader *reader, bool inherited)
 	for (unsigned core = 0; core < EZ_MAX_CORE_PMUS; core++)
 		ez_direct_free(perf->directs[core]);
 	ez_layout_close(&perf->layout, inherited);
-	free(perf);
 }
 
 static int prepare_directs(struct perf *perf, struct ez_failure *failure)
@@ -68,6 +67,7 @@ static int open_perf(const struct ez_request *request, struct ez_reader **reader
 	if (ez_layout_open(&perf->layout, request, failure) < 0 ||
 	    prepare_directs(perf, failure) < 0) {
 		close_perf(&perf->reader, false);
+		free(perf);
 		return failure->code;
 	}
 	perf->opener = pthread_self();

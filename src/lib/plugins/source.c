@@ -106,7 +106,6 @@ static void plugin_close(struct ez_reader *reader, bool inherited)
 
 	(void)inherited;
 	ez_plugin_close(self->plugin, self->state);
-	free(self);
 }
 
 static int plugin_open(const struct ez_request *request, struct ez_reader **reader,
@@ -146,10 +145,12 @@ static int plugin_open(const struct ez_request *request, struct ez_reader **read
 	struct ez_lock_holder holder = ez_pause_lock();
 	int code = plugin_begin(&self->reader, failure);
 	ez_resume_lock(holder);
-	if (code)
-		plugin_close(&self->reader, false);
-	else
+	if (code) {
+		ez_plugin_close(self->plugin, self->state);
+		free(self);
+	} else {
 		*reader = &self->reader;
+	}
 	return code;
 }
 
