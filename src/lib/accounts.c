@@ -1,5 +1,4 @@
-/* The kernel's own accounts of a thread. They need no perf access, and change errno only if they
- * fail. */
+/* The kernel's accounts of a thread. They need no perf access, and keep errno unless they fail. */
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>

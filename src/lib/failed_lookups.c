@@ -1,6 +1,5 @@
 #include "lib/failed_lookups.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "ezpm.h"

@@ -11,7 +11,7 @@ const struct ez_account_name ez_account_names[EZ_ACCOUNTS + 1] = {
 	[EZ_CONTEXT_SWITCHES] = {"context-switches", "cs"},
 };
 
-enum ez_resolution ez_resolve_account(struct ez_query *query)
+int ez_resolve_account(struct ez_query *query)
 {
 	for (enum ez_account account = 0; account < EZ_ACCOUNTS; account++) {
 		const struct ez_account_name *known = &ez_account_names[account];

@@ -28,7 +28,7 @@ static bool parse(struct ez_query *query, const char *text, struct ez_native *na
 	return native->bp_type != 0;
 }
 
-enum ez_resolution ez_resolve_breakpoint(struct ez_query *query)
+int ez_resolve_breakpoint(struct ez_query *query)
 {
 	struct ez_native native = {.type = PERF_TYPE_BREAKPOINT};
 
@@ -36,8 +36,8 @@ enum ez_resolution ez_resolve_breakpoint(struct ez_query *query)
 		return EZ_NOT_MINE;
 	if (!parse(query, query->base + 4, &native)) {
 		ez_query_unknown(query, "it is no well-formed breakpoint");
-		return ez_query_advise(query,
-				       "Write mem:ADDRESS[/LENGTH][:rwx], as in mem:0x4040a0/8:w");
+		return ez_remedy(query->failure,
+				 "Write mem:ADDRESS[/LENGTH][:rwx], as in mem:0x4040a0/8:w");
 	}
 	if (native.config2 == 0) /* as perf has it */
 		native.config2 = native.bp_type == HW_BREAKPOINT_X ? sizeof(long) : 4;

@@ -65,8 +65,8 @@ static bool is_same_on_hybrid(const struct ez_native *native)
 	return false;
 }
 
-static enum ez_resolution check_intel_code(struct ez_query *query, const struct ez_core_pmu *pmu,
-					   const struct ez_native *native)
+static int check_intel_code(struct ez_query *query, const struct ez_core_pmu *pmu,
+			    const struct ez_native *native)
 {
 	uint64_t code = native->config & CODE_BITS;
 
@@ -74,20 +74,20 @@ static enum ez_resolution check_intel_code(struct ez_query *query, const struct 
 		ez_query_unsupported(query,
 				     "Intel's top-down metrics are rounded shares of 'slots', and "
 				     "not counts");
-		return ez_query_advise(
-			query,
+		return ez_remedy(
+			query->failure,
 			"Use 'perf stat --topdown', or count 'slots' and the events behind them");
 	}
 	if (native->config1 && (code == 0x01cd || code == 0x05d0)) {
 		ez_query_unsupported(query,
 				     "Intel's load-latency event only samples, and would count 0");
-		return ez_query_advise(query, "Use 'perf mem', or count LOADS_RETIRED");
+		return ez_remedy(query->failure, "Use 'perf mem', or count LOADS_RETIRED");
 	}
 	if (pmu->unknown_to_kernel && native->config1) {
 		ez_query_unsupported(query,
 				     "this kernel is older than the CPU, and would ignore the "
 				     "value for the event's extra register");
-		return ez_query_advise(query, "Use a newer kernel");
+		return ez_remedy(query->failure, "Use a newer kernel");
 	}
 	if (pmu->hidden_hybrid && !query->same_on_hybrid && !is_same_on_hybrid(native)) {
 		ez_query_unsupported(
@@ -95,14 +95,14 @@ static enum ez_resolution check_intel_code(struct ez_query *query, const struct 
 			"this kernel does not know that the CPU has two core types, and the "
 			"code %#llx may mean another event on each",
 			(unsigned long long)native->config);
-		return ez_query_advise(query, "Use a newer kernel, or an event that both types "
-					      "share, such as cycles, instructions or branches");
+		return ez_remedy(query->failure, "Use a newer kernel, or an event that both types "
+						 "share, such as cycles, instructions or branches");
 	}
 	return EZ_RESOLVED;
 }
 
 /* Only a flag or a counter mask that the named event leaves clear can be added to it. */
-static enum ez_resolution add_bits(struct ez_query *query, struct ez_native *native)
+static int add_bits(struct ez_query *query, struct ez_native *native)
 {
 	const struct ez_native *added = &query->added;
 	const uint64_t taken =
@@ -114,9 +114,9 @@ static enum ez_resolution add_bits(struct ez_query *query, struct ez_native *nat
 	    (added->config1 && native->config1) || (added->config2 && native->config2)) {
 		ez_query_unknown(query, "its terms cannot be added to the event %.100s",
 				 query->vendor_name);
-		return ez_query_advise(query,
-				       "Write all its terms, as in event=0xc4,umask=1,cmask=1; "
-				       "'ezpm explain' shows the event's code");
+		return ez_remedy(query->failure,
+				 "Write all its terms, as in event=0xc4,umask=1,cmask=1; "
+				 "'ezpm explain' shows the event's code");
 	}
 	native->config |= added->config;
 	native->config1 |= added->config1;
@@ -159,7 +159,7 @@ static uint32_t cores_left_out(const struct ez_query *query)
 	return cores;
 }
 
-enum ez_resolution ez_check_core_terms(struct ez_query *query)
+int ez_check_core_terms(struct ez_query *query)
 {
 	uint32_t left_out = cores_left_out(query);
 	unsigned kept = 0;
@@ -171,7 +171,7 @@ enum ez_resolution ez_check_core_terms(struct ez_query *query)
 	if (kept == 0)
 		return ez_query_refuse_absent(query);
 
-	enum ez_resolution outcome = add_bits(query, &query->terms[0].native);
+	int outcome = add_bits(query, &query->terms[0].native);
 	for (unsigned i = 0; i < kept && outcome == EZ_RESOLVED; i++) {
 		struct ez_term *term = &query->terms[i];
 		const struct ez_core_pmu *pmu = &query->machine->pmus[term->core];

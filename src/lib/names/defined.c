@@ -1,5 +1,4 @@
 /* The names that event files define. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "lib/names/event_files.h"
@@ -22,7 +21,7 @@ static int take_weight(char **text)
 }
 
 /* Takes counters=MASK, which no PMU knows. */
-static enum ez_resolution apply_counters(struct ez_query *query, char *field, uint32_t *counters)
+static int apply_counters(struct ez_query *query, char *field, uint32_t *counters)
 {
 	uint64_t mask;
 
@@ -37,7 +36,7 @@ static enum ez_resolution apply_counters(struct ez_query *query, char *field, ui
 	return EZ_RESOLVED;
 }
 
-static enum ez_resolution add_term(struct ez_query *query, unsigned core, char *text, int sign)
+static int add_term(struct ez_query *query, unsigned core, char *text, int sign)
 {
 	struct ez_encoding encoding = {.query = query, .core = core, .native.type = PERF_TYPE_RAW};
 	int weight = take_weight(&text);
@@ -54,10 +53,10 @@ static enum ez_resolution add_term(struct ez_query *query, unsigned core, char *
 			return ez_query_unknown(query, "a field is missing after a comma");
 		if (!*field)
 			break;
-		enum ez_resolution outcome = apply_counters(query, field, &counters);
+		int outcome = apply_counters(query, field, &counters);
 		if (outcome == EZ_NOT_MINE)
 			outcome = ez_apply_field(&encoding, field);
-		if (outcome == EZ_FAILED)
+		if (outcome < 0)
 			return outcome;
 	}
 	if (!encoding.filled)
@@ -68,7 +67,7 @@ static enum ez_resolution add_term(struct ez_query *query, unsigned core, char *
 	return EZ_RESOLVED;
 }
 
-static enum ez_resolution add_sum(struct ez_query *query, unsigned core, const char *sum)
+static int add_sum(struct ez_query *query, unsigned core, const char *sum)
 {
 	char text[EZ_MAX_NAME + 1];
 	bool positive = false;
@@ -83,27 +82,26 @@ static enum ez_resolution add_sum(struct ez_query *query, unsigned core, const c
 		if (count == EZ_FORMULA_TERMS)
 			return ez_query_unknown(query, "a sum has at most %d terms",
 						EZ_FORMULA_TERMS);
-		if (add_term(query, core, text, sign) == EZ_FAILED)
-			return EZ_FAILED;
+		if (add_term(query, core, text, sign) < 0)
+			return query->failure->code;
 		positive |= sign > 0;
 	}
 	return positive ? EZ_RESOLVED : ez_query_unknown(query, "a sum needs a term that is added");
 }
 
-static enum ez_resolution fail_at(struct ez_query *query, const struct ez_definition *definition,
-				  const char *flaw)
+static int fail_at(struct ez_query *query, const struct ez_definition *definition, const char *flaw)
 {
 	ez_event_files_fail(definition, flaw, query->failure);
-	return ez_query_advise(query,
-			       "Correct that line; extending.md in libezpm's docs has the format");
+	return ez_remedy(query->failure,
+			 "Correct that line; extending.md in libezpm's docs has the format");
 }
 
-static enum ez_resolution add_definition(struct ez_query *query, unsigned core,
-					 const struct ez_definition *definition)
+static int add_definition(struct ez_query *query, unsigned core,
+			  const struct ez_definition *definition)
 {
 	if (definition->flaw)
 		return fail_at(query, definition, definition->flaw);
-	if (add_sum(query, core, definition->sum) == EZ_FAILED)
+	if (add_sum(query, core, definition->sum) < 0)
 		return fail_at(query, definition, query->failure->cause);
 	if (!query->event.file) {
 		query->event.file = definition->file;
@@ -157,8 +155,8 @@ static const char *name_for(const struct ez_query *query, unsigned core)
 }
 
 /* Where the kernel hides a hybrid CPU's small cores, they get the large cores' codes. */
-static enum ez_resolution compare_hidden_core(struct ez_query *query, unsigned core,
-					      const char *name, unsigned first)
+static int compare_hidden_core(struct ez_query *query, unsigned core, const char *name,
+			       unsigned first)
 {
 	const struct ez_definition *other =
 		find(name, (struct ez_section){.hidden_cores = 1U << core});
@@ -167,8 +165,8 @@ static enum ez_resolution compare_hidden_core(struct ez_query *query, unsigned c
 	query->same_on_hybrid = false;
 	if (!other)
 		return EZ_RESOLVED;
-	if (add_definition(query, core, other) == EZ_FAILED)
-		return EZ_FAILED;
+	if (add_definition(query, core, other) < 0)
+		return query->failure->code;
 	bool same = query->event.term_count - end == end - first;
 	for (unsigned i = 0; same && first + i < end; i++) {
 		struct ez_term *large = &query->terms[first + i], *small = &query->terms[end + i];
@@ -184,14 +182,14 @@ static enum ez_resolution compare_hidden_core(struct ez_query *query, unsigned c
 	return EZ_RESOLVED;
 }
 
-enum ez_resolution ez_resolve_defined(struct ez_query *query)
+int ez_resolve_defined(struct ez_query *query)
 {
-	enum ez_resolution outcome = EZ_NOT_MINE;
+	int outcome = EZ_NOT_MINE;
 
 	if (!ez_query_found(query, ez_event_files_load(query->machine, false)) ||
 	    ez_event_files_loaded()->count == 0)
 		return EZ_NOT_MINE;
-	for (unsigned core = 0; core < query->machine->pmu_count && outcome != EZ_FAILED; core++) {
+	for (unsigned core = 0; core < query->machine->pmu_count && outcome >= 0; core++) {
 		const char *name = name_for(query, core);
 		const struct ez_definition *definition =
 			name ? find(name, (struct ez_section){.cores = 1U << core}) : NULL;
@@ -206,7 +204,7 @@ enum ez_resolution ez_resolve_defined(struct ez_query *query)
 	return outcome;
 }
 
-enum ez_resolution ez_refuse_unassigned(struct ez_query *query)
+int ez_refuse_unassigned(struct ez_query *query)
 {
 	const struct ez_definition *each = NULL;
 
@@ -226,7 +224,7 @@ void ez_mention_unread_lines(struct ez_query *query)
 
 		if (!each->name[0]) {
 			ez_event_files_fail(each, each->flaw, &flaw);
-			ez_query_advise(query, "An event file has a flaw: %s", flaw.cause);
+			ez_remedy(query->failure, "An event file has a flaw: %s", flaw.cause);
 			return;
 		}
 	}

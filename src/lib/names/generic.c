@@ -102,7 +102,7 @@ static bool is_sure_to_count(const struct ez_native *native, enum ez_vendor vend
 	}
 }
 
-enum ez_resolution ez_query_add_everywhere(struct ez_query *query, struct ez_native native)
+int ez_query_add_everywhere(struct ez_query *query, struct ez_native native)
 {
 	const struct ez_machine *machine = query->machine;
 	const struct ez_generic_name *known = ez_generic_names;
@@ -120,11 +120,11 @@ enum ez_resolution ez_query_add_everywhere(struct ez_query *query, struct ez_nat
 	query->event.must_count |= is_sure_to_count(&native, machine->pmus[0].cpu.vendor);
 	for (unsigned core = 0; core < machine->pmu_count; core++) {
 		struct ez_native own = native;
-		enum ez_resolution outcome = EZ_NOT_MINE;
+		int outcome = EZ_NOT_MINE;
 
 		if (by_arm_alias && machine->pmus[core].cpu.vendor == EZ_VENDOR_ARM)
 			outcome = ez_query_add_alias(query, core, known->arm_alias);
-		if (outcome == EZ_FAILED)
+		if (outcome < 0)
 			return outcome;
 		if (hybrid && native.type != PERF_TYPE_RAW)
 			own.config |= (uint64_t)machine->pmus[core].type << 32;
@@ -200,7 +200,7 @@ bool ez_parse_generic(const char *name, struct ez_native *native)
 	return parse_cache_event(name, &native->config);
 }
 
-enum ez_resolution ez_query_add_generic(struct ez_query *query, const char *name)
+int ez_query_add_generic(struct ez_query *query, const char *name)
 {
 	struct ez_native native;
 
@@ -230,7 +230,7 @@ void ez_query_note_alias(struct ez_query *query, const char *alias)
 				query->machine->pmus[0].cpu.vendor);
 }
 
-enum ez_resolution ez_resolve_generic(struct ez_query *query)
+int ez_resolve_generic(struct ez_query *query)
 {
 	struct ez_native native = {.type = PERF_TYPE_RAW};
 

@@ -86,9 +86,8 @@ static bool split(const pfm_pmu_info_t *pmu, const char *name, struct match *mat
 }
 
 /* Keeps what the modifiers have changed in libpfm4's own encoding of the bare unit mask. */
-static enum ez_resolution apply_erratum(struct ez_query *query, const struct match *match,
-					bool alone, const struct ez_libpfm_erratum *right,
-					struct perf_event_attr *attr)
+static int apply_erratum(struct ez_query *query, const struct match *match, bool alone,
+			 const struct ez_libpfm_erratum *right, struct perf_event_attr *attr)
 {
 	struct perf_event_attr bare;
 	char rest[EZ_MAX_NAME + 1];
@@ -98,7 +97,7 @@ static enum ez_resolution apply_erratum(struct ez_query *query, const struct mat
 		ez_query_unsupported(
 			query, "libpfm4 has %s:%s, but the vendor lists no such event for this CPU",
 			right->event, right->umask);
-		return ez_query_advise(query, "'ezpm list' shows the others");
+		return ez_remedy(query->failure, "'ezpm list' shows the others");
 	}
 	int error = ez_pfm_encode(match->pmu, match->event, rest, &bare, NULL);
 	if (!error && bare.config == right->config && bare.config1 == right->config1)
@@ -108,7 +107,7 @@ static enum ez_resolution apply_erratum(struct ez_query *query, const struct mat
 		ez_query_unsupported(
 			query, "libpfm4 encodes %s:%s wrongly, and libezpm corrects it only alone",
 			right->event, right->umask);
-		return ez_query_advise(query, "Count each unit mask by itself");
+		return ez_remedy(query->failure, "Count each unit mask by itself");
 	}
 	if (changed & INTEL_COUNTER_MASK_BITS)
 		changed |= INTEL_COUNTER_MASK_BITS;
@@ -119,8 +118,8 @@ static enum ez_resolution apply_erratum(struct ez_query *query, const struct mat
 }
 
 /* full_name is PMU::EVENT:MASK:...:MODIFIER=VALUE:..., with defaults and main spellings. */
-static enum ez_resolution correct(struct ez_query *query, const struct match *match,
-				  char *full_name, struct perf_event_attr *attr)
+static int correct(struct ez_query *query, const struct match *match, char *full_name,
+		   struct perf_event_attr *attr)
 {
 	const struct ez_libpfm_erratum *erratum = NULL;
 	char *rest = strstr(full_name, "::") + 2;
@@ -133,32 +132,29 @@ static enum ez_resolution correct(struct ez_query *query, const struct match *ma
 	return erratum ? apply_erratum(query, match, masks == 1, erratum, attr) : EZ_RESOLVED;
 }
 
-static enum ez_resolution refuse_encoding(struct ez_query *query, const struct match *match,
-					  int error)
+static int refuse_encoding(struct ez_query *query, const struct match *match, int error)
 {
 	char masks[400];
 
 	if (error == PFM_ERR_ATTR || error == PFM_ERR_INVAL)
 		return EZ_NOT_MINE;
-	if (error == PFM_ERR_NOMEM) {
-		ez_fail_memory(query->failure);
-		return EZ_FAILED;
-	}
+	if (error == PFM_ERR_NOMEM)
+		return ez_fail_memory(query->failure);
 	if (error == PFM_ERR_UMASK) {
 		ez_pfm_list_masks(&match->info, masks, sizeof(masks));
 		ez_query_unknown(query, "it needs a unit mask; its unit masks are %s", masks);
-		return ez_query_advise(query,
-				       "Add one after a colon; 'ezpm list %s' describes them",
-				       match->info.name);
+		return ez_remedy(query->failure,
+				 "Add one after a colon; 'ezpm list %s' describes them",
+				 match->info.name);
 	}
 	ez_fail(query->failure,
 		error == PFM_ERR_NOTSUPP ? EZPM_ERR_UNSUPPORTED : EZPM_ERR_UNKNOWN_EVENT,
 		"libpfm4 refuses it (%s)", pfm_strerror(error));
-	return ez_query_advise(query, "'ezpm list' shows the events and unit masks that work here");
+	return ez_remedy(query->failure,
+			 "'ezpm list' shows the events and unit masks that work here");
 }
 
-static enum ez_resolution encode(struct ez_query *query, const struct match *match,
-				 struct ez_native *native)
+static int encode(struct ez_query *query, const struct match *match, struct ez_native *native)
 {
 	struct attributes attributes = {0};
 	struct perf_event_attr attr;
@@ -172,10 +168,9 @@ static enum ez_resolution encode(struct ez_query *query, const struct match *mat
 	if (error != PFM_SUCCESS)
 		return refuse_encoding(query, match, error);
 	/* Newer versions give no full name for Intel's top-down metrics. */
-	enum ez_resolution outcome =
-		full_name ? correct(query, match, full_name, &attr) : EZ_RESOLVED;
+	int outcome = full_name ? correct(query, match, full_name, &attr) : EZ_RESOLVED;
 	free(full_name);
-	if (outcome == EZ_FAILED)
+	if (outcome < 0)
 		return outcome;
 
 	query->user |= attributes.mode && !attr.exclude_user;
@@ -186,7 +181,7 @@ static enum ez_resolution encode(struct ez_query *query, const struct match *mat
 			attributes.guest_or_hypervisor
 				? "libezpm counts no guest and no hypervisor"
 				: "it leaves out both user and kernel mode, and would count 0");
-		return ez_query_advise(query, "Ask for :u, :k or both");
+		return ez_remedy(query->failure, "Ask for :u, :k or both");
 	}
 	*native = (struct ez_native){.type = attr.type,
 				     .config = attr.config,
@@ -232,10 +227,10 @@ static bool is_one_core_type(const struct ez_query *query, const pfm_pmu_info_t 
 	       (has_row(&large, pmu) || has_row(&small, pmu));
 }
 
-static enum ez_resolution add_on_own_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
-					   struct ez_native native)
+static int add_on_own_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
+			    struct ez_native native)
 {
-	enum ez_resolution outcome = EZ_NOT_MINE;
+	int outcome = EZ_NOT_MINE;
 
 	for (unsigned core = 0; core < query->machine->pmu_count; core++) {
 		if (has_row(&query->machine->pmus[core], pmu)) {
@@ -251,7 +246,8 @@ static enum ez_resolution add_on_own_cores(struct ez_query *query, const pfm_pmu
 			"it is for the cores that libpfm4 calls %s, and the kernel shows "
 			"no PMU for them",
 			pmu->name);
-		return ez_query_advise(query, "They may be switched off, or need a newer kernel");
+		return ez_remedy(query->failure,
+				 "They may be switched off, or need a newer kernel");
 	}
 	/* The large cores came first. Small ones that the kernel hides get their code. */
 	query->same_on_hybrid = query->terms[0].native.config == native.config &&
@@ -260,8 +256,8 @@ static enum ez_resolution add_on_own_cores(struct ez_query *query, const pfm_pmu
 }
 
 /* Otherwise libpfm4 sees one core type, so on a hybrid CPU only what all types share is safe. */
-static enum ez_resolution add_on_all_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
-					   struct ez_native native)
+static int add_on_all_cores(struct ez_query *query, const pfm_pmu_info_t *pmu,
+			    struct ez_native native)
 {
 	const struct ez_core_pmu *first = &query->machine->pmus[0];
 	bool shared = pmu->type == PFM_PMU_TYPE_OS_GENERIC ||
@@ -275,15 +271,14 @@ static enum ez_resolution add_on_all_cores(struct ez_query *query, const pfm_pmu
 		return ez_query_add_everywhere(query, native);
 	ez_query_unsupported(query,
 			     "on a hybrid CPU its code may mean another event on each core type");
-	return ez_query_advise(
-		query,
-		"Write PMU/config=%#llx,config1=%#llx/ with the PMU of the %s cores; "
-		"'ezpm doctor' lists the PMUs",
-		(unsigned long long)native.config, (unsigned long long)native.config1, pmu->desc);
+	return ez_remedy(query->failure,
+			 "Write PMU/config=%#llx,config1=%#llx/ with the PMU of the %s cores; "
+			 "'ezpm doctor' lists the PMUs",
+			 (unsigned long long)native.config, (unsigned long long)native.config1,
+			 pmu->desc);
 }
 
-static enum ez_resolution resolve_in(struct ez_query *query, const pfm_pmu_info_t *pmu,
-				     const char *name)
+static int resolve_in(struct ez_query *query, const pfm_pmu_info_t *pmu, const char *name)
 {
 	struct match match;
 	struct ez_native native = {0};
@@ -297,10 +292,11 @@ static enum ez_resolution resolve_in(struct ez_query *query, const pfm_pmu_info_
 	    ez_is_among(pmu->name, "skl skx clx")) {
 		ez_query_unknown(query,
 				 "LIKWID means any load by it, and libpfm4 one that misses L3");
-		return ez_query_advise(query, "Write CYCLE_ACTIVITY:CYCLES_MEM_ANY for the first, "
-					      "or CYCLE_ACTIVITY:CYCLES_L3_MISS");
+		return ez_remedy(query->failure,
+				 "Write CYCLE_ACTIVITY:CYCLES_MEM_ANY for the first, "
+				 "or CYCLE_ACTIVITY:CYCLES_L3_MISS");
 	}
-	enum ez_resolution outcome = encode(query, &match, &native);
+	int outcome = encode(query, &match, &native);
 	if (outcome != EZ_RESOLVED)
 		return outcome;
 	if (native.type == PERF_TYPE_HARDWARE || native.type == PERF_TYPE_HW_CACHE)
@@ -313,7 +309,7 @@ static enum ez_resolution resolve_in(struct ez_query *query, const pfm_pmu_info_
 			"LIBPFM_FORCE_PMU makes libpfm4 encode it for %s, and the code "
 			"may mean something else on this CPU",
 			pmu->desc);
-		return ez_query_advise(query, "Unset the variable");
+		return ez_remedy(query->failure, "Unset the variable");
 	}
 	native.type = PERF_TYPE_RAW;
 	return is_one_core_type(query, pmu) ? add_on_own_cores(query, pmu, native)
@@ -321,25 +317,25 @@ static enum ez_resolution resolve_in(struct ez_query *query, const pfm_pmu_info_
 }
 
 /* Each core type that has the name counts its own encoding. */
-static enum ez_resolution resolve_on_core_types(struct ez_query *query)
+static int resolve_on_core_types(struct ez_query *query)
 {
-	enum ez_resolution outcome = EZ_NOT_MINE;
+	int outcome = EZ_NOT_MINE;
 
-	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; outcome != EZ_FAILED && pmu->name; pmu++) {
+	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; outcome >= 0 && pmu->name; pmu++) {
 		if (!ez_pfm_is_here(query->machine, pmu) || !is_one_core_type(query, pmu) ||
 		    (query->machine->pmu_count > 1 && query->only_pmu &&
 		     !has_row(query->only_pmu, pmu)))
 			continue;
-		enum ez_resolution own = resolve_in(query, pmu, query->vendor_name);
+		int own = resolve_in(query, pmu, query->vendor_name);
 		if (own != EZ_NOT_MINE)
 			outcome = own;
 	}
 	return outcome;
 }
 
-static enum ez_resolution resolve_unprefixed(struct ez_query *query)
+static int resolve_unprefixed(struct ez_query *query)
 {
-	enum ez_resolution outcome = EZ_NOT_MINE;
+	int outcome = EZ_NOT_MINE;
 
 	for (const pfm_pmu_info_t *pmu = ez_pfm_pmus; outcome == EZ_NOT_MINE && pmu->name; pmu++) {
 		if (ez_pfm_is_here(query->machine, pmu) && pmu->type != PFM_PMU_TYPE_UNCORE &&
@@ -349,7 +345,7 @@ static enum ez_resolution resolve_unprefixed(struct ez_query *query)
 	return outcome == EZ_NOT_MINE ? resolve_on_core_types(query) : outcome;
 }
 
-static enum ez_resolution resolve_prefixed(struct ez_query *query, const pfm_pmu_info_t *pmu)
+static int resolve_prefixed(struct ez_query *query, const pfm_pmu_info_t *pmu)
 {
 	const char *name = ez_after_prefix(query->vendor_name, pmu->name);
 
@@ -358,23 +354,23 @@ static enum ez_resolution resolve_prefixed(struct ez_query *query, const pfm_pmu
 	/* With LIBPFM_ENCODE_INACTIVE, libpfm4 encodes other CPUs' events too. */
 	if (pmu->type != PFM_PMU_TYPE_OS_GENERIC && !ez_pfm_is_here(query->machine, pmu))
 		return EZ_NOT_MINE;
-	enum ez_resolution outcome = resolve_in(query, pmu, name);
+	int outcome = resolve_in(query, pmu, name);
 	/* Its list of perf's events has gaps. */
 	return outcome == EZ_NOT_MINE && pmu->pmu == PFM_PMU_PERF_EVENT
 		       ? ez_query_add_generic(query, name)
 		       : outcome;
 }
 
-enum ez_resolution ez_resolve_libpfm(struct ez_query *query)
+int ez_resolve_libpfm(struct ez_query *query)
 {
 	const char *name = query->vendor_name;
-	enum ez_resolution outcome = EZ_NOT_MINE;
+	int outcome = EZ_NOT_MINE;
 
 	if (strchr(name, ',')) /* some versions stop reading there */
 		return EZ_NOT_MINE;
 	int code = ez_pfm_enter(query->failure);
 	if (code < 0)
-		return code == EZPM_ERR_RESOURCES || ez_starts_with(name, "perf::") ? EZ_FAILED
+		return code == EZPM_ERR_RESOURCES || ez_starts_with(name, "perf::") ? code
 										    : EZ_NOT_MINE;
 	const pfm_pmu_info_t *pmu = ez_pfm_prefix(name);
 	if (pmu)

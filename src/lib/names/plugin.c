@@ -8,22 +8,23 @@
 #include "lib/names/query.h"
 #include "lib/text.h"
 
-static enum ez_resolution refuse_prefix(struct ez_query *query, const char *prefix)
+static int refuse_prefix(struct ez_query *query, const char *prefix)
 {
 	char nearest[EZ_NEAREST_SIZE];
 
 	if (query->failure->code != EZPM_ERR_UNKNOWN_EVENT)
-		return EZ_FAILED;
+		return query->failure->code;
 	/* Not for want of a plug-in: an older libpfm4 may not know the CPU. */
 	if (ez_has_cpu_prefix(query->base) || ez_looks_like_several(query->base))
 		return EZ_NOT_MINE;
 	if (!ez_nearest_prefix(query, prefix, nearest))
-		return EZ_FAILED;
+		return query->failure->code;
 	query->failure->is_typo = true;
-	return ez_query_advise(query, "Did you mean %s%s?", nearest, query->base + strlen(prefix));
+	return ez_remedy(query->failure, "Did you mean %s%s?", nearest,
+			 query->base + strlen(prefix));
 }
 
-enum ez_resolution ez_resolve_plugin(struct ez_query *query)
+int ez_resolve_plugin(struct ez_query *query)
 {
 	const char *separator = strstr(query->base, "::");
 	char prefix[EZ_MAX_NAME + 1];
@@ -39,14 +40,14 @@ enum ez_resolution ez_resolve_plugin(struct ez_query *query)
 		return refuse_prefix(query, prefix);
 	if (!ez_name_table_find(&plugin->events, name) &&
 	    ez_plugin_describe(plugin, query->failure) < 0)
-		return EZ_FAILED;
+		return query->failure->code;
 
 	const struct ez_plugin_event *event = ez_name_table_find(&plugin->events, name);
 	if (!event)
 		return EZ_NOT_MINE;
 	if (query->user || query->kernel) {
 		ez_query_unsupported(query, "a plug-in cannot tell user mode from kernel mode");
-		return ez_query_advise(query, "Use %s", event->name);
+		return ez_remedy(query->failure, "Use %s", event->name);
 	}
 	query->event.family = EZ_FAMILY_PLUGIN;
 	query->event.domain = plugin->domain;

@@ -94,13 +94,13 @@ static void add_formula(struct ez_query *query, unsigned core)
 }
 
 /* On Arm, Linux's branch-misses includes wrong paths, and it has no ref-cycles. */
-static enum ez_resolution add_generic(struct ez_query *query, const char *generic)
+static int add_generic(struct ez_query *query, const char *generic)
 {
 	const struct ez_machine *machine = query->machine;
 	const char *better = strcmp(generic, "branch-misses") == 0 ? "br_mis_pred_retired"
 			     : strcmp(generic, "ref-cycles") == 0  ? "cnt_cycles"
 								   : NULL;
-	enum ez_resolution outcome =
+	int outcome =
 		better && machine->pmus[0].cpu.vendor == EZ_VENDOR_ARM ? EZ_RESOLVED : EZ_NOT_MINE;
 
 	for (unsigned core = 0; outcome == EZ_RESOLVED && core < machine->pmu_count; core++)
@@ -122,7 +122,7 @@ const struct ez_portable_name *ez_find_portable(const char *name)
 	return NULL;
 }
 
-enum ez_resolution ez_resolve_portable(struct ez_query *query)
+int ez_resolve_portable(struct ez_query *query)
 {
 	const struct ez_portable_name *known = ez_find_portable(query->base);
 
@@ -131,8 +131,8 @@ enum ez_resolution ez_resolve_portable(struct ez_query *query)
 	if (!known->generic && known->quantity == EZ_QUANTITIES &&
 	    !ez_starts_with(known->name, "PAPI_")) {
 		ez_query_unsupported(query, "only the simulator counts it");
-		return ez_query_advise(query, "Run the program under 'ezpm simulate', or give "
-					      "'ezpm measure' --simulate");
+		return ez_remedy(query->failure, "Run the program under 'ezpm simulate', or give "
+						 "'ezpm measure' --simulate");
 	}
 	query->event.must_count = known->must_count;
 	if (known->generic)
@@ -145,8 +145,9 @@ enum ez_resolution ez_resolve_portable(struct ez_query *query)
 	if (query->event.term_count > 0)
 		return EZ_RESOLVED;
 	if (ez_machine_has_pmu(query->machine))
-		return EZ_FAILED;
+		return query->failure->code;
 	ez_query_unsupported(query, "no hardware counters here, as in a VM without a PMU");
-	return ez_query_advise(query, "'ezpm simulate ezpm list' shows what the simulator counts; "
-				      "run the program under 'ezpm simulate'");
+	return ez_remedy(query->failure,
+			 "'ezpm simulate ezpm list' shows what the simulator counts; "
+			 "run the program under 'ezpm simulate'");
 }

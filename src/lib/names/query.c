@@ -2,7 +2,6 @@
 #include "lib/names/query.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "ezpm.h"
@@ -34,12 +33,12 @@ void ez_query_add_core(struct ez_query *query, unsigned core, struct ez_native n
 	add_term(query, core, native, weight);
 }
 
-enum ez_resolution ez_query_check_both_modes(struct ez_query *query)
+int ez_query_check_both_modes(struct ez_query *query)
 {
 	if (query->user == query->kernel)
 		return EZ_RESOLVED;
 	ez_query_unsupported(query, "it cannot tell user mode from kernel mode");
-	return ez_query_advise(query, "Leave out the :%c", query->user ? 'u' : 'k');
+	return ez_remedy(query->failure, "Leave out the :%c", query->user ? 'u' : 'k');
 }
 
 static bool happens_only_in_kernel(struct ez_native native)
@@ -51,7 +50,7 @@ static bool happens_only_in_kernel(struct ez_native native)
 		 native.config == EZ_SW_CGROUP_SWITCHES));
 }
 
-enum ez_resolution ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight)
+int ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight)
 {
 	bool own_pmu = native.type >= PERF_TYPE_MAX;
 	bool clock = native.type == PERF_TYPE_SOFTWARE && native.config <= PERF_COUNT_SW_TASK_CLOCK;
@@ -59,11 +58,11 @@ enum ez_resolution ez_query_add_kernel(struct ez_query *query, struct ez_native 
 	if (native.type == PERF_TYPE_SOFTWARE &&
 	    (native.config == PERF_COUNT_SW_DUMMY || native.config == PERF_COUNT_SW_BPF_OUTPUT)) {
 		ez_query_unsupported(query, "it only carries samples, and would count 0");
-		return ez_query_advise(query, "Use it with 'perf record'");
+		return ez_remedy(query->failure, "Use it with 'perf record'");
 	}
 	if (own_pmu || clock) {
-		if (ez_query_check_both_modes(query) == EZ_FAILED)
-			return EZ_FAILED;
+		if (ez_query_check_both_modes(query) < 0)
+			return query->failure->code;
 		/* A clock runs in both modes whatever this says, and this needs no privilege. */
 		native.exclude_kernel = clock;
 	} else if (!happens_only_in_kernel(native)) {
@@ -71,7 +70,7 @@ enum ez_resolution ez_query_add_kernel(struct ez_query *query, struct ez_native 
 		native.exclude_kernel = !query->kernel;
 	} else if (query->user && !query->kernel) {
 		ez_query_unsupported(query, "it happens in the kernel, so user mode would count 0");
-		return ez_query_advise(query, "Leave out the :u");
+		return ez_remedy(query->failure, "Leave out the :u");
 	}
 	query->event.family = EZ_FAMILY_KERNEL;
 	query->event.domain = own_pmu ? native.type : 0;
@@ -87,50 +86,38 @@ bool ez_query_found(struct ez_query *query, long result)
 	return result >= 0;
 }
 
-enum ez_resolution ez_query_unsupported(struct ez_query *query, const char *format, ...)
+int ez_query_unsupported(struct ez_query *query, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
 	ez_vfail(query->failure, EZPM_ERR_UNSUPPORTED, format, arguments);
 	va_end(arguments);
-	return EZ_FAILED;
+	return query->failure->code;
 }
 
-enum ez_resolution ez_query_unknown(struct ez_query *query, const char *format, ...)
+int ez_query_unknown(struct ez_query *query, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
 	ez_vfail(query->failure, EZPM_ERR_UNKNOWN_EVENT, format, arguments);
 	va_end(arguments);
-	return EZ_FAILED;
+	return query->failure->code;
 }
 
-enum ez_resolution ez_query_advise(struct ez_query *query, const char *format, ...)
-{
-	char remedy[EZ_MESSAGE_SIZE];
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(remedy, sizeof(remedy), format, arguments);
-	va_end(arguments);
-	ez_remedy(query->failure, "%s", remedy);
-	return EZ_FAILED;
-}
-
-enum ez_resolution ez_query_refuse_uncore(struct ez_query *query)
+int ez_query_refuse_uncore(struct ez_query *query)
 {
 	ez_query_unsupported(query,
 			     "an uncore event belongs to a whole core or socket, and cannot be "
 			     "counted per thread");
-	return ez_query_advise(query, "Use 'perf stat -a' for it");
+	return ez_remedy(query->failure, "Use 'perf stat -a' for it");
 }
 
-enum ez_resolution ez_query_refuse_absent(struct ez_query *query)
+int ez_query_refuse_absent(struct ez_query *query)
 {
 	ez_query_unsupported(query, "this CPU's PMU does not have the event, and would count 0");
-	return ez_query_advise(query, "'ezpm list' shows those that it has");
+	return ez_remedy(query->failure, "'ezpm list' shows those that it has");
 }
 
 /* Unlike perf, this wants a decimal digit, or words such as "read" and "ref" would be codes. */

@@ -14,10 +14,10 @@
 	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 |                   \
 	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
 
-enum ez_resolution {
+/* A resolver returns one of these, or else the code of the query's failure. */
+enum {
 	EZ_RESOLVED,
 	EZ_NOT_MINE, /* the next resolver gets the name */
-	EZ_FAILED,   /* the query's failure is filled in */
 };
 
 struct ez_query {
@@ -40,45 +40,44 @@ struct ez_query {
 };
 
 /* The resolvers. resolve.c has their order. */
-enum ez_resolution ez_resolve_account(struct ez_query *query);
-enum ez_resolution ez_resolve_portable(struct ez_query *query);
-enum ez_resolution ez_resolve_generic(struct ez_query *query);
-enum ez_resolution ez_resolve_breakpoint(struct ez_query *query);
-enum ez_resolution ez_resolve_sysfs(struct ez_query *query);
-enum ez_resolution ez_resolve_tracepoint(struct ez_query *query);
-enum ez_resolution
-ez_resolve_defined(struct ez_query *query); /* skips core types that have terms */
-enum ez_resolution ez_resolve_libpfm(struct ez_query *query);
-enum ez_resolution ez_resolve_plugin(struct ez_query *query);
-enum ez_resolution ez_resolve_other_alias(struct ez_query *query);
+int ez_resolve_account(struct ez_query *query);
+int ez_resolve_portable(struct ez_query *query);
+int ez_resolve_generic(struct ez_query *query);
+int ez_resolve_breakpoint(struct ez_query *query);
+int ez_resolve_sysfs(struct ez_query *query);
+int ez_resolve_tracepoint(struct ez_query *query);
+int ez_resolve_defined(struct ez_query *query); /* skips core types that have terms */
+int ez_resolve_libpfm(struct ez_query *query);
+int ez_resolve_plugin(struct ez_query *query);
+int ez_resolve_other_alias(struct ez_query *query);
 
 /* In a simulation this comes before them all, and the next explains what it does not take. */
-enum ez_resolution ez_resolve_in_simulator(struct ez_query *query);
-enum ez_resolution ez_refuse_in_simulator(struct ez_query *query, enum ez_resolution natively);
+int ez_resolve_in_simulator(struct ez_query *query);
+int ez_refuse_in_simulator(struct ez_query *query, int natively);
 
 /* These two follow ez_resolve_defined, which has read the files. */
 
 /* Fails for a name whose line in an event file is too flawed to say which CPUs it is for. */
-enum ez_resolution ez_refuse_unassigned(struct ez_query *query);
+int ez_refuse_unassigned(struct ez_query *query);
 
 /* Makes it the remedy if an event file has a flaw that may hide any name. */
 void ez_mention_unread_lines(struct ez_query *query);
 
 /* Fails for a name that no resolver knows. */
-enum ez_resolution ez_refuse_unknown(struct ez_query *query);
+int ez_refuse_unknown(struct ez_query *query);
 
 /* Drops the terms that a core type would not count, and fails if no true count is left. */
-enum ez_resolution ez_check_core_terms(struct ez_query *query);
+int ez_check_core_terms(struct ez_query *query);
 
 /* These need no facts about the machine. The second takes a name in lower case. */
 const struct ez_portable_name *ez_find_portable(const char *name);
 bool ez_parse_generic(const char *name, struct ez_native *native);
 
 /* A raw code, or a generic hardware or cache event, on each core type. */
-enum ez_resolution ez_query_add_everywhere(struct ez_query *query, struct ez_native native);
+int ez_query_add_everywhere(struct ez_query *query, struct ez_native native);
 
 /* One of perf's generic names, in lower case. */
-enum ez_resolution ez_query_add_generic(struct ez_query *query, const char *name);
+int ez_query_add_generic(struct ez_query *query, const char *name);
 
 /* Sets must_count if this alias from sysfs is a generic event that would have it. */
 void ez_query_note_alias(struct ez_query *query, const char *alias);
@@ -87,7 +86,7 @@ void ez_query_note_alias(struct ez_query *query, const char *alias);
 
 /* These add a term, counted in the modes that the modifiers ask for. */
 void ez_query_add_core(struct ez_query *query, unsigned core, struct ez_native native, int weight);
-enum ez_resolution ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight);
+int ez_query_add_kernel(struct ez_query *query, struct ez_native native, int weight);
 
 /*
  * Whether a look at a file succeeded. An error that proves nothing about the file's absence fails
@@ -96,20 +95,16 @@ enum ez_resolution ez_query_add_kernel(struct ez_query *query, struct ez_native 
 bool ez_query_found(struct ez_query *query, long result);
 
 /* These set the cause, with EZPM_ERR_UNSUPPORTED and EZPM_ERR_UNKNOWN_EVENT. */
-enum ez_resolution ez_query_unsupported(struct ez_query *query, const char *format, ...)
+int ez_query_unsupported(struct ez_query *query, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
-enum ez_resolution ez_query_unknown(struct ez_query *query, const char *format, ...)
-	__attribute__((format(printf, 2, 3)));
-
-/* Sets the remedy, after one of those. */
-enum ez_resolution ez_query_advise(struct ez_query *query, const char *format, ...)
+int ez_query_unknown(struct ez_query *query, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-enum ez_resolution ez_query_refuse_uncore(struct ez_query *query);
-enum ez_resolution ez_query_refuse_absent(struct ez_query *query);
+int ez_query_refuse_uncore(struct ez_query *query);
+int ez_query_refuse_absent(struct ez_query *query);
 
 /* For an event that counts both modes: fails for :u or :k, and is resolved otherwise. */
-enum ez_resolution ez_query_check_both_modes(struct ez_query *query);
+int ez_query_check_both_modes(struct ez_query *query);
 
 bool ez_is_raw_code(const char *text, uint64_t *code);
 

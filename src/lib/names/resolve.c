@@ -12,7 +12,7 @@
 
 /* The first that knows a name decides. */
 static const struct resolver {
-	enum ez_resolution (*resolve)(struct ez_query *query);
+	int (*resolve)(struct ez_query *query);
 	bool is_replaceable; /* an event file may define its names for core types that lack them */
 } resolvers[] = {
 	{ez_resolve_portable, true},	 /* FP_OPS_RETIRED, PAPI_TOT_INS */
@@ -46,22 +46,19 @@ void ez_split_modifiers(const char *name, char base[EZ_MAX_NAME + 1], bool *user
 	}
 }
 
-static enum ez_resolution run(struct ez_query *query,
-			      enum ez_resolution (*resolve)(struct ez_query *))
+static int run(struct ez_query *query, int (*resolve)(struct ez_query *))
 {
-	enum ez_resolution outcome = resolve(query);
+	int outcome = resolve(query);
 
 	if (query->file_error == -ENOTUNIQ) {
 		ez_query_unsupported(query,
 				     "the kernel has two events of this name that differ only in "
 				     "letter case");
-		return ez_query_advise(query,
-				       "Rename one, or give its code, as in tracepoint/config=ID/");
+		return ez_remedy(query->failure,
+				 "Rename one, or give its code, as in tracepoint/config=ID/");
 	}
-	if (query->file_error) {
-		ez_fail_errno(query->failure, query->file_error, "read a file");
-		return EZ_FAILED;
-	}
+	if (query->file_error)
+		return ez_fail_errno(query->failure, query->file_error, "read a file");
 	if (outcome == EZ_RESOLVED && query->event.family == EZ_FAMILY_CORE)
 		return ez_check_core_terms(query);
 	return outcome;
@@ -98,42 +95,40 @@ static bool kernel_lacks(const struct ez_query *query)
 }
 
 /* If no event file has the name, the built-in outcome stands. */
-static enum ez_resolution complete_from_files(struct ez_query *query, enum ez_resolution built_in)
+static int complete_from_files(struct ez_query *query, int built_in)
 {
 	const unsigned term_count = query->event.term_count;
 
-	if (built_in == EZ_FAILED && query->failure->code != EZPM_ERR_UNSUPPORTED)
+	if (built_in < 0 && built_in != EZPM_ERR_UNSUPPORTED)
 		return built_in;
-	if (built_in == EZ_FAILED || kernel_lacks(query))
+	if (built_in < 0 || kernel_lacks(query))
 		query->event.term_count = 0;
 	else if (!lacks_a_core_type(query))
 		return built_in;
 
-	enum ez_resolution outcome = run(query, ez_resolve_defined);
-	if (outcome == EZ_NOT_MINE && built_in == EZ_FAILED)
+	int outcome = run(query, ez_resolve_defined);
+	if (outcome == EZ_NOT_MINE && built_in < 0)
 		outcome = ez_refuse_unassigned(query);
 	if (outcome != EZ_NOT_MINE)
 		return outcome;
-	if (built_in == EZ_FAILED)
+	if (built_in < 0)
 		ez_mention_unread_lines(query);
 	query->event.term_count = term_count;
 	return built_in;
 }
 
 /* Accounts come first, so that a program which counts only these needs neither sysfs nor terms. */
-static enum ez_resolution ask_resolvers(struct ez_query *query)
+static int ask_resolvers(struct ez_query *query)
 {
-	enum ez_resolution outcome = ez_resolve_account(query);
+	int outcome = ez_resolve_account(query);
 
 	if (outcome != EZ_NOT_MINE)
 		return outcome;
 	if (!query->machine && ez_machine_get(&query->machine, query->failure) < 0)
-		return EZ_FAILED;
+		return query->failure->code;
 	query->terms = ez_sys_allocate(sizeof(*query->terms) * EZ_MAX_CORE_PMUS * EZ_FORMULA_TERMS);
-	if (!query->terms) {
-		ez_fail_memory(query->failure);
-		return EZ_FAILED;
-	}
+	if (!query->terms)
+		return ez_fail_memory(query->failure);
 	for (size_t i = 0; i < sizeof(resolvers) / sizeof(*resolvers); i++) {
 		outcome = run(query, resolvers[i].resolve);
 		if (outcome != EZ_NOT_MINE)
@@ -143,9 +138,9 @@ static enum ez_resolution ask_resolvers(struct ez_query *query)
 	return ez_refuse_unknown(query);
 }
 
-static enum ez_resolution ask_simulator(struct ez_query *query)
+static int ask_simulator(struct ez_query *query)
 {
-	const enum ez_resolution outcome = ez_resolve_in_simulator(query);
+	const int outcome = ez_resolve_in_simulator(query);
 
 	return outcome == EZ_NOT_MINE ? ez_refuse_in_simulator(query, ask_resolvers(query))
 				      : outcome;
@@ -188,10 +183,10 @@ static int resolve(const char *name, const struct ez_machine *machine, bool simu
 	ez_split_modifiers(name, query->base, &query->user, &query->kernel);
 	memcpy(query->vendor_name, query->base, strlen(query->base) + 1);
 
-	enum ez_resolution outcome = simulated ? ask_simulator(query) : ask_resolvers(query);
+	int code = simulated ? ask_simulator(query) : ask_resolvers(query);
 	query->event.must_count &= query->user || !query->kernel; /* the loop is in user mode */
-
-	int code = outcome == EZ_RESOLVED ? keep(query, event) : failure->code;
+	if (code == EZ_RESOLVED)
+		code = keep(query, event);
 	free(query->terms);
 	free(query);
 	return code < 0 ? ez_subject(failure, name) : 0;

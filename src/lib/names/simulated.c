@@ -103,7 +103,7 @@ static struct ez_simulated_sum sum_of_generic(const struct ez_native *native)
 	return (struct ez_simulated_sum){0};
 }
 
-enum ez_resolution ez_resolve_in_simulator(struct ez_query *query)
+int ez_resolve_in_simulator(struct ez_query *query)
 {
 	const struct ez_portable_name *portable = ez_find_portable(query->base);
 	struct ez_simulated_sum sum;
@@ -117,11 +117,11 @@ enum ez_resolution ez_resolve_in_simulator(struct ez_query *query)
 		return EZ_NOT_MINE;
 	if (!sum.added) {
 		ez_query_unsupported(query, "the simulator has no model for it");
-		return ez_query_advise(query, "'ezpm simulate ezpm list' shows what it counts");
+		return ez_remedy(query->failure, "'ezpm simulate ezpm list' shows what it counts");
 	}
 	if (query->kernel) {
 		ez_query_unsupported(query, "the simulator sees user mode alone");
-		return ez_query_advise(query, "Leave out the :k");
+		return ez_remedy(query->failure, "Leave out the :k");
 	}
 	query->event.family = EZ_FAMILY_SIMULATED;
 	query->event.simulated = sum;
@@ -130,18 +130,19 @@ enum ez_resolution ez_resolve_in_simulator(struct ez_query *query)
 	return EZ_RESOLVED;
 }
 
-enum ez_resolution ez_refuse_in_simulator(struct ez_query *query, enum ez_resolution natively)
+int ez_refuse_in_simulator(struct ez_query *query, int natively)
 {
-	if (natively == EZ_FAILED && (query->failure->is_typo || query->failure->error))
-		return EZ_FAILED;
+	if (natively < 0 && (query->failure->is_typo || query->failure->error))
+		return query->failure->code;
 	if (natively == EZ_RESOLVED && query->event.family != EZ_FAMILY_CORE) {
 		ez_query_unsupported(query, "in a simulation it would describe the simulator, and "
 					    "not the program");
-		return ez_query_advise(query, "Run the program by itself for this event, or under "
-					      "'ezpm measure --simulate', which does both");
+		return ez_remedy(query->failure,
+				 "Run the program by itself for this event, or under "
+				 "'ezpm measure --simulate', which does both");
 	}
-	ez_fail(query->failure, natively == EZ_FAILED ? query->failure->code : EZPM_ERR_UNSUPPORTED,
+	ez_fail(query->failure, natively < 0 ? natively : EZPM_ERR_UNSUPPORTED,
 		"the simulator knows no CPU's native events or raw codes, but only portable names, "
 		"PAPI's presets and perf's generic names");
-	return ez_query_advise(query, "'ezpm simulate ezpm list' shows them");
+	return ez_remedy(query->failure, "'ezpm simulate ezpm list' shows them");
 }

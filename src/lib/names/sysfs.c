@@ -8,27 +8,27 @@
 #include "lib/text.h"
 
 /* As in cpu_atom/cycles/ and cpu/uops_issued.any,cmask=1/. Later resolvers may know the name. */
-static enum ez_resolution add_named_event(struct ez_query *query, unsigned core)
+static int add_named_event(struct ez_query *query, unsigned core)
 {
 	struct ez_encoding encoding = ez_core_encoding(query, core);
 	char *terms = query->vendor_name;
 	const char *name = ez_trimmed(strsep(&terms, ","));
 
 	while (terms)
-		if (ez_apply_field(&encoding, strsep(&terms, ",")) == EZ_FAILED)
-			return EZ_FAILED;
+		if (ez_apply_field(&encoding, strsep(&terms, ",")) < 0)
+			return query->failure->code;
 	query->added = encoding.native;
 	memmove(query->vendor_name, name, strlen(name) + 1);
 	return ez_query_add_generic(query, query->vendor_name);
 }
 
-static enum ez_resolution add_core_terms(struct ez_query *query, unsigned core, char *terms)
+static int add_core_terms(struct ez_query *query, unsigned core, char *terms)
 {
 	struct ez_encoding encoding = ez_core_encoding(query, core);
 
 	query->only_pmu = &query->machine->pmus[core];
 	memcpy(query->vendor_name, terms, strlen(terms) + 1);
-	enum ez_resolution outcome = ez_apply_terms(&encoding, terms);
+	int outcome = ez_apply_terms(&encoding, terms);
 	if (outcome == EZ_NOT_MINE)
 		return add_named_event(query, core);
 	if (outcome == EZ_RESOLVED) {
@@ -40,7 +40,7 @@ static enum ez_resolution add_core_terms(struct ez_query *query, unsigned core, 
 }
 
 /* pmu: the name of a folder that exists. */
-static enum ez_resolution add_other_terms(struct ez_query *query, const char *pmu, char *terms)
+static int add_other_terms(struct ez_query *query, const char *pmu, char *terms)
 {
 	struct ez_encoding encoding = {.query = query, .pmu = pmu, .weight = 1};
 	char text[EZ_PMU_FILE_SIZE];
@@ -53,7 +53,7 @@ static enum ez_resolution add_other_terms(struct ez_query *query, const char *pm
 		return EZ_NOT_MINE;
 	encoding.native.type = (uint32_t)type;
 
-	enum ez_resolution outcome = ez_apply_terms(&encoding, terms);
+	int outcome = ez_apply_terms(&encoding, terms);
 	if (outcome != EZ_RESOLVED)
 		return outcome;
 	if (type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT || strcmp(pmu, "msr") == 0)
@@ -61,12 +61,12 @@ static enum ez_resolution add_other_terms(struct ez_query *query, const char *pm
 	ez_query_unsupported(query,
 			     "libezpm counts on the core PMUs and on msr, but this PMU is for "
 			     "tracing or sampling");
-	return ez_query_advise(query, "Use 'perf record'");
+	return ez_remedy(query->failure, "Use 'perf record'");
 }
 
 struct alias_search {
 	struct ez_query *query;
-	enum ez_resolution outcome;
+	int outcome;
 };
 
 static int try_alias_of(const char *pmu, void *context)
@@ -83,7 +83,7 @@ static int try_alias_of(const char *pmu, void *context)
 	return search->outcome != EZ_NOT_MINE;
 }
 
-enum ez_resolution ez_resolve_other_alias(struct ez_query *query)
+int ez_resolve_other_alias(struct ez_query *query)
 {
 	struct alias_search search = {query, EZ_NOT_MINE};
 
@@ -93,13 +93,13 @@ enum ez_resolution ez_resolve_other_alias(struct ez_query *query)
 }
 
 /* As in perf, an alias needs no PMU before it. */
-static enum ez_resolution resolve_core_alias(struct ez_query *query)
+static int resolve_core_alias(struct ez_query *query)
 {
 	const struct ez_machine *machine = query->machine;
 
 	for (unsigned core = 0; ez_machine_has_pmu(machine) && core < machine->pmu_count; core++)
-		if (ez_query_add_alias(query, core, query->base) == EZ_FAILED)
-			return EZ_FAILED;
+		if (ez_query_add_alias(query, core, query->base) < 0)
+			return query->failure->code;
 	if (query->event.term_count == 0)
 		return EZ_NOT_MINE;
 	ez_query_note_alias(query, query->base);
@@ -116,7 +116,7 @@ static bool is_called(const struct ez_query *query, unsigned core, const char *n
 	return pmu->name[0] && ez_same_name(pmu->name, name);
 }
 
-static enum ez_resolution refuse_missing_pmu(struct ez_query *query, const char *pmu)
+static int refuse_missing_pmu(struct ez_query *query, const char *pmu)
 {
 	if (ez_starts_with(pmu, "uncore_") || ez_starts_with(pmu, "amd_") ||
 	    ez_starts_with(pmu, "cstate_") || strcmp(pmu, "power") == 0)
@@ -126,15 +126,15 @@ static enum ez_resolution refuse_missing_pmu(struct ez_query *query, const char 
 	if (!ez_machine_has_pmu(query->machine)) {
 		ez_query_unsupported(
 			query, "this machine has no PMU %.60s, as in a VM without a PMU", pmu);
-		return ez_query_advise(
-			query, "Use a portable name under 'ezpm simulate', or see 'ezpm doctor'");
+		return ez_remedy(query->failure,
+				 "Use a portable name under 'ezpm simulate', or see 'ezpm doctor'");
 	}
 	ez_query_unsupported(query, "this machine has no PMU %.60s", pmu);
-	return ez_query_advise(query, "'ezpm doctor' lists those that it has, such as %s",
-			       query->machine->pmus[0].name);
+	return ez_remedy(query->failure, "'ezpm doctor' lists those that it has, such as %s",
+			 query->machine->pmus[0].name);
 }
 
-enum ez_resolution ez_resolve_sysfs(struct ez_query *query)
+int ez_resolve_sysfs(struct ez_query *query)
 {
 	char pmu[EZ_MAX_NAME + 1], path[EZ_SYSFS_PATH] = EZ_PMU_ROOT;
 

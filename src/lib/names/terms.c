@@ -73,18 +73,18 @@ static bool find_format(const struct ez_encoding *encoding, const char *term,
 	return false;
 }
 
-static enum ez_resolution bad_term(const struct ez_encoding *encoding, const char *term,
-				   const char *flaw)
+static int bad_term(const struct ez_encoding *encoding, const char *term, const char *flaw)
 {
 	ez_query_unknown(encoding->query, "the term '%.60s' %s", term, flaw);
 	if (!encoding->pmu)
-		return ez_query_advise(encoding->query, "Write terms such as event=0xc4,umask=1");
-	return ez_query_advise(encoding->query, "See " EZ_PMU_ROOT "/%s/format", encoding->pmu);
+		return ez_remedy(encoding->query->failure,
+				 "Write terms such as event=0xc4,umask=1");
+	return ez_remedy(encoding->query->failure, "See " EZ_PMU_ROOT "/%s/format", encoding->pmu);
 }
 
 /* A format such as config:0-7,32-35 lists the bits that take the value, from its lowest up. */
-static enum ez_resolution fill_bits(struct ez_encoding *encoding, const char *term,
-				    const char *format, uint64_t value)
+static int fill_bits(struct ez_encoding *encoding, const char *term, const char *format,
+		     uint64_t value)
 {
 	struct ez_native *native = &encoding->native;
 	uint64_t *words[] = {&native->config, &native->config1, &native->config2};
@@ -110,7 +110,7 @@ static enum ez_resolution fill_bits(struct ez_encoding *encoding, const char *te
 }
 
 /* EZ_NOT_MINE for a term without a value that the PMU does not have. */
-static enum ez_resolution apply_term(struct ez_encoding *encoding, char *text)
+static int apply_term(struct ez_encoding *encoding, char *text)
 {
 	const char *name = ez_trimmed(strsep(&text, "="));
 	const char *digits = text ? ez_trimmed(text) : "1";
@@ -130,16 +130,16 @@ static enum ez_resolution apply_term(struct ez_encoding *encoding, char *text)
 	return EZ_NOT_MINE;
 }
 
-enum ez_resolution ez_apply_field(struct ez_encoding *encoding, char *term)
+int ez_apply_field(struct ez_encoding *encoding, char *term)
 {
-	enum ez_resolution outcome = apply_term(encoding, term);
+	int outcome = apply_term(encoding, term);
 
 	return outcome == EZ_NOT_MINE
 		       ? bad_term(encoding, ez_trimmed(term), "is not one of this PMU's")
 		       : outcome;
 }
 
-static enum ez_resolution apply_made_up_alias(struct ez_encoding *encoding, const char *alias)
+static int apply_made_up_alias(struct ez_encoding *encoding, const char *alias)
 {
 	const struct ez_alias *each =
 		encoding->query->machine->pmus[encoding->core].made_up_aliases;
@@ -153,7 +153,7 @@ static enum ez_resolution apply_made_up_alias(struct ez_encoding *encoding, cons
 	return fill_bits(encoding, alias, "config:0-15", each->config);
 }
 
-static enum ez_resolution apply_alias(struct ez_encoding *encoding, const char *alias)
+static int apply_alias(struct ez_encoding *encoding, const char *alias)
 {
 	struct ez_query *query = encoding->query;
 	char terms[EZ_PMU_FILE_SIZE], scale[EZ_PMU_FILE_SIZE];
@@ -169,7 +169,7 @@ static enum ez_resolution apply_alias(struct ez_encoding *encoding, const char *
 	if (ez_read_pmu_file(query, encoding->pmu, "/events", name, scale)) {
 		ez_query_unsupported(query,
 				     "it is a level, such as a temperature, and not a count");
-		return ez_query_advise(query, "Read it with 'perf stat -I'");
+		return ez_remedy(query->failure, "Read it with 'perf stat -I'");
 	}
 	snprintf(name, sizeof(name), "%s.scale", alias);
 	if (ez_read_pmu_file(query, encoding->pmu, "/events", name, scale) &&
@@ -177,20 +177,20 @@ static enum ez_resolution apply_alias(struct ez_encoding *encoding, const char *
 		ez_query_unsupported(query,
 				     "its count must be scaled by %s, and counts are whole numbers",
 				     scale);
-		return ez_query_advise(query, "Write %s/%s/ for the unscaled count", encoding->pmu,
-				       terms);
+		return ez_remedy(query->failure, "Write %s/%s/ for the unscaled count",
+				 encoding->pmu, terms);
 	}
 	encoding->weight = (int)factor;
 
-	enum ez_resolution outcome = EZ_RESOLVED;
+	int outcome = EZ_RESOLVED;
 	for (char *rest = terms; outcome == EZ_RESOLVED && rest;)
 		outcome = ez_apply_field(encoding, strsep(&rest, ","));
 	return outcome;
 }
 
-enum ez_resolution ez_apply_terms(struct ez_encoding *encoding, char *terms)
+int ez_apply_terms(struct ez_encoding *encoding, char *terms)
 {
-	enum ez_resolution outcome = EZ_RESOLVED;
+	int outcome = EZ_RESOLVED;
 
 	while (outcome == EZ_RESOLVED && terms) {
 		char *term = ez_trimmed(strsep(&terms, ","));
@@ -202,13 +202,13 @@ enum ez_resolution ez_apply_terms(struct ez_encoding *encoding, char *terms)
 	if (outcome != EZ_RESOLVED || encoding->filled)
 		return outcome;
 	ez_query_unknown(encoding->query, "it names no event");
-	return ez_query_advise(encoding->query, "Add a term such as event=0xc0");
+	return ez_remedy(encoding->query->failure, "Add a term such as event=0xc0");
 }
 
-enum ez_resolution ez_query_add_alias(struct ez_query *query, unsigned core, const char *alias)
+int ez_query_add_alias(struct ez_query *query, unsigned core, const char *alias)
 {
 	struct ez_encoding encoding = ez_core_encoding(query, core);
-	enum ez_resolution outcome = apply_alias(&encoding, alias);
+	int outcome = apply_alias(&encoding, alias);
 
 	if (outcome == EZ_RESOLVED)
 		ez_query_add_core(query, core, encoding.native, encoding.weight);

@@ -19,13 +19,13 @@ struct ez_encoding {
 struct ez_encoding ez_core_encoding(struct ez_query *query, unsigned core);
 
 /* Cuts up the text, which is in lower case. EZ_NOT_MINE for a word that is no term and no alias. */
-enum ez_resolution ez_apply_terms(struct ez_encoding *encoding, char *terms);
+int ez_apply_terms(struct ez_encoding *encoding, char *terms);
 
 /* The same for one term of an event file, which has no aliases. */
-enum ez_resolution ez_apply_field(struct ez_encoding *encoding, char *term);
+int ez_apply_field(struct ez_encoding *encoding, char *term);
 
 /* EZ_NOT_MINE if the core PMU has no alias of that name. */
-enum ez_resolution ez_query_add_alias(struct ez_query *query, unsigned core, const char *alias);
+int ez_query_add_alias(struct ez_query *query, unsigned core, const char *alias);
 
 /* Reads the file of this name, in any case, in the PMU's folder or in one such as "/events". */
 bool ez_read_pmu_file(struct ez_query *query, const char *pmu, const char *folder, const char *name,

@@ -62,7 +62,7 @@ static long read_id(const char *root, const char *system, const char *event, cha
 	return error ? error : ez_sys_read_file(path, id, 32);
 }
 
-enum ez_resolution ez_resolve_tracepoint(struct ez_query *query)
+int ez_resolve_tracepoint(struct ez_query *query)
 {
 	struct ez_native native = {.type = PERF_TYPE_TRACEPOINT};
 	char system[EZ_MAX_NAME + 1], id[32];
@@ -78,18 +78,16 @@ enum ez_resolution ez_resolve_tracepoint(struct ez_query *query)
 		ez_query_unsupported(query,
 				     "the ftrace folder describes the tracer's own records, most "
 				     "of which would count 0");
-		return ez_query_advise(query, "'ezpm list -t' shows the tracepoints");
+		return ez_remedy(query->failure, "'ezpm list -t' shows the tracepoints");
 	}
 	int code = ez_tracepoint_root(&root, query->failure);
 	if (code < 0)
 		return code == EZPM_ERR_RESOURCES || ez_is_among(system, common_systems)
-			       ? EZ_FAILED
+			       ? code
 			       : EZ_NOT_MINE;
 	long length = read_id(root, system, event, id);
-	if (length == -EACCES) {
-		unreadable(query->failure);
-		return EZ_FAILED;
-	}
+	if (length == -EACCES)
+		return unreadable(query->failure);
 	if (!ez_query_found(query, length) || !ez_take_number(&digits, 10, &native.config))
 		return EZ_NOT_MINE;
 	return ez_query_add_kernel(query, native, 1);

@@ -1,6 +1,5 @@
 /* Why no resolver knows a name. Advice on the syntax of other tools is left to ezpm explain. */
 #include <fnmatch.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "lib/names/event_files.h"
@@ -10,13 +9,7 @@
 
 #define IMPORT "'ezpm import-events --from-perf'"
 
-static enum ez_resolution refer_to_explain(struct ez_query *query)
-{
-	ez_refer_to(query->failure, "explain", &query->typed, 1);
-	return EZ_FAILED;
-}
-
-static enum ez_resolution refuse_perf_only(struct ez_query *query)
+static int refuse_perf_only(struct ez_query *query)
 {
 	const char *name = query->base;
 
@@ -29,10 +22,10 @@ static enum ez_resolution refuse_perf_only(struct ez_query *query)
 		return EZ_NOT_MINE;
 	ez_query_unsupported(query,
 			     "the kernel splits CPU time between the modes only by estimate");
-	return ez_query_advise(query, "Count task-clock, or cycles:u and cycles:k");
+	return ez_remedy(query->failure, "Count task-clock, or cycles:u and cycles:k");
 }
 
-static enum ez_resolution refuse_other_cpus_definition(struct ez_query *query)
+static int refuse_other_cpus_definition(struct ez_query *query)
 {
 	const struct ez_definition *definition = ez_event_files_find(query->vendor_name, NULL);
 	const struct ez_cpu_id *cpu = &query->machine->pmus[0].cpu;
@@ -43,7 +36,7 @@ static enum ez_resolution refuse_other_cpus_definition(struct ez_query *query)
 		query,
 		"%s:%u defines it, but not for this CPU (family %#x, model %#x) or core type",
 		definition->file, definition->line, cpu->family, cpu->model);
-	return ez_query_advise(query, "Add a section for it, or run " IMPORT " on this machine");
+	return ez_remedy(query->failure, "Add a section for it, or run " IMPORT " on this machine");
 }
 
 /* The PMU that has the event: one of this machine's, or else the newest CPU's. Null if none. */
@@ -76,13 +69,14 @@ static const pfm_pmu_info_t *find_owner(const struct ez_machine *machine, const 
 											    : owner;
 }
 
-static enum ez_resolution refuse_unknown_cpu(struct ez_query *query)
+static int refuse_unknown_cpu(struct ez_query *query)
 {
 	ez_query_unsupported(query,
 			     "the libpfm4 installed here does not know this CPU, and so has no "
 			     "native events for it");
-	return ez_query_advise(query, IMPORT " adds the names that perf has, and a newer libpfm4 "
-					     "may know it");
+	return ez_remedy(query->failure,
+			 IMPORT " adds the names that perf has, and a newer libpfm4 "
+				"may know it");
 }
 
 static void describe_masks(struct ez_query *query, const pfm_event_info_t *event)
@@ -92,11 +86,11 @@ static void describe_masks(struct ez_query *query, const pfm_event_info_t *event
 	ez_pfm_list_masks(event, masks, sizeof(masks));
 	ez_query_unknown(query, "libpfm4 has no such unit mask or modifier for %s%s%s", event->name,
 			 masks[0] ? "; its unit masks are " : "", masks);
-	ez_query_advise(query, EZ_OR_IMPORT);
+	ez_remedy(query->failure, EZ_OR_IMPORT);
 }
 
 /* EZ_NOT_MINE leaves words in the failure, for the case that no name is near. */
-static enum ez_resolution refuse_by_libpfm(struct ez_query *query)
+static int refuse_by_libpfm(struct ez_query *query)
 {
 	const struct ez_machine *machine = query->machine;
 	const char *name = query->vendor_name;
@@ -107,8 +101,8 @@ static enum ez_resolution refuse_by_libpfm(struct ez_query *query)
 			return EZ_NOT_MINE;
 		ez_query_unsupported(query,
 				     "the libpfm4 installed here has no events for that CPU model");
-		return ez_query_advise(query,
-				       "On that CPU, " IMPORT " adds the names that perf has");
+		return ez_remedy(query->failure,
+				 "On that CPU, " IMPORT " adds the names that perf has");
 	}
 	const pfm_pmu_info_t *owner = find_owner(machine, name, &event);
 	if (!owner && !ez_pfm_knows_cpu(machine) && ez_machine_has_pmu(machine))
@@ -126,8 +120,8 @@ static enum ez_resolution refuse_by_libpfm(struct ez_query *query)
 		return refuse_unknown_cpu(query);
 	ez_query_unsupported(query, "libpfm4 has it for %s (%s), but not for this CPU", owner->desc,
 			     owner->name);
-	return ez_query_advise(query,
-			       "'ezpm list' shows the events here, and " IMPORT " adds perf's");
+	return ez_remedy(query->failure,
+			 "'ezpm list' shows the events here, and " IMPORT " adds perf's");
 }
 
 /* The remedy for a name that ezpm explain would take for something else, or null. */
@@ -143,7 +137,7 @@ static const char *remedy_for_form(const char *name)
 }
 
 /* LIKWID names an event's counter after a colon, as in :PWR0 and :MBOX0C1. */
-static enum ez_resolution refuse_uncore_counter(struct ez_query *query)
+static int refuse_uncore_counter(struct ez_query *query)
 {
 	static const char *const counters[] = {"pwr[0-9]*", "[cu]pmc[0-9]*", "dfc[0-9]*",
 					       "[a-z]box[0-9]*", "uboxfix*"};
@@ -155,7 +149,7 @@ static enum ez_resolution refuse_uncore_counter(struct ez_query *query)
 	return EZ_NOT_MINE;
 }
 
-static enum ez_resolution refuse_other_modifiers(struct ez_query *query)
+static int refuse_other_modifiers(struct ez_query *query)
 {
 	const char *colon = strrchr(query->base, ':');
 	char name[EZ_MAX_NAME + 1], nearest[EZ_NEAREST_SIZE];
@@ -168,8 +162,8 @@ static enum ez_resolution refuse_other_modifiers(struct ez_query *query)
 	    !(ez_nearest_name(query, name, nearest) && ez_is_spelling_of(nearest, name)))
 		return EZ_NOT_MINE;
 	ez_query_unknown(query, "of perf's modifiers, only u and k work here");
-	ez_query_advise(query, "Leave out the others");
-	return refer_to_explain(query);
+	ez_remedy(query->failure, "Leave out the others");
+	return ez_refer_to(query->failure, "explain", &query->typed, 1);
 }
 
 static bool is_defined_here(const char *name)
@@ -182,7 +176,7 @@ static bool is_defined_here(const char *name)
 }
 
 /* libpfm4's modifiers, as in :c=1, after a name that it lacks. */
-static enum ez_resolution refuse_modified_definition(struct ez_query *query)
+static int refuse_modified_definition(struct ez_query *query)
 {
 	char name[EZ_MAX_NAME + 1];
 
@@ -192,14 +186,14 @@ static enum ez_resolution refuse_modified_definition(struct ez_query *query)
 		if (!is_defined_here(name))
 			continue;
 		ez_query_unknown(query, "a name from an event file takes only :u and :k");
-		ez_query_advise(query, "Add terms as in %s/%.255s,cmask=1,inv,edge/",
-				query->machine->pmus[0].name, name);
-		return refer_to_explain(query);
+		ez_remedy(query->failure, "Add terms as in %s/%.255s,cmask=1,inv,edge/",
+			  query->machine->pmus[0].name, name);
+		return ez_refer_to(query->failure, "explain", &query->typed, 1);
 	}
 	return EZ_NOT_MINE;
 }
 
-static enum ez_resolution refuse_defined_without_mask(struct ez_query *query)
+static int refuse_defined_without_mask(struct ez_query *query)
 {
 	const struct ez_definitions *definitions = ez_event_files_loaded();
 
@@ -210,16 +204,16 @@ static enum ez_resolution refuse_defined_without_mask(struct ez_query *query)
 		if (!each->section.cores || !rest || *rest != '.')
 			continue;
 		ez_query_unknown(query, "it needs a unit mask, as in %s", each->name);
-		return ez_query_advise(query, "'ezpm list %.255s' shows them all",
-				       query->vendor_name);
+		return ez_remedy(query->failure, "'ezpm list %.255s' shows them all",
+				 query->vendor_name);
 	}
 	return EZ_NOT_MINE;
 }
 
-static enum ez_resolution refuse_by_spelling(struct ez_query *query)
+static int refuse_by_spelling(struct ez_query *query)
 {
 	char nearest[EZ_NEAREST_SIZE];
-	enum ez_resolution outcome = EZ_NOT_MINE;
+	int outcome = EZ_NOT_MINE;
 	struct ez_failure ignored;
 
 	ez_query_unknown(query, "no such event");
@@ -230,28 +224,28 @@ static enum ez_resolution refuse_by_spelling(struct ez_query *query)
 	bool near =
 		ez_nearest_name(query, query->base, nearest) && !ez_same_name(query->base, nearest);
 	/* What libpfm4 lacks is beside the point for a slip in a name that an event file has. */
-	if (near && (outcome != EZ_FAILED || is_defined_here(nearest))) {
+	if (near && (outcome >= 0 || is_defined_here(nearest))) {
 		ez_query_unknown(query, "no such event; the nearest name is %s", nearest);
 		query->failure->is_typo = true;
-	} else if (outcome != EZ_FAILED) {
+	} else if (outcome >= 0) {
 		ez_mention_unread_lines(query);
 	}
 	const char *remedy = remedy_for_form(query->base);
 	if (remedy && query->failure->code == EZPM_ERR_UNKNOWN_EVENT)
-		return ez_query_advise(query, "%s", remedy);
+		return ez_remedy(query->failure, "%s", remedy);
 	if (!*query->failure->remedy)
-		ez_query_advise(query, EZ_SEE_LIST);
-	return refer_to_explain(query);
+		ez_remedy(query->failure, EZ_SEE_LIST);
+	return ez_refer_to(query->failure, "explain", &query->typed, 1);
 }
 
-enum ez_resolution ez_refuse_unknown(struct ez_query *query)
+int ez_refuse_unknown(struct ez_query *query)
 {
-	static enum ez_resolution (*const reasons[])(struct ez_query *) = {
+	static int (*const reasons[])(struct ez_query *) = {
 		ez_refuse_unassigned,	      refuse_perf_only,	      refuse_uncore_counter,
 		refuse_other_cpus_definition, refuse_other_modifiers, refuse_modified_definition,
 		refuse_defined_without_mask,  refuse_by_spelling,
 	};
-	enum ez_resolution outcome = EZ_NOT_MINE;
+	int outcome = EZ_NOT_MINE;
 
 	for (size_t i = 0; outcome == EZ_NOT_MINE && i < sizeof(reasons) / sizeof(*reasons); i++)
 		outcome = reasons[i](query);

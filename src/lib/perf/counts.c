@@ -104,8 +104,7 @@ static bool add_up(const struct ez_layout *layout, const struct ez_link **link,
 		if (!sum_subtotal(group, link, &subtotal))
 			return false;
 		sum->count += subtotal;
-		/* A core type's groups are multiplexed, so their running times add up to its share.
-		 */
+		/* The running times of a core type's groups add up to its share. */
 		if (layout->multiplexed && running > 0)
 			sum->estimate += (double)subtotal * (double)time_enabled(group) /
 					 (double)running * (double)times->running_on[group->core] /

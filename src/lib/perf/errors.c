@@ -79,9 +79,8 @@ static void refuse(const struct ez_native *native, const struct ez_core_pmu *pmu
 	if (pmu && !pmu->name[0]) {
 		cause = "no hardware counters here, as in a VM without a PMU";
 		remedy = "Common events count under 'ezpm simulate' or 'ezpm measure --simulate'. "
-			 "For real "
-			 "counts, have the hypervisor pass the PMU through (QEMU: '-cpu "
-			 "host,pmu=on'); " STILL_COUNTED;
+			 "For real counts, have the hypervisor pass the PMU through "
+			 "(QEMU: '-cpu host,pmu=on'); " STILL_COUNTED;
 	} else if (pmu && strcmp(pmu->name, "cpum_cf") == 0 && native->type != PERF_TYPE_HARDWARE &&
 		   (native->exclude_kernel || native->exclude_user)) {
 		cause = "s390 counts such an event in both modes or not at all";

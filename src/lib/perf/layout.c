@@ -43,7 +43,7 @@ static unsigned core_of(const struct plan *plan, unsigned group)
 	return slot->term->core;
 }
 
-/* A conflict is no one event's fault; ez_trial_explain_conflict finds the first misfit. */
+/* A conflict is no one event's fault; ez_explain_conflict finds the first misfit. */
 static int blame_owner(const struct plan *plan, const struct ez_term *term)
 {
 	for (unsigned i = 0; plan->failure->code != EZPM_ERR_CONFLICT && i < plan->request->count;
@@ -180,8 +180,7 @@ static int check_core_type(struct plan *plan, const struct ez_term *term)
 	/* Intel's driver would answer ENOMEM. */
 	if (!ez_pmu_lists_cpus(&plan->layout->machine->pmus[term->core]))
 		return core_lacks(plan, term, "every CPU that has this event is offline",
-				  "Bring one back "
-				  "('chcpu -e'), and start the program again");
+				  "Bring one back ('chcpu -e'), and start the program again");
 	if (type != PERF_TYPE_HARDWARE && type != PERF_TYPE_HW_CACHE)
 		return 0;
 

@@ -42,8 +42,7 @@ int ez_check_low_counters(const struct ez_group_request *request, struct ez_fail
 	return result == EZPM_ERR_CONFLICT ? result : 0;
 }
 
-/* A bit for each term that counts nothing of the test loop, or if_unseen where the group does not
- * run. */
+/* A bit for each term that counts nothing of the test loop; if_unseen if the group cannot run. */
 static uint32_t idle_terms(const struct ez_core_pmu *pmu, const struct ez_term *const *terms,
 			   unsigned count, uint32_t if_unseen)
 {
