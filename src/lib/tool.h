@@ -11,9 +11,7 @@
 #include "lib/event.h"
 #include "lib/failure.h"
 #include "lib/machine.h"
-#include "lib/name_table.h"
 #include "lib/names/catalog.h"
-#include "lib/path.h"
 #include "lib/simulator.h"
 #include "lib/text.h"
 

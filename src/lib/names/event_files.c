@@ -22,7 +22,8 @@ struct file {
 	struct file *next;
 	unsigned search;	 /* the number of the latest search that found it */
 	struct file *next_found; /* by that search */
-	int error;		 /* with the status, this tells that it has changed */
+	struct file *next_in_folder;
+	int error; /* with the status, this tells that it has changed */
 	struct stat status;
 	char *text;
 	size_t length;
@@ -92,18 +93,42 @@ static int note_file(struct file *file, int error)
 	return ez_is_shortage(error) ? error : 0;
 }
 
+struct folder {
+	const char *path;
+	struct file *files; /* sorted by name */
+};
+
+static int add_to_folder(const char *entry, void *context)
+{
+	struct folder *folder = context;
+	const char *suffix = strrchr(entry, '.');
+
+	if (!suffix || !ez_same_name(suffix, ".events"))
+		return 0;
+	struct file *file = file_at(folder->path, entry), **place = &folder->files;
+
+	if (!file)
+		return -ENOMEM;
+	while (*place && strcmp((*place)->path, file->path) < 0)
+		place = &(*place)->next_in_folder;
+	if (*place != file) { /* a folder that is changing may list a name twice */
+		file->next_in_folder = *place;
+		*place = file;
+	}
+	return 0;
+}
+
 static int note_folder(const char *path)
 {
-	struct ez_folder folder;
-	int error = ez_folder_read(path, ".events", &folder);
+	struct folder folder = {.path = path};
+	int error = ez_sys_list(path, add_to_folder, &folder);
 
 	if (error == -EACCES)
 		return note_file(file_at(path, ""), error);
 	if (error < 0)
 		return ez_is_shortage(error) ? error : 0;
-	for (size_t i = 0; i < folder.count && !error; i++)
-		error = note_file(file_at(path, folder.names[i]), 0);
-	free(folder.names);
+	for (struct file *file = folder.files; file && !error; file = file->next_in_folder)
+		error = note_file(file, 0);
 	return error;
 }
 
