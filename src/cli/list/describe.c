@@ -1,5 +1,6 @@
 /* Descriptions and categories, which the library has no use for. */
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
