@@ -133,13 +133,20 @@ INTERVAL_CODE static int begin_with_accounts(void)
 	return start_counters(begin_through_set);
 }
 
-INTERVAL_CODE int ez_begin(void)
+INTERVAL_CODE static int begin_otherwise(void)
 {
-	if (ez_self.state == READY && ez_self.reading != LEFT_TO_THE_SET)
-		return start_counters(begin_through_set);
+	if (ez_self.state == READY && ez_self.reading == RESTARTABLE)
+		return start_restartable(begin_through_set);
 	if (ez_self.state == READY && ez_self.shortcut == COUNTERS_AND_ACCOUNTS)
 		return begin_with_accounts();
 	return begin_through_set();
+}
+
+INTERVAL_CODE int ez_begin(void)
+{
+	if (ez_self.state == READY && ez_self.reading == PLAIN)
+		return start_plain(begin_through_set);
+	return begin_otherwise();
 }
 
 /* Ending */
@@ -283,7 +290,7 @@ EZ_EXPORT __attribute__((weak)) INTERVAL_CODE int ezpm_begin(void)
 	if (ez_self.state == READY && ez_self.reading == PLAIN)
 		return start_plain(begin_through_set);
 	return ez_recorder_calls ? ez_recorder_calls->begin(__builtin_return_address(0))
-				 : ez_begin();
+				 : begin_otherwise();
 }
 
 EZ_EXPORT __attribute__((weak)) INTERVAL_CODE int ezpm_end(unsigned long *count)

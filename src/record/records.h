@@ -225,6 +225,7 @@ struct rec_tally {
 	int32_t cause, code; /* why the program's own call failed, or REC_NONE and 0 */
 	uint32_t column_count;
 	struct rec_tally *next;
+	const struct rec_column *end_of_columns;
 
 	/*
 	 * Its lowest bit picks the valid sums, and an interval is added to the others. So a thread

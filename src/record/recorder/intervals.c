@@ -34,6 +34,11 @@ static unsigned extra_count(void)
 	return rec_settings.only_regions ? 0 : rec_chosen_count;
 }
 
+static bool is_open(const struct rec_interval *interval)
+{
+	return interval->callers > REC_NEXT_IS_PLAIN;
+}
+
 static inline struct rec_recent_site *recent_site(struct rec_state *self)
 {
 	return &self->recent_sites[self->interval.callers / 4 % REC_RECENT];
@@ -100,7 +105,7 @@ static void tally(struct rec_state *self, const unsigned long *own,
 	if (interval->serial)
 		rec_end_in_others(interval->serial, refusal ? rec_abandon_node : rec_close_node);
 	interval->serial = NULL;
-	interval->callers = 0;
+	interval->callers = interval->plain ? REC_NEXT_IS_PLAIN : 0;
 	interval->nested = false;
 	interval->without_set = false;
 }
@@ -113,7 +118,7 @@ SLOW void tally_failure(struct rec_state *self, int code)
 /* The library's begin returns straight to the program, so its failure shows only later. */
 static void tally_failed_begin(struct rec_state *self)
 {
-	if (self->interval.callers && !self->interval.without_set && !ez_thread_status().counting)
+	if (is_open(&self->interval) && !self->interval.without_set && !ez_thread_status().counting)
 		tally_failure(self, EZPM_ERR_NOT_COUNTING);
 }
 
@@ -138,6 +143,7 @@ static void follow_set(struct rec_state *self)
 	else if (extra_count())
 		rec_counters_choose(&self->counters, ~interval->shared);
 	memset(self->recent_sites, 0, sizeof(self->recent_sites));
+	interval->callers = 0;
 	interval->set_is_known = true;
 	interval->plain = interval->own_count > 0 && !rec_settings.caller_depth && !extra_count() &&
 			  !ez_thread_is_multiplexed();
@@ -179,7 +185,7 @@ static int set_events(const int *event_id, int num_events)
 		rec_counters_yield(&self->counters);
 
 	int result = ez_set_events(event_id, num_events);
-	if (self->interval.callers)
+	if (is_open(&self->interval))
 		tally(self, NULL, &new_set);
 	if (!same || result != 0)
 		follow_set(self);
@@ -193,7 +199,7 @@ static int set_events(const int *event_id, int num_events)
 
 static int finalize(void)
 {
-	struct rec_state *self = rec_self ? rec_enter() : NULL;
+	struct rec_state *self = rec_self->tid ? rec_enter() : NULL;
 
 	if (!self)
 		return ez_finalize();
@@ -227,7 +233,7 @@ static uintptr_t note_callers(struct rec_interval *interval, void *return_addres
 		interval->frames[interval->frame_count++] = frames[at];
 	for (unsigned i = 0; i < interval->frame_count; i++)
 		hash = rec_mix(hash) ^ rec_key_of((uintptr_t)interval->frames[i]);
-	return hash ? hash : 1;
+	return hash | 2 * REC_NEXT_IS_PLAIN;
 }
 
 static void read_start(struct rec_state *self)
@@ -246,7 +252,7 @@ static int prepare(struct rec_state *self, void *return_address)
 	struct rec_interval *interval = &self->interval;
 
 	tally_failed_begin(self);
-	if (interval->callers) {
+	if (is_open(interval)) {
 		interval->nested = true;
 		*recent_site(self) = (struct rec_recent_site){0};
 		return 0;
@@ -296,7 +302,7 @@ static inline int begin(void *return_address)
 {
 	struct rec_state *self = rec_self;
 
-	if (!self || !self->interval.plain || self->interval.callers)
+	if (self->interval.callers != REC_NEXT_IS_PLAIN)
 		return begin_slowly(return_address);
 	self->interval.callers = (uintptr_t)return_address;
 	return ez_begin();
@@ -307,7 +313,7 @@ SLOW int end_slowly(int result, const unsigned long *count)
 	struct rec_state *self = rec_self;
 
 	/* A null array leaves the interval open. */
-	if (!self || !self->interval.callers || !count || !(self = rec_enter()))
+	if (!is_open(&self->interval) || !count || !(self = rec_enter()))
 		return result;
 	if (extra_count() && !self->interval.without_set)
 		rec_counters_read(&self->counters, REC_AT_END);
@@ -326,19 +332,19 @@ SLOW int end_slowly(int result, const unsigned long *count)
 static inline void add_totals(struct rec_tally *quick, unsigned valid, const unsigned long *count)
 {
 	struct rec_column *column = quick->columns;
-	const unsigned long *last = count + quick->column_count;
+	const struct rec_column *last = quick->end_of_columns;
 
 	do
-		rec_add_total(column++, valid, *count);
-	while (++count != last);
+		rec_add_total(column, valid, *count++);
+	while (++column != last);
 }
 
-/* Apart from end, so that its registers are not saved inside the interval. */
-SLOW int tally_end(int result, const unsigned long *count)
+static int end(unsigned long *count)
 {
+	const int result = ez_end(count);
 	struct rec_state *self = rec_self;
 
-	if (result != 0 || !self)
+	if (result != 0)
 		return end_slowly(result, count);
 	const struct rec_recent_site *recent = recent_site(self);
 	struct rec_tally *quick = recent->tally;
@@ -352,13 +358,8 @@ SLOW int tally_end(int result, const unsigned long *count)
 	else
 		add_totals(quick, 0, count);
 	rec_update_end(quick, version);
-	self->interval.callers = 0;
+	self->interval.callers = REC_NEXT_IS_PLAIN;
 	return 0;
-}
-
-static int end(unsigned long *count)
-{
-	return tally_end(ez_end(count), count);
 }
 
 /*
@@ -369,7 +370,7 @@ static int end_with_or_without_set(unsigned long *count)
 {
 	struct rec_state *self = rec_self;
 
-	if (self && self->interval.without_set && (self = rec_enter())) {
+	if (self->interval.without_set && (self = rec_enter())) {
 		rec_counters_read(&self->counters, REC_AT_END);
 		rec_leave(self);
 	}

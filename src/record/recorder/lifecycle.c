@@ -65,7 +65,7 @@ void rec_thread_starts(enum rec_role role, unsigned openmp_number)
 
 static void thread_exits(void *round)
 {
-	if (!rec_self || !rec_self->tid)
+	if (!rec_self->tid)
 		return;
 	/* The program's own destructors may still end an interval in this round. */
 	if (round == &first_round) {
@@ -82,7 +82,7 @@ static void before_fork(void)
 	const struct rec_state *self = rec_self;
 
 	memcpy(open_at_fork, inherited, sizeof(open_at_fork));
-	if (self && self->has_regions) {
+	if (self->has_regions) {
 		for (const struct rec_node *node = self->innermost; node->parent;
 		     node = node->outer)
 			open_at_fork[REC_NESTED]++;
@@ -229,7 +229,7 @@ bool rec_recording(void)
 	return recording;
 }
 
-/* A thread's first call. A fork that ran no handlers leaves rec_self pointing at zeros. */
+/* A thread's first call. */
 static struct rec_state *attach(void)
 {
 	const char *cause = recording ? NULL : atomic_exchange(&obstacle, NULL);
@@ -241,11 +241,11 @@ static struct rec_state *attach(void)
 	rec_log_head()->has_calls = true;
 	rec_resolve_chosen();
 	const int openmp_number = rec_openmp_number();
-	if (!rec_self || !rec_self->tid)
+	if (!rec_self->tid)
 		add_thread(openmp_number > 0 ? REC_OPENMP : REC_OTHER, 0);
 
 	struct rec_state *self = rec_self;
-	if (!self)
+	if (!self->tid)
 		return NULL;
 	pthread_mutex_lock(&self->lock);
 	self->attached = rec_record_thread(self);
@@ -260,7 +260,7 @@ struct rec_state *rec_enter(void)
 	if (call.inside || (!rec_recording() && !obstacle))
 		return NULL;
 	step_in();
-	struct rec_state *self = rec_self && rec_self->attached ? rec_self : attach();
+	struct rec_state *self = rec_self->attached ? rec_self : attach();
 	if (!self) {
 		step_out();
 		return NULL;

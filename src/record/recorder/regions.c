@@ -320,7 +320,7 @@ static int region_begin(const char *text, size_t length)
 	struct rec_state *self = rec_self;
 	struct rec_node *node;
 
-	if (!self || !self->quick || !(node = recall(self, self->innermost, text)) ||
+	if (!self->quick || !(node = recall(self, self->innermost, text)) ||
 	    !matches(node, text, length))
 		return call(begin_nested, NO_READ_FIRST, text, length);
 	self->innermost = node;
@@ -338,7 +338,7 @@ static int region_end(const char *text, size_t length)
 {
 	struct rec_state *self = rec_self;
 
-	if (!self || !self->quick)
+	if (!self->quick)
 		return call(end_nested, READ_FIRST, text, length);
 	rec_counters_read_differences(&self->counters, REC_AT_END);
 	struct rec_node *node = self->innermost;
@@ -353,8 +353,8 @@ static int tag_begin(const char *text, size_t length)
 	struct rec_state *self = rec_self;
 	struct rec_node *node;
 
-	if (!self || !self->quick || !(node = recall(self, self->roots[REC_TAG], text)) ||
-	    node->open || !matches(node, text, length))
+	if (!self->quick || !(node = recall(self, self->roots[REC_TAG], text)) || node->open ||
+	    !matches(node, text, length))
 		return call(begin_tag_slowly, NO_READ_FIRST, text, length);
 	self->open.tags++;
 	node->begin_ns = clock_unless_counted();
@@ -365,7 +365,7 @@ static int tag_end(const char *text, size_t length)
 {
 	struct rec_state *self = rec_self;
 
-	if (!self || !self->quick)
+	if (!self->quick)
 		return call(end_tag_slowly, READ_FIRST, text, length);
 	rec_counters_read_differences(&self->counters, REC_AT_END);
 	struct rec_node *node = recall(self, self->roots[REC_TAG], text);

@@ -15,7 +15,8 @@ static const struct ez_failure other_threads_plugin = {
 	.remedy = "Mark a region in each thread",
 };
 
-REC_THREAD_LOCAL struct rec_state *rec_self;
+struct rec_state rec_no_thread;
+REC_THREAD_LOCAL struct rec_state *rec_self = &rec_no_thread;
 
 static struct rec_node *new_node(const struct rec_node *model, unsigned event_count)
 {

@@ -15,9 +15,11 @@
 /* These take a few of the C library's spare bytes in each thread, and need no call to be found. */
 #define REC_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
+#define REC_NEXT_IS_PLAIN 1
+
 /* The program's own use of the six calls. It is all zeros while the thread has not made any. */
 struct rec_interval {
-	uintptr_t callers; /* stands for the frames of the open interval; 0 if there is none */
+	uintptr_t callers; /* stands for the frames of the open interval; or 0, or the above */
 	bool plain;	   /* it takes no more than a return address and the program's counts */
 	bool nested;	   /* a begin was refused inside it */
 	bool without_set;  /* the program's begin failed, and only the chosen events count */
@@ -73,8 +75,9 @@ struct rec_state {
 	struct rec_state *next;
 };
 
-/* Null until the thread's first call. */
+/* It points at zeros until the thread's first call, and after a fork that ran no handlers. */
 extern REC_THREAD_LOCAL struct rec_state *rec_self;
+extern struct rec_state rec_no_thread;
 
 /* Makes the thread's record, if it has none. False if memory has run out. */
 bool rec_record_thread(struct rec_state *thread);

@@ -58,7 +58,10 @@ __attribute__((noinline)) static struct rec_tally *new_tally(struct rec_node *no
 	for (unsigned i = 0; tally && i < size; i++)
 		if (!start_column(&tally->columns[i], &counts[i], model.cause))
 			return NULL;
-	return tally ? node->tallies = tally : NULL;
+	if (!tally)
+		return NULL;
+	tally->end_of_columns = tally->columns + size;
+	return node->tallies = tally;
 }
 
 struct rec_tally *rec_tally_interval(struct rec_node *node, const struct rec_refusal *refusal,

@@ -36,10 +36,10 @@ static inline void rec_add_total(struct rec_column *column, unsigned valid, uint
 	const uint64_t minimum = column->minimum, maximum = column->maximum;
 
 	column->sums[!valid].total = column->sums[valid].total + total;
-	if (__builtin_expect(total < minimum, false))
-		column->minimum = total;
-	if (__builtin_expect(total > maximum, false))
-		column->maximum = total;
+	if (__builtin_expect(total < minimum || total > maximum, false)) {
+		column->minimum = total < minimum ? total : minimum;
+		column->maximum = total > maximum ? total : maximum;
+	}
 }
 
 static inline void rec_add_count(struct rec_column *column, unsigned valid, uint64_t total,

@@ -37,7 +37,7 @@ bool rec_threads_set_up(void)
 void rec_threads_forget_parent(void)
 {
 	memset(list, 0, sizeof(*list));
-	rec_self = NULL;
+	rec_self = &rec_no_thread;
 }
 
 /* With any other choice, one entry might gather all later threads and look like an imbalance. */
@@ -112,8 +112,8 @@ void rec_add_thread(enum rec_role role, unsigned openmp_number)
 	role = tid == getpid() ? REC_MAIN : role;
 	pthread_mutex_lock(&list->lock);
 	struct rec_state *self = take_state(role);
-	rec_self = self;
 	if (self) {
+		rec_self = self;
 		self->tid = tid;
 		self->role = role;
 		self->openmp_number = openmp_number;
@@ -167,7 +167,7 @@ void rec_remove_thread(void)
 	self->has_regions = false;
 	self->attached = false;
 	self->tid = 0;
-	rec_self = NULL;
+	rec_self = &rec_no_thread;
 	pthread_mutex_unlock(&self->lock);
 	pthread_mutex_unlock(&list->lock);
 }
@@ -293,8 +293,7 @@ void rec_end_lifetimes(void)
 	if (!lock_at_exit(&list->lock))
 		return;
 	/* The caller ends first, since reading the others is no work of the program's. */
-	if (rec_self)
-		end_lifetime(rec_self);
+	end_lifetime(rec_self);
 	EACH_LIVE_THREAD (thread)
 		end_lifetime(thread);
 	pthread_mutex_unlock(&list->lock);

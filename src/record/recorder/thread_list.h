@@ -7,7 +7,7 @@
 bool rec_threads_set_up(void);
 void rec_threads_forget_parent(void);
 
-/* The calling thread starts or exits. These set rec_self, which stays null without memory. */
+/* The calling thread starts or exits. These set rec_self, unless memory has run out. */
 void rec_add_thread(enum rec_role role, unsigned openmp_number);
 void rec_remove_thread(void);
 
