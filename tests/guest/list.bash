@@ -21,7 +21,7 @@ guest_test tests/guest/other_thread alderlake
 
 # True counts on x86
 guest_test tests/guest/right_or_refused knightslanding haswell broadwell skylake{,:5.10:nobody} \
-	sapphirerapids cloud graniterapids:6.1 alderlake meteorlake:6.1 zen3:5.10 zen4 zen5
+	sapphirerapids cloud graniterapids:6.1 alderlake meteorlake:6.1 zen2 zen3:5.10 zen4 zen5
 guest_test 'tests/guest/right_or_refused estimates' skylake:steady broadwell
 guest_test tests/guest/bad_counters sapphirerapids alderlake lunarlake skylake-no-smt \
 	broadwell:no-user-access

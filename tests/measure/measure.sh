@@ -96,7 +96,10 @@ expect 0 ezpm measure -n 4 -e cs true
 expect 1 ezpm diff --fail-above cs=1% ezpm-run ezpm-run
 says out "failed or was interrupted"
 rm -r ezpm-run/unfinished-*
-ezpm diff --fail-above cs=1% ezpm-run ezpm-run >out || :
+expect 0 ezpm diff --json ezpm-run ezpm-run
+json '.rows | length > 0'
+ezpm diff --fail-above cs=1% ezpm-run ezpm-run >out || equal $? 1
+says out context-switches
 lacks out "failed or was interrupted"
 
 OMPI_COMM_WORLD_RANK=1 measure 2 true

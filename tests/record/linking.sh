@@ -38,11 +38,13 @@ lacks err recorder.so
 equal "$(query 'map(.no_regions)')" '[true]'
 
 echo "A static program runs, and has its whole run, but its marks are reported as missing."
-$CC -static "${marks[@]}" -ldl -o static
-record 0 -e page-faults --whole-run ./static
-says err "'static' is not recorded: it is linked statically"
-equal "$(query 'map(.incomplete | length)')" '[1]'
-between "its faults" "$(whole_run page-faults)" 5 200
+for how in -static -static-pie; do
+	$CC $how -fPIE "${marks[@]}" -ldl -o static
+	record 0 -e page-faults --whole-run ./static
+	says err "'static' is not recorded: it is linked statically"
+	equal "$(query 'map(.incomplete | length)')" '[1]'
+	between "its faults" "$(whole_run page-faults)" 5 200
+done
 
 echo "AddressSanitizer needs no care."
 export ASAN_OPTIONS=detect_leaks=0

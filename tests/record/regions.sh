@@ -82,9 +82,10 @@ equal "$(query '[rows | select(.event == "'$stores'") | [.thread, .total]] | sor
 
 echo "With --whole-run too, each thread has a row, even one that outlives main."
 record 0 -e $stores --all-threads --whole-run "$marked" threads
-equal "$(query_regions '[.[] | select(.outside | not)] | [regions | select(.path == "(whole run)") | .total]')" \
-	'[11,300,1000,5000]'
-equal "$(whole_run $stores)" 6311
+mkdir threads && cp run/*.ezpm threads && rm threads/launch.*
+equal "$(folder=threads sums)" \
+	"0:(whole run)=11,null 1:(whole run)=300,null 2:(whole run)=1000,null 3:(whole run)=5000,null $all"
+equal "$(whole_run $stores) $(whole_run $stores 4)" "6311 100"
 record 0 -e $stores --all-threads --whole-run "$marked" unmarked
 equal "$(query_regions 'sort_by(.started) | map([[.] | regions | .thread, .total]), [marks]' | xargs)" \
 	'[[0,435],[0,5,1,30],[0,400]] []'

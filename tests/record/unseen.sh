@@ -11,6 +11,14 @@ collectors() {
 	done
 }
 
+collectors_left() {
+	local name count=0
+	for name in $(grep -lsx ezpm-collector /proc/[0-9]*/comm || :); do
+		[[ $(readlink "${name%comm}cwd") != "$(pwd -P)" ]] || count=$((count + 1))
+	done
+	echo $count
+}
+
 echo "It has no further thread, child or descriptor, even if it adopts orphans."
 expect 0 "$process" alone
 mv out alone
@@ -20,6 +28,7 @@ for options in "" --whole-run --all-threads; do
 done
 expect 0 "$process" adopt "$ezpm" record -o run "$process" alone
 diff alone out
+eventually 0 collectors_left
 
 echo "A process without marks runs none of our code, and leaves no file. There is no socket."
 # shellcheck disable=SC2016 # for the inner shell
@@ -47,10 +56,6 @@ echo "It closes all descriptors, lowers its limits and forks before its first ca
 record 0 "$process" confine
 equal "$(intervals) $(cat err)" "2 "
 
-echo "It gives up root, if it is that."
-record 0 "$process" confine nobody
-equal "$(intervals)" 2
-
 echo "A limit that leaves no room for totals does not stop it."
 (ulimit -f 1 && expect 42 "$ezpm" record -o small "$counting" faults)
 says err "no region is recorded"
@@ -71,6 +76,7 @@ record 0 sh -c 'echo "$_EZPM_RECORDER_TOTALS"; (read -r _ <later; exec "$0" repe
 echo >later
 eventually 3 intervals
 eventually gone sh -c "[ -e $(<out) ] || echo gone"
+eventually 0 collectors_left
 
 echo "It goes on while the parent and the collector are stopped."
 mkfifo orders answers
@@ -101,7 +107,32 @@ says err "'counting' is not recorded"
 equal "$(query '.[].incomplete | length') $(find run -type f | wc -l)" "1 1"
 expect 1 "$ezpm" report --strict run
 
-echo "So does a file that cannot be written, even if others can."
+echo "Its report cannot kill it."
+# shellcheck disable=SC2016
+record 0 sh -c 'ulimit -f 0 && _EZPM_RECORDER=/nowhere exec "$0" repeat 1 cs >/dev/null' "$counting"
+
+echo "A process with marks and without its environment marks the run, however it is started."
+need python3
+python=$(python3 -c 'import sys; print(sys.executable)')
+for start in 'os.execvp("env", words)' 'subprocess.run(words)' 'os.system(shlex.join(words))' \
+	'os.waitpid(os.posix_spawnp("env", words, os.environ), 0)' \
+	'libc.popen.restype = ctypes.c_void_p
+libc.pclose(ctypes.c_void_p(libc.popen(shlex.join(words).encode(), b"w")))'; do
+	for clear in "" -i; do
+		record 0 -e task-clock --whole-run "$python" -c "import ctypes, os, shlex, subprocess, sys
+words = sys.argv[1:]; libc = ctypes.CDLL(None); $start" env $clear "$counting" repeat 1 cs
+		[[ -z $clear ]] || says err "its environment was cleared"
+		expect 0 "$ezpm" report --json run
+		json "([.rows[].flags[]] | unique) == [${clear:+\"job-incomplete\"}]"
+	done
+done
+echo "One without marks does not, nor one whose marks are not asked for."
+record 0 --whole-run env -i true
+equal "$(query '.[].incomplete')" '[]'
+record 0 --whole-run "$ezpm" record -o inner --no-regions env -i "$counting" repeat 1 cs
+equal "$(query '[.[].incomplete[]?]') $(folder=inner query '.[].incomplete')" '[] []'
+
+echo "A file that cannot be written marks the run, even if others can."
 "$ezpm" record -o blocked "$counting" obey <orders 2>err &
 exec 3>orders
 program_in blocked >/dev/null

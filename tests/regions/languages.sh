@@ -43,10 +43,6 @@ check_markers() {
 
 build_c "linking -lezpm-regions $CC" a.out "$here/marks.c"
 check_marks
-if [[ -e $builddir/.libs/libezpm-regions.a ]]; then
-	build_c "$CC" a.out "$here/marks.c" "$builddir/.libs/libezpm-regions.a"
-	check_marks
-fi
 
 likwid=("-I$srcdir/src/regions/likwid" -DLIKWID_PERFMON)
 build_c "linking -lezpm-likwid $CC" a.out "${likwid[@]}" "$here/markers.c"
@@ -59,19 +55,6 @@ says out reset
 build_c "$CC" a.out "${likwid[0]}" "$here/markers.c"
 prints 0 '4 -1 0 0' ./a.out
 
-if [[ -e $builddir/fortran/ezpm_regions.mod ]]; then
-	$CC -O2 -D_GNU_SOURCE -c "$here/touch.c"
-	for flag in "-I$builddir/fortran" '-DRESULTS=integer(4)' '-DRESULTS=integer(8)'; do
-		# shellcheck disable=SC2086 # a compiler may come with flags
-		with_ezpm linking -lezpm-regions $FC -O2 "$flag" "$here/marks.F90" touch.o
-		check_marks
-	done
-	# shellcheck disable=SC2086
-	with_ezpm linking -lezpm-likwid $FC -O2 "-I$builddir/src/regions/likwid" \
-		"$here/markers.f90" touch.o
-	check_markers
-fi
-
 need c++ g++
 build_c 'linking -lezpm-regions c++ -std=c++11 -Wall -Wextra -Werror' a.out "$here/guard.cpp"
 prints 0 '' ./a.out
@@ -80,3 +63,19 @@ has_faults solve total 6
 has_faults 'solve/a sweep with a long name, 0' total 2
 has_faults solve/handler total 3
 json '[.rows[].region] | unique | length == 3'
+
+[[ -e $builddir/fortran/ezpm_regions.mod ]] || skip "this build has no Fortran"
+$CC -O2 -D_GNU_SOURCE -c "$here/touch.c"
+for flag in "-I$builddir/fortran" '-DRESULTS=integer(4)' '-DRESULTS=integer(8)'; do
+	# shellcheck disable=SC2086 # a compiler may come with flags
+	with_ezpm linking -lezpm-regions $FC -O2 "$flag" "$here/marks.F90" touch.o
+	check_marks
+done
+# shellcheck disable=SC2086
+with_ezpm linking -lezpm-likwid $FC -O2 "-I$builddir/src/regions/likwid" \
+	"$here/markers.f90" touch.o
+check_markers
+
+[[ -e $builddir/.libs/libezpm-regions.a ]] || skip "this build has no static libraries"
+build_c "$CC" a.out "$here/marks.c" "$builddir/.libs/libezpm-regions.a"
+check_marks

@@ -81,9 +81,7 @@ static int execute(char *const *command, int input, enum ez_program_output outpu
 		dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
 	sigprocmask(SIG_SETMASK, &original_mask, NULL);
 	execvp(command[0], command);
-	const int error = errno;
-	ez_error("cannot run '%s': %s", command[0], strerror(error));
-	return error == ENOENT ? EZ_EXIT_NOT_FOUND : EZ_EXIT_CANNOT_RUN;
+	return ez_cannot_run(command[0], errno, "");
 }
 
 static int run(char *const *command, int input, enum ez_program_output output)

@@ -13,6 +13,7 @@
 
 #include "common/openmp_libraries.h"
 #include "common/proc.h"
+#include "loader/loader.h"
 #include "record/collector/file.h"
 
 #define FIRST_PAUSE_MS 16
@@ -126,6 +127,9 @@ static void read_unreached(void)
 	if (file)
 		fclose(file);
 	unlink(launch->unreached_path);
+	if (launch->unreached)
+		ez_names_format(&collector->losses, "the marks of process %d are not recorded: %s",
+				launch->unreached, EZ_NO_ENVIRONMENT);
 }
 
 static void conclude(void)

@@ -153,6 +153,11 @@ static void pass_recorder(const struct rec_request *request)
 	if (!path && !request->no_regions)
 		exit(ez_error("recorder.so is missing from the installation; run make install"));
 	set_variable(EZ_RECORDER_VARIABLE, path);
+	struct rlimit limit;
+	if ((path || ez_recording_parent()) && getrlimit(RLIMIT_LOCKS, &limit) == 0) {
+		limit.rlim_cur = path ? EZ_RECORD_LIMIT + (rlim_t)getpid() : limit.rlim_max;
+		setrlimit(RLIMIT_LOCKS, &limit);
+	}
 	if (path && request->all_threads) {
 		if (strpbrk(path, " :"))
 			exit(ez_error("--all-threads needs LD_PRELOAD, which cannot name '%s'; "

@@ -49,6 +49,7 @@ struct rec_launch {
 
 	/* From the parent, which sets has_ended last. */
 	int status;	   /* as wait gives it */
+	pid_t unreached;   /* a process with marks that has sent EZ_UNREACHED_SIGNAL, or 0 */
 	bool cannot_share; /* beside other counters, the whole run's may miscount unnoticed */
 	atomic_bool has_ended;
 

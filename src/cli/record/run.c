@@ -11,6 +11,7 @@
 
 #include "cli/simulate/simulation.h"
 #include "common/proc.h"
+#include "loader/loader.h"
 
 #define MOST_EARLIER_CHILDREN 64
 
@@ -62,9 +63,7 @@ static int exec_program(const struct rec_launch *launch)
 		return ez_exec_simulated(&simulation, request->command);
 	execvp(request->command[0], request->command);
 	const int error = errno;
-	ez_error("cannot run '%s': %s%s", request->command[0], strerror(error),
-		 error == ENOENT ? advice(request) : "");
-	return error == ENOENT ? EZ_EXIT_NOT_FOUND : EZ_EXIT_CANNOT_RUN;
+	return ez_cannot_run(request->command[0], error, advice(request));
 }
 
 /* The child waits until the gate is closed. SIGKILL cannot be passed on, so the kernel sends it. */
@@ -130,6 +129,16 @@ static bool is_for_program(const siginfo_t *signal, pid_t program)
 	return signal->si_code <= 0 && signal->si_pid != program && signal->si_pid != getpid();
 }
 
+/* Returns whether that is what the signal says. */
+static bool note_unreached(struct rec_launch *launch, const siginfo_t *signal)
+{
+	if (signal->si_signo != EZ_UNREACHED_SIGNAL || signal->si_code != SI_QUEUE ||
+	    signal->si_value.sival_int != getpid())
+		return false;
+	launch->unreached = signal->si_pid;
+	return true;
+}
+
 static void wait_for_program(struct rec_launch *launch)
 {
 	struct rusage usage = {0};
@@ -140,11 +149,14 @@ static void wait_for_program(struct rec_launch *launch)
 		const struct timespec timeout = {(time_t)(pause / 1000000000),
 						 (long)(pause % 1000000000)};
 		if (sigtimedwait(&handled, &signal, pause ? &timeout : NULL) > 0 &&
+		    !note_unreached(launch, &signal) &&
 		    is_for_program(&signal, launch->identity.pid))
 			kill(launch->identity.pid, signal.si_signo);
 	} while (!reap(launch, &usage));
 	launch->not_started |= launch->start_ns == 0;
 	rec_close_totals(rec_nanoseconds(CLOCK_MONOTONIC), &usage);
+	while (sigtimedwait(&handled, &signal, &(struct timespec){0}) > 0)
+		note_unreached(launch, &signal);
 }
 
 /* Shells and launchers tell a signal from an exit. The program has left any core already. */
