@@ -29,12 +29,18 @@
 Bool VG_(extend_stack)(ThreadId thread, Addr lowest);
 
 static Bool wants_functions;
-static const HChar *totals_folder, *cache_sizes = EZ_DEFAULT_CACHES;
+static const HChar *totals_folder;
 
 static Bool take_option(const HChar *option)
 {
-	return VG_STR_CLO(option, "--caches", cache_sizes) ||
-	       VG_BOOL_CLO(option, "--models", models_on) ||
+	const HChar *sizes;
+
+	if (VG_STR_CLO(option, "--caches", sizes)) {
+		if (!set_cache_sizes(sizes))
+			VG_(fmsg_bad_option)(option, "Give three sizes.\n");
+		return True;
+	}
+	return VG_BOOL_CLO(option, "--models", models_on) ||
 	       VG_BOOL_CLO(option, "--functions", wants_functions) ||
 	       VG_STR_CLO(option, "--totals", totals_folder);
 }
@@ -165,8 +171,6 @@ static void start_child(ThreadId thread)
 
 static void start(void)
 {
-	if (!set_cache_sizes(cache_sizes))
-		VG_(fmsg_bad_option)("--caches", "Give three sizes.\n");
 	if (wants_functions)
 		start_functions();
 	if (totals_folder)
@@ -199,6 +203,7 @@ static void describe(void)
 	VG_(details_bug_reports_to)("libezpm's maintainers");
 	VG_(details_avg_translation_sizeB)(400);
 
+	set_cache_sizes(EZ_DEFAULT_CACHES);
 	VG_(clo_verbosity) = 0;
 	/* Otherwise a block takes in code that its branch may skip. */
 	VG_(clo_vex_control).guest_chase = False;

@@ -22,3 +22,4 @@ echo "Valgrind's own failures are told: a panic, and an error that it exits for.
 prints 1 'ezpm: Valgrind*cannot go on*number of threads*' \
 	with_totals --max-threads=3 "$builddir/tests/simulator/processes"
 prints 1 'ezpm: Valgrind*cannot go on*cannot create /no/such/*' with_totals --totals=/no/such "$illegal"
+prints 1 '*--caches=32K*' with_totals --caches=32K true
