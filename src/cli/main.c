@@ -56,10 +56,8 @@ static int help(void)
 	puts("Usage: ezpm COMMAND [OPTION]... [ARGUMENT]...\n"
 	     "Choose events for libezpm, and see what programs count with it.\n\n"
 	     "Commands:");
-	for (const struct subcommand *each = subcommands; each->name; each++) {
-		EZ_AUTO char *label = ez_format("  %s ", each->name);
-		ez_paragraph(label, HELP_INDENT, "%s", each->summary);
-	}
+	for (const struct subcommand *each = subcommands; each->name; each++)
+		ez_term_paragraph(each->name, HELP_INDENT, each->summary);
 	puts("\nOptions:\n"
 	     "  -h, --help     show this help; each command has its own\n"
 	     "  -V, --version  show the version\n\n"

@@ -156,6 +156,12 @@ void ez_paragraph(const char *label, int indent, const char *format, ...)
 		print_wrapped(label, indent, safe);
 }
 
+void ez_term_paragraph(const char *term, int indent, const char *text)
+{
+	EZ_AUTO char *label = ez_format("  %s ", term);
+	ez_paragraph(label, indent, "%s", text);
+}
+
 void ez_status_paragraph(enum ez_colour colour, const char *status, const char *topic,
 			 const char *text)
 {

@@ -39,6 +39,9 @@ void ez_heading(const char *text, const char *detail);
  */
 void ez_paragraph(const char *label, int indent, const char *format, ...) EZ_PRINTF(3);
 
+/* The same beside a term that it explains, as in a list of commands. */
+void ez_term_paragraph(const char *term, int indent, const char *text);
+
 /* The same beside a coloured status and a topic, either of which may be "". */
 void ez_status_paragraph(enum ez_colour colour, const char *status, const char *topic,
 			 const char *text);

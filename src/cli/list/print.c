@@ -29,8 +29,8 @@ static void print_sets(const json_t *sets)
 	printf("%sready-made sets, for -e%s\n", ez_colour_code(EZ_BOLD), ez_colour_code(EZ_PLAIN));
 	const json_t *set;
 	for (size_t i = 0; (set = json_array_get(sets, i)); i++) {
-		EZ_AUTO char *label = ez_format("  %s ", ez_json_text_at(set, "name"));
-		ez_paragraph(label, SET_INDENT, "%s", ez_json_text_at(set, "description"));
+		ez_term_paragraph(ez_json_text_at(set, "name"), SET_INDENT,
+				  ez_json_text_at(set, "description"));
 		print_set_part(set, "events");
 		print_set_part(set, "ratios");
 	}

@@ -25,10 +25,8 @@ static int help(void)
 	puts("Usage: ezpm test-source [OPTION]... FILE.so\n"
 	     "Test a plug-in. Checks run in child processes, so a crash is only a failure.\n\n"
 	     "Checks:");
-	for (const struct ez_source_check *check = ez_source_checks; check->name; check++) {
-		EZ_AUTO char *label = ez_format("  %s ", check->name);
-		ez_paragraph(label, HELP_INDENT, "%s", check->claim);
-	}
+	for (const struct ez_source_check *check = ez_source_checks; check->name; check++)
+		ez_term_paragraph(check->name, HELP_INDENT, check->claim);
 	printf("\nOptions:\n"
 	       "      --json             print JSON\n"
 	       "      --timeout SECONDS  how long one call of the plug-in may take (%d)\n"
