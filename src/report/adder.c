@@ -1,8 +1,7 @@
-#include "report/adder.h"
-
+/* Folds one file's tallies after another into a run's rows. */
 #include "common/json.h"
 #include "common/lists.h"
-#include "report/thread_rows.h"
+#include "report/report.h"
 
 /* A thread's tallies are sorted by region, as it may have several in one. */
 struct sorted_tally {
@@ -204,13 +203,17 @@ static void add_own_row(const struct adder *adder, const struct own_row *own)
 	const uint32_t thread = (uint32_t)run->thread_count - 1;
 	run->has_helpers |= own->is_helper;
 
-	if (own->measure->kind == EZ_NODE_WIDE && !result->by_host)
-		result->by_host = EZ_ZEROED(json_object_size(run->hosts), struct ez_row);
-	if (adder->joins_job)
-		ez_add_thread(result->by_host ? &result->by_host[adder->host] : result->rows,
+	/* Only the totals of a per-thread event are sums over the threads' lives. */
+	const bool by_host = own->measure->kind == EZ_NODE_WIDE;
+	const bool of_life = !adder->joins_job && own->measure->kind == EZ_PER_THREAD &&
+			     !own->measure->is_wall_clock;
+	if ((by_host || of_life) && !result->parts)
+		result->parts = EZ_ZEROED(json_object_size(run->hosts), struct ez_row);
+	if (adder->joins_job || of_life)
+		ez_add_thread(by_host	? &result->parts[adder->host]
+			      : of_life ? result->parts
+					: result->rows,
 			      &own->row, own->measure, thread, own->is_helper);
-	else
-		ez_add_thread_row(adder->region, &own->row, own->measure, thread, own->is_helper);
 	if (!adder->joins_group)
 		return;
 
@@ -237,8 +240,7 @@ static void choose_rows(struct adder *adder, const struct ez_tally *tally)
 	adder->joins_job = !of_thread;
 	adder->joins_group = of_thread ? adder->run->view == EZ_BY_THREAD
 				       : has_group(adder->run, adder->process);
-	if (of_thread)
-		ez_start_thread_rows(adder->region);
+	adder->region->in_run.thread_lives += of_thread;
 }
 
 /* Takes the tallies of the first one's region, and returns how many those were. */
@@ -302,8 +304,7 @@ static void add_thread(struct adder *adder, const struct ez_recorded_thread *thr
 
 static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_region *const *named)
 {
-	struct ez_region *region =
-		mark->named_region == EZ_UNKNOWN ? NULL : named[mark->named_region];
+	struct ez_region *region = mark->region == EZ_UNKNOWN ? NULL : named[mark->region];
 	if (region)
 		region->in_run.misused = true;
 	char *key = ez_format("%zu %s", region ? region->number : SIZE_MAX, mark->cause);
@@ -385,7 +386,7 @@ void ez_add_process(struct ez_report *report, struct ez_run *run, const struct e
 		if (thread->tally_count > 0)
 			add_thread(&adder, thread);
 		for (size_t j = 0; j < thread->mark_count; j++) {
-			const int64_t region = thread->marks[j].named_region;
+			const int64_t region = thread->marks[j].region;
 			if (region == EZ_UNKNOWN || !recording->named[region].of_thread)
 				add_mark(run, &thread->marks[j], named);
 		}
@@ -398,13 +399,29 @@ void ez_add_process(struct ez_report *report, struct ez_run *run, const struct e
 	free(adder.own);
 }
 
-static void add_hosts(const struct ez_run *run, struct ez_result *result)
+/* The outside file has the whole run's totals, so the threads' lives give only mean and extremes.
+ */
+static void take_thread_lives(struct ez_row *row, const struct ez_row *lives)
 {
-	for (size_t i = 0; result->by_host && i < json_object_size(run->hosts); i++)
-		ez_add_part(result->rows, &result->by_host[i], result->measure,
-			    result->by_host[i].maximum_at);
-	free(result->by_host);
-	result->by_host = NULL;
+	/* What no thread has, such as the loader's work, stays out of the mean as helpers do. */
+	row->helpers_total = (double)row->total - ((double)lives->total - lives->helpers_total);
+	row->parts = lives->parts;
+	row->minimum = lives->minimum;
+	row->maximum = lives->maximum;
+	row->minimum_at = lives->minimum_at;
+	row->maximum_at = lives->maximum_at;
+}
+
+static void add_parts(const struct ez_run *run, struct ez_result *result)
+{
+	EZ_AUTO const struct ez_row *parts = result->parts;
+	result->parts = NULL;
+	if (parts && result->measure->kind == EZ_NODE_WIDE)
+		for (size_t i = 0; i < json_object_size(run->hosts); i++)
+			ez_add_part(result->rows, &parts[i], result->measure, parts[i].maximum_at);
+	else if (parts && result->rows->parts > 0 && parts->parts > 0 &&
+		 parts->counted == result->region->in_run.thread_lives)
+		take_thread_lives(result->rows, parts);
 }
 
 void ez_complete_rows(struct ez_report *report, const struct ez_run *run)
@@ -412,10 +429,12 @@ void ez_complete_rows(struct ez_report *report, const struct ez_run *run)
 	/* A run that recorded nothing has no rows at all. */
 	for (size_t i = 0; run->thread_count > 0 && i < report->regions.count; i++) {
 		struct ez_region *region = report->regions.all[i];
-		if (region->in_run.callers && region->in_run.callers->intervals == 0)
+		struct ez_callers *callers = region->in_run.callers;
+		if (callers && callers->intervals == 0)
 			result_for(region, report->measures.no_events);
 		for (size_t j = 0; j < region->result_count; j++)
-			add_hosts(run, &region->results[j]);
-		ez_finish_thread_rows(region);
+			add_parts(run, &region->results[j]);
+		if (callers && region->in_run.thread_lives > 0)
+			callers->threads = callers->threads_alive = region->in_run.thread_lives;
 	}
 }

@@ -8,7 +8,6 @@
 
 #include "common/lists.h"
 #include "common/messages.h"
-#include "report/parallel.h"
 
 static int progress_width;
 

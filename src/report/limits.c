@@ -1,10 +1,10 @@
-#include "report/limits.h"
-
+/* What limits the costliest regions and functions, where their figures show that. */
 #include <math.h>
 
 #include "common/lists.h"
 #include "common/output.h"
 #include "common/top_down.h"
+#include "report/print.h"
 #include "report/roofline.h"
 #include "report/titles.h"
 

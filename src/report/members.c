@@ -22,22 +22,6 @@ char *ez_problem_of(const struct ez_reader *reader)
 	return reader->bad ? ez_format("\"%s\" is missing or not valid", reader->bad) : NULL;
 }
 
-char *ez_decode(const json_t *value)
-{
-	char *decoded = EZ_ZEROED(json_string_length(value) + 1, char), *end = decoded;
-	for (const unsigned char *rest = (const unsigned char *)json_string_value(value);
-	     rest && *rest; rest++) {
-		if (*rest == '%' && isxdigit(rest[1]) && isxdigit(rest[2])) {
-			const char digits[] = {(char)rest[1], (char)rest[2], '\0'};
-			*end++ = (char)strtol(digits, NULL, 16);
-			rest += 2;
-		} else {
-			*end++ = (char)*rest;
-		}
-	}
-	return decoded;
-}
-
 bool ez_is_absent(const json_t *value)
 {
 	return !value || json_is_null(value);
@@ -50,10 +34,22 @@ bool ez_require(struct ez_reader *reader, bool holds, const char *name)
 	return holds;
 }
 
+/* A recording has some bytes as %XX. */
 const char *ez_read_text(struct ez_reader *reader, const json_t *value, const char *name)
 {
+	char *decoded = EZ_OWNED(reader, json_string_length(value), char), *end = decoded;
 	ez_require(reader, json_is_string(value), name);
-	return ez_own(reader, ez_decode(value));
+	for (const unsigned char *rest = (const unsigned char *)json_string_value(value);
+	     rest && *rest; rest++) {
+		if (*rest == '%' && isxdigit(rest[1]) && isxdigit(rest[2])) {
+			const char digits[] = {(char)rest[1], (char)rest[2], '\0'};
+			*end++ = (char)strtol(digits, NULL, 16);
+			rest += 2;
+		} else {
+			*end++ = (char)*rest;
+		}
+	}
+	return decoded;
 }
 
 ez_wide ez_read_wide(struct ez_reader *reader, const json_t *value, const char *name)
@@ -69,11 +65,16 @@ ez_wide ez_read_wide(struct ez_reader *reader, const json_t *value, const char *
 	return ez_require(reader, valid, name) ? result : 0;
 }
 
-uint64_t ez_read_number(struct ez_reader *reader, uint64_t most, const json_t *value,
-			const char *name)
+uint64_t ez_read_below(struct ez_reader *reader, ez_wide limit, const json_t *value,
+		       const char *name)
 {
 	const ez_wide number = ez_read_wide(reader, value, name);
-	return ez_require(reader, number <= most, name) ? (uint64_t)number : 0;
+	return ez_require(reader, number < limit, name) ? (uint64_t)number : 0;
+}
+
+uint64_t ez_read_count(struct ez_reader *reader, const json_t *value, const char *name)
+{
+	return ez_read_below(reader, (ez_wide)UINT64_MAX + 1, value, name);
 }
 
 bool ez_read_flag(struct ez_reader *reader, const json_t *value, const char *name)
@@ -90,11 +91,25 @@ const char *ez_read_optional_text(struct ez_reader *reader, const json_t *value,
 int64_t ez_read_optional_number(struct ez_reader *reader, const json_t *value, const char *name)
 {
 	return ez_is_absent(value) ? EZ_UNKNOWN
-				   : (int64_t)ez_read_number(reader, INT64_MAX / 2, value, name);
+				   : (int64_t)ez_read_below(reader, INT64_MAX / 2, value, name);
+}
+
+bool ez_read_optional_flag(struct ez_reader *reader, const json_t *value, const char *name)
+{
+	return !ez_is_absent(value) && ez_read_flag(reader, value, name);
 }
 
 const json_t *ez_read_list(struct ez_reader *reader, const json_t *value, const char *name)
 {
 	ez_require(reader, ez_is_absent(value) || json_is_array(value), name);
 	return value;
+}
+
+struct ez_names ez_read_texts(struct ez_reader *reader, const json_t *value, const char *name)
+{
+	const size_t count = json_array_size(ez_read_list(reader, value, name));
+	const struct ez_names texts = {count, count ? EZ_OWNED(reader, count, char *) : NULL};
+	for (size_t i = 0; i < count; i++)
+		texts.names[i] = (char *)ez_read_text(reader, json_array_get(value, i), name);
+	return texts;
 }

@@ -1,5 +1,4 @@
-#include "report/notes.h"
-
+/* What the reader has to know before trusting the numbers. */
 #include <inttypes.h>
 
 #include "common/json.h"
@@ -204,7 +203,8 @@ static void note_drops(json_t *drops, struct ez_names *notes)
 	}
 }
 
-void ez_note_run(const struct ez_run *run, unsigned flags, struct ez_names *notes)
+/* Notes failures only with EZ_FLAG_FAILED in flags, and dropped events with EZ_FLAG_PARTIAL. */
+static void note_run(const struct ez_run *run, unsigned flags, struct ez_names *notes)
 {
 	note_emptiness(run, notes);
 	note_identity(run, notes);
@@ -219,7 +219,7 @@ void ez_note_run(const struct ez_run *run, unsigned flags, struct ez_names *note
 		note_drops(run->drops, notes);
 }
 
-void ez_note_runs(struct ez_report *report)
+static void note_runs(struct ez_report *report)
 {
 	struct ez_names notes = {0};
 	json_t *numbers = json_object();
@@ -228,7 +228,7 @@ void ez_note_runs(struct ez_report *report)
 		size_t first_job, jobs;
 	} shared[MOST_SHARED] = {0};
 	for (size_t i = 0, next = 0; i < report->tried_count; i++) {
-		ez_note_run(&report->tried[i], report->flags, &notes);
+		note_run(&report->tried[i], report->flags, &notes);
 		for (; next < notes.count; next++) {
 			const size_t number = ez_number_of(numbers, notes.names[next]);
 			if (number < MOST_SHARED && shared[number].jobs++ == 0) {
@@ -290,6 +290,10 @@ static void note_users_ratios(struct ez_report *report)
 void ez_note_report(struct ez_report *report)
 {
 	struct ez_names *notes = &report->notes;
+	if (report->single)
+		note_run(report->single, ~0U, notes);
+	else
+		note_runs(report);
 	if (report->flags & EZ_FLAG_ONE_THREAD)
 		ez_names_add(notes,
 			     "Some regions counted only the main thread of a process that had "

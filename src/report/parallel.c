@@ -1,7 +1,8 @@
-#include "report/parallel.h"
-
+/* Parsing is most of a report's work, and a shared file system is slow to open each file. */
 #include <pthread.h>
 #include <stdatomic.h>
+
+#include "report/process.h"
 
 /* Beside the caller. A login node is shared, so this does not grow with its cores. */
 #define HELPERS 3

@@ -4,9 +4,12 @@
 
 #include "report/report.h"
 
-/* These two take a report that is ranked, and the heat map one of a single job. */
+/* These take a report that is ranked, and the heat map one of a single job. */
 void ez_print_tables(const struct ez_report *report, bool details);
 void ez_print_heat_map(const struct ez_report *report);
+void ez_print_limits(const struct ez_report *report);
+bool ez_print_report_roofline(const struct ez_report *report); /* false: nothing to draw */
+
 void ez_print_job_list(const struct ez_jobs *jobs);
 
 /* As JSON, or else as CSV. */

@@ -1,75 +1,66 @@
 #include "report/recording.h"
 
 #include "common/lists.h"
-#include "report/file.h"
 
 #define MOST_DEPTH 64
 
 const char *const ez_region_kind_names[EZ_REGION_KINDS] = {"whole-run", "nested", "tag", "line",
 							   "function"};
 
-#define NEW(count, type) ((type *)ez_own(reader, EZ_ZEROED(count, type)))
-
-#define READ_TABLE(object, name, array, size, read_entry)                                          \
+/* Runs the statements for each entry of an object's list, and its record in the array. */
+#define READ_TABLE(object, name, array, size, ...)                                                 \
 	do {                                                                                       \
 		const json_t *entries = ez_read_list(reader, EZ_MEMBER(object, name));             \
 		(size) = json_array_size(entries);                                                 \
-		(array) = NEW(size, __typeof__(*(array)));                                         \
-		for (size_t i = 0; i < (size); i++)                                                \
-			read_entry(reader, recording, json_array_get(entries, i), &(array)[i]);    \
+		(array) = EZ_OWNED(reader, size, __typeof__(*(array)));                            \
+		for (__typeof__(array) record = (array); record < (array) + (size); record++) {    \
+			const json_t *entry = json_array_get(entries, (size_t)(record - (array))); \
+			__VA_ARGS__;                                                               \
+		}                                                                                  \
 	} while (0)
-
-static uint64_t read_count(struct ez_reader *reader, const json_t *value, const char *name)
-{
-	return ez_read_number(reader, UINT64_MAX, value, name);
-}
-
-/* Every table has a spare element, so 0 is harmless even in an empty one. */
-static size_t read_index(struct ez_reader *reader, size_t size, const json_t *value,
-			 const char *name)
-{
-	const uint64_t index = read_count(reader, value, name);
-	return ez_require(reader, index < size, name) ? index : 0;
-}
 
 static int64_t read_optional_index(struct ez_reader *reader, size_t size, const json_t *value,
 				   const char *name)
 {
-	return ez_is_absent(value) ? EZ_UNKNOWN : (int64_t)read_index(reader, size, value, name);
+	return ez_is_absent(value) ? EZ_UNKNOWN : (int64_t)ez_read_below(reader, size, value, name);
 }
 
-static const char *look_up_cause(struct ez_reader *reader, const struct ez_recording *recording,
-				 const json_t *value, const char *name)
+static int64_t ez_read_optional_region(struct ez_reader *reader, const json_t *value,
+				       const char *name)
 {
-	return recording->causes[read_index(reader, recording->cause_count, value, name)];
+	return read_optional_index(reader, reader->recording->named_count, value, name);
 }
 
-static void read_module(struct ez_reader *reader, struct ez_recording *recording,
-			const json_t *entry, struct ez_module *module)
+static const char *ez_read_cause(struct ez_reader *reader, const json_t *value, const char *name)
 {
-	(void)recording;
+	const struct ez_names *causes = &reader->recording->causes;
+	const size_t index = ez_read_below(reader, causes->count, value, name);
+	return index < causes->count ? causes->names[index] : "";
+}
+
+static void read_module(struct ez_reader *reader, const json_t *entry, struct ez_module *module)
+{
 	module->path = ez_read_text(reader, EZ_MEMBER(entry, "path"));
 	module->build_id = ez_read_optional_text(reader, EZ_MEMBER(entry, "build_id"));
 	module->size = ez_read_optional_number(reader, EZ_MEMBER(entry, "size"));
 	module->modified = ez_read_optional_number(reader, EZ_MEMBER(entry, "modified"));
 }
 
-static void read_site(struct ez_reader *reader, struct ez_recording *recording,
-		      const json_t *frames, struct ez_site *site)
+static void read_site(struct ez_reader *reader, const json_t *frames, struct ez_site *site)
 {
 	site->frame_count = json_array_size(frames);
-	site->frames = NEW(site->frame_count, struct ez_frame);
+	site->frames = EZ_OWNED(reader, site->frame_count, struct ez_frame);
 	ez_require(reader, site->frame_count > 0, "sites");
 	for (size_t i = 0; i < site->frame_count; i++) {
 		const json_t *entry = json_array_get(frames, i);
 		struct ez_frame *frame = &site->frames[i];
-		const int64_t module = read_optional_index(reader, recording->module_count,
+		const int64_t module = read_optional_index(reader, reader->recording->module_count,
 							   json_array_get(entry, 0), "sites");
-		frame->module = module == EZ_UNKNOWN ? NULL : &recording->modules[module];
-		frame->address = read_count(reader, json_array_get(entry, 1), "sites");
+		frame->module = module == EZ_UNKNOWN ? NULL : &reader->recording->modules[module];
+		frame->address = ez_read_count(reader, json_array_get(entry, 1), "sites");
 		frame->function = ez_read_optional_text(reader, json_array_get(entry, 2), "sites");
 		if (frame->function)
-			frame->offset = read_count(reader, json_array_get(entry, 3), "sites");
+			frame->offset = ez_read_count(reader, json_array_get(entry, 3), "sites");
 	}
 }
 
@@ -78,12 +69,12 @@ static void read_place(struct ez_reader *reader, const json_t *entry, struct ez_
 	if (ez_is_absent(entry))
 		return;
 	const struct ez_frame *frame =
-		&site->frames[read_index(reader, site->frame_count, EZ_MEMBER(entry, "frame"))];
+		&site->frames[ez_read_below(reader, site->frame_count, EZ_MEMBER(entry, "frame"))];
 	site->place_frame = frame;
 	site->place.file = ez_read_optional_text(reader, EZ_MEMBER(entry, "file"));
-	site->place.shared = json_is_true(json_object_get(entry, "shared"));
+	site->place.shared = ez_read_optional_flag(reader, EZ_MEMBER(entry, "shared"));
 	if (site->place.file) {
-		site->place.line = read_count(reader, EZ_MEMBER(entry, "line"));
+		site->place.line = ez_read_count(reader, EZ_MEMBER(entry, "line"));
 		site->place.function = ez_read_optional_text(reader, EZ_MEMBER(entry, "function"));
 	} else {
 		site->place.function = frame->function;
@@ -91,11 +82,11 @@ static void read_place(struct ez_reader *reader, const json_t *entry, struct ez_
 	}
 }
 
-static void read_named(struct ez_reader *reader, struct ez_recording *recording,
-		       const json_t *entry, struct ez_named_region *region)
+static void read_named(struct ez_reader *reader, const json_t *entry,
+		       struct ez_named_region *region)
 {
 	region->name = ez_read_text(reader, EZ_MEMBER(entry, "name"));
-	region->parent = read_optional_index(reader, (size_t)(region - recording->named),
+	region->parent = read_optional_index(reader, (size_t)(region - reader->recording->named),
 					     EZ_MEMBER(entry, "parent"));
 	const char *kind = ez_read_text(reader, EZ_MEMBER(entry, "kind"));
 	/* A kind that a later version adds is taken for a tag, which promises the least. */
@@ -105,19 +96,8 @@ static void read_named(struct ez_reader *reader, struct ez_recording *recording,
 		if (known != EZ_SOURCE_LINE && strcmp(kind, ez_region_kind_names[known]) == 0)
 			region->kind = known;
 	if (region->parent != EZ_UNKNOWN)
-		region->depth = recording->named[region->parent].depth + 1;
+		region->depth = reader->recording->named[region->parent].depth + 1;
 	ez_require(reader, region->depth <= MOST_DEPTH, "parent");
-}
-
-static void read_event(struct ez_reader *reader, struct ez_recording *recording,
-		       const json_t *entry, struct ez_event_info *event)
-{
-	(void)recording;
-	event->name = ez_read_text(reader, EZ_MEMBER(entry, "name"));
-	event->unit = ez_read_optional_text(reader, EZ_MEMBER(entry, "unit"));
-	event->meaning = ez_read_optional_text(reader, EZ_MEMBER(entry, "meaning"));
-	event->node_wide = ez_read_flag(reader, EZ_MEMBER(entry, "node_wide"));
-	event->modelled = json_is_true(json_object_get(entry, "modelled"));
 }
 
 static void read_totals(struct ez_reader *reader, const json_t *entry, const char *name,
@@ -125,8 +105,8 @@ static void read_totals(struct ez_reader *reader, const json_t *entry, const cha
 {
 	const json_t *self = json_array_get(entry, 4);
 	count->total = ez_read_wide(reader, json_array_get(entry, 1), name);
-	count->minimum = read_count(reader, json_array_get(entry, 2), name);
-	count->maximum = read_count(reader, json_array_get(entry, 3), name);
+	count->minimum = ez_read_count(reader, json_array_get(entry, 2), name);
+	count->maximum = ez_read_count(reader, json_array_get(entry, 3), name);
 	count->lacks_self = !self;
 	count->self = self ? ez_read_wide(reader, self, name) : count->total;
 	/* These bounds also keep the sums of a whole job from overflowing. */
@@ -137,104 +117,67 @@ static void read_totals(struct ez_reader *reader, const json_t *entry, const cha
 		   name);
 }
 
-static void read_tally(struct ez_reader *reader, struct ez_recording *recording,
-		       const json_t *entry, struct ez_tally *tally)
+static void read_tally(struct ez_reader *reader, const json_t *entry, struct ez_tally *tally)
 {
 	static const char *const names[EZ_COUNT_KINDS] = {"exact", "estimated", "failed"};
-	tally->intervals = read_count(reader, EZ_MEMBER(entry, "intervals"));
+	tally->intervals = ez_read_count(reader, EZ_MEMBER(entry, "intervals"));
 	ez_require(reader, tally->intervals > 0, "intervals");
-	recording->intervals += tally->intervals;
-	tally->all_threads = json_is_true(json_object_get(entry, "all_threads"));
+	reader->recording->intervals += tally->intervals;
+	tally->all_threads = ez_read_optional_flag(reader, EZ_MEMBER(entry, "all_threads"));
 	if (json_object_get(entry, "cause"))
-		tally->cause = look_up_cause(reader, recording, EZ_MEMBER(entry, "cause"));
+		tally->cause = ez_read_cause(reader, EZ_MEMBER(entry, "cause"));
 
 	const json_t *lists[EZ_COUNT_KINDS];
 	for (enum ez_count_kind kind = 0; kind < EZ_COUNT_KINDS; kind++) {
 		lists[kind] = ez_read_list(reader, EZ_MEMBER(entry, names[kind]));
 		tally->count_count += json_array_size(lists[kind]);
 	}
-	tally->counts = NEW(tally->count_count, struct ez_count);
+	tally->counts = EZ_OWNED(reader, tally->count_count, struct ez_count);
 	struct ez_count *count = tally->counts;
 	for (enum ez_count_kind kind = 0; kind < EZ_COUNT_KINDS; kind++) {
 		for (size_t i = 0; i < json_array_size(lists[kind]); i++, count++) {
 			const json_t *numbers = json_array_get(lists[kind], i);
 			const char *name = names[kind];
 			count->kind = kind;
-			count->event = read_index(reader, recording->event_count,
-						  json_array_get(numbers, 0), name);
+			count->event = ez_read_below(reader, reader->recording->event_count,
+						     json_array_get(numbers, 0), name);
 			if (kind != EZ_FAILED)
 				read_totals(reader, numbers, name, tally->intervals, count);
 			else if (!tally->cause)
-				tally->cause = look_up_cause(reader, recording,
-							     json_array_get(numbers, 1), name);
+				tally->cause =
+					ez_read_cause(reader, json_array_get(numbers, 1), name);
 		}
 	}
 }
 
-static void read_tallies(struct ez_reader *reader, struct ez_recording *recording,
-			 const json_t *entry, struct ez_recorded_thread *thread)
+static void read_thread(struct ez_reader *reader, const json_t *object,
+			struct ez_recorded_thread *thread)
 {
-	const json_t *of_sites = ez_read_list(reader, EZ_MEMBER(entry, "tallies"));
-	const json_t *of_named = ez_read_list(reader, EZ_MEMBER(entry, "region_tallies"));
-	thread->tally_count = json_array_size(of_sites) + json_array_size(of_named);
-	thread->tallies = NEW(thread->tally_count, struct ez_tally);
-	struct ez_tally *tally = thread->tallies;
-	for (size_t i = 0; i < json_array_size(of_sites); i++, tally++) {
-		const json_t *each = json_array_get(of_sites, i);
-		tally->region = read_index(reader, recording->site_count, EZ_MEMBER(each, "site"));
-		read_tally(reader, recording, each, tally);
-	}
-	for (size_t i = 0; i < json_array_size(of_named); i++, tally++) {
-		const json_t *each = json_array_get(of_named, i);
-		tally->region = recording->site_count + read_index(reader, recording->named_count,
-								   EZ_MEMBER(each, "region"));
-		read_tally(reader, recording, each, tally);
-	}
-}
-
-static void read_mark(struct ez_reader *reader, struct ez_recording *recording, const json_t *entry,
-		      struct ez_mark *mark)
-{
-	mark->kind = ez_read_text(reader, EZ_MEMBER(entry, "kind"));
-	mark->name = ez_read_optional_text(reader, EZ_MEMBER(entry, "name"));
-	mark->named_region =
-		read_optional_index(reader, recording->named_count, EZ_MEMBER(entry, "region"));
-	mark->count = read_count(reader, EZ_MEMBER(entry, "count"));
-	mark->cause = look_up_cause(reader, recording, EZ_MEMBER(entry, "cause"));
-}
-
-static void read_thread(struct ez_reader *reader, struct ez_recording *recording,
-			const json_t *entry, struct ez_recorded_thread *thread)
-{
-	thread->number = ez_read_number(reader, INT32_MAX, EZ_MEMBER(entry, "thread"));
-	thread->shared_by = read_count(reader, EZ_MEMBER(entry, "shared_by"));
-	const char *role = ez_read_optional_text(reader, EZ_MEMBER(entry, "role"));
+	const struct ez_recording *recording = reader->recording;
+	thread->number = ez_read_below(reader, INT32_MAX, EZ_MEMBER(object, "thread"));
+	thread->shared_by = ez_read_count(reader, EZ_MEMBER(object, "shared_by"));
+	const char *role = ez_read_optional_text(reader, EZ_MEMBER(object, "role"));
 	thread->of_openmp = role && strcmp(role, "openmp") == 0;
 	thread->of_mpi = role && strcmp(role, "mpi") == 0;
-	read_tallies(reader, recording, entry, thread);
-	READ_TABLE(entry, "marks", thread->marks, thread->mark_count, read_mark);
-}
 
-static void read_cause(struct ez_reader *reader, struct ez_recording *recording,
-		       const json_t *entry, const char **text)
-{
-	(void)recording;
-	*text = ez_read_text(reader, entry, "causes");
-}
-
-static void read_refused(struct ez_reader *reader, struct ez_recording *recording,
-			 const json_t *entry, const char **text)
-{
-	(void)recording;
-	*text = ez_read_text(reader, entry, "refused");
-}
-
-static void read_drop(struct ez_reader *reader, struct ez_recording *recording, const json_t *entry,
-		      struct ez_drop *drop)
-{
-	drop->name = ez_read_text(reader, EZ_MEMBER(entry, "name"));
-	drop->conflict = json_is_true(json_object_get(entry, "conflict"));
-	drop->cause = look_up_cause(reader, recording, EZ_MEMBER(entry, "cause"));
+	const json_t *of_sites = ez_read_list(reader, EZ_MEMBER(object, "tallies"));
+	const json_t *of_named = ez_read_list(reader, EZ_MEMBER(object, "region_tallies"));
+	const size_t first_named = json_array_size(of_sites);
+	thread->tally_count = first_named + json_array_size(of_named);
+	thread->tallies = EZ_OWNED(reader, thread->tally_count, struct ez_tally);
+	for (size_t i = 0; i < thread->tally_count; i++) {
+		const json_t *entry = i < first_named ? json_array_get(of_sites, i)
+						      : json_array_get(of_named, i - first_named);
+		thread->tallies[i].region =
+			i < first_named ? ez_read_below(reader, recording->site_count,
+							EZ_MEMBER(entry, "site"))
+					: recording->site_count +
+						  ez_read_below(reader, recording->named_count,
+								EZ_MEMBER(entry, "region"));
+		read_tally(reader, entry, &thread->tallies[i]);
+	}
+	READ_TABLE(object, "marks", thread->marks, thread->mark_count,
+		   EZ_MARK_MEMBERS(EZ_READ_MEMBER));
 }
 
 static int by_number(const void *first, const void *second)
@@ -247,25 +190,32 @@ void ez_read_recording(struct ez_process *process)
 {
 	struct ez_recording *recording = EZ_ZEROED(1, struct ez_recording);
 	process->recording = recording;
-	json_t *file = ez_load_file(process, EZ_WHOLE_FILE);
+	json_auto_t *file = ez_load_file(process, EZ_WHOLE_FILE);
 	if (!file)
 		return;
 
 	struct ez_reader *reader = &recording->reader;
+	reader->recording = recording;
 	ez_require(reader, json_object_get(file, "threads"), "threads");
-	READ_TABLE(file, "modules", recording->modules, recording->module_count, read_module);
-	READ_TABLE(file, "sites", recording->sites, recording->site_count, read_site);
+	READ_TABLE(file, "modules", recording->modules, recording->module_count,
+		   read_module(reader, entry, record));
+	READ_TABLE(file, "sites", recording->sites, recording->site_count,
+		   read_site(reader, entry, record));
 	const json_t *places = ez_read_list(reader, EZ_MEMBER(file, "places"));
 	for (size_t i = 0; i < recording->site_count; i++)
 		read_place(reader, json_array_get(places, i), &recording->sites[i]);
-	READ_TABLE(file, "regions", recording->named, recording->named_count, read_named);
-	READ_TABLE(file, "events", recording->events, recording->event_count, read_event);
-	READ_TABLE(file, "causes", recording->causes, recording->cause_count, read_cause);
-	READ_TABLE(file, "threads", recording->threads, recording->thread_count, read_thread);
-	READ_TABLE(file, "dropped", recording->drops, recording->drop_count, read_drop);
-	READ_TABLE(file, "refused", recording->refused, recording->refused_count, read_refused);
+	READ_TABLE(file, "regions", recording->named, recording->named_count,
+		   read_named(reader, entry, record));
+	READ_TABLE(file, "events", recording->events, recording->event_count,
+		   EZ_EVENT_MEMBERS(EZ_READ_MEMBER));
+	recording->causes = ez_read_texts(reader, EZ_MEMBER(file, "causes"));
+	READ_TABLE(file, "threads", recording->threads, recording->thread_count,
+		   read_thread(reader, entry, record));
+	READ_TABLE(file, "dropped", recording->drops, recording->drop_count,
+		   EZ_DROP_MEMBERS(EZ_READ_MEMBER));
+	READ_TABLE(file, "refused", recording->refused, recording->refused_count,
+		   *record = ez_read_text(reader, entry, "refused"));
 	EZ_SORT(recording->threads, recording->thread_count, by_number);
-	json_decref(file);
 	process->problem = ez_problem_of(reader);
 }
 
@@ -275,6 +225,34 @@ bool ez_has_marked_regions(const struct ez_recording *recording)
 		if (recording->named[i].kind == EZ_NESTED || recording->named[i].kind == EZ_TAG)
 			return true;
 	return recording->site_count > 0;
+}
+
+static bool is_recursive(const struct ez_named_region *named, size_t index)
+{
+	for (int64_t outer = named[index].parent; outer != EZ_UNKNOWN; outer = named[outer].parent)
+		if (strcmp(named[outer].name, named[index].name) == 0)
+			return true;
+	return false;
+}
+
+/* The outermost call's total includes those of the calls inside it. Their self counts stay. */
+static void drop_recursive_totals(const struct ez_recording *recording, struct ez_tally *tally)
+{
+	if (tally->region >= recording->site_count &&
+	    is_recursive(recording->named, tally->region - recording->site_count))
+		for (size_t i = 0; i < tally->count_count; i++)
+			tally->counts[i].total = 0;
+}
+
+void ez_flatten(struct ez_recording *recording)
+{
+	for (size_t i = 0; i < recording->thread_count; i++)
+		for (size_t j = 0; j < recording->threads[i].tally_count; j++)
+			drop_recursive_totals(recording, &recording->threads[i].tallies[j]);
+	for (size_t i = 0; i < recording->named_count; i++) {
+		recording->named[i].parent = EZ_UNKNOWN;
+		recording->named[i].depth = 0;
+	}
 }
 
 void ez_recording_free(struct ez_recording *recording)

@@ -36,10 +36,30 @@ struct ez_named_region {
 	bool of_thread; /* a whole run that is one thread's part of the outside file's */
 };
 
-struct ez_event_info {
-	const char *name, *unit, *meaning;
-	bool node_wide, modelled;
-};
+/* clang-format off */
+#define EZ_EVENT_MEMBERS(MEMBER) \
+	MEMBER(const char *, text, name) \
+	MEMBER(const char *, optional_text, unit) \
+	MEMBER(const char *, optional_text, meaning) \
+	MEMBER(bool, flag, node_wide) \
+	MEMBER(bool, optional_flag, modelled)
+
+#define EZ_MARK_MEMBERS(MEMBER) \
+	MEMBER(const char *, text, kind) \
+	MEMBER(const char *, optional_text, name) \
+	MEMBER(int64_t, optional_region, region) \
+	MEMBER(uint64_t, count, count) \
+	MEMBER(const char *, cause, cause)
+
+#define EZ_DROP_MEMBERS(MEMBER) \
+	MEMBER(const char *, text, name) \
+	MEMBER(bool, optional_flag, conflict) \
+	MEMBER(const char *, cause, cause)
+
+struct ez_event_info { EZ_EVENT_MEMBERS(EZ_DECLARE_MEMBER) };
+struct ez_mark { EZ_MARK_MEMBERS(EZ_DECLARE_MEMBER) };
+struct ez_drop { EZ_DROP_MEMBERS(EZ_DECLARE_MEMBER) };
+/* clang-format on */
 
 enum ez_count_kind {
 	EZ_EXACT,
@@ -65,12 +85,6 @@ struct ez_tally {
 	struct ez_count *counts;
 };
 
-struct ez_mark {
-	const char *kind, *name, *cause;
-	int64_t named_region;
-	uint64_t count;
-};
-
 struct ez_recorded_thread {
 	uint64_t number, shared_by;
 	bool of_openmp, of_mpi; /* that runtime started it */
@@ -79,19 +93,13 @@ struct ez_recorded_thread {
 	struct ez_mark *marks;
 };
 
-struct ez_drop {
-	const char *name, *cause;
-	bool conflict; /* it found no room, so that it might count in another pass */
-};
-
 struct ez_recording {
-	size_t module_count, site_count, named_count, event_count, cause_count, thread_count,
-		drop_count;
+	size_t module_count, site_count, named_count, event_count, thread_count, drop_count;
 	struct ez_module *modules;
 	struct ez_site *sites;
 	struct ez_named_region *named;
 	struct ez_event_info *events;
-	const char **causes;
+	struct ez_names causes;
 	struct ez_recorded_thread *threads; /* by number */
 	struct ez_drop *drops;
 	size_t refused_count;
@@ -105,6 +113,9 @@ void ez_read_recording(struct ez_process *process);
 
 /* False for an outside file, and for that of a process that only --all-threads has followed. */
 bool ez_has_marked_regions(const struct ez_recording *recording);
+
+/* For --flat: takes every named region out of its parent, so that those of one name become one. */
+void ez_flatten(struct ez_recording *recording);
 
 void ez_recording_free(struct ez_recording *recording);
 

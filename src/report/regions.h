@@ -23,8 +23,8 @@ struct ez_region_in_run {
 
 	/* While files are added */
 	const struct ez_process *process; /* the last that was in the region */
-	struct ez_thread_rows *thread_rows;
-	uint64_t threads_unseen; /* of that process */
+	uint64_t threads_unseen;	  /* of that process */
+	uint64_t thread_lives;		  /* the threads that have their own parts of a whole run */
 };
 
 struct ez_region {

@@ -2,7 +2,6 @@
 
 #include "common/lists.h"
 #include "common/output.h"
-#include "report/notes.h"
 #include "report/titles.h"
 
 static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job, enum ez_view view)
@@ -126,7 +125,6 @@ void ez_report_job(struct ez_report *report, const struct ez_job *job, enum ez_v
 	report->single = report->tried;
 	add_run(report, job, view);
 	finish(report);
-	ez_note_run(report->single, ~0U, &report->notes);
 	ez_note_report(report);
 }
 
@@ -254,7 +252,6 @@ void ez_report_runs(struct ez_report *report, const struct ez_job *chosen, enum 
 			"Left out %s, since simulated counts are never combined with real ones, or "
 			"with those for other caches. --job NUMBER picks the kind.",
 			ez_counted(other_simulations, "job").text);
-	ez_note_runs(report);
 	ez_note_report(report);
 }
 

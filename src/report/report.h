@@ -53,6 +53,9 @@ enum ez_runs {
 
 void ez_report_runs(struct ez_report *report, const struct ez_job *chosen, enum ez_runs which);
 
+/* The last step of both: adds the runs' notes, each once, and what concerns no single run. */
+void ez_note_report(struct ez_report *report);
+
 /*
  * Sorts each region's children, and shows only the top costliest regions, their parents and the
  * whole run; and after them the top functions. key is the user's choice, or null.

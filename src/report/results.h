@@ -32,7 +32,10 @@ struct ez_result {
 	/* Of the latest run: the whole job's row, and then those of the groups that have it */
 	size_t row_count;
 	struct ez_row *rows;
-	struct ez_row *by_host; /* while a node-wide event is added up */
+
+	/* While it is added up: a row for each host if it is node-wide; or else the threads' lives
+	 */
+	struct ez_row *parts;
 
 	/* The runs that counted it in all intervals; or, if none did, those that tried */
 	size_t sample_count;

@@ -3,9 +3,7 @@
 
 #include "common/lists.h"
 #include "common/openmp_libraries.h"
-#include "report/adder.h"
-#include "report/flat.h"
-#include "report/parallel.h"
+#include "report/report.h"
 
 /* With no more intervals than this, no sum of them or of 64-bit counts can overflow. */
 #define MOST_INTERVALS INT64_MAX

@@ -66,6 +66,10 @@ struct ez_report;
  */
 void ez_add_up(struct ez_report *report, struct ez_run *run);
 
+/* Its steps. With --by rank, the process belongs to the last of the run's groups. */
+void ez_add_process(struct ez_report *report, struct ez_run *run, const struct ez_process *process);
+void ez_complete_rows(struct ez_report *report, const struct ez_run *run);
+
 /* Those that marked something or were followed. Without any, each launch stands for one. */
 size_t ez_threads_found(const struct ez_run *run);
 

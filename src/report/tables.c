@@ -1,7 +1,6 @@
 /* A report for people, as text or Markdown: which tables it has, and its notes. */
 #include "common/lists.h"
 #include "report/cells.h"
-#include "report/limits.h"
 #include "report/print.h"
 
 /* The first notes are the report's. The others hold for every table of their kind. */

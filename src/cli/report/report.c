@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "report/limits.h"
 #include "report/print.h"
 #include "report/roofline.h"
 
