@@ -259,7 +259,6 @@ static size_t add_region(struct adder *adder, const struct sorted_tally *sorted,
 		add_tally(adder, sorted[taken].tally);
 	}
 	count_callers(adder, takes_all_threads(region, sorted->tally), intervals);
-	ez_reserve_results(region, adder->own_count);
 	for (size_t i = 0; i < adder->own_count; i++)
 		add_own_row(adder, &adder->own[i]);
 	return taken;
@@ -287,7 +286,7 @@ static void add_thread(struct adder *adder, const struct ez_recorded_thread *thr
 	run->shares_threads |= thread->shared_by > 1;
 
 	adder->thread = thread;
-	struct sorted_tally *sorted = EZ_ZEROED(thread->tally_count, struct sorted_tally);
+	EZ_AUTO struct sorted_tally *sorted = EZ_ZEROED(thread->tally_count, struct sorted_tally);
 	for (size_t i = 0; i < thread->tally_count; i++) {
 		const struct ez_tally *tally = &thread->tallies[i];
 		sorted[i] = (struct sorted_tally){adder->regions[tally->region], tally};
@@ -299,7 +298,6 @@ static void add_thread(struct adder *adder, const struct ez_recorded_thread *thr
 	EZ_SORT(sorted, thread->tally_count, by_region);
 	for (size_t done = 0; done < thread->tally_count;)
 		done += add_region(adder, sorted + done, thread->tally_count - done);
-	free(sorted);
 }
 
 static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_region *const *named)
@@ -307,14 +305,13 @@ static void add_mark(struct ez_run *run, const struct ez_mark *mark, struct ez_r
 	struct ez_region *region = mark->region == EZ_UNKNOWN ? NULL : named[mark->region];
 	if (region)
 		region->in_run.misused = true;
-	char *key = ez_format("%zu %s", region ? region->number : SIZE_MAX, mark->cause);
+	EZ_AUTO char *key = ez_format("%zu %s", region ? region->number : SIZE_MAX, mark->cause);
 	count_error(run->marks, key,
 		    json_pack("{so so so so}", "name", ez_json_text(mark->name), "kind",
 			      ez_json_text(mark->kind), "region",
 			      ez_json_text(region ? region->name : NULL), "cause",
 			      ez_json_text(mark->cause)),
 		    "count", mark->count);
-	free(key);
 }
 
 /*
@@ -330,7 +327,7 @@ static void find_calls_without_workers(const struct adder *adder)
 	};
 	const struct ez_recording *recording = adder->process->recording;
 	const size_t count = recording->site_count + recording->named_count;
-	unsigned *calls = EZ_ZEROED(count, unsigned);
+	EZ_AUTO unsigned *calls = EZ_ZEROED(count, unsigned);
 
 	for (size_t i = 0; i < recording->thread_count; i++) {
 		const struct ez_recorded_thread *thread = &recording->threads[i];
@@ -342,7 +339,6 @@ static void find_calls_without_workers(const struct adder *adder)
 	for (size_t i = 0; i < count; i++)
 		if (calls[i] == (ALL_THREADS | MAIN_ALONE))
 			adder->regions[i]->in_run.lacks_workers = true;
-	free(calls);
 }
 
 static void match_events(struct adder *adder, const struct ez_recording *recording)

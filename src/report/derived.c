@@ -1,9 +1,12 @@
-#include "report/derived.h"
-
+/*
+ * The ratios that no single tally gives: a simulated count over a native one, and the top-down
+ * shares. They are worked out from the rows of the passes that make up one run of ezpm measure.
+ */
 #include <math.h>
 
 #include "common/lists.h"
 #include "common/top_down.h"
+#include "report/report.h"
 
 #define SHARE_DIVISOR (UINT64_C(1) << 53) /* a row holds a ratio as two whole numbers */
 
@@ -16,23 +19,16 @@ struct kept_row {
 	struct ez_row row; /* with all its flags */
 };
 
-struct kept_result {
-	struct ez_measure *measure;
+struct ez_kept_rows {
 	bool simulated;
 	size_t thread_count; /* of its pass */
 	size_t count;
-	struct kept_row *rows; /* in the order of by_group */
-};
-
-struct ez_kept_region {
-	uint64_t native_intervals, simulated_intervals;
-	size_t count;
-	struct kept_result *results;
+	struct kept_row rows[]; /* in the order of by_group */
 };
 
 /* The row that is being worked out. */
 struct derivation {
-	const struct ez_kept_region *kept;
+	const struct ez_region *region;
 	struct kept_row group;
 	struct ez_row row;
 	bool has_native_term, has_simulated_term;
@@ -53,35 +49,26 @@ static int by_group(const void *left, const void *right)
 	return order ? order : EZ_COMPARE(first->thread, second->thread);
 }
 
-static struct kept_result *find_kept(const struct ez_kept_region *kept,
-				     const struct ez_measure *measure)
+static const struct kept_row *find_row(const struct ez_kept_rows *kept, const struct kept_row *key)
 {
-	for (size_t i = 0; i < kept->count; i++)
-		if (kept->results[i].measure == measure)
-			return &kept->results[i];
-	return NULL;
+	return kept ? bsearch(key, kept->rows, kept->count, sizeof(*key), by_group) : NULL;
 }
 
-static bool is_whole(const struct kept_result *result)
+static bool is_whole(const struct ez_kept_rows *kept)
 {
-	return result && !(result->rows->row.flags & EZ_FLAG_PARTIAL);
+	return kept && !(kept->rows->row.flags & EZ_FLAG_PARTIAL);
 }
 
-static void keep_result(struct ez_kept_region *kept, const struct ez_run *run,
-			const struct ez_result *result)
+static void keep_rows(const struct ez_run *run, struct ez_result *result)
 {
-	struct kept_result *copy = find_kept(kept, result->measure);
-	if (is_whole(copy) && ez_figures_of(run, result, 0).flags & EZ_FLAG_PARTIAL)
+	if (is_whole(result->kept) && ez_figures_of(run, result, 0).flags & EZ_FLAG_PARTIAL)
 		return;
-	if (!copy)
-		copy = EZ_APPEND(kept->results, kept->count);
-	struct kept_row *rows = EZ_ZEROED(result->row_count, struct kept_row);
-	free(copy->rows);
-	*copy = (struct kept_result){result->measure, run->simulated, run->thread_count,
-				     result->row_count, rows};
+	struct ez_kept_rows *kept = result->kept = ez_need(
+		realloc(result->kept, sizeof(*kept) + result->row_count * sizeof(*kept->rows)));
+	*kept = (struct ez_kept_rows){run->simulated, run->thread_count, result->row_count};
 	for (size_t i = 0; i < result->row_count; i++) {
 		const struct ez_figures figures = ez_figures_of(run, result, i);
-		struct kept_row *row = &rows[i];
+		struct kept_row *row = &kept->rows[i];
 		*row = key_of(run, figures.group);
 		row->total = figures.total;
 		row->maximum = figures.maximum;
@@ -91,40 +78,35 @@ static void keep_result(struct ez_kept_region *kept, const struct ez_run *run,
 	}
 }
 
-void ez_keep_pass(struct ez_passes *passes, const struct ez_regions *regions,
-		  const struct ez_run *run)
+void ez_keep_pass(struct ez_report *report, const struct ez_run *run)
 {
 	if (!run->no_regions)
-		*(run->simulated ? &passes->simulated_processes : &passes->native_processes) =
+		*(run->simulated ? &report->simulated_processes : &report->native_processes) =
 			run->process_count;
-	while (passes->count < regions->count)
-		EZ_APPEND(passes->regions, passes->count);
-	for (size_t i = 0; i < regions->count; i++) {
-		const struct ez_region *region = regions->all[i];
-		struct ez_kept_region *kept = &passes->regions[i];
+	for (size_t i = 0; i < report->regions.count; i++) {
+		struct ez_region *region = report->regions.all[i];
 		if (region->kind == EZ_FUNCTION || !region->in_run.callers)
 			continue;
-		*(run->simulated ? &kept->simulated_intervals : &kept->native_intervals) =
+		*(run->simulated ? &region->simulated_intervals : &region->native_intervals) =
 			region->in_run.callers->intervals;
 		for (size_t j = 0; j < region->result_count; j++) {
-			const struct ez_result *result = &region->results[j];
+			struct ez_result *result = &region->results[j];
 			if (result->row_count > 0 &&
 			    (*run->job->simulation || result->measure->top_down_event))
-				keep_result(kept, run, result);
+				keep_rows(run, result);
 		}
 	}
 }
 
 /* Null if the group has no such count. The row takes on the term's flags. */
 static const struct kept_row *take_term(struct derivation *derivation,
-					const struct kept_result *result)
+					const struct ez_result *result)
 {
-	const struct kept_row *term = bsearch(&derivation->group, result->rows, result->count,
-					      sizeof(*result->rows), by_group);
+	const struct kept_row *term = find_row(result->kept, &derivation->group);
 	if (!term || isnan(term->total))
 		return NULL;
-	derivation->has_native_term |= !result->simulated;
-	derivation->has_simulated_term |= result->simulated;
+	derivation->has_native_term |= !result->kept->simulated;
+	derivation->has_simulated_term |= result->kept->simulated;
 	derivation->row.parts = term->row.parts;
 	derivation->row.flags |= term->row.flags;
 	if (term->intervals != derivation->row.counted)
@@ -135,8 +117,8 @@ static const struct kept_row *take_term(struct derivation *derivation,
 static bool add_term(struct derivation *derivation, size_t index, const struct ez_ratio *ratio,
 		     enum ez_ratio_term part)
 {
-	for (size_t i = 0; i < derivation->kept->count; i++) {
-		const struct kept_result *result = &derivation->kept->results[i];
+	for (size_t i = 0; i < derivation->region->result_count; i++) {
+		const struct ez_result *result = &derivation->region->results[i];
 		const struct ez_measure *event = result->measure;
 		const struct kept_row *term =
 			index < event->term_count && event->terms[index] & part
@@ -172,8 +154,8 @@ static bool take_share(struct derivation *derivation, const char *name)
 	double counts[EZ_TOP_DOWN_EVENTS];
 	for (size_t i = 0; i < EZ_TOP_DOWN_EVENTS; i++)
 		counts[i] = NAN;
-	for (size_t i = 0; i < derivation->kept->count; i++) {
-		const struct kept_result *result = &derivation->kept->results[i];
+	for (size_t i = 0; i < derivation->region->result_count; i++) {
+		const struct ez_result *result = &derivation->region->results[i];
 		const char *const *event = result->measure->top_down_event;
 		const struct kept_row *term = event ? take_term(derivation, result) : NULL;
 		if (term)
@@ -191,17 +173,17 @@ static bool take_share(struct derivation *derivation, const char *name)
 	return false;
 }
 
-static void derive(struct ez_kept_region *kept, struct ez_region *region, const struct ez_run *run,
-		   struct ez_measure *measure, size_t index, unsigned flags)
+static void derive(struct ez_region *region, const struct ez_run *run, struct ez_measure *measure,
+		   size_t index, unsigned flags)
 {
 	const struct ez_ratio *ratio = measure->ratio;
 	const bool is_top_down = ratio->scale == EZ_RATIO_TOP_DOWN;
 	struct ez_result *result = ez_result_of(region, measure);
-	if (is_whole(find_kept(kept, measure)) || (result && result->row_count > 0))
+	if (result && (is_whole(result->kept) || result->row_count > 0))
 		return;
 	for (uint32_t i = 0; i < region->in_run.callers_count; i++) {
 		const struct ez_callers *callers = &region->in_run.callers[i];
-		struct derivation derivation = {.kept = kept,
+		struct derivation derivation = {.region = region,
 						.group = key_of(run, &run->groups[callers->group]),
 						.row = {.counted = callers->intervals,
 							.minimum.ratio = NAN,
@@ -218,35 +200,20 @@ static void derive(struct ez_kept_region *kept, struct ez_region *region, const 
 	}
 	measure->simulated |= !is_top_down;
 	if (result)
-		keep_result(kept, run, result);
+		keep_rows(run, result);
 }
 
-void ez_derive_ratios(struct ez_passes *passes, const struct ez_regions *regions,
-		      const struct ez_measures *measures, const struct ez_run *run)
+static void add_native_rows(const struct ez_run *run, struct ez_result *result)
 {
-	/* A program that picks its work by the clock does less of it under the simulator. */
-	bool differ = passes->native_processes != passes->simulated_processes;
-	for (size_t i = 0; i < passes->count; i++)
-		differ |= passes->regions[i].native_intervals !=
-			  passes->regions[i].simulated_intervals;
-
-	for (size_t i = 0; i < passes->count; i++)
-		for (size_t j = 0; passes->regions[i].count > 0 &&
-				   regions->all[i]->in_run.callers && j < measures->ratio_count;
-		     j++)
-			derive(&passes->regions[i], regions->all[i], run, measures->ratios[j], j,
-			       differ ? EZ_FLAG_RUNS_DIFFER : 0);
-}
-
-static void add_native_result(struct ez_region *region, const struct ez_run *run,
-			      const struct kept_result *native)
-{
-	struct ez_result *result = ez_add_result(region, native->measure);
-	for (uint32_t i = 0; i < region->in_run.callers_count; i++) {
-		const struct ez_callers *callers = &region->in_run.callers[i];
+	const struct ez_region_in_run *in_run = &result->region->in_run;
+	/* A row names its extremes by their places among the pass's threads. */
+	if (!result->kept || result->kept->simulated ||
+	    result->kept->thread_count != run->thread_count || result->row_count > 0)
+		return;
+	for (uint32_t i = 0; i < in_run->callers_count; i++) {
+		const struct ez_callers *callers = &in_run->callers[i];
 		const struct kept_row key = key_of(run, &run->groups[callers->group]);
-		const struct kept_row *kept =
-			bsearch(&key, native->rows, native->count, sizeof(key), by_group);
+		const struct kept_row *kept = find_row(result->kept, &key);
 		if (!kept)
 			continue;
 		struct ez_row *row = EZ_APPEND(result->rows, result->row_count);
@@ -257,29 +224,37 @@ static void add_native_result(struct ez_region *region, const struct ez_run *run
 	}
 }
 
-void ez_add_native_rows(const struct ez_passes *passes, const struct ez_regions *regions,
-			const struct ez_run *run)
+void ez_derive_rows(struct ez_report *report, const struct ez_run *run)
 {
-	for (size_t i = 0; i < passes->count; i++) {
+	const struct ez_regions *regions = &report->regions;
+	/* A program that picks its work by the clock does less of it under the simulator. */
+	bool differ = report->native_processes != report->simulated_processes;
+	for (size_t i = 0; i < regions->count; i++)
+		differ |= regions->all[i]->native_intervals != regions->all[i]->simulated_intervals;
+
+	for (size_t i = 0; i < regions->count; i++) {
 		struct ez_region *region = regions->all[i];
-		for (size_t j = 0; region->in_run.callers && j < passes->regions[i].count; j++) {
-			const struct kept_result *kept = &passes->regions[i].results[j];
-			const struct ez_result *own = ez_result_of(region, kept->measure);
-			/* A row names its extremes by their places among the pass's threads. */
-			if (!kept->simulated && kept->thread_count == run->thread_count &&
-			    !(own && own->row_count > 0))
-				add_native_result(region, run, kept);
-		}
+		bool has_kept_rows = false;
+		for (size_t j = 0; region->in_run.callers && j < region->result_count; j++)
+			has_kept_rows |= region->results[j].kept != NULL;
+		for (size_t j = 0; has_kept_rows && j < report->measures.ratio_count; j++)
+			derive(region, run, report->measures.ratios[j], j,
+			       differ ? EZ_FLAG_RUNS_DIFFER : 0);
+		for (size_t j = 0; report->single && run->simulated && j < region->result_count;
+		     j++)
+			add_native_rows(run, &region->results[j]);
 	}
 }
 
-void ez_forget_passes(struct ez_passes *passes)
+void ez_forget_passes(struct ez_report *report)
 {
-	for (size_t i = 0; i < passes->count; i++) {
-		for (size_t j = 0; j < passes->regions[i].count; j++)
-			free(passes->regions[i].results[j].rows);
-		free(passes->regions[i].results);
+	report->native_processes = report->simulated_processes = 0;
+	for (size_t i = 0; i < report->regions.count; i++) {
+		struct ez_region *region = report->regions.all[i];
+		region->native_intervals = region->simulated_intervals = 0;
+		for (size_t j = 0; j < region->result_count; j++) {
+			free(region->results[j].kept);
+			region->results[j].kept = NULL;
+		}
 	}
-	free(passes->regions);
-	*passes = (struct ez_passes){0};
 }

@@ -56,9 +56,8 @@ static void print_outcomes(const struct ez_figures *rows, size_t count)
 	char *names = NULL;
 	for (size_t i = 0; i < count; i++) {
 		const struct outcomes outcomes = outcomes_of(&rows[i]);
-		char *title = ez_measure_title(rows[i].measure);
+		EZ_AUTO char *title = ez_measure_title(rows[i].measure);
 		ez_append_item(&names, "%s", title);
-		free(title);
 		if (i + 1 < count && strcmp(outcomes.text, outcomes_of(&rows[i + 1]).text) == 0)
 			continue;
 		if (*outcomes.text)
@@ -66,7 +65,6 @@ static void print_outcomes(const struct ez_figures *rows, size_t count)
 		free(names);
 		names = NULL;
 	}
-	free(names);
 }
 
 static struct ez_word callers_of(const struct ez_callers *all)
@@ -122,7 +120,7 @@ static void print_totals(struct ez_printer *printer, const struct ez_region *reg
 	ez_heading(region->title,
 		   lacks_calls(printer->report, region) ? NULL : callers_of(all).text);
 	struct libscols_table *table = ez_new_plain_table();
-	struct ez_figures *shown = EZ_ZEROED(region->result_count, struct ez_figures);
+	EZ_AUTO struct ez_figures *shown = EZ_ZEROED(region->result_count, struct ez_figures);
 	size_t count = 0;
 	for (size_t i = 0; i < region->result_count; i++) {
 		const struct ez_result *result = &region->results[i];
@@ -131,7 +129,7 @@ static void print_totals(struct ez_printer *printer, const struct ez_region *reg
 			continue;
 		struct ez_figures *figures = &shown[count++];
 		*figures = ez_figures_of(run, result, 0);
-		char *name = marked_name(printer, result);
+		EZ_AUTO char *name = marked_name(printer, result);
 		EZ_ADD_CELLS(table, {"EVENT", name, 0},
 			     {"TOTAL",
 			      ez_amount(measure->ratio ? NAN : figures->cost, measure).text, RIGHT},
@@ -140,11 +138,9 @@ static void print_totals(struct ez_printer *printer, const struct ez_region *reg
 			     {title_if(has_calls, "PER-CALL"),
 			      ez_amount(figures->per_call, measure).text, RIGHT},
 			     CELLS_OVER_THREADS(run, figures, region->shows_self || is_narrow));
-		free(name);
 	}
 	ez_print_table(table);
 	print_outcomes(shown, count);
-	free(shown);
 }
 
 static void print_medians_heading(const struct ez_report *report, const struct ez_region *region)
@@ -173,7 +169,7 @@ static void print_medians(struct ez_printer *printer, const struct ez_region *re
 		const struct ez_statistics costs = EZ_OVER_RUNS(result, cost);
 		if (!has_row(printer, result))
 			continue;
-		char *name = marked_name(printer, result);
+		EZ_AUTO char *name = marked_name(printer, result);
 		EZ_ADD_CELLS(
 			table, {"EVENT", name, 0},
 			{repeated ? "MEDIAN" : "VALUE", ez_full_amount(costs.median, measure).text,
@@ -191,7 +187,6 @@ static void print_medians(struct ez_printer *printer, const struct ez_region *re
 			{title_if(repeated, "RUNS"), ez_digits(costs.count).text, RIGHT},
 			{title_if(has_imbalance, "IMBALANCE"),
 			 ez_imbalance(EZ_MEDIAN(result, imbalance)).text, 0});
-		free(name);
 	}
 	ez_print_table(table);
 }
@@ -240,12 +235,11 @@ static void print_groups(struct ez_printer *printer, const struct ez_result *res
 {
 	const struct ez_run *run = printer->report->single;
 	const struct ez_figures all = ez_figures_of(run, result, 0);
-	char *detail = ez_measure_title(all.measure);
+	EZ_AUTO char *detail = ez_measure_title(all.measure);
 	if (all.callers->threads < all.callers->threads_alive)
 		ez_append(&detail, ", %" PRIu64 " of %" PRIu64 " threads counted",
 			  all.callers->threads, all.callers->threads_alive);
 	ez_heading(result->region->title, detail);
-	free(detail);
 
 	double largest = 0;
 	for (size_t i = 1; i < result->row_count; i++)
@@ -260,11 +254,10 @@ static void print_groups(struct ez_printer *printer, const struct ez_result *res
 static void print_functions(const struct ez_region *region)
 {
 	const struct ez_names *functions = &region->functions;
-	char *list = ez_names_join(functions, SIZE_MAX);
+	EZ_AUTO char *list = ez_names_join(functions, SIZE_MAX);
 	if (functions->count > 1)
 		ez_paragraph("", 2, "Adds up this line in %s%s", list,
 			     functions->count == EZ_MOST_FUNCTIONS ? " and any others" : "");
-	free(list);
 }
 
 void ez_print_details(struct ez_printer *printer, const struct ez_region *region)

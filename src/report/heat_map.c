@@ -97,8 +97,8 @@ static double ratio_scale_of(const struct map *map, const struct line *line)
 	return RATIO_SCALE * line->mean / (isnan(weight) ? 1 : weight);
 }
 
-/* A long path keeps its end. To be freed. */
-static char *label_of(const struct ez_region *region)
+/* A long path keeps its end. */
+static struct ez_word label_of(const struct ez_region *region)
 {
 	return ez_svg_shorten(region->title, region->parent);
 }
@@ -152,9 +152,7 @@ static void draw_line(const struct map *map, const struct line *line, double sca
 
 	const struct ez_svg *svg = &map->svg;
 	const struct ez_measure *measure = result->measure;
-	char *label = label_of(result->region);
-	ez_svg_label(svg, map->left - 8, "end", label);
-	free(label);
+	ez_svg_label(svg, map->left - 8, "end", label_of(result->region).text);
 	for (int i = 0; i < map->columns; i++)
 		draw_cell(map, i, &cells[i], measure,
 			  scale > 0 ? (cells[i].value - line->mean) / scale : 0);
@@ -197,7 +195,7 @@ static void draw_axis(struct map *map)
 
 static void draw_title(struct map *map, const struct ez_measure *measure, double scale)
 {
-	char *title = ez_measure_title(measure);
+	EZ_AUTO char *title = ez_measure_title(measure);
 	ez_append(&title, "%s", measure->kind == EZ_NODE_WIDE ? ", node-wide" : "");
 	if (measure->kind == EZ_RATIO)
 		ez_append(&title, " (full colour: %.0f%% from the mean; paler in cheaper regions)",
@@ -207,14 +205,13 @@ static void draw_title(struct map *map, const struct ez_measure *measure, double
 			  ez_amount(scale, measure).text);
 	map->svg.y += EZ_SVG_LINE / 2;
 	ez_svg_paragraph(&map->svg, "bold", title);
-	free(title);
 	draw_axis(map);
 }
 
 static void draw_measure(struct map *map, const struct ez_measure *measure)
 {
 	const struct ez_report *report = map->report;
-	struct line *lines = EZ_ZEROED(report->count, struct line);
+	EZ_AUTO struct line *lines = EZ_ZEROED(report->count, struct line);
 	double scale = NAN; /* the distance from a region's mean that gets the strongest colour */
 	for (size_t i = 0; i < report->count; i++) {
 		lines[i] = line_of(map, report->shown[i], measure);
@@ -230,15 +227,13 @@ static void draw_measure(struct map *map, const struct ez_measure *measure)
 			map->svg.y += EZ_SVG_LINE;
 		}
 	}
-	free(lines);
 }
 
 static void draw_top(struct map *map)
 {
 	struct ez_svg *svg = &map->svg;
-	char *title = ez_report_title(map->report);
+	EZ_AUTO char *title = ez_report_title(map->report);
 	ez_svg_paragraph(svg, "bold", title);
-	free(title);
 
 	const int steps = 10, step_width = 14, start = EZ_SVG_MARGIN + 42;
 	svg->y += EZ_SVG_LINE / 4;
@@ -287,14 +282,12 @@ void ez_print_heat_map(const struct ez_report *report)
 	struct map map = {
 		.report = report, .run = report->single, .cost = report->ranked_regions.cost};
 	place_groups(&map);
-	size_t longest = 0;
+	double longest = 0;
 	for (size_t i = 0; i < report->count; i++) {
-		char *label = label_of(report->shown[i]);
-		longest = strlen(label) > longest ? strlen(label) : longest;
-		free(label);
+		longest = fmax(longest, (double)strlen(label_of(report->shown[i]).text));
 		map.largest_share = fmax(map.largest_share, share_of(report->shown[i], map.cost));
 	}
-	map.left = EZ_SVG_MARGIN + (int)(EZ_SVG_CHARACTER * (double)longest) + 8;
+	map.left = EZ_SVG_MARGIN + (int)(EZ_SVG_CHARACTER * longest) + 8;
 	map.right = map.left + map.columns * map.cell_width;
 	ez_svg_start(&map.svg,
 		     map.right + SUMMARY_WIDTH > MAP_WIDTH ? map.right + SUMMARY_WIDTH : MAP_WIDTH);

@@ -89,7 +89,7 @@ static void keep_later(struct ez_process *known, struct ez_process *process)
 /* Leaves one process for all of its files, and none for a file with a problem. */
 static void drop_copies_and_bad_files(struct ez_jobs *jobs)
 {
-	json_t *numbers = json_object();
+	json_auto_t *numbers = json_object();
 	size_t kept = 0;
 	for (size_t i = 0; i < jobs->process_count; i++) {
 		struct ez_process *process = &jobs->processes[i];
@@ -98,10 +98,10 @@ static void drop_copies_and_bad_files(struct ez_jobs *jobs)
 			ez_process_free(process);
 			continue;
 		}
-		char *key = ez_format("%s %s %lld %.6f %s", process->launch, process->host,
-				      (long long)process->pid, process->started, process->id);
+		EZ_AUTO char *key =
+			ez_format("%s %s %lld %.6f %s", process->launch, process->host,
+				  (long long)process->pid, process->started, process->id);
 		const size_t number = ez_number_of(numbers, key);
-		free(key);
 		if (number == kept)
 			jobs->processes[kept++] = *process;
 		else
@@ -109,14 +109,13 @@ static void drop_copies_and_bad_files(struct ez_jobs *jobs)
 	}
 	jobs->copies = jobs->process_count - jobs->skipped.count - kept;
 	jobs->process_count = kept;
-	json_decref(numbers);
 }
 
 /* In 1.1.0, --whole-run had a file from the launched program and from each that it led to. */
 static void find_unrecorded_programs(struct ez_jobs *jobs)
 {
-	json_t *numbers = json_object();
-	int64_t *surplus = EZ_ZEROED(jobs->process_count, int64_t);
+	json_auto_t *numbers = json_object();
+	EZ_AUTO int64_t *surplus = EZ_ZEROED(jobs->process_count, int64_t);
 	for (size_t i = 0; i < jobs->process_count; i++) {
 		const struct ez_process *process = &jobs->processes[i];
 		surplus[ez_number_of(numbers, process->launch)] +=
@@ -128,8 +127,6 @@ static void find_unrecorded_programs(struct ez_jobs *jobs)
 			process->programs_started > 0 &&
 			surplus[ez_number_of(numbers, process->launch)] < 1;
 	}
-	free(surplus);
-	json_decref(numbers);
 }
 
 bool ez_find_jobs(struct ez_jobs *jobs, char *const *paths, size_t path_count)

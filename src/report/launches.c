@@ -59,13 +59,12 @@ static int by_age(const void *left, const void *right)
 static struct launches take_rank(struct ez_process **next, const struct ez_process *end)
 {
 	struct launches launches = {0};
-	json_t *numbers = json_object();
+	json_auto_t *numbers = json_object();
 	for (const int64_t rank = (*next)->rank; *next < end && (*next)->rank == rank; ++*next) {
 		(*next)->run = ez_number_of(numbers, rank == EZ_UNKNOWN ? "" : (*next)->launch);
 		if ((*next)->run == launches.count)
 			*EZ_APPEND(launches.firsts, launches.count) = *next;
 	}
-	json_decref(numbers);
 	return launches;
 }
 
@@ -81,7 +80,7 @@ static bool are_alike(const struct ez_process *first, const struct ez_process *s
 static size_t *match_launches(const struct launches *launches, const struct launches *runs)
 {
 	size_t *run_of = EZ_ZEROED(launches->count, size_t);
-	bool *taken = EZ_ZEROED(runs->count, bool);
+	EZ_AUTO bool *taken = EZ_ZEROED(runs->count, bool);
 	for (size_t i = 0; i < launches->count; i++)
 		run_of[i] = NO_RUN;
 	for (enum likeness likeness = 0; likeness < LIKENESSES; likeness++) {
@@ -95,7 +94,6 @@ static size_t *match_launches(const struct launches *launches, const struct laun
 			}
 		}
 	}
-	free(taken);
 	return run_of;
 }
 
@@ -111,10 +109,9 @@ static size_t number_runs(struct ez_process *start, const struct ez_process *end
 	for (struct ez_process *next = start; runs.count > 1 && next < end;) {
 		struct ez_process *process = next;
 		const struct launches launches = take_rank(&next, end);
-		size_t *run_of = match_launches(&launches, &runs);
+		EZ_AUTO size_t *run_of = match_launches(&launches, &runs);
 		for (; process < next; process++)
 			process->run = run_of[process->run];
-		free(run_of);
 		free(launches.firsts);
 	}
 	free(runs.firsts);
@@ -139,7 +136,7 @@ static const struct ez_process *outside_file(json_t *indexes, char *key,
  */
 static void join_to_outside_files(struct ez_process *all, size_t count)
 {
-	json_t *indexes = json_object();
+	json_auto_t *indexes = json_object();
 	for (int round = 0; round < 2; round++) {
 		for (struct ez_process *each = all; each < all + count; each++) {
 			if (each->outside != (round == 0))
@@ -158,12 +155,11 @@ static void join_to_outside_files(struct ez_process *all, size_t count)
 				each->started = outside->started;
 		}
 	}
-	json_decref(indexes);
 }
 
 static void find_simulations(struct ez_job *jobs, size_t count)
 {
-	json_t *of_series = json_object();
+	json_auto_t *of_series = json_object();
 	for (size_t i = 0; i < count; i++)
 		if (jobs[i].processes->simulated && *jobs[i].processes->series)
 			json_object_set_new_nocheck(of_series, jobs[i].processes->series,
@@ -175,7 +171,6 @@ static void find_simulations(struct ez_job *jobs, size_t count)
 			process = jobs[json_integer_value(simulated_pass)].processes;
 		jobs[i].simulation = process->simulated ? process->simulated : "";
 	}
-	json_decref(of_series);
 }
 
 struct ez_job *ez_sort_into_jobs(struct ez_process *processes, size_t count, size_t *job_count)

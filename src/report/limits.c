@@ -5,7 +5,6 @@
 #include "common/output.h"
 #include "common/top_down.h"
 #include "report/print.h"
-#include "report/roofline.h"
 #include "report/titles.h"
 
 #define MOST_LINES 4
@@ -26,12 +25,10 @@ static double figure_of(const struct ez_report *report, const struct ez_region *
 }
 
 /* The roofs are those of one host. */
-static struct ez_roofline_point point_of(const struct ez_report *report,
-					 const struct ez_region *region)
+struct ez_roofline_point ez_point_of(const struct ez_report *report, const struct ez_region *region)
 {
 	const double hosts = (double)json_object_size(report->latest->hosts);
 	return (struct ez_roofline_point){
-		.is_function = region->kind == EZ_FUNCTION,
 		.seconds = figure_of(report, region, "wall-clock") / 1e9,
 		.flops = figure_of(report, region, "FP_OPS_RETIRED") / hosts,
 		.single_flops = figure_of(report, region, "FP_OPS_SINGLE") / hosts,
@@ -71,7 +68,7 @@ static char *top_down_finding(const struct ez_report *report, const struct ez_re
 static char *findings_of(const struct ez_report *report, const struct ez_result *cost)
 {
 	const struct ez_region *region = cost->region;
-	const struct ez_roofline_point point = point_of(report, region);
+	const struct ez_roofline_point point = ez_point_of(report, region);
 	const double cpu_use = figure_of(report, region, "CPU-use");
 	char *findings = NULL;
 	add_finding(&findings, ez_roofline_limit(report->roofs, &point));
@@ -105,7 +102,8 @@ static int by_own_share(const void *first, const void *second)
 static void add_limits(struct libscols_table *table, const struct ez_report *report,
 		       const struct ez_ranking *ranking)
 {
-	const struct ez_result **costs = EZ_ZEROED(ranking->count, const struct ez_result *);
+	EZ_AUTO const struct ez_result **costs =
+		EZ_ZEROED(ranking->count, const struct ez_result *);
 	size_t count = 0;
 	for (size_t i = 0; i < ranking->count; i++) {
 		const struct ez_result *cost = ez_result_of(ranking->shown[i], ranking->cost);
@@ -115,17 +113,14 @@ static void add_limits(struct libscols_table *table, const struct ez_report *rep
 	}
 	EZ_SORT(costs, count, by_own_share);
 	for (size_t i = 0; i < count && i < MOST_LINES; i++) {
-		char *name = ez_short_name(costs[i]->region),
-		     *findings = findings_of(report, costs[i]);
+		EZ_AUTO char *name = ez_short_name(costs[i]->region);
+		EZ_AUTO char *findings = findings_of(report, costs[i]);
 		if (costs[i]->region->kind == EZ_FUNCTION && report->ranked_regions.count > 1)
 			ez_append(&name, " (function)");
 		if (findings)
 			EZ_ADD_CELLS(table, {"COSTLIEST", name, 0},
 				     {"WHAT LIMITS IT", findings, 0});
-		free(findings);
-		free(name);
 	}
-	free(costs);
 }
 
 void ez_print_limits(const struct ez_report *report)
@@ -136,34 +131,4 @@ void ez_print_limits(const struct ez_report *report)
 	if (!scols_table_is_empty(table))
 		ez_gap();
 	ez_print_table(table);
-}
-
-static int by_sort_value(const void *left, const void *right)
-{
-	const struct ez_region *first = *(struct ez_region *const *)left,
-			       *second = *(struct ez_region *const *)right;
-	const int order = EZ_COMPARE(first->kind == EZ_FUNCTION, second->kind == EZ_FUNCTION);
-	return order ? order : EZ_COMPARE(second->sort_value, first->sort_value);
-}
-
-bool ez_print_report_roofline(const struct ez_report *report)
-{
-	struct ez_region **regions = EZ_ZEROED(report->count, struct ez_region *);
-	for (size_t i = 0; i < report->count; i++)
-		regions[i] = report->shown[i];
-	EZ_SORT(regions, report->count, by_sort_value);
-	struct ez_roofline_point *points = EZ_ZEROED(report->count, struct ez_roofline_point);
-	for (size_t i = 0; i < report->count; i++) {
-		points[i] = point_of(report, regions[i]);
-		points[i].name = ez_short_name(regions[i]);
-	}
-	char *title = ez_report_title(report);
-	const bool drawn =
-		ez_print_roofline(report->roofs, points, report->count, title, &report->notes);
-	for (size_t i = 0; i < report->count; i++)
-		free((char *)points[i].name);
-	free(title);
-	free(points);
-	free(regions);
-	return drawn;
 }

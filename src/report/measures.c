@@ -4,23 +4,22 @@
 #include "common/top_down.h"
 #include "lib/tool.h"
 
-static bool grows_while_spinning(const char *name, const char *meaning)
+static const char *const spinning[] = {"task-clock", "cycles", "instructions",
+				       "branches",   "loads",  NULL};
+
+bool ez_is_any_event(const char *const *events, const char *name, const char *meaning)
 {
-	static const char *const events[] = {"task-clock", "cycles", "instructions", "branches",
-					     "loads"};
-	for (size_t i = 0; i < sizeof(events) / sizeof(*events); i++)
-		if (ez_is_event(events[i], name, meaning))
-			return true;
-	return false;
+	while (*events && !ez_is_event(*events, name, meaning))
+		events++;
+	return *events;
 }
 
 /* The letter keeps apart an event, a ratio and a user's ratio of the same name. */
 static struct ez_measure *measure_named(struct ez_measures *measures, char letter, const char *name)
 {
-	char *key = ez_format("%c%s", letter, name ? name : "");
+	EZ_AUTO char *key = ez_format("%c%s", letter, name ? name : "");
 	ez_lower(key, key, strlen(key));
 	const size_t number = ez_number_of(measures->numbers, key);
-	free(key);
 	if (number == measures->count) {
 		struct ez_measure *measure = ez_need(malloc(sizeof(*measure)));
 		*measure = (struct ez_measure){.number = number, .name = ez_copy(name)};
@@ -39,8 +38,8 @@ void ez_start_measures(struct ez_measures *measures)
 			measure_named(measures, ez_ratio_is_users(ratio) ? 'u' : 'r', ratio->name);
 		measure->kind = EZ_RATIO;
 		measure->ratio = ratio;
-		measure->grows_while_spinning = grows_while_spinning(ratio->dividend, NULL) ||
-						grows_while_spinning(ratio->divisor, NULL);
+		measure->grows_while_spinning = ez_is_any_event(spinning, ratio->dividend, NULL) ||
+						ez_is_any_event(spinning, ratio->divisor, NULL);
 		*EZ_APPEND(measures->ratios, measures->ratio_count) = measure;
 	}
 	measures->no_events = measure_named(measures, '-', NULL);
@@ -50,7 +49,7 @@ void ez_start_measures(struct ez_measures *measures)
 static void classify(const struct ez_measures *measures, struct ez_measure *event)
 {
 	event->is_wall_clock = ez_measure_is(event, "wall-clock");
-	event->grows_while_spinning = grows_while_spinning(event->name, event->meaning);
+	event->grows_while_spinning = ez_is_any_event(spinning, event->name, event->meaning);
 	event->is_peak = ez_measure_is(event, "peak-memory");
 	for (const char *const *each = ez_top_down_events; *each; each++)
 		if (ez_measure_is(event, *each))

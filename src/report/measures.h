@@ -54,6 +54,9 @@ struct ez_measure *ez_event_measure(struct ez_measures *measures,
 /* Whether the measure is this event, under any of its usual names. event may be null. */
 bool ez_measure_is(const struct ez_measure *measure, const char *event);
 
+/* As ez_is_event, for a list that null ends. */
+bool ez_is_any_event(const char *const *events, const char *name, const char *meaning);
+
 /* In any case, and an event under any of its usual names. Null if there is none. */
 const struct ez_measure *ez_find_measure(const struct ez_measures *measures, const char *name);
 

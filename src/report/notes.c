@@ -46,7 +46,7 @@ static void note_identity(const struct ez_run *run, struct ez_names *notes)
 
 static void note_missing(const struct ez_run *run, struct ez_names *notes)
 {
-	char *list = NULL;
+	EZ_AUTO char *list = NULL;
 	uint64_t count = 0;
 	for (size_t i = 0; i < run->missing_count; i++) {
 		const struct ez_range *range = &run->missing[i];
@@ -64,7 +64,6 @@ static void note_missing(const struct ez_run *run, struct ez_names *notes)
 			"ezpm record, if it wrote to a folder that only its own node sees, or "
 			"if it has no marks and no whole run of its own.",
 			ez_counted(count, "rank").text, list);
-	free(list);
 	for (size_t i = 0, listed = 0; i < run->job->file_count; i++) {
 		const struct ez_names *gaps = &run->job->processes[i].incomplete;
 		for (size_t j = 0; j < gaps->count && listed++ < MOST_LISTED; j++)
@@ -89,7 +88,7 @@ static void note_missing(const struct ez_run *run, struct ez_names *notes)
 
 static void note_unfinished(const struct ez_run *run, struct ez_names *notes)
 {
-	char *list = NULL;
+	EZ_AUTO char *list = NULL;
 	size_t listed = 0;
 	bool all_ended = true;
 	for (size_t i = 0; i < run->job->process_count; i++) {
@@ -117,7 +116,6 @@ static void note_unfinished(const struct ez_run *run, struct ez_names *notes)
 				"%s unfinished (killed, crashed or still running): %s. What came "
 				"after the last snapshot is not counted.",
 				ez_counted(listed, "process").text, list);
-	free(list);
 }
 
 static void note_status(const struct ez_run *run, struct ez_names *notes)
@@ -221,8 +219,8 @@ static void note_run(const struct ez_run *run, unsigned flags, struct ez_names *
 
 static void note_runs(struct ez_report *report)
 {
-	struct ez_names notes = {0};
-	json_t *numbers = json_object();
+	EZ_AUTO_NAMES notes = {0};
+	json_auto_t *numbers = json_object();
 	struct {
 		const char *text;
 		size_t first_job, jobs;
@@ -248,8 +246,6 @@ static void note_runs(struct ez_report *report)
 	}
 	if (json_object_size(numbers) > MOST_SHARED)
 		ez_names_add(&report->notes, "--job NUMBER shows each job's other notes.");
-	json_decref(numbers);
-	ez_names_free(&notes);
 }
 
 static void note_sites(const struct ez_regions *regions, struct ez_names *notes)

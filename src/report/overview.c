@@ -246,10 +246,9 @@ static int room_for_figures(const struct ez_ranking *ranking)
 {
 	size_t names = 0;
 	for (size_t i = 0; i < ranking->count; i++) {
-		char *name = name_of(ranking->shown[i]);
+		EZ_AUTO char *name = name_of(ranking->shown[i]);
 		const size_t width = 2 * (size_t)ranking->shown[i]->depth + strlen(name);
 		names = width > names ? width : names;
-		free(name);
 	}
 	const int terminal = ez_terminal_width();
 	return (terminal ? terminal : WIDTH_OF_FILES) -
@@ -260,7 +259,7 @@ static void print_caption(const struct overview *overview)
 {
 	const struct ez_report *report = overview->printer->report;
 	const struct ez_ranking *ranking = overview->ranking;
-	char *text = ez_measure_title(ranking->cost);
+	EZ_AUTO char *text = ez_measure_title(ranking->cost);
 	if (overview->of_functions)
 		ez_append(&text, " of each function by itself");
 	else if (ranking->cost->is_wall_clock && !report->one_thread)
@@ -273,14 +272,13 @@ static void print_caption(const struct overview *overview)
 		ez_append(&text, "; sorted by %s", ranking->key->name);
 	ez_gap();
 	ez_paragraph("", 0, "%s:", text);
-	free(text);
 }
 
 static struct libscols_line *add_line(const struct overview *overview, struct libscols_table *table,
 				      const struct ez_region *region, struct libscols_line *parent)
 {
-	struct ez_cell *cells = EZ_ZEROED(overview->count + 1, struct ez_cell);
-	struct ez_word *texts = EZ_ZEROED(overview->count, struct ez_word);
+	EZ_AUTO struct ez_cell *cells = EZ_ZEROED(overview->count + 1, struct ez_cell);
+	EZ_AUTO struct ez_word *texts = EZ_ZEROED(overview->count, struct ez_word);
 	/* A region with no result here may still be marked. */
 	unsigned flags = region->results[0].flags & (EZ_FLAG_MISUSED | EZ_FLAG_MERGED);
 	for (size_t i = 0; i < overview->count; i++) {
@@ -290,14 +288,11 @@ static struct libscols_line *add_line(const struct overview *overview, struct li
 		texts[i] = cell_of(column, region);
 		cells[i] = (struct ez_cell){column->title, texts[i].text, SCOLS_FL_RIGHT};
 	}
-	char *name = name_of(region);
+	EZ_AUTO char *name = name_of(region);
 	ez_append(&name, "%s", ez_marks(overview->printer, flags, overview->ranking->cost).text);
 	cells[overview->count] = (struct ez_cell){overview->of_functions ? "FUNCTION" : "REGION",
 						  name, SCOLS_FL_TREE};
 	struct libscols_line *line = ez_add_cells(table, parent, cells, overview->count + 1);
-	free(name);
-	free(texts);
-	free(cells);
 	return line;
 }
 
@@ -312,7 +307,7 @@ static void print_table(const struct overview *overview)
 				  ez_marks(overview->printer, flags, column->measure).text);
 	}
 	struct libscols_table *table = ez_new_plain_table();
-	struct libscols_line **lines =
+	EZ_AUTO struct libscols_line **lines =
 		EZ_ZEROED(overview->printer->report->regions.count, struct libscols_line *);
 	for (size_t i = 0; i < overview->ranking->count; i++) {
 		const struct ez_region *region = overview->ranking->shown[i];
@@ -320,14 +315,13 @@ static void print_table(const struct overview *overview)
 			add_line(overview, table, region,
 				 region->parent ? lines[region->parent->number] : NULL);
 	}
-	free(lines);
 	ez_print_table(table);
 }
 
 static void print_whole_run_events(const struct overview *overview)
 {
 	const struct ez_region *whole = overview->ranking->shown[0];
-	char *list = NULL;
+	EZ_AUTO char *list = NULL;
 	for (size_t i = 0; i < whole->result_count; i++) {
 		const struct ez_result *result = &whole->results[i];
 		if (only_whole_run_has(overview, result->measure))
@@ -338,16 +332,14 @@ static void print_whole_run_events(const struct overview *overview)
 	}
 	if (list)
 		ez_paragraph("", 0, "Whole run: %s", list);
-	free(list);
 }
 
 static void print_left_out(const struct ez_names *names)
 {
-	char *list = ez_names_join(names, MOST_NAMED);
+	EZ_AUTO char *list = ez_names_join(names, MOST_NAMED);
 	if (list)
 		ez_paragraph("", 0, "--details also shows %s%s.", list,
 			     ez_and_more(names->count, MOST_NAMED, "other").text);
-	free(list);
 }
 
 void ez_print_overview(struct ez_printer *printer, const struct ez_ranking *ranking)

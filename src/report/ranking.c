@@ -90,7 +90,7 @@ static struct ez_ranking rank(struct ez_report *report, struct ez_ranking all,
 	set_sort_values(&all);
 
 	EZ_SORT(all.shown, all.count, by_value);
-	bool *kept = EZ_ZEROED(report->regions.count, bool);
+	EZ_AUTO bool *kept = EZ_ZEROED(report->regions.count, bool);
 	for (size_t i = 0; i < all.count && top > 0; i++) {
 		top -= all.shown[i]->kind != EZ_WHOLE_RUN;
 		for (const struct ez_region *at = all.shown[i]; at; at = at->parent)
@@ -101,7 +101,6 @@ static struct ez_ranking rank(struct ez_report *report, struct ez_ranking all,
 	for (size_t i = 0; i < all.count; i++)
 		if (kept[all.shown[i]->number])
 			ranking.shown[ranking.count++] = all.shown[i];
-	free(kept);
 	ranking.hidden_count = all.count - ranking.count;
 	report->count += ranking.count;
 	EZ_SORT(ranking.shown, ranking.count, by_value_in_tree);

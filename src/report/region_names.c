@@ -41,14 +41,13 @@ static char *title_of(const struct ez_region *region)
 
 void ez_name_regions(struct ez_regions *regions)
 {
-	json_t *numbers = json_object();
-	size_t *number_of_region = EZ_ZEROED(regions->count, size_t);
-	size_t *uses = EZ_ZEROED(regions->count, size_t);
+	json_auto_t *numbers = json_object();
+	EZ_AUTO size_t *number_of_region = EZ_ZEROED(regions->count, size_t);
+	EZ_AUTO size_t *uses = EZ_ZEROED(regions->count, size_t);
 	for (size_t i = 0; i < regions->count; i++) {
-		char *name = name_of(regions->all[i], false);
+		EZ_AUTO char *name = name_of(regions->all[i], false);
 		number_of_region[i] = ez_number_of(numbers, name);
 		uses[number_of_region[i]]++;
-		free(name);
 	}
 	for (size_t i = 0; i < regions->count; i++) {
 		struct ez_region *region = regions->all[i];
@@ -60,7 +59,4 @@ void ez_name_regions(struct ez_regions *regions)
 		}
 		region->title = title_of(region);
 	}
-	free(uses);
-	free(number_of_region);
-	json_decref(numbers);
 }

@@ -7,13 +7,6 @@
 
 #define NO_BINARY SIZE_MAX
 
-/* A file whose sites are being matched. */
-struct file {
-	struct ez_regions *regions;
-	const struct ez_recording *recording;
-	size_t *binary_of_module;
-};
-
 char *ez_build_key(const struct ez_module *module)
 {
 	return module->build_id ? ez_copy(module->build_id)
@@ -21,20 +14,16 @@ char *ez_build_key(const struct ez_module *module)
 					    module->modified, module->path);
 }
 
-static size_t number_binary(struct ez_regions *regions, const struct ez_module *module)
+static size_t binary_of(struct ez_regions *regions, const struct ez_frame *frame)
 {
-	char *key = ez_build_key(module);
+	if (!frame->module)
+		return NO_BINARY;
+	EZ_AUTO char *key = ez_build_key(frame->module);
 	const size_t number = ez_number_of(regions->binary_numbers, key);
-	free(key);
 	if (number == regions->binary_count)
-		EZ_APPEND(regions->binaries, regions->binary_count)->path = ez_copy(module->path);
+		EZ_APPEND(regions->binaries, regions->binary_count)->path =
+			ez_copy(frame->module->path);
 	return number;
-}
-
-static size_t binary_of(const struct file *file, const struct ez_frame *frame)
-{
-	return frame->module ? file->binary_of_module[frame->module - file->recording->modules]
-			     : NO_BINARY;
 }
 
 /* Takes the key. */
@@ -84,11 +73,10 @@ static bool is_in_runtime(const struct ez_frame *frame)
 	       (frame->function && ez_matches_any(frame->function, functions));
 }
 
-static struct ez_region *region_at(const struct file *file, const struct ez_frame *frame,
+static struct ez_region *region_at(struct ez_regions *regions, const struct ez_frame *frame,
 				   const struct ez_position *position)
 {
-	struct ez_regions *regions = file->regions;
-	const size_t binary = binary_of(file, frame);
+	const size_t binary = binary_of(regions, frame);
 	bool is_new;
 	char *key = position->file ? ez_format("line %s:%" PRIu64, position->file, position->line)
 				   : ez_format("code %zu+%" PRIu64, binary, frame->address);
@@ -115,40 +103,39 @@ static struct ez_region *region_at(const struct file *file, const struct ez_fram
 	return region;
 }
 
-static struct ez_region *locate(const struct file *file, const struct ez_site *site, uint64_t depth)
+static struct ez_region *locate(struct ez_regions *regions, const struct ez_site *site,
+				uint64_t depth)
 {
 	for (const struct ez_frame *frame = site->frames;; frame++, depth--) {
 		struct ez_position position = {.function = frame->function,
 					       .offset = frame->offset};
 		if (frame->module) {
-			struct ez_known_binary *binary =
-				&file->regions->binaries[binary_of(file, frame)];
+			const size_t number = binary_of(regions, frame);
+			struct ez_known_binary *binary = &regions->binaries[number];
 			if (!binary->opened && !binary->problem)
 				binary->opened = ez_open_binary(frame->module, &binary->problem);
 			if (binary->opened)
 				ez_locate_call(binary->opened, frame->address, &depth, &position);
 		}
 		if (depth == 0 || frame + 1 == site->frames + site->frame_count)
-			return region_at(file, frame, &position);
+			return region_at(regions, frame, &position);
 	}
 }
 
-static struct ez_region *match_site(const struct file *file, const struct ez_site *site,
+static struct ez_region *match_site(struct ez_regions *regions, const struct ez_site *site,
 				    uint64_t caller_depth)
 {
 	if (site->place_frame)
-		return region_at(file, site->place_frame, &site->place);
+		return region_at(regions, site->place_frame, &site->place);
 
-	struct ez_regions *regions = file->regions;
-	char *key = ez_format("%" PRIu64, caller_depth);
+	EZ_AUTO char *key = ez_format("%" PRIu64, caller_depth);
 	for (size_t i = 0; i < site->frame_count && i <= caller_depth; i++)
-		ez_append(&key, " %zu+%" PRIu64, binary_of(file, &site->frames[i]),
+		ez_append(&key, " %zu+%" PRIu64, binary_of(regions, &site->frames[i]),
 			  site->frames[i].address);
 	const size_t number = ez_number_of(regions->site_numbers, key);
-	free(key);
 	if (number == regions->site_count)
 		*EZ_APPEND(regions->of_site, regions->site_count) =
-			locate(file, site, caller_depth);
+			locate(regions, site, caller_depth);
 	return regions->of_site[number];
 }
 
@@ -160,21 +147,16 @@ struct ez_region **ez_match_regions(struct ez_regions *regions, const struct ez_
 		regions->binary_numbers = json_object();
 		regions->site_numbers = json_object();
 	}
-	const struct file file = {regions, recording, EZ_ZEROED(recording->module_count, size_t)};
-	for (size_t i = 0; i < recording->module_count; i++)
-		file.binary_of_module[i] = number_binary(regions, &recording->modules[i]);
-
 	struct ez_region **matches =
 		EZ_ZEROED(recording->site_count + recording->named_count, struct ez_region *);
 	for (size_t i = 0; i < recording->site_count; i++)
-		matches[i] = match_site(&file, &recording->sites[i], process->caller_depth);
+		matches[i] = match_site(regions, &recording->sites[i], process->caller_depth);
 	struct ez_region **named = matches + recording->site_count;
 	for (size_t i = 0; i < recording->named_count; i++) {
 		const int64_t parent = recording->named[i].parent;
 		named[i] = match_named(regions, &recording->named[i],
 				       parent == EZ_UNKNOWN ? NULL : named[parent]);
 	}
-	free(file.binary_of_module);
 	return matches;
 }
 

@@ -50,12 +50,13 @@ struct ez_region {
 	size_t run_count;   /* those that have the region */
 	uint64_t intervals; /* in the latest of them */
 	bool intervals_differ;
-	size_t result_count, result_room;
+	size_t result_count;
 	struct ez_result *results; /* in the end the events, and then the ratios */
 	bool shows_self;	   /* it has regions inside, so that self differs from the total */
 	double sort_value;
 
-	struct ez_region_in_run in_run; /* the latest */
+	uint64_t native_intervals, simulated_intervals; /* in the latest pass of each kind */
+	struct ez_region_in_run in_run;			/* the latest */
 };
 
 struct ez_known_binary {

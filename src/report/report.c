@@ -19,12 +19,9 @@ static struct ez_run *add_run(struct ez_report *report, const struct ez_job *job
 
 	const bool is_further_pass = report->latest && ez_are_passes(report->latest->job, job);
 	if (report->latest && !is_further_pass)
-		ez_forget_passes(&report->passes);
-	ez_keep_pass(&report->passes, &report->regions, run);
-	ez_derive_ratios(&report->passes, &report->regions, &report->measures, run);
-
-	if (report->single && run->simulated)
-		ez_add_native_rows(&report->passes, &report->regions, run);
+		ez_forget_passes(report);
+	ez_keep_pass(report, run);
+	ez_derive_rows(report, run);
 
 	report->repetitions += !is_further_pass;
 	report->roofs = run->roofs ? run->roofs : report->roofs;
@@ -76,6 +73,7 @@ static int by_source(const void *first, const void *second)
 static void finish(struct ez_report *report)
 {
 	const struct ez_run *latest = report->latest;
+	ez_forget_passes(report);
 	report->one_thread = true;
 	for (size_t i = 0; i < report->run_count; i++) {
 		struct ez_run *run = report->runs[i];
@@ -112,7 +110,7 @@ static void keep_other_passes(struct ez_report *report, const struct ez_job *job
 		    !job->processes->simulated == !other.job->processes->simulated)
 			continue;
 		ez_add_up(report, &other);
-		ez_keep_pass(&report->passes, &report->regions, &other);
+		ez_keep_pass(report, &other);
 		forget_rows(&report->regions);
 		ez_run_free(&other);
 	}
@@ -157,7 +155,7 @@ static char *difference_of(const struct ez_run *first, const struct ez_run *run)
 static void compare_runs(struct ez_report *report)
 {
 	for (size_t i = 1; i < report->run_count && !report->runs_differ; i++) {
-		char *difference = difference_of(report->runs[0], report->runs[i]);
+		EZ_AUTO char *difference = difference_of(report->runs[0], report->runs[i]);
 		report->runs_differ = difference;
 		if (difference)
 			ez_names_format(
@@ -166,7 +164,6 @@ static void compare_runs(struct ez_report *report)
 				"runs in separate folders, and compare them with 'ezpm diff'.",
 				report->runs[0]->job->number, report->runs[i]->job->number,
 				difference);
-		free(difference);
 	}
 }
 
@@ -209,7 +206,7 @@ static bool run_one_program(const struct ez_job *first, const struct ez_job *sec
 void ez_report_runs(struct ez_report *report, const struct ez_job *chosen, enum ez_runs which)
 {
 	size_t other_programs = 0, other_simulations = 0, other_series = 0;
-	json_t *launches = json_object();
+	json_auto_t *launches = json_object();
 	for (size_t i = 0; i < report->jobs.process_count; i++)
 		if (report->jobs.processes[i].rank != EZ_UNKNOWN)
 			ez_number_of(launches, report->jobs.processes[i].launch);
@@ -230,7 +227,6 @@ void ez_report_runs(struct ez_report *report, const struct ez_job *chosen, enum 
 			run->threads = NULL;
 		}
 	}
-	json_decref(launches);
 
 	compare_runs(report);
 	finish(report);
@@ -266,7 +262,6 @@ void ez_report_free(struct ez_report *report)
 	}
 	for (size_t i = 0; i < report->tried_count; i++)
 		ez_run_free(&report->tried[i]);
-	ez_forget_passes(&report->passes);
 	free(report->tried);
 	free(report->runs);
 	free(report->shown);

@@ -5,7 +5,7 @@
 #ifndef EZ_REPORT_H
 #define EZ_REPORT_H
 
-#include "report/derived.h"
+#include "report/results.h"
 
 /* Functions have other events than regions, and so are ranked apart. */
 struct ez_ranking {
@@ -21,7 +21,7 @@ struct ez_report {
 	struct ez_regions regions;
 	struct ez_measures measures;
 	bool flat; /* the caller's choice: adds up each name over all its paths */
-	struct ez_passes passes;
+	size_t native_processes, simulated_processes; /* in the latest pass of each kind */
 
 	size_t tried_count, run_count;
 	struct ez_run *tried;	     /* the oldest first */
@@ -52,6 +52,13 @@ enum ez_runs {
 };
 
 void ez_report_runs(struct ez_report *report, const struct ez_job *chosen, enum ez_runs which);
+
+/* Steps of both, for the passes of one run of ezpm measure. The first follows ez_add_up. */
+void ez_keep_pass(struct ez_report *report, const struct ez_run *run);
+
+/* Then gives the pass the ratios that it completes; and a lone simulated one the native counts. */
+void ez_derive_rows(struct ez_report *report, const struct ez_run *run);
+void ez_forget_passes(struct ez_report *report);
 
 /* The last step of both: adds the runs' notes, each once, and what concerns no single run. */
 void ez_note_report(struct ez_report *report);

@@ -12,22 +12,12 @@ struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_m
 	return NULL;
 }
 
-/* With many regions, EZ_APPEND's spare room would add up. */
-void ez_reserve_results(struct ez_region *region, size_t count)
-{
-	if (count <= region->result_room)
-		return;
-	region->results = ez_need(reallocarray(region->results, count, sizeof(*region->results)));
-	region->result_room = count;
-}
-
 struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *measure)
 {
 	struct ez_result *result = ez_result_of(region, measure);
 	if (result)
 		return result;
-	ez_reserve_results(region, region->result_count + 1);
-	result = &region->results[region->result_count++];
+	result = EZ_APPEND(region->results, region->result_count);
 	*result = (struct ez_result){.region = region, .measure = measure};
 	return result;
 }
@@ -83,14 +73,13 @@ struct ez_statistics ez_statistics_of(double *values, size_t count)
 struct ez_statistics ez_over_runs(const struct ez_result *result, size_t offset)
 {
 	/* There may be a million results, and mostly they have one sample. */
-	double only, *values = result->sample_count > 1 ? EZ_ZEROED(result->sample_count, double)
-							: &only;
+	double only;
+	EZ_AUTO double *several =
+		result->sample_count > 1 ? EZ_ZEROED(result->sample_count, double) : NULL;
+	double *values = several ? several : &only;
 	for (size_t i = 0; i < result->sample_count; i++)
 		memcpy(&values[i], (const char *)&result->samples[i] + offset, sizeof(double));
-	const struct ez_statistics all = ez_statistics_of(values, result->sample_count);
-	if (values != &only)
-		free(values);
-	return all;
+	return ez_statistics_of(values, result->sample_count);
 }
 
 static bool has_current_sample(const struct ez_result *result)
@@ -182,7 +171,7 @@ void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measur
 			bool flat)
 {
 	double wholes[EZ_REGION_KINDS] = {0}, largest = 0;
-	double *inside = EZ_ZEROED(regions->count, double);
+	EZ_AUTO double *inside = EZ_ZEROED(regions->count, double);
 	for (size_t i = regions->count; i-- > 0;) {
 		const struct ez_region *region = regions->all[i];
 		const struct ez_result *result = ez_result_of(region, measure);
@@ -197,7 +186,6 @@ void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measur
 			*(region->parent ? &inside[region->parent->number]
 					 : &wholes[region->kind]) += cost;
 	}
-	free(inside);
 
 	double whole = wholes[EZ_WHOLE_RUN];
 	for (size_t kind = 0; wholes[EZ_WHOLE_RUN] == 0 && kind < EZ_REGION_KINDS; kind++)

@@ -37,6 +37,8 @@ struct ez_result {
 	 */
 	struct ez_row *parts;
 
+	struct ez_kept_rows *kept; /* for the later passes of a run of ezpm measure; or null */
+
 	/* The runs that counted it in all intervals; or, if none did, those that tried */
 	size_t sample_count;
 	struct ez_sample *samples;
@@ -64,9 +66,6 @@ struct ez_figures {
 
 /* Null if the region has no such result. */
 struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure);
-
-/* Makes room for so many in all, which is quicker than growing one by one. */
-void ez_reserve_results(struct ez_region *region, size_t count);
 
 /* Adds the result, without rows, if it is new. The others may move. */
 struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *measure);

@@ -79,7 +79,8 @@ static double last_size(const char *sizes)
 char *ez_roofline_cache_note(const json_t *json, const char *simulated_caches)
 {
 	const struct ez_roofs roofs = ez_read_roofs(json);
-	char *sizes = NULL, *note = NULL;
+	EZ_AUTO char *sizes = NULL;
+	char *note = NULL;
 	double size = 0;
 	/* The model has three levels, each no smaller than the one before. */
 	for (size_t i = 0; i < EZ_ROOF_CACHES; i++) {
@@ -91,7 +92,6 @@ char *ez_roofline_cache_note(const json_t *json, const char *simulated_caches)
 			"The simulated caches (%s) are not this machine's, so neither are the "
 			"bytes from memory. For its own sizes, measure with --caches %s.",
 			simulated_caches, sizes);
-	free(sizes);
 	if (json_is_true(json_object_get(json, "busy")))
 		ez_append(&note,
 			  "%sOther programs took CPU time while the roofs were measured, so those "

@@ -4,8 +4,6 @@
 
 #include <jansson.h>
 
-#include "common/strings.h"
-
 #define EZ_ROOF_CACHES 3
 
 /* In FLOPs and bytes, and for each second. What the recording lacks is NaN. */
@@ -21,8 +19,6 @@ struct ez_roofs ez_read_roofs(const json_t *json);
 
 /* The totals of all threads, divided by the number of hosts. What was not counted is NaN. */
 struct ez_roofline_point {
-	const char *name;
-	bool is_function;
 	double seconds; /* native, of the slowest thread */
 	double flops, single_flops, vector_flops;
 	double bytes; /* loaded and stored */
@@ -34,12 +30,5 @@ char *ez_roofline_limit(const json_t *json, const struct ez_roofline_point *poin
 
 /* To be freed. Null, unless the simulated caches are far from the machine's, or that was busy. */
 char *ez_roofline_cache_note(const json_t *json, const char *simulated_caches);
-
-/*
- * Prints the picture, with the notes under it. The costliest points come first. If there is nothing
- * to draw, it says what to run and returns false.
- */
-bool ez_print_roofline(const json_t *roofs, const struct ez_roofline_point *points, size_t count,
-		       const char *title, const struct ez_names *notes);
 
 #endif

@@ -6,9 +6,8 @@
 #define GAP 9 /* between a label and what it names */
 #define DIRECTIONS 16
 
-/* Raises the pixels of a band to at least cost. Returns what they cost before. */
-static double cover(struct ez_layout *layout, struct ez_xy from, struct ez_xy to, int thickness,
-		    unsigned short cost)
+double ez_layout_cover(struct ez_layout *layout, struct ez_xy from, struct ez_xy to, int thickness,
+		       unsigned short cost)
 {
 	const double length = fmax(hypot(to.x - from.x, to.y - from.y), 1);
 	const struct ez_xy along = {(to.x - from.x) / length, (to.y - from.y) / length};
@@ -27,12 +26,6 @@ static double cover(struct ez_layout *layout, struct ez_xy from, struct ez_xy to
 	return sum;
 }
 
-void ez_layout_take(struct ez_layout *layout, struct ez_xy from, struct ez_xy to, int thickness,
-		    unsigned short cost)
-{
-	cover(layout, from, to, thickness, cost);
-}
-
 struct choice {
 	struct ez_xy span; /* from the text's start to its end */
 	struct ez_xy start;
@@ -47,7 +40,8 @@ static struct ez_xy moved(struct ez_xy point, struct ez_xy by, double times)
 static void consider(struct ez_layout *layout, struct choice *best, struct ez_xy start, double cost)
 {
 	if (cost < best->cost)
-		cost += cover(layout, start, moved(start, best->span, 1), EZ_TEXT_HEIGHT, 0);
+		cost += ez_layout_cover(layout, start, moved(start, best->span, 1), EZ_TEXT_HEIGHT,
+					0);
 	if (cost < best->cost)
 		*best = (struct choice){best->span, start, cost};
 }
@@ -55,8 +49,8 @@ static void consider(struct ez_layout *layout, struct choice *best, struct ez_xy
 static struct ez_xy take(struct ez_layout *layout, const struct choice *best)
 {
 	const double margin = 4 / hypot(best->span.x, best->span.y);
-	cover(layout, moved(best->start, best->span, -margin),
-	      moved(best->start, best->span, 1 + margin), EZ_TEXT_HEIGHT, EZ_COVER_TEXT);
+	ez_layout_cover(layout, moved(best->start, best->span, -margin),
+			moved(best->start, best->span, 1 + margin), EZ_TEXT_HEIGHT, EZ_COVER_TEXT);
 	return best->start;
 }
 

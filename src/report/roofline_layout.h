@@ -19,9 +19,9 @@ struct ez_layout {
 	unsigned short cost[EZ_PLOT_HEIGHT][EZ_PLOT_WIDTH];
 };
 
-/* Takes a band of a thickness around a line. */
-void ez_layout_take(struct ez_layout *layout, struct ez_xy from, struct ez_xy to, int thickness,
-		    unsigned short cost);
+/* Raises the pixels of a band around a line to at least cost. Returns what they cost before. */
+double ez_layout_cover(struct ez_layout *layout, struct ez_xy from, struct ez_xy to, int thickness,
+		       unsigned short cost);
 
 /* These take the room for a text of a width, and return the middle of its left edge. */
 struct ez_xy ez_layout_near(struct ez_layout *layout, struct ez_xy point, double width);

@@ -7,10 +7,10 @@
 #include "common/json.h"
 #include "common/lists.h"
 #include "common/messages.h"
-#include "report/roofline.h"
+#include "report/print.h"
 #include "report/roofline_layout.h"
 #include "report/svg.h"
-#include "report/words.h"
+#include "report/titles.h"
 
 #define LEFT 76 /* pixels before the plot */
 #define RADIUS 5
@@ -28,14 +28,9 @@
 #define GREY "#888888"
 
 struct mark {
-	char *label;
+	struct ez_word label;
 	double rate;			    /* NaN for a function */
 	double intensity, memory_intensity; /* the latter may be NaN */
-};
-
-struct marks {
-	size_t count;
-	struct mark all[MOST_SHOWN];
 };
 
 struct axis {
@@ -46,30 +41,35 @@ struct plot {
 	struct ez_svg svg;
 	struct ez_roofs roofs;
 	double peak; /* in single precision, if a region mostly uses that */
-	struct marks regions, functions;
-	size_t left_out;
+	size_t count, region_count, left_out;
+	struct mark marks[2 * MOST_SHOWN]; /* the regions', and then the functions' */
 	struct axis x, y;
 	struct ez_layout layout;
 };
 
-static void add_mark(struct plot *plot, const struct ez_roofline_point *point)
+static void add_mark(struct plot *plot, const struct ez_report *report,
+		     const struct ez_region *region)
 {
-	struct marks *marks = point->is_function ? &plot->functions : &plot->regions;
-	struct mark mark = {NULL, point->is_function ? NAN : point->flops / point->seconds,
-			    point->flops / point->bytes, point->flops / point->memory_bytes};
+	const struct ez_roofline_point point = ez_point_of(report, region);
+	const bool is_function = region->kind == EZ_FUNCTION;
+	struct mark mark = {.rate = is_function ? NAN : point.flops / point.seconds,
+			    point.flops / point.bytes,
+			    point.flops / point.memory_bytes};
 	const bool has_rate = isfinite(mark.rate) && mark.rate >= LEAST_RATE * plot->roofs.vector;
-	if (marks->count == MOST_SHOWN || !(mark.intensity >= LEAST_INTENSITY) ||
-	    !(has_rate || point->is_function)) {
+	if (plot->count == MOST_SHOWN + (is_function ? plot->region_count : 0) ||
+	    !(mark.intensity >= LEAST_INTENSITY) || !(has_rate || is_function)) {
 		plot->left_out++;
 		return;
 	}
 	mark.intensity = fmin(mark.intensity, MOST_INTENSITY);
 	if (!(mark.memory_intensity <= MOST_INTENSITY))
 		mark.memory_intensity = NAN;
-	if (point->single_flops > point->flops / 2)
+	if (point.single_flops > point.flops / 2)
 		plot->peak = 2 * plot->roofs.vector;
-	mark.label = ez_svg_shorten(point->name, !point->is_function);
-	marks->all[marks->count++] = mark;
+	EZ_AUTO char *name = ez_short_name(region);
+	mark.label = ez_svg_shorten(name, !is_function);
+	plot->marks[plot->count++] = mark;
+	plot->region_count += !is_function;
 }
 
 static void include(struct axis *axis, double value)
@@ -83,10 +83,7 @@ static void choose_axes(struct plot *plot)
 	plot->x = plot->y = (struct axis){NAN, NAN};
 	include(&plot->x, 1.0 / 32);
 	include(&plot->x, 8 * plot->peak / plot->roofs.memory);
-	for (size_t i = 0; i < plot->regions.count + plot->functions.count; i++) {
-		const struct mark *mark = i < plot->regions.count
-						  ? &plot->regions.all[i]
-						  : &plot->functions.all[i - plot->regions.count];
+	for (const struct mark *mark = plot->marks; mark < plot->marks + plot->count; mark++) {
 		include(&plot->x, mark->intensity);
 		include(&plot->x, mark->memory_intensity);
 		include(&plot->y, mark->rate);
@@ -220,7 +217,7 @@ static void draw_roofs(struct plot *plot)
 
 	for (const struct roof *roof = roofs; roof < roofs + count; roof++) {
 		draw_line(plot, roof->from, roof->to, roof->colour, "stroke-width='2'");
-		ez_layout_take(&plot->layout, roof->from, roof->to, 2, EZ_COVER_LINE);
+		ez_layout_cover(&plot->layout, roof->from, roof->to, 2, EZ_COVER_LINE);
 	}
 	for (const struct roof *roof = roofs; roof < roofs + count; roof++) {
 		const double slope = atan2(roof->to.y - roof->from.y, roof->to.x - roof->from.x);
@@ -251,31 +248,31 @@ static void draw_marks(const struct plot *plot, const struct mark *mark, double 
 static void keep_marks_clear(struct plot *plot, const struct mark *mark)
 {
 	const struct ez_xy ends[] = {at(plot, mark->intensity, mark->rate), dot_of(plot, mark)};
-	ez_layout_take(&plot->layout, ends[0], ends[1], 2, EZ_COVER_LINE);
+	ez_layout_cover(&plot->layout, ends[0], ends[1], 2, EZ_COVER_LINE);
 	for (int i = 0; i < 2; i++)
-		ez_layout_take(&plot->layout, (struct ez_xy){ends[i].x - RADIUS, ends[i].y},
-			       (struct ez_xy){ends[i].x + RADIUS, ends[i].y}, 2 * RADIUS + 2,
-			       EZ_COVER_TEXT);
+		ez_layout_cover(&plot->layout, (struct ez_xy){ends[i].x - RADIUS, ends[i].y},
+				(struct ez_xy){ends[i].x + RADIUS, ends[i].y}, 2 * RADIUS + 2,
+				EZ_COVER_TEXT);
 }
 
 static void draw_regions(struct plot *plot)
 {
 	struct ez_xy starts[MOST_SHOWN];
-	for (size_t i = 0; i < plot->regions.count; i++) {
-		const struct mark *mark = &plot->regions.all[i];
+	for (size_t i = 0; i < plot->region_count; i++) {
+		const struct mark *mark = &plot->marks[i];
 		const struct ez_xy dot = dot_of(plot, mark);
-		const double width = width_of(mark->label);
+		const double width = width_of(mark->label.text);
 		const struct ez_xy start = starts[i] = ez_layout_near(&plot->layout, dot, width);
 		const struct ez_xy nearest = {
 			fmin(fmax(dot.x, start.x - 1), start.x + width),
 			fmin(fmax(dot.y, start.y - RADIUS - 1), start.y + RADIUS + 1)};
 		draw_line(plot, dot, nearest, GREY, "");
-		ez_layout_take(&plot->layout, dot, nearest, 2, EZ_COVER_LINE);
+		ez_layout_cover(&plot->layout, dot, nearest, 2, EZ_COVER_LINE);
 	}
-	for (size_t i = 0; i < plot->regions.count; i++) {
-		const struct mark *mark = &plot->regions.all[i];
+	for (size_t i = 0; i < plot->region_count; i++) {
+		const struct mark *mark = &plot->marks[i];
 		draw_marks(plot, mark, dot_of(plot, mark).y);
-		draw_text(plot, starts[i], 0, "start", "black", mark->label);
+		draw_text(plot, starts[i], 0, "start", "black", mark->label.text);
 	}
 }
 
@@ -284,10 +281,10 @@ static int draw_function(const struct plot *plot, const struct mark *mark, int y
 {
 	const double ring = at(plot, mark->intensity, 1).x, dot = dot_of(plot, mark).x;
 	const double left = fmin(ring, dot) - 2 * RADIUS, right = fmax(ring, dot) + 2 * RADIUS;
-	const double width = width_of(mark->label);
+	const double width = width_of(mark->label.text);
 	const bool fits_right = right + width <= EZ_PLOT_WIDTH, fits_left = left - width >= -LEFT;
 	const double x = fits_right ? right : fits_left ? left - width : left + RADIUS;
-	draw_text(plot, (struct ez_xy){x, y}, 0, "start", "black", mark->label);
+	draw_text(plot, (struct ez_xy){x, y}, 0, "start", "black", mark->label.text);
 	if (!fits_right && !fits_left)
 		y += EZ_TEXT_HEIGHT;
 	draw_marks(plot, mark, y);
@@ -314,68 +311,72 @@ static void draw_plot(struct plot *plot)
 		plot->svg.y);
 	choose_axes(plot);
 	draw_axes(plot);
-	for (size_t i = 0; i < plot->regions.count; i++)
-		keep_marks_clear(plot, &plot->regions.all[i]);
+	for (size_t i = 0; i < plot->region_count; i++)
+		keep_marks_clear(plot, &plot->marks[i]);
 	draw_roofs(plot);
 	draw_regions(plot);
 
 	int y = EZ_PLOT_HEIGHT + 2 * EZ_SVG_LINE + EZ_SVG_LINE / 2;
-	if (plot->functions.count > 0) {
+	if (plot->count > plot->region_count) {
 		draw_text(plot, (struct ez_xy){0, y}, 0, "bold", "black",
 			  "Functions, at their FLOP/byte; they have no time of their own");
 		y += EZ_SVG_LINE;
 	}
-	for (size_t i = 0; i < plot->functions.count; i++)
-		y = draw_function(plot, &plot->functions.all[i], y);
+	for (size_t i = plot->region_count; i < plot->count; i++)
+		y = draw_function(plot, &plot->marks[i], y);
 	fputs("</g>\n", plot->svg.out);
 	plot->svg.y += y;
 }
 
-static void draw(struct plot *plot, const json_t *roofs, const char *title,
-		 const struct ez_names *notes)
+static int by_sort_value(const void *left, const void *right)
 {
-	const char *instructions = ez_json_text_at(roofs, "instructions");
+	const struct ez_region *first = *(struct ez_region *const *)left,
+			       *second = *(struct ez_region *const *)right;
+	const int order = EZ_COMPARE(first->kind == EZ_FUNCTION, second->kind == EZ_FUNCTION);
+	return order ? order : EZ_COMPARE(second->sort_value, first->sort_value);
+}
+
+static void draw(struct plot *plot, const struct ez_report *report)
+{
+	const char *instructions = ez_json_text_at(report->roofs, "instructions");
+	EZ_AUTO char *title = ez_report_title(report);
 	ez_svg_start(&plot->svg, LEFT + EZ_PLOT_WIDTH + 2 * EZ_SVG_MARGIN);
 	ez_svg_paragraph(&plot->svg, "bold", title);
 	draw_legend(plot);
 	draw_plot(plot);
 
-	char *text =
-		ez_format("The roofs were measured with %s and %s, in double precision.",
-			  ez_counted((uint64_t)ez_json_number_at(roofs, "threads"), "thread").text,
-			  instructions ? instructions : "unknown vectors");
+	EZ_AUTO char *text = ez_format(
+		"The roofs were measured with %s and %s, in double precision.",
+		ez_counted((uint64_t)ez_json_number_at(report->roofs, "threads"), "thread").text,
+		instructions ? instructions : "unknown vectors");
 	if (plot->left_out > 0)
 		ez_append(&text, " Left out, with few FLOPs or little cost: %zu.", plot->left_out);
 	ez_svg_paragraph(&plot->svg, "start", text);
-	free(text);
-	for (size_t i = 0; i < notes->count; i++)
-		ez_svg_paragraph(&plot->svg, "start", notes->names[i]);
+	for (size_t i = 0; i < report->notes.count; i++)
+		ez_svg_paragraph(&plot->svg, "start", report->notes.names[i]);
 	ez_svg_finish(&plot->svg);
 }
 
-bool ez_print_roofline(const json_t *roofs, const struct ez_roofline_point *points, size_t count,
-		       const char *title, const struct ez_names *notes)
+bool ez_print_roofline(const struct ez_report *report)
 {
-	struct plot *plot = ez_need(calloc(1, sizeof(*plot)));
-	plot->roofs = ez_read_roofs(roofs);
+	EZ_AUTO struct plot *plot = ez_need(calloc(1, sizeof(*plot)));
+	EZ_AUTO struct ez_region **regions = EZ_ZEROED(report->count, struct ez_region *);
+	plot->roofs = ez_read_roofs(report->roofs);
 	plot->peak = plot->roofs.vector;
-	for (size_t i = 0; i < count; i++)
-		add_mark(plot, &points[i]);
+	for (size_t i = 0; i < report->count; i++)
+		regions[i] = report->shown[i];
+	EZ_SORT(regions, report->count, by_sort_value);
+	for (size_t i = 0; i < report->count; i++)
+		add_mark(plot, report, regions[i]);
 
 	const bool has_roofs = !isnan(plot->roofs.scalar + plot->roofs.vector + plot->roofs.memory);
-	const bool has_marks = plot->regions.count + plot->functions.count > 0;
 	if (!has_roofs)
 		ez_error("this recording has no roofs; make one with "
 			 "'ezpm measure --simulate -e @roofline PROGRAM'");
-	else if (!has_marks)
+	else if (plot->count == 0)
 		ez_error("there is nothing to draw: no region or function has a time and a FLOP "
 			 "in a thousand bytes; 'ezpm report' shows what was counted");
 	else
-		draw(plot, roofs, title, notes);
-	for (size_t i = 0; i < MOST_SHOWN; i++) {
-		free(plot->regions.all[i].label);
-		free(plot->functions.all[i].label);
-	}
-	free(plot);
-	return has_roofs && has_marks;
+		draw(plot, report);
+	return has_roofs && plot->count > 0;
 }

@@ -62,9 +62,8 @@ static void miss_ranks(struct ez_run *run, int64_t first, int64_t last)
 
 static void add_build(struct ez_run *run, const struct ez_module *module)
 {
-	char *key = ez_build_key(module);
+	EZ_AUTO char *key = ez_build_key(module);
 	json_object_set_new_nocheck(run->builds, key, json_true());
-	free(key);
 }
 
 static bool shares_group(const struct ez_run *run, const struct ez_process *process)

@@ -1,7 +1,6 @@
 #include "report/svg.h"
 
 #include "common/lists.h"
-#include "report/words.h"
 
 #define BASELINE 14
 #define LONGEST_LABEL 48
@@ -14,32 +13,21 @@ void ez_svg_start(struct ez_svg *svg, int width)
 
 void ez_svg_text(const struct ez_svg *svg, const char *text)
 {
-	char *plain = ez_plain_text(text);
+	EZ_AUTO char *plain = ez_plain_text(text);
 	for (text = plain; *text; text++) {
 		if (strchr("<>&", *text))
 			fprintf(svg->out, "&#%d;", *text);
 		else
 			putc(*text, svg->out);
 	}
-	free(plain);
 }
 
-char *ez_svg_shorten(const char *name, bool keep_end)
+struct ez_word ez_svg_shorten(const char *name, bool keep_end)
 {
-	char *text = ez_plain_text(name);
-	size_t length = strlen(text), start = 0;
-	if (length > LONGEST_LABEL) {
-		start = keep_end ? length - LONGEST_LABEL : 0;
-		length = start + LONGEST_LABEL;
-	}
-	while ((text[start] & 0xc0) == 0x80)
-		start++;
-	while ((text[length] & 0xc0) == 0x80)
-		length--;
-	char *label = ez_format("%s%.*s%s", start ? "..." : "", (int)(length - start), text + start,
-				text[length] ? "..." : "");
-	free(text);
-	return label;
+	EZ_AUTO char *text = ez_plain_text(name);
+	const size_t tail = keep_end ? LONGEST_LABEL : 0;
+	EZ_AUTO char *label = ez_shorten(text, LONGEST_LABEL, LONGEST_LABEL - tail, tail);
+	return ez_word_of("%s", label);
 }
 
 void ez_svg_label(const struct ez_svg *svg, int x, const char *style, const char *text)
@@ -52,7 +40,7 @@ void ez_svg_label(const struct ez_svg *svg, int x, const char *style, const char
 void ez_svg_paragraph(struct ez_svg *svg, const char *style, const char *text)
 {
 	const size_t most = (size_t)((svg->width - 2 * EZ_SVG_MARGIN) / EZ_SVG_CHARACTER) - 1;
-	char *plain = ez_plain_text(text);
+	EZ_AUTO char *plain = ez_plain_text(text);
 	for (const char *rest = plain; *rest; svg->y += EZ_SVG_LINE) {
 		size_t length = strlen(rest);
 		if (length > most) {
@@ -61,12 +49,10 @@ void ez_svg_paragraph(struct ez_svg *svg, const char *style, const char *text)
 			while ((rest[length] & 0xc0) == 0x80)
 				length++;
 		}
-		char *line = ez_format("%.*s", (int)length, rest);
+		EZ_AUTO char *line = ez_format("%.*s", (int)length, rest);
 		ez_svg_label(svg, EZ_SVG_MARGIN, style, line);
-		free(line);
 		rest += length + strspn(rest + length, " ");
 	}
-	free(plain);
 }
 
 void ez_svg_box(const struct ez_svg *svg, int x, int width, const char *fill)
@@ -84,7 +70,7 @@ void ez_svg_underline(const struct ez_svg *svg, int x, int width)
 void ez_svg_finish(struct ez_svg *svg)
 {
 	const int height = svg->y + EZ_SVG_MARGIN;
-	char *body = ez_need(fclose(svg->out) == 0 ? svg->body : NULL);
+	EZ_AUTO char *body = ez_need(fclose(svg->out) == 0 ? svg->body : NULL);
 	printf("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
 	       "font-family='DejaVu Sans Mono,Menlo,Consolas,monospace' font-size='12' "
 	       "shape-rendering='crispEdges'>\n"
@@ -95,5 +81,4 @@ void ez_svg_finish(struct ez_svg *svg)
 	       svg->width, height, svg->width, height);
 	fputs(body, stdout);
 	puts("</svg>");
-	free(body);
 }

@@ -2,8 +2,9 @@
 #ifndef EZ_REPORT_SVG_H
 #define EZ_REPORT_SVG_H
 
-#include <stdbool.h>
 #include <stdio.h>
+
+#include "report/words.h"
 
 /* In pixels. The font is monospaced, so a text's width is known. */
 #define EZ_SVG_CHARACTER 7.3
@@ -23,8 +24,8 @@ void ez_svg_start(struct ez_svg *svg, int width);
 /* Writes any text as the content of an element. */
 void ez_svg_text(const struct ez_svg *svg, const char *text);
 
-/* A name that is short enough for a label, with its start or its end. To be freed. */
-char *ez_svg_shorten(const char *name, bool keep_end);
+/* A name that is short enough for a label, with its start or its end. */
+struct ez_word ez_svg_shorten(const char *name, bool keep_end);
 
 /* style: "start", "middle" or "end", for the side of the text that is at x; or "bold". */
 void ez_svg_label(const struct ez_svg *svg, int x, const char *style, const char *text);

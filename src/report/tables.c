@@ -7,7 +7,7 @@
 static void print_notes(const struct ez_printer *printer)
 {
 	const struct ez_report *report = printer->report;
-	struct ez_names notes = {0};
+	EZ_AUTO_NAMES notes = {0};
 	for (size_t i = 0; i < report->notes.count; i++)
 		ez_names_add_once(&notes, report->notes.names[i]);
 	if (printer->shows_job_rate && !report->one_thread)
@@ -27,7 +27,6 @@ static void print_notes(const struct ez_printer *printer)
 	ez_print_legend(printer);
 	for (size_t i = 0; i < notes.count; i++)
 		ez_paragraph("Note:", 6, "%s", notes.names[i]);
-	ez_names_free(&notes);
 }
 
 static void print_summary(struct ez_printer *printer)
@@ -44,12 +43,11 @@ void ez_print_tables(const struct ez_report *report, bool details)
 			     1;
 	struct ez_printer printer = {.report = report,
 				     .details = details || is_lone || !report->ranked_regions.cost};
-	char *title = ez_report_title(report);
+	EZ_AUTO char *title = ez_report_title(report);
 	if (ez_is_markdown())
 		ez_heading(title, NULL);
 	else
 		ez_paragraph("", 0, "%s", title);
-	free(title);
 
 	/* On a terminal, the tables would scroll the overview away. */
 	const bool overview_last = ez_terminal_width() > 0;
@@ -68,13 +66,12 @@ void ez_print_job_list(const struct ez_jobs *jobs)
 	struct libscols_table *table = ez_new_table();
 	for (size_t i = 0; i < jobs->count; i++) {
 		const struct ez_job *job = &jobs->jobs[i];
-		char *program = ez_format("%s%s", basename(job->processes->program),
-					  job->processes->simulated ? " (simulated)" : "");
+		EZ_AUTO char *program = ez_format("%s%s", basename(job->processes->program),
+						  job->processes->simulated ? " (simulated)" : "");
 		EZ_ADD_CELLS(table, {"JOB", ez_digits(job->number).text, SCOLS_FL_RIGHT},
 			     {"STARTED", ez_date(job->started).text, 0},
 			     {"PROCESSES", ez_digits(ez_processes_found(job)).text, SCOLS_FL_RIGHT},
 			     {"PROGRAM", program, 0}, {"ID", job->processes->job, 0});
-		free(program);
 	}
 	ez_print_table(table);
 }

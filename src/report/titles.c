@@ -53,22 +53,13 @@ static void empty_brackets(char *name)
 
 char *ez_short_name(const struct ez_region *region)
 {
-	char *name = ez_copy(region->title);
 	if (region->kind != EZ_FUNCTION && region->kind != EZ_SOURCE_LINE)
-		return name;
+		return ez_copy(region->title);
+	EZ_AUTO char *name = ez_copy(region->title);
 	if (strlen(name) > SHORT_NAME)
 		empty_brackets(name);
-	if (strlen(name) > LONGEST_NAME) {
-		/* The end names the function itself. A character is not cut. */
-		const char *tail = strchr(name, '\0') - LONGEST_NAME / 2;
-		size_t head = LONGEST_NAME / 2 - strlen("...");
-		while ((*tail & 0xc0) == 0x80)
-			tail++;
-		while (head > 0 && (name[head] & 0xc0) == 0x80)
-			head--;
-		memmove(mempcpy(name + head, "...", strlen("...")), tail, strlen(tail) + 1);
-	}
-	return name;
+	/* The end names the function itself. */
+	return ez_shorten(name, LONGEST_NAME, LONGEST_NAME / 2 - strlen("..."), LONGEST_NAME / 2);
 }
 
 const char *ez_command_text(const struct ez_process *process)
@@ -81,14 +72,13 @@ const char *ez_command_text(const struct ez_process *process)
 /* Such as "ocean, ice", as one job may run several. */
 static char *list_programs(const struct ez_job *job)
 {
-	struct ez_names programs = {0};
+	EZ_AUTO_NAMES programs = {0};
 	ez_names_add(&programs, basename(job->processes->program));
 	for (size_t i = 1; i < job->process_count && programs.count <= MOST_PROGRAMS; i++)
 		ez_names_add_once(&programs, basename(job->processes[i].program));
 	char *list = ez_names_join(&programs, MOST_PROGRAMS);
 	if (programs.count > MOST_PROGRAMS)
 		ez_append_item(&list, "and more");
-	ez_names_free(&programs);
 	return list;
 }
 

@@ -130,6 +130,19 @@ char *ez_measure_title(const struct ez_measure *measure)
 	return ez_copy(measure->name ? measure->name : "(no events)");
 }
 
+char *ez_shorten(const char *text, size_t longest, size_t head, size_t tail)
+{
+	if (strlen(text) <= longest)
+		return ez_copy(text);
+	/* A character is not cut. */
+	const char *end = strchr(text, '\0') - tail;
+	while ((*end & 0xc0) == 0x80)
+		end++;
+	while (head > 0 && (text[head] & 0xc0) == 0x80)
+		head--;
+	return ez_format("%.*s...%s", (int)head, text, end);
+}
+
 char *ez_plain_text(const char *text)
 {
 	/* A large job's CSV has millions of names. */
@@ -144,9 +157,8 @@ char *ez_plain_text(const char *text)
 	if (!utf8)
 		utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 	const locale_t before = uselocale(utf8);
-	char *safe = ez_terminal_safe(text);
+	EZ_AUTO char *safe = ez_terminal_safe(text);
 	uselocale(before);
 	json_auto_t *string = ez_json_text(safe);
-	free(safe);
 	return ez_copy(json_string_value(string));
 }

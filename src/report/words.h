@@ -28,6 +28,9 @@ struct ez_word ez_percent(double share);
 
 char *ez_measure_title(const struct ez_measure *measure);
 
+/* If the text is longer than longest, "..." replaces all but head and tail bytes. To be freed. */
+char *ez_shorten(const char *text, size_t longest, size_t head, size_t tail);
+
 /* In UTF-8, and safe for a terminal. To be freed. */
 char *ez_plain_text(const char *text);
 

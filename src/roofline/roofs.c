@@ -233,8 +233,8 @@ json_t *ez_measure_roofs(unsigned threads)
 		return NULL;
 	}
 	threads += threads == 0;
-	struct ez_placement *places = ez_place_threads(&threads);
-	struct worker *workers = EZ_ZEROED(threads, struct worker);
+	EZ_AUTO struct ez_placement *places = ez_place_threads(&threads);
+	EZ_AUTO struct worker *workers = EZ_ZEROED(threads, struct worker);
 	int error = 0;
 	for (unsigned i = 0; i < threads && !error; i++) {
 		workers[i] = (struct worker){.place = &places[i], .kernels = kernels};
@@ -251,7 +251,5 @@ json_t *ez_measure_roofs(unsigned threads)
 	json_t *roofs = error ? NULL : roofs_of(workers, threads);
 	for (unsigned i = 0; i < threads && workers[i].arrays; i++)
 		munmap(workers[i].arrays, 3 * workers[i].length);
-	free(workers);
-	free(places);
 	return roofs;
 }

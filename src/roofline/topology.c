@@ -9,14 +9,13 @@
 /* The first number in a file of a CPU's folder in sysfs; -1 if there is none. */
 static long read_number(unsigned cpu, const char *folder, const char *name)
 {
-	char *path = ez_format("/sys/devices/system/cpu/cpu%u/%s/%s", cpu, folder, name);
+	EZ_AUTO char *path = ez_format("/sys/devices/system/cpu/cpu%u/%s/%s", cpu, folder, name);
 	FILE *file = fopen(path, "re");
 	char text[32], *end = text;
 	const long number = file && fgets(text, sizeof(text), file) ? strtol(text, &end, 10) : 0;
 
 	if (file)
 		fclose(file);
-	free(path);
 	return end > text ? number : -1;
 }
 
@@ -25,7 +24,7 @@ static void find_caches(struct ez_placement *place, long first_cpus[EZ_CACHE_LEV
 {
 	/* The kernel lists a level's data cache before its instruction cache. */
 	for (int index = 0; index < 2 * EZ_CACHE_LEVELS; index++) {
-		char *folder = ez_format("cache/index%d", index);
+		EZ_AUTO char *folder = ez_format("cache/index%d", index);
 		const long level = read_number(place->cpu, folder, "level") - 1;
 		const long kibibytes = read_number(place->cpu, folder, "size");
 
@@ -34,7 +33,6 @@ static void find_caches(struct ez_placement *place, long first_cpus[EZ_CACHE_LEV
 			place->caches[level].size = (size_t)kibibytes * 1024;
 			first_cpus[level] = read_number(place->cpu, folder, "shared_cpu_list");
 		}
-		free(folder);
 	}
 }
 
@@ -61,7 +59,8 @@ static void share_caches(struct ez_placement *places, unsigned count)
 struct ez_placement *ez_place_threads(unsigned *threads)
 {
 	cpu_set_t allowed[EZ_MAX_CPUS / CPU_SETSIZE] = {0};
-	unsigned *cores = NULL, *siblings = NULL, core_count = 0, sibling_count = 0;
+	EZ_AUTO unsigned *cores = NULL, *siblings = NULL;
+	unsigned core_count = 0, sibling_count = 0;
 	bool has_core[EZ_MAX_CPUS] = {0};
 
 	if (sched_getaffinity(0, sizeof(allowed), allowed) < 0)
@@ -88,7 +87,5 @@ struct ez_placement *ez_place_threads(unsigned *threads)
 	for (unsigned i = 0; i < sibling_count && on_cores + i < *threads; i++)
 		places[on_cores + i].cpu = siblings[i];
 	share_caches(places, *threads);
-	free(cores);
-	free(siblings);
 	return places;
 }

@@ -161,12 +161,11 @@ static int take_pair(uint64_t number)
 
 	for (uint64_t turn = 0; status == 0 && turn < EZ_SIDES; turn++) {
 		const uint64_t side = (number + turn) % EZ_SIDES;
-		struct ez_names labels = {0};
+		EZ_AUTO_NAMES labels = {0};
 		ez_names_format(&labels, "compare=%s", side_names[side]);
 		status = ez_take_run(&series[side], &labels);
 		if (status != 0 && !ez_interruption())
 			ez_error("that was the %s command", side_names[side]);
-		ez_names_free(&labels);
 	}
 	return status;
 }
@@ -279,7 +278,7 @@ int ez_compare_main(int argc, char **argv)
 	int status = 0;
 
 	parse_options(argc, argv);
-	char *folder = wanted.folder ? ez_copy(wanted.folder) : make_temporary_folder();
+	EZ_AUTO char *folder = wanted.folder ? ez_copy(wanted.folder) : make_temporary_folder();
 	if (!folder)
 		return EZ_EXIT_NO;
 
@@ -290,7 +289,6 @@ int ez_compare_main(int argc, char **argv)
 		status = take_pairs(&comparison, &compared);
 	if (!wanted.folder)
 		ez_remove_folder(folder);
-	free(folder);
 	ez_end_runs();
 
 	if (isatty(STDERR_FILENO))

@@ -5,7 +5,6 @@
 
 #include "cli/cli.h"
 #include "report/print.h"
-#include "report/roofline.h"
 
 /* So many fit a screen. */
 #define USUAL_REGIONS 20
@@ -177,19 +176,17 @@ static void report_one_job(struct ez_report *report, const struct ez_job *job,
 /* Returns null after saying that no region has it. */
 static const struct ez_measure *choose_key(const struct ez_measures *measures, const char *typed)
 {
-	char *name = ez_copy_trimmed(typed, strlen(typed));
+	EZ_AUTO char *name = ez_copy_trimmed(typed, strlen(typed));
 	const struct ez_measure *key = ez_find_measure(measures, name);
-	free(name);
 	if (key && key->region_count > 0)
 		return key;
 
-	char *choices = NULL;
+	EZ_AUTO char *choices = NULL;
 	for (size_t i = 0; i < measures->count; i++)
 		if (measures->all[i]->region_count > 0)
 			ez_append(&choices, "%s%s", choices ? ", " : "; there are ",
 				  measures->all[i]->name);
 	ez_error("no region has a count of '%s' to sort by%s", typed, choices ? choices : "");
-	free(choices);
 	return NULL;
 }
 
@@ -216,7 +213,7 @@ static bool print(const struct ez_report *report, const struct request *request)
 	else if (request->form == SVG)
 		ez_print_heat_map(report);
 	else if (request->form == ROOFLINE)
-		printed = ez_print_report_roofline(report);
+		printed = ez_print_roofline(report);
 	else
 		ez_export(report, request->form == JSON);
 	for (size_t i = 0; request->form != TABLES && i < report->notes.count; i++)
@@ -247,12 +244,11 @@ static int report_jobs(struct ez_report *report, const struct request *request)
 		ez_report_runs(report, job, EZ_ITS_SERIES);
 	else
 		report_one_job(report, job, request);
-	char *cache_note = *job->simulation && report->flags & EZ_FLAG_MODELLED
-				   ? ez_roofline_cache_note(report->roofs, job->simulation)
-				   : NULL;
+	EZ_AUTO char *cache_note = *job->simulation && report->flags & EZ_FLAG_MODELLED
+					   ? ez_roofline_cache_note(report->roofs, job->simulation)
+					   : NULL;
 	if (cache_note)
 		ez_names_add(&report->notes, cache_note);
-	free(cache_note);
 
 	const struct ez_measure *key = NULL;
 	if (request->sort && report->count > 0) {

@@ -138,7 +138,7 @@ static unsigned flags_of_lost_terms(const struct ez_side *side, const struct ez_
 			continue;
 		struct ez_counts counts = ez_counts_of(side, region, event);
 		flags |= counts.flags & INEXACT_FLAGS;
-		ez_counts_free(&counts);
+		free(counts.totals);
 	}
 	return flags;
 }
@@ -180,7 +180,7 @@ static void take_duration(const struct ez_side sides[EZ_SIDES],
 		struct ez_counts times =
 			ez_counts_of(side, change->pair->sides[i], sources[i].clock);
 		medians[i] = ez_statistics_of(times.totals, side->run_count).median;
-		ez_counts_free(&times);
+		free(times.totals);
 	}
 	change->duration = medians[EZ_BASE];
 	change->too_short = medians[EZ_BASE] < SHORTEST_TIME && medians[EZ_NEW] < SHORTEST_TIME;
@@ -249,7 +249,7 @@ struct ez_change ez_change_of(const struct ez_side sides[EZ_SIDES],
 	}
 	if (timed)
 		take_duration(sides, sources, &change);
-	ez_counts_free(base);
-	ez_counts_free(new);
+	free(base->totals);
+	free(new->totals);
 	return change;
 }

@@ -4,17 +4,8 @@
 
 #include "common/lists.h"
 
-static bool counts_work(const char *event, const char *meaning)
-{
-	static const char *const events[] = {"instructions", "flops", "flops-single",
-					     "flops-double", "loads", "stores",
-					     "branches"};
-
-	for (size_t i = 0; i < sizeof(events) / sizeof(*events); i++)
-		if (ez_is_event(events[i], event, meaning))
-			return true;
-	return false;
-}
+static const char *const work[] = {"instructions", "flops",  "flops-single", "flops-double",
+				   "loads",	   "stores", "branches",     NULL};
 
 static bool is_time(const struct ez_measure *measure)
 {
@@ -41,8 +32,9 @@ static struct ez_side_measure source_of(const struct ez_side *side,
 	const struct ez_ratio *ratio = measure->ratio;
 	const struct ez_side_measure source = {
 		measure, clock_of(report, measure), EZ_ZEROED(side->run_count, unsigned),
-		ratio ? counts_work(ratio->dividend, NULL) && counts_work(ratio->divisor, NULL)
-		      : counts_work(measure->name, measure->meaning)};
+		ratio ? ez_is_any_event(work, ratio->dividend, NULL) &&
+				ez_is_any_event(work, ratio->divisor, NULL)
+		      : ez_is_any_event(work, measure->name, measure->meaning)};
 
 	for (size_t i = 0; i < report->count; i++) {
 		const struct ez_result *result = ez_result_of(report->shown[i], measure);
@@ -74,7 +66,7 @@ static bool is_wanted_measure(const struct ez_comparison *comparison,
 	for (size_t i = 0; i < request->events.count; i++)
 		wanted |= ez_find_measure(all, request->events.names[i]) == measure;
 	for (size_t i = 0; i < request->gate_count; i++) {
-		if (ez_find_measure(all, request->gates[i].event) != measure)
+		if (request->gates[i].measure != measure)
 			continue;
 		wanted = true;
 		if (request->gates[i].region)
@@ -106,7 +98,7 @@ static void compare_measure(struct ez_comparison *comparison, const struct ez_me
 	const struct ez_names *patterns = &comparison->request->patterns;
 	const struct ez_measure *base =
 		ez_find_measure(&comparison->sides[EZ_BASE].report.measures, measure->name);
-	struct ez_names gated = {0};
+	EZ_AUTO_NAMES gated = {0};
 
 	if (!base || (measure->ratio && measure->region_count + base->region_count == 0) ||
 	    !is_wanted_measure(comparison, measure, &gated))
@@ -129,7 +121,6 @@ static void compare_measure(struct ez_comparison *comparison, const struct ez_me
 	EZ_SORT(comparison->changes + first, comparison->change_count - first, by_weight);
 	free(sources[EZ_BASE].kinds);
 	free(sources[EZ_NEW].kinds);
-	ez_names_free(&gated);
 }
 
 static void compare_measures(struct ez_comparison *comparison)
@@ -149,7 +140,11 @@ bool ez_compare(struct ez_comparison *comparison)
 
 	if (!ez_read_side(&sides[EZ_BASE]) || !ez_read_side(&sides[EZ_NEW]))
 		return false;
-	ez_find_turns(sides);
+	sides[EZ_BASE].took_turns = sides[EZ_NEW].took_turns = ez_took_turns(sides);
+	for (size_t i = 0; i < comparison->request->gate_count; i++) {
+		struct ez_gate *gate = &comparison->request->gates[i];
+		gate->measure = ez_find_measure(&sides[EZ_NEW].report.measures, gate->event);
+	}
 	comparison->pairs = ez_pair_regions(sides, &comparison->pair_count);
 	if (sides[EZ_BASE].report.latest && sides[EZ_NEW].report.latest)
 		compare_measures(comparison);

@@ -10,6 +10,7 @@ struct ez_gate {
 	double limit;	    /* a share */
 	bool below;	    /* it is a fall that fails */
 
+	const struct ez_measure *measure; /* the new side's; null if it lacks the event */
 	enum ez_gate_result result;
 	struct ez_names reasons; /* whole sentences; at least one */
 	bool unsettled;		 /* some row needs more runs */

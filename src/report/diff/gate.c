@@ -189,10 +189,9 @@ static enum ez_gate_result judge_row(struct judge *judge, const struct ez_change
 		return EZ_NOT_GATED;
 	}
 
-	char *reason = why_no_verdict(judge, change);
+	EZ_AUTO char *reason = why_no_verdict(judge, change);
 	if (reason) {
 		ez_names_add(&judge->other_reasons, reason);
-		free(reason);
 		judge->gate->incomplete = true;
 		return EZ_CANNOT_JUDGE;
 	}
@@ -209,12 +208,11 @@ static enum ez_gate_result judge_row(struct judge *judge, const struct ez_change
 }
 
 /* A region that was misspelt or renamed would otherwise go unwatched. */
-static void check_pattern(struct judge *judge, const struct ez_measure *measure,
-			  const char *pattern)
+static void check_pattern(struct judge *judge, const char *pattern)
 {
 	for (size_t i = 0; i < judge->comparison->change_count; i++) {
 		const struct ez_change *change = &judge->comparison->changes[i];
-		if (change->measure == measure && ez_is_paired(change->pair) &&
+		if (change->measure == judge->gate->measure && ez_is_paired(change->pair) &&
 		    (pattern ? ez_pair_matches(change->pair, pattern)
 			     : change->pair->region->kind != EZ_FUNCTION))
 			return;
@@ -228,9 +226,10 @@ static void check_pattern(struct judge *judge, const struct ez_measure *measure,
 }
 
 /* The changes have the most changed function first. */
-static void name_functions(const struct judge *judge, const struct ez_measure *measure)
+static void name_functions(const struct judge *judge)
 {
-	char *list = NULL;
+	const struct ez_measure *measure = judge->gate->measure;
+	EZ_AUTO char *list = NULL;
 	size_t count = 0;
 	double largest = 0;
 
@@ -248,16 +247,15 @@ static void name_functions(const struct judge *judge, const struct ez_measure *m
 	if (list)
 		ez_names_format(&judge->gate->reasons, "It %s most in %s.",
 				judge->gate->below ? "fell" : "rose", list);
-	free(list);
 }
 
-static void sum_up(const struct judge *judge, const struct ez_measure *measure)
+static void sum_up(const struct judge *judge)
 {
 	struct ez_gate *gate = judge->gate;
 	const double percent = ceil(1000 * judge->limit_needed) / 10;
 
 	if (gate->result == EZ_REGRESSED)
-		name_functions(judge, measure);
+		name_functions(judge);
 	if (gate->result == EZ_CANNOT_JUDGE && !gate->incomplete)
 		ez_names_format(&gate->reasons, "To settle it, take more runs%s, or %s.",
 				percent > 0 && isfinite(percent)
@@ -277,7 +275,7 @@ static void sum_up(const struct judge *judge, const struct ez_measure *measure)
 				ez_counted(judge->only_new, "new region").text);
 }
 
-static void judge_scope(struct judge *judge, const struct ez_measure *measure)
+static void judge_scope(struct judge *judge)
 {
 	const struct ez_names *patterns = &judge->comparison->request->patterns;
 	struct ez_gate *gate = judge->gate;
@@ -290,9 +288,9 @@ static void judge_scope(struct judge *judge, const struct ez_measure *measure)
 				fmax(time_lost(gate, change, gate->below ? -share : share), 0);
 	}
 	if (gate->region || patterns->count == 0)
-		check_pattern(judge, measure, gate->region);
+		check_pattern(judge, gate->region);
 	for (size_t i = 0; !gate->region && i < patterns->count; i++)
-		check_pattern(judge, measure, patterns->names[i]);
+		check_pattern(judge, patterns->names[i]);
 
 	gate->result = gate->incomplete ? EZ_CANNOT_JUDGE : EZ_PASSED;
 	for (size_t i = 0; i < judge->scope.count; i++) {
@@ -301,7 +299,7 @@ static void judge_scope(struct judge *judge, const struct ez_measure *measure)
 		change->gate = worse(change->gate, result);
 		gate->result = worse(gate->result, result);
 	}
-	sum_up(judge, measure);
+	sum_up(judge);
 }
 
 static void apply(const struct ez_comparison *comparison, struct ez_gate *gate)
@@ -310,13 +308,12 @@ static void apply(const struct ez_comparison *comparison, struct ez_gate *gate)
 
 	for (int i = 0; i < EZ_SIDES; i++) {
 		const struct ez_side *side = &comparison->sides[i];
-		char *problem = ez_side_problem(side);
+		EZ_AUTO char *problem = ez_side_problem(side);
 		measures[i] = ez_find_measure(&side->report.measures, gate->event);
 		if (problem)
 			ez_names_add_once(&gate->reasons, problem);
 		else if (!measures[i])
 			ez_names_format(&gate->reasons, "It was not counted in %s.", side->name);
-		free(problem);
 	}
 	if (gate->reasons.count > 0) {
 		gate->result = EZ_CANNOT_JUDGE;
@@ -325,7 +322,7 @@ static void apply(const struct ez_comparison *comparison, struct ez_gate *gate)
 	}
 
 	struct judge judge = {comparison, gate, .scope = ez_scope_of(comparison, gate, measures)};
-	judge_scope(&judge, measures[EZ_NEW]);
+	judge_scope(&judge);
 	ez_names_free(&judge.other_reasons);
 	ez_scope_free(&judge.scope);
 }
@@ -335,16 +332,15 @@ static void add_verdict(struct ez_names *verdicts, const struct ez_gate *gate)
 	static const char *const words[] = {[EZ_PASSED] = "passes",
 					    [EZ_CANNOT_JUDGE] = "fails, since it cannot judge",
 					    [EZ_REGRESSED] = "fails"};
-	char *text = ez_format("The gate %s=%g%%%s%s%s %s.", gate->event, 100 * gate->limit,
-			       gate->region ? "@" : "", gate->region ? gate->region : "",
-			       gate->below ? " on a fall" : "", words[gate->result]);
+	EZ_AUTO char *text = ez_format("The gate %s=%g%%%s%s%s %s.", gate->event, 100 * gate->limit,
+				       gate->region ? "@" : "", gate->region ? gate->region : "",
+				       gate->below ? " on a fall" : "", words[gate->result]);
 
 	for (size_t i = 0; i < gate->reasons.count && i < MOST_REASONS; i++)
 		ez_append(&text, " %s", gate->reasons.names[i]);
 	if (gate->reasons.count > MOST_REASONS)
 		ez_append(&text, " And %zu more.", gate->reasons.count - MOST_REASONS);
 	ez_names_add(verdicts, text);
-	free(text);
 }
 
 void ez_apply_gates(struct ez_comparison *comparison)

@@ -30,7 +30,7 @@ static void note_side(struct ez_comparison *comparison, enum ez_side_number numb
 static void note_lone_events(struct ez_comparison *comparison, enum ez_side_number number)
 {
 	const struct ez_side *side = &comparison->sides[number];
-	char *names = NULL;
+	EZ_AUTO char *names = NULL;
 
 	for (size_t i = 0; i < side->report.measures.count; i++) {
 		const struct ez_measure *measure = side->report.measures.all[i];
@@ -40,16 +40,14 @@ static void note_lone_events(struct ez_comparison *comparison, enum ez_side_numb
 	}
 	if (names)
 		ez_names_format(&comparison->notes, "Only %s has %s.", side->name, names);
-	free(names);
 }
 
 static void note_labels(struct ez_comparison *comparison, const struct ez_side *side)
 {
-	char *list = ez_names_join(&side->report.latest->job->processes->labels, SIZE_MAX);
+	EZ_AUTO char *list = ez_names_join(&side->report.latest->job->processes->labels, SIZE_MAX);
 
 	if (list)
 		ez_names_format(&comparison->notes, "Labels of %s: %s.", side->name, list);
-	free(list);
 }
 
 static void note_commands(struct ez_comparison *comparison)
@@ -87,7 +85,7 @@ static int by_name(const void *first, const void *second)
 /* The models of a side's CPUs, sorted and joined; null if the recordings do not say. */
 static char *cpus_of(const struct ez_side *side)
 {
-	struct ez_names cpus = {0};
+	EZ_AUTO_NAMES cpus = {0};
 	char *text = NULL;
 
 	for (size_t i = 0; i < side->report.run_count; i++) {
@@ -99,14 +97,13 @@ static char *cpus_of(const struct ez_side *side)
 	EZ_SORT(cpus.names, cpus.count, by_name);
 	for (size_t i = 0; i < cpus.count; i++)
 		ez_append(&text, "%s%s", i ? " and " : "", cpus.names[i]);
-	ez_names_free(&cpus);
 	return text;
 }
 
 static void note_machines(struct ez_comparison *comparison)
 {
 	const struct ez_side *base = &comparison->sides[EZ_BASE], *new = &comparison->sides[EZ_NEW];
-	char *base_cpus = cpus_of(base), *new_cpus = cpus_of(new);
+	EZ_AUTO char *base_cpus = cpus_of(base), *new_cpus = cpus_of(new);
 
 	comparison->cpus_differ = base_cpus && new_cpus && strcmp(base_cpus, new_cpus) != 0;
 	if (comparison->cpus_differ)
@@ -114,8 +111,6 @@ static void note_machines(struct ez_comparison *comparison)
 				"The CPUs differ, which alone can change any count: %s in %s, and "
 				"%s in %s.",
 				base_cpus, base->name, new_cpus, new->name);
-	free(base_cpus);
-	free(new_cpus);
 
 	const size_t base_ranks = base->report.latest->rank_count;
 	const size_t new_ranks = new->report.latest->rank_count;
@@ -132,8 +127,8 @@ static void note_short_regions(struct ez_comparison *comparison)
 		SHORT = 1,
 		LONG = 2
 	};
-	unsigned *times = EZ_ZEROED(comparison->pair_count, unsigned);
-	char *list = NULL;
+	EZ_AUTO unsigned *times = EZ_ZEROED(comparison->pair_count, unsigned);
+	EZ_AUTO char *list = NULL;
 	size_t count = 0;
 
 	for (size_t i = 0; i < comparison->change_count; i++) {
@@ -147,8 +142,6 @@ static void note_short_regions(struct ez_comparison *comparison)
 	if (list)
 		ez_names_format(&comparison->notes, "Too short to time, at under 1 ms a run: %s%s.",
 				list, ez_and_more(count, MOST_LISTED, "other").text);
-	free(list);
-	free(times);
 }
 
 static void note_runs(struct ez_comparison *comparison)

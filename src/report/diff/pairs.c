@@ -108,7 +108,7 @@ struct ez_pair *ez_pair_regions(const struct ez_side sides[EZ_SIDES], size_t *co
 {
 	const size_t most = sides[EZ_BASE].report.count + sides[EZ_NEW].report.count;
 	struct ez_pair *pairs = EZ_ZEROED(most, struct ez_pair);
-	struct entry *entries = EZ_ZEROED(most, struct entry);
+	EZ_AUTO struct entry *entries = EZ_ZEROED(most, struct entry);
 	size_t total = 0;
 
 	for (int side = EZ_NEW; side >= EZ_BASE; side--) {
@@ -141,7 +141,6 @@ struct ez_pair *ez_pair_regions(const struct ez_side sides[EZ_SIDES], size_t *co
 		if (pairs[i].sides[EZ_BASE] || pairs[i].sides[EZ_NEW])
 			pairs[(*count)++] = pairs[i];
 	}
-	free(entries);
 	return pairs;
 }
 

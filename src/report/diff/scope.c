@@ -8,13 +8,10 @@
 static bool has_own_gate(const struct ez_comparison *comparison, const struct ez_change *change,
 			 bool below)
 {
-	const struct ez_measures *all = &comparison->sides[EZ_NEW].report.measures;
-
 	for (size_t i = 0; i < comparison->request->gate_count; i++) {
 		const struct ez_gate *gate = &comparison->request->gates[i];
 		if (gate->region && gate->below == below &&
-		    ez_pair_matches(change->pair, gate->region) &&
-		    ez_find_measure(all, gate->event) == change->measure)
+		    ez_pair_matches(change->pair, gate->region) && gate->measure == change->measure)
 			return true;
 	}
 	return false;
@@ -37,12 +34,10 @@ static bool covers(const struct ez_comparison *comparison, const struct ez_gate 
 static bool is_gated(const struct ez_comparison *comparison, const struct ez_change *change,
 		     bool below)
 {
-	const struct ez_measures *all = &comparison->sides[EZ_NEW].report.measures;
-
 	for (size_t i = 0; i < comparison->request->gate_count; i++) {
 		const struct ez_gate *gate = &comparison->request->gates[i];
 		if (gate->below == below && covers(comparison, gate, change) &&
-		    ez_find_measure(all, gate->event) == change->measure)
+		    gate->measure == change->measure)
 			return true;
 	}
 	return false;
@@ -74,7 +69,7 @@ static double *sum_of(const struct ez_side *side, const struct ez_measure *measu
 		struct ez_counts counts = ez_counts_of(side, region, measure);
 		for (size_t run = 0; run < side->run_count; run++)
 			sums[region->kind * side->run_count + run] += fmax(counts.totals[run], 0);
-		ez_counts_free(&counts);
+		free(counts.totals);
 	}
 	for (size_t i = side->run_count; i < side->run_count * EZ_REGION_KINDS; i++)
 		sums[i % side->run_count] = fmax(sums[i % side->run_count], sums[i]);
@@ -84,12 +79,12 @@ static double *sum_of(const struct ez_side *side, const struct ez_measure *measu
 static double *count_outside(const struct ez_side *side, const struct ez_measure *measure,
 			     const bool *gated)
 {
-	double *all = sum_of(side, measure, NULL), *inside = sum_of(side, measure, gated);
+	double *all = sum_of(side, measure, NULL);
+	EZ_AUTO double *inside = sum_of(side, measure, gated);
 
 	/* A run with no count at all measured other events. */
 	for (size_t run = 0; run < side->run_count; run++)
 		all[run] = all[run] > 0 ? fmax(all[run] - inside[run], 0) : NAN;
-	free(inside);
 	return all;
 }
 

@@ -83,7 +83,7 @@ bool ez_is_compared(const struct ez_side *side, const struct ez_run *run)
 	return side->run_of[run - side->report.tried] != SIZE_MAX;
 }
 
-static bool took_turns(const struct ez_side sides[EZ_SIDES])
+bool ez_took_turns(const struct ez_side sides[EZ_SIDES])
 {
 	const struct ez_side *base = &sides[EZ_BASE], *new = &sides[EZ_NEW];
 	double previous = -INFINITY;
@@ -99,11 +99,6 @@ static bool took_turns(const struct ez_side sides[EZ_SIDES])
 		previous = fmax(first, second);
 	}
 	return true;
-}
-
-void ez_find_turns(struct ez_side sides[EZ_SIDES])
-{
-	sides[EZ_BASE].took_turns = sides[EZ_NEW].took_turns = took_turns(sides);
 }
 
 /* Whether ezpm measure has stopped early since the first run that is compared. */
@@ -154,10 +149,9 @@ struct ez_counts ez_counts_of(const struct ez_side *side, const struct ez_region
 			      const struct ez_measure *measure)
 {
 	const struct ez_result *result = region ? ez_result_of(region, measure) : NULL;
-	struct ez_counts counts = {EZ_ZEROED(side->run_count, double),
-				   EZ_ZEROED(side->run_count, double), .least_calls = NAN,
+	double *totals = EZ_ZEROED(3 * side->run_count, double), *passes = totals + side->run_count;
+	struct ez_counts counts = {totals, passes + side->run_count, .least_calls = NAN,
 				   .most_calls = NAN};
-	size_t *passes = EZ_ZEROED(side->run_count, size_t);
 
 	for (size_t i = 0; result && i < result->sample_count; i++) {
 		const struct ez_sample *sample = &result->samples[i];
@@ -174,17 +168,10 @@ struct ez_counts ez_counts_of(const struct ez_side *side, const struct ez_region
 	}
 	/* Passes that follow each other are too alike to count as separate runs. */
 	for (size_t run = 0; run < side->run_count; run++) {
-		counts.totals[run] /= passes[run] ? (double)passes[run] : NAN;
-		counts.per_call[run] /= passes[run] ? (double)passes[run] : NAN;
+		counts.totals[run] /= passes[run] > 0 ? passes[run] : NAN;
+		counts.per_call[run] /= passes[run] > 0 ? passes[run] : NAN;
 	}
-	free(passes);
 	return counts;
-}
-
-void ez_counts_free(struct ez_counts *counts)
-{
-	free(counts->totals);
-	free(counts->per_call);
 }
 
 bool ez_are_simulated_alike(const struct ez_side sides[EZ_SIDES])

@@ -43,17 +43,14 @@ void ez_side_free(struct ez_side *side);
 
 bool ez_is_compared(const struct ez_side *side, const struct ez_run *run);
 
-/* Sets took_turns in both. */
-void ez_find_turns(struct ez_side sides[EZ_SIDES]);
-
+bool ez_took_turns(const struct ez_side sides[EZ_SIDES]);
 bool ez_are_simulated_alike(const struct ez_side sides[EZ_SIDES]);
 
 /* Why no gate can trust the side, as a sentence to be freed; or null. */
 char *ez_side_problem(const struct ez_side *side);
 
-/* The region may be null. */
+/* The region may be null. Freeing totals releases both arrays. */
 struct ez_counts ez_counts_of(const struct ez_side *side, const struct ez_region *region,
 			      const struct ez_measure *measure);
-void ez_counts_free(struct ez_counts *counts);
 
 #endif

@@ -54,10 +54,10 @@ static void add_line(struct printer *printer, const struct ez_change *change,
 {
 	const struct ez_measure *measure = change->measure;
 	const bool continues = printer->measure == measure;
-	char *event =
+	EZ_AUTO char *event =
 		ez_format("%s%s", continues ? "" : measure->name,
 			  !continues && change->flags & EZ_FLAG_MODELLED ? " (modelled)" : "");
-	char *finding = finding_cell(change, difference);
+	EZ_AUTO char *finding = finding_cell(change, difference);
 	struct libscols_line *line = EZ_ADD_CELLS(
 		printer->table, {"EVENT", event, 0}, {"REGION", region, 0},
 		{"BASE", ez_full_amount(difference->sides[EZ_BASE].median, measure).text,
@@ -74,16 +74,13 @@ static void add_line(struct printer *printer, const struct ez_change *change,
 	else if (difference->finding == EZ_HIGHER || difference->finding == EZ_LOWER)
 		ez_colour_cell(line, last, EZ_BOLD);
 	printer->measure = measure;
-	free(event);
-	free(finding);
 }
 
 static void add_change(struct printer *printer, const struct ez_change *change)
 {
-	char *region = region_cell(change->pair);
+	EZ_AUTO char *region = region_cell(change->pair);
 
 	add_line(printer, change, &change->total, region);
-	free(region);
 	if (change->per_call)
 		add_line(printer, change, change->per_call,
 			 ez_word_of("  each call (%.0f, now %.0f)", change->calls[EZ_BASE],
@@ -150,9 +147,9 @@ static void print_table(const struct ez_comparison *comparison)
 	ez_print_table(printer.table);
 	ez_gap();
 
-	char *text = comparison->sides->took_turns && base == new
-			     ? ez_format("From %s of runs.", ez_counted(base, "pair").text)
-			     : ez_format("From %zu and %zu runs.", base, new);
+	EZ_AUTO char *text = comparison->sides->took_turns && base == new
+				     ? ez_format("From %s of runs.", ez_counted(base, "pair").text)
+				     : ez_format("From %zu and %zu runs.", base, new);
 	if (printer.unchanged > 0)
 		ez_append(&text, " No change was found in %s.",
 			  ez_counted(printer.unchanged, "more row").text);
@@ -161,7 +158,6 @@ static void print_table(const struct ez_comparison *comparison)
 			  ez_counted(printer.lesser, "more row").text);
 	ez_paragraph("", 0, "%s%s", text,
 		     printer.unchanged + printer.lesser > 0 ? " --details shows all." : "");
-	free(text);
 }
 
 static void print_paragraphs(const struct ez_names *paragraphs)
@@ -174,10 +170,9 @@ static void print_paragraphs(const struct ez_names *paragraphs)
 void ez_print_diff(const struct ez_comparison *comparison)
 {
 	if (ez_is_markdown()) {
-		char *title = ez_format("%s against %s", comparison->sides[EZ_NEW].name,
-					comparison->sides[EZ_BASE].name);
+		EZ_AUTO char *title = ez_format("%s against %s", comparison->sides[EZ_NEW].name,
+						comparison->sides[EZ_BASE].name);
 		ez_heading(title, NULL);
-		free(title);
 		print_paragraphs(&comparison->verdicts);
 	}
 	if (comparison->change_count > 0)
