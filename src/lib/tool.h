@@ -24,8 +24,8 @@
 int ez_resolve(const char *name, const struct ez_machine *machine, struct ez_event **event,
 	       struct ez_failure *failure);
 
-/* Lowers the name, and takes :u, :k, :uk or :u:k off its end, or the same after pmu/terms/. */
-void ez_split_modifiers(const char *name, char base[EZ_MAX_NAME + 1], bool *user, bool *kernel);
+/* Copies the name in lower case, without :u, :k, :uk or :u:k, or the same after pmu/terms/. */
+void ez_split_modifiers(const char *name, char *base, bool *user, bool *kernel);
 
 /* What an id stands for; null if it was never issued, or could not be described yet. */
 const struct ez_event *ez_event_with_id(int id);

@@ -22,14 +22,14 @@ enum {
 
 struct ez_query {
 	const char *typed;
-	char base[EZ_MAX_NAME + 1]; /* in lower case, and without perf's u and k modifiers */
-	bool user, kernel;	    /* those modifiers */
+	char *base;	   /* in lower case, and without perf's u and k modifiers */
+	bool user, kernel; /* those modifiers */
 	const struct ez_machine *machine;
 	struct ez_failure *failure;
 	int file_error; /* see ez_query_found */
 
 	/* The same as base, except that for CORE-PMU/NAME,TERMS/ it becomes NAME. */
-	char vendor_name[EZ_MAX_NAME + 1];
+	char *vendor_name;
 	struct ez_native added;		    /* the bits of those terms */
 	const struct ez_core_pmu *only_pmu; /* if the name asks for one core type */
 
@@ -37,6 +37,8 @@ struct ez_query {
 	struct ez_term *terms; /* room for the longest sum on each core type */
 	bool by_code;	       /* the name is a number, and not a word for one */
 	bool same_on_hybrid;   /* the terms are known to mean the same on large and small cores */
+
+	char room[]; /* for base and vendor_name, neither of which is longer than typed */
 };
 
 /* The resolvers. resolve.c has their order. */

@@ -26,7 +26,7 @@ static const struct resolver {
 	{ez_resolve_other_alias, false}, /* tsc; late, since a server has 100 PMUs */
 };
 
-void ez_split_modifiers(const char *name, char base[EZ_MAX_NAME + 1], bool *user, bool *kernel)
+void ez_split_modifiers(const char *name, char *base, bool *user, bool *kernel)
 {
 	ez_lower(base, name, strnlen(name, EZ_MAX_NAME));
 	*user = *kernel = false;
@@ -171,17 +171,18 @@ static int resolve(const char *name, const struct ez_machine *machine, bool simu
 		   struct ez_event **event, struct ez_failure *failure)
 {
 	*event = NULL;
-	/* Too large for the small stacks that some threads have. */
-	struct ez_query *query = ez_sys_allocate(sizeof(*query));
+	const size_t size = strnlen(name, EZ_MAX_NAME) + 1;
+	struct ez_query *query = ez_sys_allocate(sizeof(*query) + 2 * size);
 
 	if (!query)
 		return ez_fail_memory(failure);
 	query->typed = name;
+	query->base = query->room;
 	query->machine = machine;
 	query->failure = failure;
 	query->event.quantity = EZ_QUANTITIES;
 	ez_split_modifiers(name, query->base, &query->user, &query->kernel);
-	memcpy(query->vendor_name, query->base, strlen(query->base) + 1);
+	query->vendor_name = memcpy(query->room + size, query->base, size);
 
 	int code = simulated ? ask_simulator(query) : ask_resolvers(query);
 	query->event.must_count &= query->user || !query->kernel; /* the loop is in user mode */

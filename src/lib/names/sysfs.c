@@ -138,7 +138,7 @@ int ez_resolve_sysfs(struct ez_query *query)
 {
 	char pmu[EZ_MAX_NAME + 1], path[EZ_SYSFS_PATH] = EZ_PMU_ROOT;
 
-	memcpy(pmu, query->base, sizeof(pmu));
+	memcpy(pmu, query->base, strlen(query->base) + 1);
 	char *terms = strchr(pmu, '/');
 	if (!terms)
 		return strchr(pmu, ':') ? EZ_NOT_MINE : resolve_core_alias(query);

@@ -68,7 +68,7 @@ int ez_resolve_tracepoint(struct ez_query *query)
 	char system[EZ_MAX_NAME + 1], id[32];
 	const char *root, *digits = id;
 
-	memcpy(system, query->base, sizeof(system));
+	memcpy(system, query->base, strlen(query->base) + 1);
 	char *event = strchr(system, ':');
 	if (!event || event[1] == ':' || strchr(system, '/'))
 		return EZ_NOT_MINE;

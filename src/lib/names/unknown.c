@@ -180,7 +180,7 @@ static int refuse_modified_definition(struct ez_query *query)
 {
 	char name[EZ_MAX_NAME + 1];
 
-	memcpy(name, query->vendor_name, sizeof(name));
+	memcpy(name, query->vendor_name, strlen(query->vendor_name) + 1);
 	for (char *colon; (colon = strrchr(name, ':'));) {
 		*colon = '\0';
 		if (!is_defined_here(name))
