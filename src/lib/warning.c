@@ -47,11 +47,21 @@ void ez_forget_warnings(void)
 		warnings[i] = 0;
 }
 
+/* Not inlined, to keep its buffers off the stack of every lookup. */
+__attribute__((noinline)) static void complain_of(const char *variable, const char *value,
+						  void (*complain)(const char *))
+{
+	struct ez_failure complaint;
+
+	ez_fail(&complaint, EZPM_ERR_ARGUMENT, "%s=%.40s is ignored", variable, value);
+	ez_remedy(&complaint, "Set it to 1 or 0");
+	complain(ez_sentence(&complaint).text);
+}
+
 /* Any value but on or off is reported, and counts as unset. */
 static bool read_switch(const char *variable, bool if_unset, void (*complain)(const char *))
 {
 	const char *value = getenv(variable);
-	struct ez_failure complaint;
 	size_t length = value ? strlen(value) : 0;
 	char word[sizeof("false")] = "";
 
@@ -65,9 +75,7 @@ static bool read_switch(const char *variable, bool if_unset, void (*complain)(co
 		return true;
 	if (ez_is_among(word, "0 no off false"))
 		return false;
-	ez_fail(&complaint, EZPM_ERR_ARGUMENT, "%s=%.40s is ignored", variable, value);
-	ez_remedy(&complaint, "Set it to 1 or 0");
-	complain(ez_sentence(&complaint).text);
+	complain_of(variable, value, complain);
 	return if_unset;
 }
 
