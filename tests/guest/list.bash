@@ -91,6 +91,8 @@ guest_test tests/record/guest_heat.sh icelake:steady zen4 +tests/record/heat "${
 
 # Regions, measure and diff
 guest_test tests/measure/guest.sh skylake:nobody:watchdog +tests/measure/{triad,common.bash} +perf
+guest_test tests/measure/guest_programs.sh icelake:steady +tests/measure/common.bash \
+	+{perf,setarch,gzip,xz,perl,make,/usr/bin/time}
 
 # Examples and installation
 guest_test tests/examples/guest.sh arm64 +examples/demo

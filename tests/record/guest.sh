@@ -21,7 +21,7 @@ for events in "instructions cycles" "instructions cycles r10008 r20008 r30008"; 
 	"$hardware" cost $events >plain && record_anew "$hardware" cost $events
 	read -r plain_cost plain_count <plain
 	read -r cost count <out
-	between "instructions added to an interval of $events" $((cost - plain_cost)) 1 170
+	between "instructions added to an interval of $events" $((cost - plain_cost)) 1 150
 	between "of those, in the program's count" $((count - plain_count)) 0 22
 done
 

@@ -36,7 +36,7 @@ static unsigned extra_count(void)
 
 static bool is_open(const struct rec_interval *interval)
 {
-	return interval->callers > REC_NEXT_IS_PLAIN;
+	return (intptr_t)interval->callers > 0;
 }
 
 static inline struct rec_recent_site *recent_site(struct rec_state *self)
@@ -217,7 +217,7 @@ static int finalize(void)
 	return result;
 }
 
-/* Returns a hash of the frames. */
+/* Returns a positive hash of the frames. */
 static uintptr_t note_callers(struct rec_interval *interval, void *return_address)
 {
 	void *frames[OWN_FRAMES + REC_MAX_CALLER_DEPTH + 1];
@@ -233,7 +233,7 @@ static uintptr_t note_callers(struct rec_interval *interval, void *return_addres
 		interval->frames[interval->frame_count++] = frames[at];
 	for (unsigned i = 0; i < interval->frame_count; i++)
 		hash = rec_mix(hash) ^ rec_key_of((uintptr_t)interval->frames[i]);
-	return hash | 2 * REC_NEXT_IS_PLAIN;
+	return hash >> 1 | 1;
 }
 
 static void read_start(struct rec_state *self)
@@ -302,7 +302,7 @@ static inline int begin(void *return_address)
 {
 	struct rec_state *self = rec_self;
 
-	if (self->interval.callers != REC_NEXT_IS_PLAIN)
+	if ((intptr_t)self->interval.callers >= 0)
 		return begin_slowly(return_address);
 	self->interval.callers = (uintptr_t)return_address;
 	return ez_begin();

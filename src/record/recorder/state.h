@@ -15,7 +15,8 @@
 /* These take a few of the C library's spare bytes in each thread, and need no call to be found. */
 #define REC_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
-#define REC_NEXT_IS_PLAIN 1
+/* In place of the callers, between intervals. So a begin needs one test, that of the sign. */
+#define REC_NEXT_IS_PLAIN UINTPTR_MAX
 
 /* The program's own use of the six calls. It is all zeros while the thread has not made any. */
 struct rec_interval {
