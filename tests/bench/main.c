@@ -147,6 +147,16 @@ static void print_other_costs(double pair)
 	print_figure("Heap bytes for each of 1000 threads", heap_per_thread(&hardware, 1000), 4096);
 }
 
+/* It is mostly page faults, which depend on the random addresses that each exec draws. */
+static double start_up_with_accounts(void)
+{
+	double costs[31];
+
+	for (size_t i = 0; i < LENGTH(costs); i++)
+		costs[i] = figure_from_child("", "start");
+	return median(costs, LENGTH(costs));
+}
+
 static void report_instructions(void)
 {
 	const struct meter *meter = &instructions_with_kernel;
@@ -158,7 +168,7 @@ static void report_instructions(void)
 						 : start_up_cost(meter, &by_libpfm_names,
 								 contenders[column]);
 	}
-	double accounts = start_up_cost(meter, &clock_and_faults, &ezpm_from_c);
+	double accounts = start_up_with_accounts();
 	double pair = print_intervals();
 
 	print_regions();
@@ -183,6 +193,10 @@ int main(int argc, char **argv)
 	} else if (strcmp(what, "interval") == 0) {
 		printf("%f\n",
 		       cost_of_interval(&instructions_with_kernel, &hardware, &ezpm_from_c));
+	} else if (strcmp(what, "start") == 0) {
+		putchar(' '); /* starts the heap, as it has been for the other rows */
+		printf("%f\n",
+		       start_up_cost(&instructions_with_kernel, &clock_and_faults, &ezpm_from_c));
 	} else if (!measure_regions(what, &hardware)) {
 		fprintf(stderr, "usage: bench time|instructions\n");
 		return 2;

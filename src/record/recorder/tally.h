@@ -33,12 +33,14 @@ static inline uint64_t rec_update_start(const struct rec_tally *tally)
 
 static inline void rec_add_total(struct rec_column *column, unsigned valid, uint64_t total)
 {
-	const uint64_t minimum = column->minimum, maximum = column->maximum;
+	const bool is_extreme = total < column->minimum || total > column->maximum;
 
 	column->sums[!valid].total = column->sums[valid].total + total;
-	if (__builtin_expect(total < minimum || total > maximum, false)) {
-		column->minimum = total < minimum ? total : minimum;
-		column->maximum = total > maximum ? total : maximum;
+	if (__builtin_expect(is_extreme, false)) {
+		if (total < column->minimum)
+			column->minimum = total;
+		if (total > column->maximum)
+			column->maximum = total;
 	}
 }
 
