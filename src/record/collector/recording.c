@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "record/collector/file.h"
 #include "record/collector/log_reader.h"
@@ -95,10 +96,28 @@ static json_t *state_json(struct rec_recording *recording)
 			 "has_children", head->has_children, "has_reset", recording->has_reset);
 }
 
+static void add_to_checksum(void *checksum, union rec_record *record)
+{
+	*(uLong *)checksum = crc32(*(uLong *)checksum, (const Bytef *)record, record->entry.size);
+}
+
+/* It takes a small part of the time that the JSON would. */
+static bool has_changed(struct rec_recording *recording)
+{
+	const uLong before = recording->checksum;
+
+	recording->checksum = crc32(recording->thread_count, (const Bytef *)recording->head,
+				    sizeof(*recording->head));
+	rec_read_log(recording->arena, recording->offset, add_to_checksum, &recording->checksum);
+	return recording->checksum != before;
+}
+
 void rec_update_recording(struct rec_recording *recording)
 {
-	json_t *old_state = recording->state, *old_tables = recording->tables;
-
+	if (!recording->ended && !has_changed(recording) && recording->tables)
+		return;
+	json_decref(recording->state);
+	json_decref(recording->tables);
 	recording->tables = rec_empty_tables();
 	json_object_set(recording->tables, "sites", recording->sites.frames);
 	json_object_set(recording->tables, "places", recording->sites.places);
@@ -106,10 +125,7 @@ void rec_update_recording(struct rec_recording *recording)
 	recording->cut_short =
 		!rec_read_log(recording->arena, recording->offset, add_record, recording);
 	recording->state = state_json(recording);
-	recording->unsaved |= !json_equal(old_state, recording->state) ||
-			      !json_equal(old_tables, recording->tables);
-	json_decref(old_state);
-	json_decref(old_tables);
+	recording->unsaved = true;
 }
 
 void rec_close_recording(struct rec_recording *recording)

@@ -15,6 +15,7 @@ struct rec_recording {
 	bool ended;
 
 	/* From the latest update. */
+	unsigned long checksum;
 	json_t *state, *tables; /* the members before "threads", and those from there on */
 	bool cut_short, has_open_region, has_reset, has_tallies;
 	bool unsaved; /* each change sets it */
