@@ -259,6 +259,7 @@ static size_t add_region(struct adder *adder, const struct sorted_tally *sorted,
 		add_tally(adder, sorted[taken].tally);
 	}
 	count_callers(adder, takes_all_threads(region, sorted->tally), intervals);
+	ez_reserve_results(region, adder->own_count);
 	for (size_t i = 0; i < adder->own_count; i++)
 		add_own_row(adder, &adder->own[i]);
 	return taken;

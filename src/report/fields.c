@@ -81,32 +81,35 @@ static void print_for_csv(const json_t *value, bool in_list)
 
 struct ez_writer ez_start_rows(const char *const *names, json_t *head)
 {
-	if (!head) {
-		for (const char *const *name = names; *name; name++)
-			printf("%s%c", *name, name[1] ? ',' : '\n');
-		return (struct ez_writer){.names = names};
+	const struct ez_writer rows = {.json = head, .row = json_object()};
+	for (; *names; names++) {
+		json_object_set_new(rows.row, *names, json_null());
+		if (!head)
+			printf("%s%c", *names, names[1] ? ',' : '\n');
 	}
-	json_auto_t *document = ez_json_document();
-	json_object_update_new(document, head);
-	EZ_AUTO char *text = ez_need(json_dumps(document, JSON_INDENT(2) | JSON_ENSURE_ASCII));
-	/* The rows go in before the closing brace. */
-	printf("%.*s,\n  \"rows\": [", (int)(strrchr(text, '\n') - text), text);
-	return (struct ez_writer){.names = names, .row = json_object()};
+	if (head) {
+		json_auto_t *document = ez_json_document();
+		json_object_update_new(document, head);
+		EZ_AUTO char *text =
+			ez_need(json_dumps(document, JSON_INDENT(2) | JSON_ENSURE_ASCII));
+		/* The rows go in before the closing brace. */
+		printf("%.*s,\n  \"rows\": [", (int)(strrchr(text, '\n') - text), text);
+	}
+	return rows;
 }
 
 void ez_put_row(struct ez_writer *rows, json_t *const *values)
 {
-	for (size_t i = 0; rows->names[i]; i++) {
-		if (rows->row) {
-			json_object_set_new_nocheck(rows->row, rows->names[i], values[i]);
-		} else {
-			print_for_csv(values[i], false);
-			putchar_unlocked(rows->names[i + 1] ? ',' : '\n');
-			json_decref(values[i]);
+	for (void *field = json_object_iter(rows->row); field; values++) {
+		json_object_iter_set_new(rows->row, field, *values);
+		field = json_object_iter_next(rows->row, field);
+		if (!rows->json) {
+			print_for_csv(*values, false);
+			putchar_unlocked(field ? ',' : '\n');
 		}
 	}
-	if (rows->row) {
-		fputs(rows->count++ ? ",\n    " : "\n    ", stdout);
+	if (rows->json) {
+		print(rows->count++ ? ",\n    " : "\n    ");
 		json_dump_callback(rows->row, write_bytes, stdout,
 				   JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
 	}
@@ -114,7 +117,6 @@ void ez_put_row(struct ez_writer *rows, json_t *const *values)
 
 void ez_finish_rows(struct ez_writer *rows)
 {
-	if (rows->row)
-		puts("\n  ]\n}");
+	print(rows->json ? "\n  ]\n}\n" : "");
 	json_decref(rows->row);
 }

@@ -6,9 +6,9 @@
 #include "report/members.h"
 
 struct ez_writer {
-	const char *const *names; /* of the fields, ended by null */
-	json_t *row;		  /* null for CSV */
-	size_t count;		  /* of the rows so far */
+	bool json;
+	json_t *row;  /* has a member for each field, in their order */
+	size_t count; /* of the rows so far */
 };
 
 /* These take a macro that lists a row's fields, each as FIELD(name, JSON value). */
@@ -18,7 +18,7 @@ struct ez_writer {
 	ez_start_rows((const char *[]){FIELDS(EZ_FIELD_NAME) NULL}, head)
 #define EZ_PUT_ROW(rows, FIELDS) ez_put_row(rows, (json_t *[]){FIELDS(EZ_FIELD_VALUE)})
 
-/* head: null for CSV; or the JSON members that come ahead of "rows". It and values are released. */
+/* Null ends names. head: null for CSV, or the JSON members ahead of "rows". These take all JSON. */
 struct ez_writer ez_start_rows(const char *const *names, json_t *head);
 void ez_put_row(struct ez_writer *rows, json_t *const *values);
 void ez_finish_rows(struct ez_writer *rows);

@@ -1,10 +1,52 @@
-/* Puts a report's regions in the order of their cost. */
+/* Gives a report's regions their shares of the cost, and puts them in its order. */
 #include <math.h>
 
 #include "common/lists.h"
 #include "report/report.h"
 
 #define NO_VALUE (-1) /* below any count */
+
+/*
+ * The whole is the whole run. Without one it is the sum of the outermost regions, but of one kind
+ * only, as a line may lie in a named region. A region that was left open counts as its children.
+ * In a flat report all regions are outermost, and only their self counts add up. Of elapsed
+ * times it is the threads' mean, as the slowest thread differs from region to region.
+ */
+static void share_out(const struct ez_regions *regions, const struct ez_measure *measure, bool flat)
+{
+	double wholes[EZ_REGION_KINDS] = {0}, largest = 0;
+	EZ_AUTO double *inside = EZ_ZEROED(regions->count, double);
+	for (size_t i = regions->count; i-- > 0;) {
+		const struct ez_region *region = regions->all[i];
+		const struct ez_result *result = ez_result_of(region, measure);
+		double cost = result ? result->cost : 0;
+		largest = fmax(largest, cost);
+		if (!result || result->flags & EZ_FLAG_MISUSED)
+			cost = fmax(cost, inside[i]);
+		else if (flat && region->kind == EZ_NESTED)
+			cost = measure->is_wall_clock ? EZ_MEDIAN(result, mean_self)
+						      : EZ_MEDIAN(result, self);
+		if (!isnan(cost))
+			*(region->parent ? &inside[region->parent->number]
+					 : &wholes[region->kind]) += cost;
+	}
+
+	double whole = wholes[EZ_WHOLE_RUN];
+	for (size_t kind = 0; wholes[EZ_WHOLE_RUN] == 0 && kind < EZ_REGION_KINDS; kind++)
+		whole = fmax(whole, fmax(wholes[kind], flat ? largest : 0));
+	for (size_t i = 0; whole > 0 && i < regions->count; i++) {
+		struct ez_result *result = ez_result_of(regions->all[i], measure);
+		if (result)
+			result->share = result->cost / whole;
+	}
+}
+void ez_work_out_shares(struct ez_report *report)
+{
+	for (size_t i = 0; i < report->measures.count; i++)
+		if (report->measures.all[i]->kind != EZ_RATIO &&
+		    report->measures.all[i]->region_count > 0)
+			share_out(&report->regions, report->measures.all[i], report->flat);
+}
 
 static size_t nearness_to_time(const struct ez_measure *event)
 {

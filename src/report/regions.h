@@ -50,7 +50,7 @@ struct ez_region {
 	size_t run_count;   /* those that have the region */
 	uint64_t intervals; /* in the latest of them */
 	bool intervals_differ;
-	size_t result_count;
+	size_t result_count, result_room;
 	struct ez_result *results; /* in the end the events, and then the ratios */
 	bool shows_self;	   /* it has regions inside, so that self differs from the total */
 	double sort_value;

@@ -89,11 +89,6 @@ static void finish(struct ez_report *report)
 	for (size_t i = 0; i < report->regions.count; i++)
 		if (report->regions.all[i]->run_count > 0)
 			finish_region(report, report->regions.all[i]);
-	for (size_t i = 0; i < report->measures.count; i++)
-		if (report->measures.all[i]->kind != EZ_RATIO &&
-		    report->measures.all[i]->region_count > 0)
-			ez_work_out_shares(&report->regions, report->measures.all[i], report->flat);
-
 	EZ_SORT(report->shown, report->count, by_source);
 	/* In source order, nested regions follow the whole run. */
 	for (size_t i = 0; report->count > 1 && i < report->count; i++)

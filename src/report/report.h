@@ -63,6 +63,9 @@ void ez_forget_passes(struct ez_report *report);
 /* The last step of both: adds the runs' notes, each once, and what concerns no single run. */
 void ez_note_report(struct ez_report *report);
 
+/* A comparison does without them. */
+void ez_work_out_shares(struct ez_report *report);
+
 /*
  * Sorts each region's children, and shows only the top costliest regions, their parents and the
  * whole run; and after them the top functions. key is the user's choice, or null.

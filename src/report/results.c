@@ -12,13 +12,23 @@ struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_m
 	return NULL;
 }
 
+/* With many regions, EZ_APPEND's spare room would add up. */
+void ez_reserve_results(struct ez_region *region, size_t count)
+{
+	if (count <= region->result_room)
+		return;
+	region->results = ez_need(reallocarray(region->results, count, sizeof(*region->results)));
+	region->result_room = count;
+}
+
 struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *measure)
 {
 	struct ez_result *result = ez_result_of(region, measure);
 	if (result)
 		return result;
-	result = EZ_APPEND(region->results, region->result_count);
-	*result = (struct ez_result){.region = region, .measure = measure};
+	ez_reserve_results(region, region->result_count + 1);
+	result = &region->results[region->result_count++];
+	*result = (struct ez_result){.region = region, .measure = measure, .share = NAN};
 	return result;
 }
 
@@ -119,7 +129,6 @@ static void finish_result(struct ez_result *result)
 		result->flags |= result->samples[i].flags;
 	result->has_value = EZ_OVER_RUNS(result, value).count > 0;
 	result->cost = EZ_MEDIAN(result, cost);
-	result->share = NAN;
 	result->measure->region_count += result->has_value;
 }
 
@@ -158,41 +167,5 @@ void ez_finish_results(struct ez_region *region)
 		region->result_count--;
 		memmove(region->results, region->results + 1,
 			region->result_count * sizeof(*region->results));
-	}
-}
-
-/*
- * The whole is the whole run. Without one it is the sum of the outermost regions, but of one kind
- * only, as a line may lie in a named region. A region that was left open counts as its children.
- * In a flat report all regions are outermost, and only their self counts add up. Of elapsed
- * times it is the threads' mean, as the slowest thread differs from region to region.
- */
-void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure,
-			bool flat)
-{
-	double wholes[EZ_REGION_KINDS] = {0}, largest = 0;
-	EZ_AUTO double *inside = EZ_ZEROED(regions->count, double);
-	for (size_t i = regions->count; i-- > 0;) {
-		const struct ez_region *region = regions->all[i];
-		const struct ez_result *result = ez_result_of(region, measure);
-		double cost = result ? result->cost : 0;
-		largest = fmax(largest, cost);
-		if (!result || result->flags & EZ_FLAG_MISUSED)
-			cost = fmax(cost, inside[i]);
-		else if (flat && region->kind == EZ_NESTED)
-			cost = measure->is_wall_clock ? EZ_MEDIAN(result, mean_self)
-						      : EZ_MEDIAN(result, self);
-		if (!isnan(cost))
-			*(region->parent ? &inside[region->parent->number]
-					 : &wholes[region->kind]) += cost;
-	}
-
-	double whole = wholes[EZ_WHOLE_RUN];
-	for (size_t kind = 0; wholes[EZ_WHOLE_RUN] == 0 && kind < EZ_REGION_KINDS; kind++)
-		whole = fmax(whole, fmax(wholes[kind], flat ? largest : 0));
-	for (size_t i = 0; whole > 0 && i < regions->count; i++) {
-		struct ez_result *result = ez_result_of(regions->all[i], measure);
-		if (result)
-			result->share = result->cost / whole;
 	}
 }

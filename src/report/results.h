@@ -67,6 +67,9 @@ struct ez_figures {
 /* Null if the region has no such result. */
 struct ez_result *ez_result_of(const struct ez_region *region, const struct ez_measure *measure);
 
+/* Makes room for so many in all, which is quicker than growing one by one. */
+void ez_reserve_results(struct ez_region *region, size_t count);
+
 /* Adds the result, without rows, if it is new. The others may move. */
 struct ez_result *ez_add_result(struct ez_region *region, struct ez_measure *measure);
 
@@ -77,10 +80,8 @@ struct ez_figures ez_figures_of(const struct ez_run *run, const struct ez_result
 /* After a run is added up: gives a sample to each of the region's results that the run has. */
 void ez_take_samples(struct ez_region *region, const struct ez_run *run);
 
-/* After the last run: works out the figures over the samples, but for the shares. */
+/* After the last run: works out the figures over the samples, but for the share. */
 void ez_finish_results(struct ez_region *region);
-void ez_work_out_shares(const struct ez_regions *regions, const struct ez_measure *measure,
-			bool flat);
 
 /* The statistics or the median of one of the figures in a result's samples. */
 #define EZ_OVER_RUNS(result, figure) ez_over_runs(result, offsetof(struct ez_sample, figure))

@@ -21,7 +21,8 @@ int ez_diff_main(int argc, char **argv)
 						{"help", no_argument, NULL, 'h'},
 						{0}};
 	static struct ez_diff_options wanted;
-	struct ez_comparison comparison = {.request = &wanted.request};
+	static struct ez_comparison comparison = {.request =
+							  &wanted.request}; /* lasts until exit */
 
 	for (int option; (option = ez_next_option(argc, argv, ":e:h", options, help));) {
 		if (option == 'e')
@@ -36,8 +37,5 @@ int ez_diff_main(int argc, char **argv)
 	for (int side = 0; side < EZ_SIDES; side++)
 		comparison.sides[side].name = comparison.sides[side].folder = argv[optind + side];
 
-	const int status =
-		ez_compare(&comparison) ? ez_print_judgement(&comparison, wanted.form) : EZ_EXIT_NO;
-	ez_comparison_free(&comparison);
-	return status;
+	return ez_compare(&comparison) ? ez_print_judgement(&comparison, wanted.form) : EZ_EXIT_NO;
 }

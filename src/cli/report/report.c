@@ -194,6 +194,7 @@ static void rank(struct ez_report *report, const struct ez_measure *key,
 		 const struct request *request)
 {
 	const bool for_programs = request->form == JSON || request->form == CSV;
+	ez_work_out_shares(report);
 	if (request->top)
 		ez_rank(report, key, request->top, request->top);
 	else if (!for_programs)
