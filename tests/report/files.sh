@@ -36,7 +36,7 @@ shows out ' 5 r1.p7 '
 
 recording doubt/0.ezpm '.job_certain = false | .unrecorded = 3 | .threads[0].shared_by = 2'
 report 0 doubt
-shows out 'e \* 1 .*gave no job id.*ran out of memory: 3.*share the totals'
+shows out 'e \* 1 .*gave no job id.*ran out of memory: 3. Check ulimit -f.*share the totals'
 
 # Processes without ranks are rows of their own.
 for pid in 5 6; do recording "plain/$pid.ezpm" ".rank = null | .ranks = null | .pid = $pid"; done
@@ -81,6 +81,7 @@ truncate -s 1G bad/1.ezpm && skips 'over the limit'
 sed 's/0,1,1,1/0,2,2,2/' whole >bad/1.ezpm && skips 'checksum is wrong'
 jq . whole >bad/1.ezpm && skips reformatted
 recording bad/1.ezpm '.version = 2' && skips 'version 2'
+recording bad/1.ezpm 'rank(1; 2) | .outside = 1' && skips '"outside" is missing or not valid'
 for change in '.tallies[1].site = 2' '.tallies[1].intervals = 0' '.tallies[1].exact[0][0] = 1' \
 	'.tallies[1].exact[0][1] = 2' '.tallies[1].exact[0][2] = -1' '.tallies[1].cause = 2' \
 	'.tallies[1].exact[0][1] = "340282366920938463463374607431768211457"' '.thread = null'; do
