@@ -88,8 +88,8 @@ static bool is_sure_to_count(const struct ez_native *native, enum ez_vendor vend
 	case EZ_CACHE_EVENT(BPU, READ, ACCESS):
 	case EZ_CACHE_EVENT(BPU, READ, MISS):
 		return true;
-	case EZ_CACHE_EVENT(L1D, WRITE,
-			    ACCESS): /* on AMD and POWER, some kernels give these other events */
+	/* On AMD and POWER, some kernels give these other events. */
+	case EZ_CACHE_EVENT(L1D, WRITE, ACCESS):
 	case EZ_CACHE_EVENT(DTLB, READ, ACCESS):
 	case EZ_CACHE_EVENT(DTLB, WRITE, ACCESS):
 	case EZ_CACHE_EVENT(LL, READ, ACCESS):
