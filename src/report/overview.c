@@ -292,8 +292,7 @@ static struct libscols_line *add_line(const struct overview *overview, struct li
 	ez_append(&name, "%s", ez_marks(overview->printer, flags, overview->ranking->cost).text);
 	cells[overview->count] = (struct ez_cell){overview->of_functions ? "FUNCTION" : "REGION",
 						  name, SCOLS_FL_TREE};
-	struct libscols_line *line = ez_add_cells(table, parent, cells, overview->count + 1);
-	return line;
+	return ez_add_cells(table, parent, cells, overview->count + 1);
 }
 
 static void print_table(const struct overview *overview)

@@ -40,6 +40,7 @@ static void share_out(const struct ez_regions *regions, const struct ez_measure 
 			result->share = result->cost / whole;
 	}
 }
+
 void ez_work_out_shares(struct ez_report *report)
 {
 	for (size_t i = 0; i < report->measures.count; i++)

@@ -213,8 +213,7 @@ void ez_read_recording(struct ez_process *process)
 		   read_thread(reader, entry, record));
 	READ_TABLE(file, "dropped", recording->drops, recording->drop_count,
 		   EZ_DROP_MEMBERS(EZ_READ_MEMBER));
-	READ_TABLE(file, "refused", recording->refused, recording->refused_count,
-		   *record = ez_read_text(reader, entry, "refused"));
+	recording->refused = ez_read_texts(reader, EZ_MEMBER(file, "refused"));
 	EZ_SORT(recording->threads, recording->thread_count, by_number);
 	process->problem = ez_problem_of(reader);
 }

@@ -102,8 +102,7 @@ struct ez_recording {
 	struct ez_names causes;
 	struct ez_recorded_thread *threads; /* by number */
 	struct ez_drop *drops;
-	size_t refused_count;
-	const char **refused;
+	struct ez_names refused;
 	ez_wide intervals; /* of all tallies */
 	struct ez_reader reader;
 };

@@ -21,8 +21,7 @@ int ez_diff_main(int argc, char **argv)
 						{"help", no_argument, NULL, 'h'},
 						{0}};
 	static struct ez_diff_options wanted;
-	static struct ez_comparison comparison = {.request =
-							  &wanted.request}; /* lasts until exit */
+	static struct ez_comparison comparison = {.request = &wanted.request};
 
 	for (int option; (option = ez_next_option(argc, argv, ":e:h", options, help));) {
 		if (option == 'e')

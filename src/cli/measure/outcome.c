@@ -18,8 +18,8 @@ static void read_tables(struct ez_process *process, struct ez_pass_outcome *outc
 	for (size_t i = 0; !process->problem && i < recording->drop_count; i++)
 		if (recording->drops[i].conflict)
 			ez_add_event_once(&outcome->dropped, recording->drops[i].name);
-	for (size_t i = 0; !process->problem && i < recording->refused_count; i++)
-		ez_add_event_once(&outcome->refused, recording->refused[i]);
+	for (size_t i = 0; !process->problem && i < recording->refused.count; i++)
+		ez_add_event_once(&outcome->refused, recording->refused.names[i]);
 	ez_recording_free(process->recording);
 }
 

@@ -93,8 +93,8 @@ static void pause_after(uint32_t seen)
 static void write_launch_file(void)
 {
 	const int status = launch->status;
-	json_t *head = rec_head_json(&launch->identity, &collector->settings, collector->members,
-				     collector->uses_mpi);
+	json_auto_t *head = rec_head_json(&launch->identity, &collector->settings,
+					  collector->members, collector->uses_mpi);
 	json_t *incomplete = json_array();
 
 	for (size_t i = 0; i < collector->losses.count; i++)

@@ -23,18 +23,8 @@ static bool is_shared_by_threads(const struct ez_event *event)
 	       (event->family == EZ_FAMILY_ACCOUNT && event->account == EZ_WALL_CLOCK);
 }
 
-static bool has_name(const json_t *event, const char *name)
-{
-	json_t *encoded = rec_text_json(name);
-	const bool same = ez_same_name(ez_json_text_at(event, "name"), json_string_value(encoded));
-
-	json_decref(encoded);
-	return same;
-}
-
-/* Returns false if the tally has no exact count of the event. */
-static bool add_count(const json_t *tables, const json_t *tally, const struct ez_event *event,
-		      uint64_t *sum)
+/* Returns false if the tally has no exact count of the event. Its name is as a file has it. */
+static bool add_count(const json_t *tables, const json_t *tally, const char *event, uint64_t *sum)
 {
 	const json_t *count;
 	size_t i;
@@ -43,7 +33,7 @@ static bool add_count(const json_t *tables, const json_t *tally, const struct ez
 	{
 		const json_t *counted = rec_entry(tables, "events", json_array_get(count, 0));
 		const json_t *total = json_array_get(count, 1);
-		if (event && counted && has_name(counted, rec_event_name(event))) {
+		if (event && counted && ez_same_name(ez_json_text_at(counted, "name"), event)) {
 			*sum += (uint64_t)json_integer_value(total);
 			return json_is_integer(total);
 		}
@@ -51,8 +41,8 @@ static bool add_count(const json_t *tables, const json_t *tally, const struct ez
 	return false;
 }
 
-static uint64_t count_in_thread(const json_t *tables, const json_t *thread,
-				const struct ez_event *event, bool *unknown)
+static uint64_t count_in_thread(const json_t *tables, const json_t *thread, const char *event,
+				bool *unknown)
 {
 	uint64_t own = 0, serial = 0;
 	const json_t *tally;
@@ -81,12 +71,13 @@ void rec_note_regions(const struct rec_launch *launch, const struct rec_recordin
 	for (unsigned i = 0; launch->request->whole_run && i < launch->total_count; i++) {
 		const struct ez_event *event = launch->totals[i].event;
 		const bool shared = event && is_shared_by_threads(event);
+		json_auto_t *name = rec_text_json(event ? rec_event_name(event) : NULL);
 		struct in_regions *sum = &in_regions[i];
 		uint64_t count = 0;
 		for (size_t thread = 0; thread < json_array_size(threads); thread++) {
 			const uint64_t own =
 				count_in_thread(recording->tables, json_array_get(threads, thread),
-						event, &sum->unknown);
+						json_string_value(name), &sum->unknown);
 			count = !shared ? count + own : own > count ? own : count;
 		}
 		/* Nothing tells whether two processes ran side by side. */
@@ -208,7 +199,7 @@ int rec_write_launch_file(struct rec_launch *launch, json_t *head, const char *p
 {
 	const bool whole_run = launch->request->whole_run;
 	const bool has_counts = whole_run && launch->has_ended && !launch->not_started;
-	json_t *tables = rec_empty_tables();
+	json_auto_t *tables = rec_empty_tables();
 	struct ez_simulated_totals simulated = {0};
 
 	if (has_counts && launch->simulator_folder)
@@ -227,8 +218,5 @@ int rec_write_launch_file(struct rec_launch *launch, json_t *head, const char *p
 				     "tallies", "region_tallies", tallies, "marks"));
 	}
 	ez_simulated_totals_free(&simulated);
-	const int error = rec_write_file(path, head, tables);
-	json_decref(head);
-	json_decref(tables);
-	return error;
+	return rec_write_file(path, head, tables);
 }

@@ -92,7 +92,7 @@ _Noreturn void rec_collect(struct rec_launch *shared, int pipe);
 /* launch_file.c: notes what a process has counted in regions, for the whole run's self counts. */
 void rec_note_regions(const struct rec_launch *launch, const struct rec_recording *recording);
 
-/* It takes the head. Returns 0 or an errno. */
+/* It adds to the head. Returns 0 or an errno. */
 int rec_write_launch_file(struct rec_launch *launch, json_t *head, const char *path);
 
 #endif

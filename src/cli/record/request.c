@@ -72,19 +72,18 @@ static void take_label(void)
 
 static void take_member(void)
 {
-	static const char *const tables[] = {"threads", "modules", "sites",   "places",	 "regions",
-					     "events",	"causes",  "dropped", "refused", "crc32"};
+	json_auto_t *tables = rec_empty_tables();
 	const char *text;
 	json_error_t error;
 	json_t *key = take_key("member", request.members, &text);
+	const char *name = json_string_value(key);
 	json_t *value = json_loads(text, JSON_DECODE_ANY, &error);
 
 	if (!value)
 		ez_usage_error("--member takes JSON after its key: %s", error.text);
-	for (size_t i = 0; i < sizeof(tables) / sizeof(*tables); i++)
-		if (strcmp(json_string_value(key), tables[i]) == 0)
-			ez_usage_error("every file has a member '%s' already", tables[i]);
-	json_object_set_new(request.members, json_string_value(key), value);
+	if (json_object_get(tables, name) || strcmp(name, "crc32") == 0)
+		ez_usage_error("every file has a member '%s' already", name);
+	json_object_set_new(request.members, name, value);
 	json_decref(key);
 }
 

@@ -85,10 +85,10 @@ static void save(struct rec_collector *self, struct rec_recording *recording, bo
 		memcpy(identity.job.name, self->job->name, sizeof(identity.job.name));
 		identity.job.certain = self->job->certain;
 	}
-	char *name = ez_format("%s.%d", identity.host, identity.pid);
-	char *path = rec_file_path(self->folder, name, identity.id);
-	json_t *head = rec_head_json(&identity, &self->settings, self->members,
-				     self->uses_mpi || recording->head->uses_mpi);
+	EZ_AUTO char *name = ez_format("%s.%d", identity.host, identity.pid);
+	EZ_AUTO char *path = rec_file_path(self->folder, name, identity.id);
+	json_auto_t *head = rec_head_json(&identity, &self->settings, self->members,
+					  self->uses_mpi || recording->head->uses_mpi);
 	const bool has_status = recording->ended && identity.pid == self->program &&
 				identity.pid_namespace == self->pid_namespace &&
 				self->program_status != REC_UNKNOWN;
@@ -104,9 +104,6 @@ static void save(struct rec_collector *self, struct rec_recording *recording, bo
 	self->has_written |= !error;
 	self->has_written_status |= has_status && !error;
 	recording->unsaved = error != 0;
-	json_decref(head);
-	free(path);
-	free(name);
 }
 
 /* Where nothing tells how a process ended, it went by _exit or exec, unless it was in a region. */
@@ -137,8 +134,8 @@ static void close_process(struct rec_collector *self, struct rec_process *proces
 	free(process);
 }
 
-/* The arena lists them latest first, and they are added in the order of their start. */
-static void follow_new_logs(struct rec_collector *self, double now)
+/* Adds them in the order of their start, the reverse of the arena's. Returns the first, or null. */
+static const struct rec_process *follow_new_logs(struct rec_collector *self, double now)
 {
 	struct rec_process **end = &self->processes;
 
@@ -161,6 +158,7 @@ static void follow_new_logs(struct rec_collector *self, double now)
 		*end = process;
 		offset = process->recording.head->earlier_log;
 	}
+	return *end;
 }
 
 static void serve(struct rec_collector *self, struct rec_process *process, double now)
@@ -187,9 +185,10 @@ static void serve(struct rec_collector *self, struct rec_process *process, doubl
 		process->next_save = now + SAVE_SECONDS;
 }
 
-static bool has_successor(const struct rec_process *process)
+/* Only a new process can be one, since an earlier poll has compared the others. */
+static bool has_successor(const struct rec_process *process, const struct rec_process *first_new)
 {
-	for (const struct rec_process *later = process->next; later; later = later->next)
+	for (const struct rec_process *later = first_new; later; later = later->next)
 		if (process->watch.pid && later->watch.pid == process->watch.pid)
 			return true;
 	return false;
@@ -213,10 +212,12 @@ static bool is_gone(const struct rec_collector *self, const struct rec_process *
 void rec_collector_poll(struct rec_collector *self)
 {
 	const double now = (double)rec_nanoseconds(CLOCK_MONOTONIC) / 1e9;
+	const struct rec_process *first_new = follow_new_logs(self, now);
 
-	follow_new_logs(self, now);
 	for (struct rec_process **link = &self->processes, *process; (process = *link);) {
-		const bool by_exec = has_successor(process);
+		if (process == first_new)
+			first_new = process->next;
+		const bool by_exec = has_successor(process, first_new);
 		if (by_exec || is_gone(self, process)) {
 			*link = process->next;
 			close_process(self, process, by_exec);

@@ -148,19 +148,17 @@ static int store(const char *path, const char *text)
 int rec_write_file(const char *path, const json_t *head, const json_t *tables)
 {
 	/* 16 digits hold a date to the microsecond. */
-	const size_t flags = JSON_EMBED | JSON_COMPACT | JSON_REAL_PRECISION(16);
-	char *first = ez_need(json_dumps(head, flags | JSON_ENSURE_ASCII));
-	char *second = ez_need(json_dumps(tables, flags));
-	char *text = ez_format("{%s,\n%s,\n", first, second), *draft = ez_format("%s.tmp", path);
+	const size_t flags =
+		JSON_EMBED | JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(16);
+	EZ_AUTO char *first = ez_need(json_dumps(head, flags));
+	EZ_AUTO char *second = ez_need(json_dumps(tables, flags));
+	EZ_AUTO char *text = ez_format("{%s,\n%s,\n", first, second);
+	EZ_AUTO char *draft = ez_format("%s.tmp", path);
 	int error = store(draft, text);
 
 	if (!error && rename(draft, path) != 0)
 		error = errno;
 	if (error)
 		unlink(draft);
-	free(draft);
-	free(text);
-	free(second);
-	free(first);
 	return error;
 }

@@ -79,13 +79,11 @@ static void add_record(void *context, union rec_record *record)
 	}
 }
 
-static json_t *state_json(struct rec_recording *recording)
+/* count: the threads that the log has. */
+static json_t *state_json(const struct rec_recording *recording, json_int_t count)
 {
 	const struct rec_head *head = recording->head;
-	json_int_t count = rec_finish_threads(recording->tables);
 
-	if (head->thread_count > recording->thread_count)
-		recording->thread_count = head->thread_count;
 	if (!head->all_threads && count < recording->thread_count)
 		count = recording->thread_count;
 	/* What is missing from a damaged log is as good as lost in a crash. */
@@ -124,7 +122,9 @@ void rec_update_recording(struct rec_recording *recording)
 	recording->has_open_region = false;
 	recording->cut_short =
 		!rec_read_log(recording->arena, recording->offset, add_record, recording);
-	recording->state = state_json(recording);
+	if (recording->head->thread_count > recording->thread_count)
+		recording->thread_count = recording->head->thread_count;
+	recording->state = state_json(recording, rec_finish_threads(recording->tables));
 	recording->unsaved = true;
 }
 

@@ -63,17 +63,22 @@ bool rec_prepare_regions(struct rec_state *thread)
 	return true;
 }
 
+static uint64_t child_key(const struct rec_node *parent, const char *name, size_t length,
+			  bool all_threads)
+{
+	return rec_hash(parent->entry.key + all_threads, name, length);
+}
+
 struct rec_node *rec_find_node(struct rec_state *thread, const struct rec_node *parent,
 			       const char *name, size_t length, bool all_threads)
 {
-	return *rec_link_to(&thread->nodes,
-			    rec_hash(parent->entry.key + all_threads, name, length));
+	return *rec_link_to(&thread->nodes, child_key(parent, name, length, all_threads));
 }
 
 struct rec_node *rec_child_node(struct rec_state *thread, struct rec_node *parent, const char *name,
 				size_t length, bool all_threads)
 {
-	const uint64_t key = rec_hash(parent->entry.key + all_threads, name, length);
+	const uint64_t key = child_key(parent, name, length, all_threads);
 	void **link = rec_link_to(&thread->nodes, key);
 
 	if (*link)

@@ -55,11 +55,11 @@ __attribute__((noinline)) static struct rec_tally *new_tally(struct rec_node *no
 		return NULL;
 	/* The collector ignores it until it has an interval. */
 	struct rec_tally *tally = rec_log_add(&model.entry, NULL, size * sizeof(*model.columns));
-	for (unsigned i = 0; tally && i < size; i++)
-		if (!start_column(&tally->columns[i], &counts[i], model.cause))
-			return NULL;
 	if (!tally)
 		return NULL;
+	for (unsigned i = 0; i < size; i++)
+		if (!start_column(&tally->columns[i], &counts[i], model.cause))
+			return NULL;
 	tally->end_of_columns = tally->columns + size;
 	return node->tallies = tally;
 }

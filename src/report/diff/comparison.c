@@ -48,9 +48,11 @@ static struct ez_side_measure source_of(const struct ez_side *side,
 		const struct ez_run *run = &report->tried[i];
 		const char *name;
 		json_t *drop;
-		json_object_foreach(run->drops, name, drop) if (ez_is_compared(side, run) &&
-								ez_measure_is(measure, name))
-			source.kinds[side->run_of[i]] |= 1U << EZ_NESTED;
+		json_object_foreach(run->drops, name, drop)
+		{
+			if (ez_is_compared(side, run) && ez_measure_is(measure, name))
+				source.kinds[side->run_of[i]] |= 1U << EZ_NESTED;
+		}
 	}
 	return source;
 }
